@@ -1,0 +1,14 @@
+//! A local knowledge graph of a codebase. `docs/architecture.md` is the map.
+//!
+//! The modules are layers: each uses only those declared above it.
+
+pub mod model;
+
+pub mod extract;
+
+pub mod resolve;
+
+pub mod languages;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

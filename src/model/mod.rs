@@ -1,0 +1,15 @@
+//! The words that every other part shares: kinds, keys, nodes, edges and errors.
+
+mod error;
+mod graph;
+mod keys;
+mod kinds;
+pub mod path;
+
+pub use error::{Error, ErrorType, Result};
+pub use graph::{Edge, FileRecord, Node, Position, Problem, ProblemCode, Severity, Span};
+pub use keys::{FileId, NodeKey};
+pub use kinds::{Doubt, EdgeKind, NodeKind, Rule, Visibility};
+
+/// The product's version.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

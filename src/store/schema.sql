@@ -1,0 +1,76 @@
+-- The tables are private. Other programs read the views `nodes`, `edges` and `files`.
+-- A key is `file << 20 | n`, so that all the rows a file owns are one range (see `NodeKey`).
+
+CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
+
+CREATE TABLE sources (
+  id INTEGER PRIMARY KEY,
+  path TEXT NOT NULL UNIQUE,
+  language TEXT NOT NULL,
+  content_hash TEXT NOT NULL,
+  size INTEGER NOT NULL,
+  modified_at INTEGER NOT NULL,
+  indexed_at INTEGER NOT NULL,
+  -- A digest of the file's metadata. While it holds, the content is not read again.
+  stamp INTEGER NOT NULL,
+  node_count INTEGER NOT NULL,
+  generated INTEGER NOT NULL,
+  -- JSON: a list of `Problem`, or NULL.
+  errors TEXT
+);
+
+CREATE TABLE symbols (
+  key INTEGER PRIMARY KEY,
+  id TEXT NOT NULL,
+  -- A `NodeKind`.
+  kind INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  -- What the qualified name has before the name, such as `Cart::`. For a file, its folder and `/`.
+  qualifier TEXT NOT NULL,
+  start_line INTEGER NOT NULL,
+  end_line INTEGER NOT NULL,
+  start_column INTEGER NOT NULL,
+  end_column INTEGER NOT NULL,
+  -- 1 exported, 2 async, 4 static, 8 abstract.
+  flags INTEGER NOT NULL,
+  -- A `Visibility`.
+  visibility INTEGER,
+  signature TEXT,
+  docstring TEXT,
+  return_type TEXT,
+  -- JSON lists, or NULL when empty.
+  decorators TEXT,
+  type_parameters TEXT
+);
+
+-- Edges, each owned by the file whose resolution found it.
+CREATE TABLE links (
+  key INTEGER PRIMARY KEY,
+  source INTEGER NOT NULL,
+  target INTEGER NOT NULL,
+  -- An `EdgeKind`.
+  kind INTEGER NOT NULL,
+  line INTEGER,
+  col INTEGER,
+  -- The `Rule` that inferred the edge, or NULL.
+  rule INTEGER
+);
+
+-- Uses that may lead into the project but have no certain target. They are never edges.
+CREATE TABLE possible (
+  key INTEGER PRIMARY KEY,
+  source INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  -- The `EdgeKind` that it would be: a call, a construction or a supertype.
+  kind INTEGER NOT NULL,
+  -- A `Doubt`.
+  doubt INTEGER NOT NULL,
+  line INTEGER NOT NULL,
+  col INTEGER NOT NULL
+);
+
+-- What a symbol calls in dependencies and built-ins: distinct paths such as `express.Router`, one a line.
+CREATE TABLE external (source INTEGER PRIMARY KEY, paths TEXT NOT NULL);
+
+-- Text search, by the key of the symbol. `names` holds its name; `about` its qualifier, path, signature and doc.
+CREATE VIRTUAL TABLE words USING fts5(names, about, body, content='', contentless_delete=1, detail=full, tokenize='ascii');
