@@ -5,6 +5,7 @@ mod graph;
 mod keys;
 mod kinds;
 pub mod path;
+pub mod words;
 
 pub use error::{Error, ErrorType, Result};
 pub use graph::{Edge, FileRecord, Node, Position, Problem, ProblemCode, Severity, Span};

@@ -1,0 +1,58 @@
+// Builds the release addon and puts it where `js/addon.js` loads it from.
+'use strict';
+
+const { spawnSync } = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+
+const ROOT = path.join(__dirname, '..');
+const ADDON = path.join(ROOT, 'codegraph.node');
+
+/**
+ * Asking Cargo for the path, rather than guessing it, honours its target folder and target triple settings.
+ * @returns {string} the shared library that Cargo built
+ */
+function compile() {
+  const cargo = spawnSync('cargo', ['build', '--release', '--lib', '--message-format=json-render-diagnostics'], {
+    cwd: ROOT,
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  if (cargo.error) fail(`cannot run cargo (${cargo.error.message}). Install Rust from https://rustup.rs`);
+  if (cargo.status !== 0) fail('cargo could not build the addon. It needs Rust and a C compiler');
+  const library = cargo.stdout
+    .split('\n')
+    .filter((line) => line.startsWith('{'))
+    .map((line) => JSON.parse(line))
+    .filter((message) => message.reason === 'compiler-artifact' && message.target.name === 'codegraph')
+    .flatMap((message) => message.filenames)
+    .find((file) => /\.(so|dylib|dll)$/.test(file));
+  return library ?? fail('cargo built no shared library');
+}
+
+/**
+ * A running process may have the old addon mapped, so it is replaced by a rename and never written over.
+ * @param {string} library
+ */
+function install(library) {
+  if (fs.existsSync(ADDON) && fs.readFileSync(ADDON).equals(fs.readFileSync(library))) return;
+  const staged = path.join(ROOT, `codegraph.${process.pid}.node`);
+  try {
+    fs.copyFileSync(library, staged);
+    fs.renameSync(staged, ADDON);
+  } finally {
+    fs.rmSync(staged, { force: true });
+  }
+}
+
+/**
+ * @param {string} reason
+ * @returns {never}
+ */
+function fail(reason) {
+  console.error(`error: ${reason}.`);
+  process.exit(1);
+}
+
+install(compile());

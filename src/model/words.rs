@@ -1,0 +1,108 @@
+//! Text into the words that search knows. The index and the queries must split alike, so both come here.
+//!
+//! `getHTTPResponse2`, `get_http_response_2` and "get HTTP response 2" all give the same four words.
+
+/// Appends the words of a text in lower case, each followed by a space. It allocates only to grow `out`.
+pub fn for_index(text: &str, out: &mut String) {
+    for word in Words(text) {
+        push_lower_case(word, out);
+        out.push(' ');
+    }
+}
+
+/// The words of a query, or of a name, exactly as the index would hold them.
+pub fn for_query(text: &str) -> Vec<String> {
+    let lower_case = |word| {
+        let mut lowered = String::new();
+        push_lower_case(word, &mut lowered);
+        lowered
+    };
+    Words(text).map(lower_case).collect()
+}
+
+fn push_lower_case(word: &str, out: &mut String) {
+    if word.is_ascii() {
+        let start = out.len();
+        out.push_str(word);
+        out[start..].make_ascii_lowercase();
+    } else {
+        out.extend(word.chars().flat_map(char::to_lowercase));
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Separator,
+    Digit,
+    Upper,
+    /// Any letter that is not a capital.
+    Lower,
+    /// A letter of a script that is written without spaces. Each is a word, so a phrase finds any run of them.
+    Alone,
+}
+
+#[inline]
+fn class(character: char) -> Class {
+    match character {
+        'a'..='z' => Class::Lower,
+        'A'..='Z' => Class::Upper,
+        '0'..='9' => Class::Digit,
+        _ if character.is_ascii() || !character.is_alphanumeric() => Class::Separator,
+        _ if character.is_uppercase() => Class::Upper,
+        // Thai and Lao; then kana, Hangul and the Han ideographs.
+        '\u{e00}'..='\u{eff}' | '\u{2e80}'..='\u{faff}' | '\u{20000}'.. => Class::Alone,
+        _ => Class::Lower,
+    }
+}
+
+/// The words of the text that is left, as written.
+struct Words<'t>(&'t str);
+
+impl<'t> Iterator for Words<'t> {
+    type Item = &'t str;
+
+    fn next(&mut self) -> Option<&'t str> {
+        let text = self.0.trim_start_matches(|character| class(character) == Class::Separator);
+        let first = text.chars().next()?;
+        let run = |from: usize, of: Class| text[from..].find(|next| class(next) != of).map_or(text.len(), |n| from + n);
+        let end = match class(first) {
+            Class::Alone => first.len_utf8(),
+            Class::Upper => {
+                let capitals = run(0, Class::Upper);
+                let end = run(capitals, Class::Lower);
+                // `Response`, `HTTP` and `URLs` are whole words; in `HTTPResponse` the last capital starts the next.
+                if capitals == first.len_utf8() || matches!(&text[capitals..end], "" | "s") {
+                    end
+                } else {
+                    text[..capitals].char_indices().last().map_or(capitals, |(last, _)| last)
+                }
+            }
+            same => run(0, same),
+        };
+        let (word, rest) = text.split_at(end);
+        self.0 = rest;
+        Some(word)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn splits_identifiers_and_prose_alike() {
+        for (text, expected) in [
+            ("getHTTPResponse2", "get http response 2"),
+            ("__MAX_SIZE__ x-api-key", "max size x api key"),
+            ("parseURLs(aB, IOError)", "parse urls a b io error"),
+            ("ÜberGröße—ÉÉÉtat", "über größe éé état"),
+            ("获取user名", "获 取 user 名"),
+            (" \"*()🙂 ", ""),
+        ] {
+            let mut indexed = String::new();
+            for_index(text, &mut indexed);
+            assert_eq!(indexed.trim_end(), expected);
+            assert_eq!(for_query(text).join(" "), expected);
+        }
+    }
+}
