@@ -10,5 +10,13 @@ pub mod resolve;
 
 pub mod languages;
 
+pub mod scan;
+
+pub mod store;
+
+pub mod index;
+
+pub mod project;
+
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -1,0 +1,127 @@
+//! Finding a project's root and its index folder.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::model::{Error, Result};
+use crate::scan;
+use crate::store::DATABASE_FILE;
+
+/// The usual name of the index folder.
+pub const INDEX_FOLDER_NAME: &str = ".codegraph";
+
+/// The caller's function from a root to its index folder. A host may keep indexes anywhere, so nothing else derives
+/// that folder. It is called only on the thread that passes it in, and a [`super::Project`] does not keep it.
+#[derive(Clone)]
+pub struct IndexFolder(Arc<dyn Fn(&Path) -> PathBuf + Send + Sync>);
+
+impl IndexFolder {
+    pub fn new(locate: impl Fn(&Path) -> PathBuf + Send + Sync + 'static) -> IndexFolder {
+        IndexFolder(Arc::new(locate))
+    }
+
+    /// The folder named by [`index_folder_name`], inside the root.
+    pub fn native() -> IndexFolder {
+        IndexFolder::new(|root| root.join(index_folder_name(root)))
+    }
+
+    pub fn of(&self, root: &Path) -> PathBuf {
+        (self.0)(root)
+    }
+
+    /// An index that is damaged, or that another version wrote, counts: it is rebuilt on first use.
+    pub fn is_initialized(&self, root: &Path) -> bool {
+        self.of(root).join(DATABASE_FILE).is_file()
+    }
+
+    /// The nearest indexed folder at or above a path.
+    pub fn find_nearest_root(&self, start: &Path) -> Option<PathBuf> {
+        absolute(start).ok()?.ancestors().find(|folder| self.is_initialized(folder)).map(Path::to_owned)
+    }
+
+    /// The indexed projects within four levels below a folder, sorted.
+    pub fn find_roots_below(&self, start: &Path) -> Vec<PathBuf> {
+        // A server started in a home folder must still answer at once.
+        const MAX_FOLDERS: usize = 5000;
+        let mut roots = Vec::new();
+        let mut level = Vec::from_iter(absolute(start).ok());
+        let mut budget = MAX_FOLDERS;
+        for _ in 0..4 {
+            let below: Vec<_> = level.iter().flat_map(|folder| subfolders(folder)).take(budget).collect();
+            budget -= below.len();
+            let found: Vec<_>;
+            (found, level) = below.into_iter().partition(|folder| self.is_initialized(folder));
+            roots.extend(found);
+        }
+        roots.sort();
+        roots
+    }
+}
+
+fn subfolders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries
+        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+        .filter(|entry| {
+            entry.file_name().to_str().is_some_and(|name| !name.starts_with('.') && !scan::is_skipped_folder(name))
+        })
+        .map(|entry| entry.path())
+}
+
+/// `CODEGRAPH_DIR`, or `.codegraph`. Under WSL, a new index on a Windows drive gets a folder apart from Windows' own.
+pub fn index_folder_name(root: &Path) -> String {
+    if let Some(Ok(name)) = chosen_name() {
+        return name;
+    }
+    let is_apart = scan::is_on_windows_drive(root) && {
+        let has_index = |name: &str| root.join(name).join(DATABASE_FILE).is_file();
+        has_index(".codegraph-wsl") || !has_index(INDEX_FOLDER_NAME)
+    };
+    if is_apart { ".codegraph-wsl" } else { INDEX_FOLDER_NAME }.to_owned()
+}
+
+/// The warning to print when `CODEGRAPH_DIR` is ignored.
+pub fn index_folder_warning() -> Option<String> {
+    let name = chosen_name()?.err()?;
+    Some(format!("CODEGRAPH_DIR={name:?} is ignored: it must be a plain folder name, without a separator or `..`"))
+}
+
+fn chosen_name() -> Option<Result<String, String>> {
+    let name = std::env::var("CODEGRAPH_DIR").ok()?.trim().to_owned();
+    let is_plain = name != "." && !name.contains("..") && !name.contains(['/', '\\']);
+    (!name.is_empty()).then_some(if is_plain { Ok(name) } else { Err(name) })
+}
+
+/// A path made absolute, without `.` or `..`. Symbolic links stay as they are.
+pub fn absolute(path: &Path) -> Result<PathBuf> {
+    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+    let mut plain = PathBuf::new();
+    for part in std::path::absolute(path).map_err(|cause| Error::io("find", path, cause))?.components() {
+        if part == std::path::Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(part);
+        }
+    }
+    Ok(plain)
+}
+
+/// The caller works in one git worktree, and the index that was found describes another.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct WorktreeMismatch {
+    pub worktree_root: PathBuf,
+    pub index_root: PathBuf,
+}
+
+/// Compares the folder where a search for an index started with the root that it found.
+pub fn worktree_mismatch(start: &Path, index_root: &Path) -> Option<WorktreeMismatch> {
+    let top = |path: &Path| {
+        dunce::canonicalize(path).ok()?.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
+    };
+    let (worktree_root, indexed) = (top(start)?, top(index_root)?);
+    (worktree_root != indexed && scan::shared_git_folder(&worktree_root)? == scan::shared_git_folder(&indexed)?)
+        .then(|| WorktreeMismatch { worktree_root, index_root: index_root.to_owned() })
+}

@@ -1,0 +1,8 @@
+//! All the SQL: opening the index, reading one version of it, and writing the next.
+
+mod database;
+mod errors;
+mod meta;
+
+pub use database::{DATABASE_FILE, Database, Reader};
+pub use meta::{BuildInfo, FORMAT};
