@@ -16,6 +16,10 @@ pub mod store;
 
 pub mod index;
 
+pub mod query;
+
+pub mod reply;
+
 pub mod project;
 
 #[global_allocator]

@@ -4,6 +4,7 @@ mod error;
 mod graph;
 mod keys;
 mod kinds;
+mod language_names;
 pub mod path;
 pub mod words;
 
@@ -11,6 +12,7 @@ pub use error::{Error, ErrorType, Result};
 pub use graph::{Edge, FileRecord, Node, Position, Problem, ProblemCode, Severity, Span};
 pub use keys::{FileId, NodeKey};
 pub use kinds::{Doubt, EdgeKind, NodeKind, Rule, Visibility};
+pub use language_names::LANGUAGE_NAMES;
 
 /// The product's version.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -3,6 +3,8 @@
 mod database;
 mod errors;
 mod meta;
+mod read;
 
 pub use database::{DATABASE_FILE, Database, Reader};
 pub use meta::{BuildInfo, FORMAT};
+pub use read::{Column, FileLink, Phrase, PossibleUse, Stats};

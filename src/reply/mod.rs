@@ -1,0 +1,3 @@
+//! Plain data into text, within a budget.
+
+pub mod context;

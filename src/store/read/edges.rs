@@ -1,0 +1,100 @@
+//! Edges into and out of a node, and what they add up to between files.
+
+use rusqlite::{Row, params};
+use serde::Serialize;
+
+use super::{mask, optional_variant, variant};
+use crate::model::{Edge, EdgeKind, NodeKey, Position, Result, Rule};
+use crate::store::Reader;
+
+/// The edges, `contains` aside, that lead from one file to another.
+#[derive(Clone, Debug, Serialize)]
+pub struct FileLink {
+    pub source: String,
+    pub target: String,
+    /// How many of them a scope, an import or a type proves.
+    pub proven: u32,
+    pub inferred: u32,
+}
+
+const SELECT: &str = "SELECT l.source, l.target, s.id, t.id, l.kind, l.line, l.col, l.rule
+    FROM links l CROSS JOIN symbols s ON s.key = l.source CROSS JOIN symbols t ON t.key = l.target";
+
+fn read_edge(row: &Row) -> rusqlite::Result<Edge> {
+    let (line, column): (Option<u32>, Option<u32>) = (row.get(5)?, row.get(6)?);
+    Ok(Edge {
+        source_key: NodeKey(row.get(0)?),
+        target_key: NodeKey(row.get(1)?),
+        source: row.get(2)?,
+        target: row.get(3)?,
+        kind: variant(row, 4, EdgeKind::from_repr)?,
+        at: line.zip(column).map(|(line, column)| Position { line, column }),
+        rule: optional_variant(row, 7, Rule::from_repr)?,
+    })
+}
+
+fn kind_mask(kinds: &[EdgeKind]) -> i64 {
+    mask(kinds.iter().map(|&kind| kind as u8))
+}
+
+impl Reader<'_> {
+    /// One edge for each site, in the order of the sites. No kinds means all.
+    pub fn edges_from(&self, source: NodeKey, kinds: &[EdgeKind]) -> Result<Vec<Edge>> {
+        let sql = format!(
+            "{SELECT} CROSS JOIN sources f ON f.id = l.target >> 20 WHERE l.source = ? AND (1 << l.kind) & ?
+             ORDER BY l.line, l.col, l.kind, f.path, t.start_line, t.start_column, t.id"
+        );
+        self.rows(&sql, params![source.0, kind_mask(kinds)], read_edge)
+    }
+
+    /// One edge for each site, by the path and position of the site. No kinds means all.
+    pub fn edges_to(&self, target: NodeKey, kinds: &[EdgeKind]) -> Result<Vec<Edge>> {
+        let sql = format!(
+            "{SELECT} CROSS JOIN sources f ON f.id = l.source >> 20 WHERE l.target = ? AND (1 << l.kind) & ?
+             ORDER BY f.path, coalesce(l.line, s.start_line), l.col, l.kind, s.start_line, s.start_column, s.id"
+        );
+        self.rows(&sql, params![target.0, kind_mask(kinds)], read_edge)
+    }
+
+    /// The other files that any edge but `contains` leads to from this one.
+    pub fn file_dependencies(&self, path: &str) -> Result<Vec<String>> {
+        self.joined_files(path, "source", "target")
+    }
+
+    /// The other files from which any edge but `contains` leads to this one.
+    pub fn file_dependents(&self, path: &str) -> Result<Vec<String>> {
+        self.joined_files(path, "target", "source")
+    }
+
+    fn joined_files(&self, path: &str, near: &str, far: &str) -> Result<Vec<String>> {
+        let sql = format!(
+            "SELECT path FROM sources WHERE path <> ?1 AND id IN (
+               SELECT l.{far} >> 20 FROM sources f
+               CROSS JOIN links l ON l.{near} >= f.id << 20 AND l.{near} < (f.id + 1) << 20
+               WHERE f.path = ?1 AND l.kind <> ?2)
+             ORDER BY path"
+        );
+        self.rows(&sql, params![path, EdgeKind::Contains as u8], |row| row.get(0))
+    }
+
+    /// The whole graph of files. It reads every edge.
+    pub fn file_links(&self) -> Result<Vec<FileLink>> {
+        let sql = "SELECT s.path, t.path, l.total - l.inferred, l.inferred FROM (
+               SELECT source >> 20 AS near, target >> 20 AS far, count(*) AS total, count(rule) AS inferred
+               FROM links WHERE kind <> ? AND near <> far GROUP BY near, far) l
+             JOIN sources s ON s.id = l.near JOIN sources t ON t.id = l.far ORDER BY s.path, t.path";
+        self.rows(sql, [EdgeKind::Contains as u8], |row| {
+            Ok(FileLink { source: row.get(0)?, target: row.get(1)?, proven: row.get(2)?, inferred: row.get(3)? })
+        })
+    }
+
+    /// The ids of the nodes that the most others lead to, `contains` aside, and how many do.
+    pub fn most_depended_on(&self, limit: usize) -> Result<Vec<(String, u32)>> {
+        let sql = "SELECT s.id, l.dependents FROM (
+               SELECT target, count(DISTINCT source) AS dependents FROM links
+               WHERE kind <> ? AND source <> target GROUP BY target) l
+             JOIN symbols s ON s.key = l.target JOIN sources f ON f.id = s.key >> 20
+             ORDER BY l.dependents DESC, f.path, s.start_line, s.start_column, s.id LIMIT ?";
+        self.rows(sql, params![EdgeKind::Contains as u8, super::limit(limit)], |row| Ok((row.get(0)?, row.get(1)?)))
+    }
+}
