@@ -1,9 +1,24 @@
 //! Keeps the index equal to the files: building, syncing and watching.
 
+mod indexer;
+mod lock;
+mod plan;
+mod prepare;
 mod report;
 mod run;
+mod search_text;
+mod units;
+mod update;
 mod watch;
+mod workers;
 
+pub use indexer::Indexer;
+pub use lock::remove_stale_files;
 pub use report::{ChangedFiles, ExtensionCount, Freshness, IndexResult, SyncResult};
 pub use run::{IndexProgress, Phase, Run, Wait};
-pub use watch::{PendingFile, WatchEvent, WatchOptions, WatchState, watch_disabled_reason};
+pub use watch::{PendingFile, WatchEvent, WatchOptions, WatchState, Watcher, watch_disabled_reason};
+
+/// Milliseconds since the epoch.
+fn now_ms() -> i64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |age| age.as_millis() as i64)
+}

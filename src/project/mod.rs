@@ -3,9 +3,12 @@
 mod locate;
 
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 pub use locate::{
     INDEX_FOLDER_NAME, IndexFolder, WorktreeMismatch, absolute, index_folder_name, index_folder_warning,
@@ -13,7 +16,8 @@ pub use locate::{
 };
 
 use crate::index::{
-    ChangedFiles, Freshness, IndexResult, PendingFile, Run, SyncResult, Wait, WatchEvent, WatchOptions, WatchState,
+    self, ChangedFiles, Freshness, IndexResult, Indexer, PendingFile, Run, SyncResult, Wait, WatchEvent, WatchOptions,
+    WatchState, Watcher,
 };
 use crate::model::{Error, ErrorType, Result};
 use crate::scan::{self, Config};
@@ -27,32 +31,34 @@ pub enum Access {
 
 /// An indexed project. Any number of threads may share it; its writes take turns.
 pub struct Project {
-    root: PathBuf,
-    index_dir: PathBuf,
-    database: Database,
-}
-
-fn unbuilt<T>() -> Result<T> {
-    Err(Error::new(ErrorType::Internal, "indexing is not built yet"))
+    indexer: Arc<Indexer>,
+    watcher: Mutex<Option<Arc<Watcher>>>,
 }
 
 impl Project {
     /// Makes the root if it is missing, and an empty index. Fails if there is one.
     pub fn create(root: &Path, folder: &IndexFolder) -> Result<Project> {
-        let project = Project::at(root, folder)?;
-        fs::create_dir_all(&project.index_dir).map_err(|cause| Error::io("create", &project.index_dir, cause))?;
-        project.database.create()?;
-        Ok(project)
+        let project = Project::at(root, folder, Access::ReadWrite)?;
+        if project.is_initialized() {
+            let message = format!("CodeGraph already initialized in {}", project.root().display());
+            return Err(Error::invalid_input(message).with_action("Open it, or run `codegraph index` to rebuild it."));
+        }
+        for path in [project.root(), project.index_dir()] {
+            fs::create_dir_all(path).map_err(|cause| Error::io("create", path, cause))?;
+        }
+        project.clear().map(|()| project)
     }
 
     /// Opens the index of exactly this root. It is cheap: nothing is read or rebuilt until first use.
-    pub fn open(root: &Path, folder: &IndexFolder, _access: Access) -> Result<Project> {
-        Project::at(root, folder)
+    pub fn open(root: &Path, folder: &IndexFolder, access: Access) -> Result<Project> {
+        let project = Project::at(root, folder, access)?;
+        if project.is_initialized() { Ok(project) } else { Err(Project::not_initialized(project.root())) }
     }
 
     /// Replaces the index with an empty one.
     pub fn recreate(root: &Path, folder: &IndexFolder) -> Result<Project> {
-        Project::at(root, folder)
+        let project = Project::open(root, folder, Access::ReadWrite)?;
+        project.clear().map(|()| project)
     }
 
     /// The error for a path that has no index at or above it.
@@ -61,123 +67,159 @@ impl Project {
             .with_action("Run `codegraph init` there to index it.")
     }
 
-    fn at(root: &Path, folder: &IndexFolder) -> Result<Project> {
+    fn at(root: &Path, folder: &IndexFolder, access: Access) -> Result<Project> {
         let root = absolute(root)?;
         let index_dir = folder.of(&root);
-        Ok(Project { database: Database::at(index_dir.join(DATABASE_FILE)), root, index_dir })
+        let database = match access {
+            Access::ReadWrite => Database::at(index_dir.join(DATABASE_FILE)),
+            Access::ReadOnly => Database::read_only(index_dir.join(DATABASE_FILE)),
+        };
+        Ok(Project { indexer: Arc::new(Indexer::new(root, index_dir, database)), watcher: Mutex::default() })
+    }
+
+    /// Whether the index is still there.
+    pub fn is_initialized(&self) -> bool {
+        self.database().path().is_file()
     }
 
     pub fn root(&self) -> &Path {
-        &self.root
+        self.indexer.root()
     }
 
     pub fn index_dir(&self) -> &Path {
-        &self.index_dir
+        self.indexer.index_dir()
     }
 
     /// For its path and sizes.
     pub fn database(&self) -> &Database {
-        &self.database
+        self.indexer.database()
     }
 
     /// `codegraph.json` as it is now.
     pub fn config(&self) -> Arc<Config> {
-        Arc::new(Config::load(&self.root))
+        Arc::new(Config::load(self.root()))
     }
 
     /// Runs a query on one whole version of the index, as it stands. An index that is damaged or another version's
     /// is rebuilt first, unless the project is read-only.
     pub fn read<T>(&self, query: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
-        self.database.read(query)
+        self.indexer.observe(query(&self.indexer.begin()?.reader()))
     }
 
     /// Like [`Project::read`], but its statements fail with `TIMEOUT` once `should_stop` says so.
     pub fn read_until<T>(
         &self,
-        _should_stop: impl Fn() -> bool + Send + 'static,
+        should_stop: impl Fn() -> bool + Send + 'static,
         query: impl FnOnce(&Reader) -> Result<T>,
     ) -> Result<T> {
-        self.database.read(query)
+        let mut session = self.indexer.begin()?;
+        session.stop_when(should_stop)?;
+        self.indexer.observe(query(&session.reader()))
     }
 
-    /// Whether the next use has to build the whole index.
+    /// Whether the next refresh has to build the whole index.
     pub fn needs_rebuild(&self) -> bool {
-        false
+        self.indexer.needs_rebuild()
     }
 
     /// The current text of an indexed file, with LF line ends. Nothing if it is not indexed, is gone, is no longer
     /// text within the size limit, or now leads out of the project.
     pub fn source(&self, file_path: &str) -> Result<Option<String>> {
-        Ok(fs::read(self.root.join(file_path)).ok().map(|bytes| scan::decode(&bytes).0))
+        if self.read(|reader| reader.stored_file(file_path))?.is_none() {
+            return Ok(None);
+        }
+        match scan::read_inside(self.root(), file_path) {
+            Ok(text) => Ok(text.filter(|text| !scan::is_binary(text))),
+            Err(cause) if matches!(cause.kind(), ErrorKind::FileTooLarge | ErrorKind::InvalidInput) => Ok(None),
+            Err(cause) => Err(Error::io("read", Path::new(file_path), cause)),
+        }
     }
 
     /// Rebuilds the index. Fails with `INDEX_BUSY` if another writer keeps the lock, and `TIMEOUT` if cancelled.
-    pub fn index_all(&self, _run: Run) -> Result<IndexResult> {
-        unbuilt()
+    pub fn index_all(&self, run: Run) -> Result<IndexResult> {
+        self.indexer.index_all(run)
     }
 
     /// Indexes these files, changed or not.
-    pub fn index_files(&self, _run: Run, _paths: &[String]) -> Result<IndexResult> {
-        unbuilt()
+    pub fn index_files(&self, run: Run, paths: &[String]) -> Result<IndexResult> {
+        self.indexer.index_files(run, paths)
     }
 
     /// Takes in the changes, or only those at or under `paths`.
-    pub fn sync(&self, _run: Run, _paths: Option<&[String]>) -> Result<SyncResult> {
-        unbuilt()
+    pub fn sync(&self, run: Run, paths: Option<&[String]>) -> Result<SyncResult> {
+        self.indexer.sync(run, paths)
     }
 
     /// What [`Project::sync`] would take in.
     pub fn changed_files(&self) -> Result<ChangedFiles> {
-        unbuilt()
+        self.indexer.changed_files()
     }
 
     /// Takes in every change made before the call. Fails only if there is then no index to answer from.
-    pub fn refresh(&self, _wait: Wait) -> Result<Freshness> {
-        unbuilt()
+    pub fn refresh(&self, wait: Wait) -> Result<Freshness> {
+        self.watcher().map_or_else(|| self.indexer.refresh(wait), |watcher| watcher.refresh(wait))
     }
 
     /// Whether this handle is writing now.
     pub fn is_indexing(&self) -> bool {
-        false
+        self.indexer.is_indexing()
     }
 
     /// Empties the index.
     pub fn clear(&self) -> Result<()> {
-        unbuilt()
+        self.indexer.reset()
     }
 
     /// Compacts the database.
     pub fn optimize(&self) -> Result<()> {
-        unbuilt()
+        self.indexer.compact()
     }
 
-    /// Starts syncing as files change, on a thread of its own. Gives `false` when watching is off or the project is
-    /// read-only. While a watcher runs, another call changes nothing.
-    pub fn watch(&self, _options: WatchOptions, _listener: impl Fn(WatchEvent) + Send + Sync + 'static) -> bool {
-        false
+    /// Starts syncing as files change, on a thread of its own. Gives `false` when watching is off, the project is
+    /// read-only, or the listener has been told why it cannot start. While a watcher runs, another call changes nothing.
+    pub fn watch(&self, options: WatchOptions, listener: impl Fn(WatchEvent) + Send + Sync + 'static) -> bool {
+        let mut watcher = self.watcher.lock();
+        if watcher.is_none() && !self.database().is_read_only() && index::watch_disabled_reason(self.root()).is_none() {
+            let listener = Arc::new(listener);
+            match Watcher::start(self.indexer.clone(), options, listener.clone()) {
+                Ok(started) => *watcher = Some(Arc::new(started)),
+                Err(error) => listener(WatchEvent::Failed(error)),
+            }
+        }
+        watcher.is_some()
     }
 
     /// Stops the watcher and drops its listener. Dropping the project does so too.
-    pub fn unwatch(&self) {}
+    pub fn unwatch(&self) {
+        let watcher = self.watcher.lock().take();
+        watcher.inspect(|watcher| watcher.stop());
+    }
 
     pub fn watch_state(&self) -> WatchState {
-        WatchState::Off
+        self.watcher().map_or(WatchState::Off, |watcher| watcher.state())
     }
 
     /// Waits until the watcher is no longer starting, or the time is up.
-    pub fn wait_for_watcher(&self, _timeout: Duration) -> WatchState {
-        WatchState::Off
+    pub fn wait_for_watcher(&self, timeout: Duration) -> WatchState {
+        self.watcher().map_or(WatchState::Off, |watcher| watcher.wait_until_started(timeout))
     }
 
     pub fn pending_files(&self) -> Vec<PendingFile> {
-        Vec::new()
+        self.watcher().map(|watcher| watcher.pending_files()).unwrap_or_default()
     }
 
     /// Stops watching and closes the idle connections, so that the index folder can be deleted.
-    pub fn close(&self) {}
+    pub fn close(&self) {
+        self.unwatch();
+        self.database().close();
+    }
 
     /// Removes the lock file and what the original's dead servers left. Gives the files that were removed.
     pub fn unlock(&self) -> Result<Vec<PathBuf>> {
-        unbuilt()
+        index::remove_stale_files(self.index_dir())
+    }
+
+    fn watcher(&self) -> Option<Arc<Watcher>> {
+        self.watcher.lock().clone()
     }
 }

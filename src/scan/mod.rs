@@ -1,11 +1,25 @@
-//! Which files belong to the project, and their text.
+//! Which files belong to the project, which of them changed, and their text.
 
 mod config;
+mod generated;
+mod manifests;
 mod place;
+mod rules;
 mod skipped;
+mod source;
+mod stamp;
+mod survey;
 mod text;
+mod tree;
 
 pub use config::{CONFIG_FILE, Config};
+pub use generated::is_generated;
+pub use manifests::Manifests;
 pub use place::{is_on_windows_drive, shared_git_folder};
+pub use rules::Rules;
 pub use skipped::is_skipped_folder;
-pub use text::{MAX_FILE_BYTES, decode};
+pub use source::Source;
+pub use stamp::Stamp;
+pub use survey::{LeftOut, Survey};
+pub use text::{MAX_FILE_BYTES, decode, is_binary, read_inside};
+pub use tree::{Entry, Roles, Tree};

@@ -1,5 +1,9 @@
 //! Bytes into text.
 
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
 /// A larger file is recorded, but not read.
 pub const MAX_FILE_BYTES: u64 = 1 << 20;
 
@@ -12,4 +16,44 @@ pub fn decode(bytes: &[u8]) -> (String, bool) {
     } else {
         (text.into_owned(), has_stray_bytes)
     }
+}
+
+/// Whether decoded text is really data. Like git, it looks for NUL near the start, but it lets source have the odd one
+/// in a string.
+pub fn is_binary(text: &str) -> bool {
+    let head = &text.as_bytes()[..text.len().min(8000)];
+    let nuls = memchr::memchr_iter(0, head).count();
+    nuls > 0 && (nuls * 20 > head.len() || memchr::memmem::find(head, "\u{fffd}".as_bytes()).is_some())
+}
+
+/// The text of a file, which may be reached through symbolic links as long as it lies in the project. Gives nothing
+/// if there is no such file.
+pub fn read_inside(root: &Path, file_path: &str) -> io::Result<Option<String>> {
+    let path = root.join(file_path);
+    let metadata = match fs::metadata(&path) {
+        Ok(metadata) if metadata.is_file() => metadata,
+        Err(cause) if !is_missing(&cause) => return Err(cause),
+        _ => return Ok(None),
+    };
+    let path = dunce::canonicalize(path)?;
+    if !path.starts_with(dunce::canonicalize(root)?) {
+        return Err(io::Error::new(ErrorKind::InvalidInput, "it links to a file outside the project"));
+    }
+    Ok(Some(decode(&read_within_limit(&path, metadata.len())?).0))
+}
+
+/// Fails with [`ErrorKind::FileTooLarge`] past the limit, even if the file has grown since its size was taken.
+pub(super) fn read_within_limit(path: &Path, size: u64) -> io::Result<Vec<u8>> {
+    let too_large =
+        || io::Error::new(ErrorKind::FileTooLarge, format!("it is over the limit of {MAX_FILE_BYTES} bytes"));
+    if size > MAX_FILE_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+pub(super) fn is_missing(cause: &io::Error) -> bool {
+    matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }

@@ -6,7 +6,8 @@ use rusqlite::ErrorCode;
 
 use crate::model::{Error, ErrorType};
 
-pub(super) fn damaged(cause: impl Display) -> Error {
+/// The error for an index that only a rebuild can cure.
+pub fn damaged(cause: impl Display) -> Error {
     Error::new(ErrorType::IndexDamaged, format!("the index cannot be used ({cause})"))
         .with_action("Run `codegraph index --force` to rebuild it.")
 }

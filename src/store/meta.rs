@@ -4,6 +4,7 @@ use rusqlite::OptionalExtension;
 use rusqlite::types::FromSql;
 
 use super::Reader;
+use super::errors::damaged;
 use crate::model::Result;
 
 /// Raise it when the schema or the meaning of a stored value changes: indexes are then rebuilt.
@@ -26,10 +27,19 @@ impl Reader<'_> {
     pub fn build_info(&self) -> Result<BuildInfo> {
         Ok(BuildInfo {
             version: self.meta("version")?,
-            extraction_version: self.meta("extraction_version")?,
+            extraction_version: self.extraction_version()?,
             last_indexed_at: self.meta("indexed_at")?,
             is_complete: self.meta("complete")?.unwrap_or(false),
         })
+    }
+
+    pub fn extraction_version(&self) -> Result<Option<u32>> {
+        self.meta("extraction_version")
+    }
+
+    /// Differs after every write, even between one database and its replacement.
+    pub fn revision(&self) -> Result<i64> {
+        self.meta("revision")?.ok_or_else(|| damaged("it has no revision"))
     }
 
     /// `wal`, or the fallback on a file system that cannot have it.
@@ -37,7 +47,7 @@ impl Reader<'_> {
         Ok(self.connection.pragma_query_value(None, "journal_mode", |row| row.get(0))?)
     }
 
-    fn meta<T: FromSql>(&self, name: &str) -> Result<Option<T>> {
+    pub(super) fn meta<T: FromSql>(&self, name: &str) -> Result<Option<T>> {
         let mut select = self.connection.prepare_cached("SELECT value FROM meta WHERE name = ?")?;
         Ok(select.query_row([name], |row| row.get(0)).optional()?)
     }

@@ -4,7 +4,15 @@ mod database;
 mod errors;
 mod meta;
 mod read;
+mod rows;
+mod schema;
+mod state;
+mod writer;
 
-pub use database::{DATABASE_FILE, Database, Reader};
+pub use database::{DATABASE_FILE, Database, Reader, Session};
+pub use errors::damaged;
 pub use meta::{BuildInfo, FORMAT};
 pub use read::{Column, FileLink, Phrase, PossibleUse, Stats};
+pub use rows::{FileRow, ResolutionRows, SymbolRow, UnitBlob};
+pub use state::StoredFile;
+pub use writer::Writer;

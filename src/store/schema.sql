@@ -11,8 +11,6 @@ CREATE TABLE sources (
   size INTEGER NOT NULL,
   modified_at INTEGER NOT NULL,
   indexed_at INTEGER NOT NULL,
-  -- A digest of the file's metadata. While it holds, the content is not read again.
-  stamp INTEGER NOT NULL,
   node_count INTEGER NOT NULL,
   generated INTEGER NOT NULL,
   -- JSON: a list of `Problem`, or NULL.
@@ -57,6 +55,7 @@ CREATE TABLE links (
 );
 
 -- Uses that may lead into the project but have no certain target. They are never edges.
+-- The source lies in the owning file, so its range of keys serves as an index by source.
 CREATE TABLE possible (
   key INTEGER PRIMARY KEY,
   source INTEGER NOT NULL,
@@ -74,3 +73,19 @@ CREATE TABLE external (source INTEGER PRIMARY KEY, paths TEXT NOT NULL);
 
 -- Text search, by the key of the symbol. `names` holds its name; `about` its qualifier, path, signature and doc.
 CREATE VIRTUAL TABLE words USING fts5(names, about, body, content='', contentless_delete=1, detail=full, tokenize='ascii');
+-- A bulk load merges fewer segments when it may hold more words in memory.
+INSERT INTO words (words, rank) VALUES ('hashsize', 16000000);
+
+-- The rest serves only to keep the index current.
+
+-- `scan::Tree`: every path whose metadata is checked, with its `Roles` and `Stamp`.
+CREATE TABLE tree (path TEXT PRIMARY KEY, roles INTEGER NOT NULL, stamp INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE included (path TEXT PRIMARY KEY, stamp INTEGER NOT NULL) WITHOUT ROWID;
+
+-- A file's `Facts` and the slots of its symbols.
+CREATE TABLE units (file INTEGER PRIMARY KEY, data BLOB NOT NULL);
+
+CREATE TABLE published_keys (key INTEGER, file INTEGER, PRIMARY KEY (key, file)) WITHOUT ROWID;
+
+-- A digest of the rows that resolving a file gave, and the keys that it looked up: sorted, four bytes each.
+CREATE TABLE resolutions (file INTEGER PRIMARY KEY, digest INTEGER NOT NULL, lookups BLOB NOT NULL);

@@ -1,12 +1,13 @@
-//! Syncs as files change.
+//! What a watcher is told, and what it tells.
 
 use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::SyncResult;
+use crate::index::SyncResult;
 use crate::model::Error;
+use crate::scan::is_on_windows_drive;
 
 #[derive(Clone, Copy, Debug)]
 pub struct WatchOptions {
@@ -60,6 +61,13 @@ pub struct PendingFile {
 }
 
 /// Why watching is off for this project, if it is.
-pub fn watch_disabled_reason(_root: &Path) -> Option<&'static str> {
-    None
+pub fn watch_disabled_reason(root: &Path) -> Option<&'static str> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| value == "1");
+    if is_set("CODEGRAPH_NO_WATCH") {
+        Some("CODEGRAPH_NO_WATCH=1 is set")
+    } else if is_on_windows_drive(root) && !is_set("CODEGRAPH_FORCE_WATCH") {
+        Some("the project is on a Windows drive under WSL (CODEGRAPH_FORCE_WATCH=1 watches it anyway)")
+    } else {
+        None
+    }
 }

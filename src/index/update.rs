@@ -1,0 +1,291 @@
+//! Carries out a plan: extracts the changed files, resolves all that they reach, and commits once.
+//!
+//! A build is the same steps with every file new. Workers extract and resolve, while the calling thread writes.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::now_ms;
+use super::plan::{Job, Plan};
+use super::prepare::{Effect, Prepared, Previous, prepare};
+use super::run::{Pace, Phase};
+use super::units::{Draft, RESTING_BUDGET, UnitCache, WORKING_BUDGET, new_cache};
+use super::workers::in_order;
+use crate::extract::Key;
+use crate::model::{Error, ErrorType, FileId, NodeKey, Problem, ProblemCode, Result, Severity};
+use crate::resolve::{Layout, Resolution, Resolver};
+use crate::scan::Tree;
+use crate::store::{ResolutionRows, Writer};
+
+/// To resolve more files than this, it pays to load every published key at once.
+const MANY_FILES: usize = 500;
+
+/// What a process remembers of one revision, so that its next run need not load it again.
+pub(super) struct Memo {
+    pub revision: i64,
+    pub tree: Tree,
+    /// Whether this process has compared the whole tree with the disk since it loaded it.
+    pub is_verified: bool,
+    layout: Option<Layout>,
+    units: UnitCache,
+}
+
+impl Memo {
+    pub fn new(revision: i64, tree: Tree) -> Memo {
+        Memo { revision, tree, is_verified: false, layout: None, units: new_cache() }
+    }
+}
+
+/// What a run did.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub indexed: usize,
+    pub skipped: usize,
+    pub failed: Vec<String>,
+    pub nodes: usize,
+    pub edges: usize,
+    pub problems: Vec<Problem>,
+}
+
+/// What the changed files mean to the rest.
+#[derive(Default)]
+struct Reach {
+    /// The files that were extracted.
+    files: Vec<FileId>,
+    changed_keys: Vec<Key>,
+    published: Vec<(Key, FileId)>,
+    withdrawn: Vec<(Key, FileId)>,
+    /// The paths that gained and lost a unit.
+    came: Vec<String>,
+    went: Vec<String>,
+}
+
+impl Reach {
+    fn add(&mut self, file: FileId, path: &str, has_unit: bool, effect: Effect) {
+        self.files.extend(has_unit.then_some(file));
+        self.changed_keys.extend(effect.changed_keys);
+        self.published.extend(effect.published.into_iter().map(|key| (key, file)));
+        self.withdrawn.extend(effect.withdrawn.into_iter().map(|key| (key, file)));
+        match (effect.had_unit, has_unit) {
+            (false, true) => self.came.push(path.to_owned()),
+            (true, false) => self.went.push(path.to_owned()),
+            _ => {}
+        }
+    }
+}
+
+/// Takes the memo of the version that the writer starts from, and gives that of the new one.
+pub(super) fn carry_out(
+    root: &Path,
+    plan: &mut Plan,
+    memo: Memo,
+    writer: Writer,
+    pace: &Pace,
+) -> Result<(Memo, Tally)> {
+    let is_build = writer.is_build();
+    let mut update = Update { root, pace, is_build, writer: Mutex::new(writer), memo, tally: Tally::default() };
+    if is_build || plan.changes_graph() {
+        update.memo.units.set_capacity(WORKING_BUDGET);
+        let mut reach = update.remove_files(plan)?;
+        update.extract_files(plan, &mut reach)?;
+        update.lay_out(plan, &mut reach)?;
+        update.resolve_files(plan, reach)?;
+        update.memo.units.set_capacity(RESTING_BUDGET);
+        update.writer.get_mut().mark_indexed(now_ms())?;
+    }
+    update.commit(plan)
+}
+
+struct Update<'u> {
+    root: &'u Path,
+    pace: &'u Pace<'u>,
+    is_build: bool,
+    /// Workers read through it too, to see what the run has written.
+    writer: Mutex<Writer<'u>>,
+    memo: Memo,
+    tally: Tally,
+}
+
+impl Update<'_> {
+    fn remove_files(&mut self, plan: &Plan) -> Result<Reach> {
+        let writer = self.writer.get_mut();
+        let mut reach = Reach::default();
+        for (file, path) in &plan.removed {
+            self.pace.check()?;
+            reach.add(*file, path, false, Effect::of(&Previous::load(&writer.reader(), *file)?, None)?);
+            writer.delete_file(*file)?;
+            self.memo.units.remove(file);
+        }
+        Ok(reach)
+    }
+
+    fn extract_files(&mut self, plan: &mut Plan, reach: &mut Reach) -> Result<()> {
+        // A new file never takes the id of one that the same run removes.
+        let last =
+            plan.removed.iter().map(|(file, _)| *file).fold(self.writer.get_mut().reader().last_file_id()?, Ord::max);
+        let mut new_ids = (last.0 + 1..).map(FileId);
+        let mut jobs: Vec<(FileId, &Job)> =
+            plan.jobs.iter().filter_map(|job| Some((job.id.or_else(|| new_ids.next())?, job))).collect();
+        jobs.sort_by_key(|(file, _)| *file);
+
+        let Update { root, pace, is_build, ref writer, ref memo, ref mut tally } = *self;
+        let work = |&(file, job): &(FileId, &Job)| {
+            let previous = (!is_build).then(|| Previous::load(&writer.lock().reader(), file)).transpose();
+            let prepared = previous.and_then(|previous| prepare(root, file, &job.path, job.language, previous));
+            let weight = prepared.as_ref().map_or(0, Prepared::weight);
+            (prepared, weight)
+        };
+        let now = now_ms();
+        pace.step(Phase::Parsing, 0, jobs.len(), None)?;
+        in_order(&jobs, work, |position, prepared| {
+            let Prepared { row, unit, effect, is_unreadable } = prepared??;
+            writer.lock().put_file(&row, now)?;
+            reach.add(row.id, &row.path, unit.is_some(), effect);
+            if is_unreadable {
+                Plan::unsettle(&mut plan.survey, &row.path);
+            }
+            if let Some(unit) = unit {
+                memo.units.insert(row.id, Arc::new(unit));
+                tally.indexed += 1;
+            } else {
+                memo.units.remove(&row.id);
+                if row.problems.iter().any(|problem| problem.severity == Severity::Error) {
+                    tally.failed.push(row.path.clone());
+                } else {
+                    tally.skipped += 1;
+                }
+            }
+            tally.nodes += row.symbols.len();
+            tally.problems.extend(row.problems);
+            pace.step(Phase::Parsing, position + 1, jobs.len(), Some(&row.path))
+        })
+    }
+
+    /// Brings the layout up to date, unless the remembered one still holds.
+    fn lay_out(&mut self, plan: &mut Plan, reach: &mut Reach) -> Result<()> {
+        let has_same_paths = reach.came.is_empty() && reach.went.is_empty();
+        if self.memo.layout.is_some() && has_same_paths && !plan.manifests_changed {
+            return Ok(());
+        }
+        let reader = self.writer.get_mut().reader();
+        let manifests = plan.manifests.take().unwrap_or_else(|| plan.read_manifests(self.root, &self.memo.tree));
+        plan.manifests_changed = reader.stored_manifests()? != Some(manifests.digest());
+        let layout = Layout::new(reader.unit_files()?, manifests.texts.clone().into_iter().collect());
+        plan.manifests = Some(manifests);
+        if !has_same_paths && !plan.manifests_changed {
+            let [came, went] =
+                [&reach.came, &reach.went].map(|paths| paths.iter().map(String::as_str).collect::<Vec<_>>());
+            reach.changed_keys.extend(layout.changed_keys(&came, &went));
+        }
+        self.memo.layout = Some(layout);
+        Ok(())
+    }
+
+    fn resolve_files(&mut self, plan: &Plan, mut reach: Reach) -> Result<()> {
+        let writer = self.writer.get_mut();
+        let mut files = reach.files;
+        if plan.manifests_changed {
+            files = writer.reader().unit_files::<Vec<_>>()?.into_iter().map(|(file, _)| file).collect();
+        } else if !reach.changed_keys.is_empty() {
+            reach.changed_keys.sort_unstable();
+            reach.changed_keys.dedup();
+            files.extend(writer.reader().files_that_looked_up(&reach.changed_keys)?);
+        }
+        files.sort_unstable();
+        files.dedup();
+
+        reach.published.sort_unstable();
+        let published = if self.is_build {
+            Some(reach.published)
+        } else {
+            writer.withdraw(&reach.withdrawn)?;
+            writer.publish(&reach.published)?;
+            (files.len() > MANY_FILES).then(|| writer.reader().published_keys()).transpose()?
+        };
+
+        let Update { pace, is_build, ref writer, ref memo, ref mut tally, .. } = *self;
+        let layout = memo.layout.as_ref().expect("the layout comes first");
+        let draft =
+            Draft { writer, layout, units: &memo.units, published: published.as_deref(), failure: OnceLock::new() };
+        let resolver = Resolver::new(&draft);
+        let work = |&file: &FileId| {
+            let rows = within_limit(resolver.resolve(file)).map(ResolutionRows::new);
+            let weight = rows.as_ref().map_or(0, ResolutionRows::weight);
+            (rows, weight)
+        };
+        let mut failures = Vec::new();
+        pace.step(Phase::Resolving, 0, files.len(), None)?;
+        in_order(&files, work, |position, rows| {
+            // A build has this left to write, and the workers are busy now.
+            if is_build && position == 0 {
+                writer.lock().publish(draft.published.unwrap_or_default())?;
+                writer.lock().index_symbols()?;
+            }
+            let rows = rows.flatten().unwrap_or_else(|error| {
+                failures.push((files[position], error));
+                ResolutionRows::new(Resolution::default())
+            });
+            writer.lock().put_resolution(files[position], &rows)?;
+            tally.edges += rows.edge_count();
+            pace.step(Phase::Resolving, position + 1, files.len(), None)
+        })?;
+        match draft.failure.get() {
+            Some(error) => Err(error.clone()),
+            None => report_failures(&writer.lock(), failures, tally),
+        }
+    }
+
+    fn commit(self, plan: &mut Plan) -> Result<(Memo, Tally)> {
+        let Update { pace, writer, mut memo, mut tally, .. } = self;
+        let writer = writer.into_inner();
+        if plan.changes_graph() {
+            pace.step(Phase::Linking, 0, 1, None)?;
+        }
+        writer.put_tree(&plan.survey.changes)?;
+        if let Some(manifests) = plan.manifests.take() {
+            writer.put_manifests(manifests.digest(), &manifests.included)?;
+            memo.tree.included = manifests.included;
+            tally.problems.extend(manifests.problems.into_iter().filter(|_| plan.manifests_changed));
+        }
+        if plan.is_complete {
+            writer.mark_complete()?;
+        }
+        memo.revision = writer.commit()?;
+        for (path, entry) in std::mem::take(&mut plan.survey.changes) {
+            match entry {
+                Some(entry) => memo.tree.entries.insert(path, entry),
+                None => memo.tree.entries.remove(&path),
+            };
+        }
+        Ok((memo, tally))
+    }
+}
+
+/// A file's rows have to fit its range of keys.
+fn within_limit(resolution: Resolution) -> Result<Resolution> {
+    const MAX_ROWS: usize = 1 << NodeKey::SLOT_BITS;
+    if resolution.links.len().max(resolution.possible.len()) > MAX_ROWS {
+        return Err(Error::new(ErrorType::InvalidInput, format!("it is over the limit of {MAX_ROWS} edges")));
+    }
+    Ok(resolution)
+}
+
+/// A file that could not be resolved keeps its symbols, and its record says that it has no edges.
+fn report_failures(writer: &Writer, failures: Vec<(FileId, Error)>, tally: &mut Tally) -> Result<()> {
+    if failures.is_empty() {
+        return Ok(());
+    }
+    let mut paths: FxHashMap<FileId, String> = writer.reader().unit_files()?;
+    for (file, error) in failures {
+        let path = paths.remove(&file).unwrap_or_default();
+        let code = if error.kind == ErrorType::Internal { ProblemCode::Internal } else { ProblemCode::LimitExceeded };
+        let problem = Problem::new(Severity::Error, code, &path, format!("its edges are missing: {error}"));
+        writer.add_problem(file, &problem)?;
+        tally.problems.push(problem);
+        tally.failed.push(path);
+    }
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! Rows, made ready by the workers so that the one writer has only to insert them.
+
+use std::hash::{Hash, Hasher};
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::damaged;
+use crate::extract::{Facts, Key, Symbol};
+use crate::model::{FileId, Problem, Result};
+use crate::resolve::{External, Link, Possible, Resolution};
+
+pub struct FileRow {
+    pub id: FileId,
+    pub path: String,
+    pub language: &'static str,
+    pub content_hash: String,
+    pub size: u64,
+    pub modified_at: i64,
+    pub generated: bool,
+    pub problems: Vec<Problem>,
+    /// By slot. A file that could not be read as source has no symbols and no unit.
+    pub symbols: Vec<SymbolRow>,
+    pub unit: Option<UnitBlob>,
+}
+
+pub struct SymbolRow {
+    pub slot: u32,
+    pub id: String,
+    pub symbol: Symbol,
+    /// The columns of `words`: names, about and body.
+    pub words: [String; 3],
+}
+
+/// A file's facts and slots, as stored.
+pub struct UnitBlob(pub(super) Vec<u8>);
+
+impl UnitBlob {
+    pub fn encode(facts: &Facts, slots: &[u32]) -> UnitBlob {
+        UnitBlob(postcard::to_stdvec(&(facts, slots)).expect("facts are plain data"))
+    }
+
+    pub fn decode(&self) -> Result<(Facts, Vec<u32>)> {
+        postcard::from_bytes(&self.0).map_err(|_| damaged("a file's facts cannot be decoded"))
+    }
+}
+
+pub struct ResolutionRows {
+    pub(super) links: Vec<Link>,
+    pub(super) possible: Vec<Possible>,
+    pub(super) external: Vec<External>,
+    /// Of the three above. Most files that are resolved again come out the same, and are then not written.
+    pub(super) digest: i64,
+    pub(super) lookups: Vec<u8>,
+}
+
+impl ResolutionRows {
+    pub fn new(Resolution { links, possible, external, lookups }: Resolution) -> ResolutionRows {
+        let mut hasher = Xxh3::new();
+        (links.len(), possible.len()).hash(&mut hasher);
+        links.iter().for_each(|it| (it.source, it.target, it.kind, it.at, it.rule).hash(&mut hasher));
+        possible.iter().for_each(|it| (it.source, &it.name, it.kind, it.doubt, it.at).hash(&mut hasher));
+        external.iter().for_each(|it| (it.source, &it.paths).hash(&mut hasher));
+        let lookups = lookups.iter().flat_map(|key| key.0.to_le_bytes()).collect();
+        ResolutionRows { links, possible, external, digest: hasher.finish() as i64, lookups }
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.links.len()
+    }
+
+    /// Roughly the bytes that it takes in memory.
+    pub fn weight(&self) -> usize {
+        64 * (self.links.len() + self.possible.len() + self.external.len()) + self.lookups.len()
+    }
+}
+
+/// Whether stored lookups hold any of the sorted keys.
+pub(super) fn meets(lookups: &[u8], keys: &[Key]) -> bool {
+    let (lookups, _) = lookups.as_chunks();
+    let decode = |bytes: &[u8; 4]| Key(u32::from_le_bytes(*bytes));
+    if keys.len() < lookups.len() {
+        keys.iter().any(|key| lookups.binary_search_by_key(key, decode).is_ok())
+    } else {
+        lookups.iter().any(|bytes| keys.binary_search(&decode(bytes)).is_ok())
+    }
+}

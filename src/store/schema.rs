@@ -1,0 +1,74 @@
+//! Creates the tables, their indexes, and the views that other programs read.
+
+use std::fmt::Display;
+
+use rusqlite::Connection;
+use strum::VariantArray;
+
+use super::FORMAT;
+use crate::model::{Edge, EdgeKind, NodeKey, NodeKind, Result, Rule, Visibility};
+
+pub(super) const SYMBOL_INDEXES: &str = "
+    CREATE UNIQUE INDEX IF NOT EXISTS symbols_by_id ON symbols (id);
+    CREATE INDEX IF NOT EXISTS symbols_by_name ON symbols (name);";
+
+pub(super) const LINK_INDEXES: &str = "
+    CREATE INDEX IF NOT EXISTS links_by_source ON links (source);
+    CREATE INDEX IF NOT EXISTS links_by_target ON links (target);
+    CREATE INDEX IF NOT EXISTS possible_by_name ON possible (name);";
+
+/// Everything but the indexes, which a bulk load builds last.
+pub(super) fn create(connection: &Connection) -> Result<()> {
+    connection.pragma_update(None, "user_version", FORMAT)?;
+    connection.execute_batch(include_str!("schema.sql"))?;
+    Ok(connection.execute_batch(&views())?)
+}
+
+/// Each view is a plain join, which SQLite flattens into the reader's query, so that it can use the indexes.
+fn views() -> String {
+    let node_kind = case("s.kind", NodeKind::VARIANTS.iter().map(|&kind| (kind as u8, kind)), None);
+    let visibility = case("s.visibility", Visibility::VARIANTS.iter().map(|&it| (it as u8, it)), None);
+    let edge_kind = case("l.kind", EdgeKind::VARIANTS.iter().map(|&kind| (kind as u8, kind)), None);
+    let by_rule = |field| {
+        let arms = Rule::VARIANTS.iter().map(|&rule| (rule as u8, edge_field(Some(rule), field)));
+        case("l.rule", arms, Some(edge_field(None, field)))
+    };
+    let (metadata, provenance) = (by_rule("metadata"), by_rule("provenance"));
+    let (slot_bits, contains) = (NodeKey::SLOT_BITS, EdgeKind::Contains as u8);
+    format!(
+        "CREATE VIEW nodes AS
+         SELECT s.id AS id, {node_kind} AS kind, s.name AS name, s.qualifier || s.name AS qualified_name,
+           f.path AS file_path, f.language AS language, s.start_line AS start_line, s.end_line AS end_line,
+           s.start_column AS start_column, s.end_column AS end_column, s.docstring AS docstring,
+           s.signature AS signature, {visibility} AS visibility, s.flags & 1 AS is_exported,
+           s.flags >> 1 & 1 AS is_async, s.flags >> 2 & 1 AS is_static, s.flags >> 3 & 1 AS is_abstract,
+           s.decorators AS decorators, s.type_parameters AS type_parameters, s.return_type AS return_type,
+           f.indexed_at AS updated_at
+         FROM symbols s JOIN sources f
+           ON f.id = s.key >> {slot_bits} AND s.key BETWEEN f.id << {slot_bits} AND (f.id + 1 << {slot_bits}) - 1;
+
+         CREATE VIEW edges AS
+         SELECT l.key AS id, s.id AS source, t.id AS target, {edge_kind} AS kind,
+           CASE WHEN l.kind <> {contains} THEN {metadata} END AS metadata, l.line AS line, l.col AS col,
+           {provenance} AS provenance
+         FROM links l JOIN symbols s ON s.key = l.source JOIN symbols t ON t.key = l.target;
+
+         CREATE VIEW files AS
+         SELECT path, content_hash, language, size, modified_at, indexed_at, node_count, errors, generated
+         FROM sources;"
+    )
+}
+
+/// Turns stored numbers into their text.
+fn case(column: &str, arms: impl Iterator<Item = (u8, impl Display)>, otherwise: Option<String>) -> String {
+    let arms: String = arms.map(|(number, text)| format!(" WHEN {number} THEN '{text}'")).collect();
+    format!("CASE {column}{arms}{} END", otherwise.map(|text| format!(" ELSE '{text}'")).unwrap_or_default())
+}
+
+/// A field as the library gives it, so that the two cannot differ.
+fn edge_field(rule: Option<Rule>, field: &str) -> String {
+    let (source, target, key) = (String::new(), String::new(), NodeKey(0));
+    let edge = Edge { source_key: key, target_key: key, source, target, kind: EdgeKind::Calls, at: None, rule };
+    let value = &serde_json::json!(edge)[field];
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}

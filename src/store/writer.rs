@@ -1,0 +1,319 @@
+//! Writes the next version of the index. Nothing shows until the commit, and dropping the writer undoes everything.
+//!
+//! An update is one transaction on the index. A build fills a scratch file with no journal and no indexes, then
+//! copies its pages over the index in one transaction. So a build neither reads nor depends on what it replaces,
+//! and no file is renamed under a reader.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::hash::{BuildHasher, RandomState};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::backup::{Backup, StepResult};
+use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, ToSql, ffi, params};
+
+use super::database::connect;
+use super::{Database, FileRow, Reader, ResolutionRows, SymbolRow, schema};
+use crate::extract::{self, Key};
+use crate::model::{self, Error, ErrorType, FileId, NodeKey, Problem, Result};
+use crate::scan::{Entry, Stamp};
+
+const CREATE: OpenFlags = OpenFlags::SQLITE_OPEN_READ_WRITE.union(OpenFlags::SQLITE_OPEN_CREATE);
+
+pub struct Writer<'d> {
+    database: &'d Database,
+    connection: Connection,
+    /// After the connection, so that the file is closed before it is removed.
+    scratch: Option<Scratch>,
+}
+
+struct Scratch(PathBuf);
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        // If it stays, the next writer removes it or says why it cannot.
+        let _ = remove_if_present(&self.0);
+    }
+}
+
+/// The caller holds the writer's lock.
+impl Database {
+    /// Makes an empty index, in place of any other.
+    pub fn create(&self) -> Result<()> {
+        self.start_build()?.commit().map(drop)
+    }
+
+    /// Starts an empty index that will replace this one, whatever state it is in.
+    pub fn start_build(&self) -> Result<Writer<'_>> {
+        let scratch = Scratch(self.clear_scratch()?);
+        let connection = connect(&scratch.0, CREATE)?;
+        connection.execute_batch(
+            "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE;
+             PRAGMA cache_size = -16000; PRAGMA threads = 4; BEGIN",
+        )?;
+        schema::create(&connection)?;
+        Ok(Writer { database: self, connection, scratch: Some(scratch) })
+    }
+
+    pub fn start_update(&self) -> Result<Writer<'_>> {
+        self.identity()?;
+        self.clear_scratch()?;
+        let connection = connect(self.path(), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; BEGIN IMMEDIATE")?;
+        Ok(Writer { database: self, connection, scratch: None })
+    }
+
+    /// Merges the search index and gives free pages back.
+    pub fn compact(&self) -> Result<()> {
+        let connection = connect(self.path(), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        connection.execute_batch("INSERT INTO words (words) VALUES ('optimize'); VACUUM")?;
+        empty_log(&connection);
+        Ok(())
+    }
+
+    /// Removes what a killed build left, and gives the path.
+    fn clear_scratch(&self) -> Result<PathBuf> {
+        let path = self.sibling("-build");
+        remove_if_present(&path).map(|()| path)
+    }
+
+    fn overwrite_with(&self, built: &Connection) -> Result<Connection> {
+        let mut connection = connect(self.path(), CREATE)?;
+        // Where the file system cannot have a log, this leaves the journal as it is.
+        connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
+        let step = Backup::new(built, &mut connection)?.step(-1)?;
+        if step != StepResult::Done {
+            return Err(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_BUSY), None).into());
+        }
+        Ok(connection)
+    }
+}
+
+impl Writer<'_> {
+    /// Sees what has been written so far.
+    pub fn reader(&self) -> Reader<'_> {
+        Reader { connection: &self.connection }
+    }
+
+    /// Whether it started from nothing.
+    pub fn is_build(&self) -> bool {
+        self.scratch.is_some()
+    }
+
+    /// Write files in the order of their ids: the search index starts a new segment whenever keys go down.
+    pub fn put_file(&self, file: &FileRow, now: i64) -> Result<()> {
+        if !self.is_build() {
+            self.delete_symbols(file.id)?;
+        }
+        let FileRow { id, path, language, content_hash, modified_at, generated, .. } = file;
+        let (size, node_count, errors) = (file.size as i64, file.symbols.len() as i64, json_list(&file.problems));
+        self.run(
+            "INSERT OR REPLACE INTO sources (id, path, language, content_hash, size, modified_at, indexed_at,
+               node_count, generated, errors) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![id.0, path, language, content_hash, size, modified_at, now, node_count, generated, errors],
+        )?;
+        match &file.unit {
+            Some(unit) => self.run("INSERT OR REPLACE INTO units VALUES (?, ?)", params![id.0, unit.0])?,
+            None => self.delete_unit(*id)?,
+        }
+        self.insert_symbols(*id, &file.symbols)
+    }
+
+    /// Its published keys are withdrawn apart.
+    pub fn delete_file(&self, file: FileId) -> Result<()> {
+        self.delete_symbols(file)?;
+        self.delete_unit(file)?;
+        self.run("DELETE FROM sources WHERE id = ?", [file.0])
+    }
+
+    /// Adds a problem to a file's record, unless it is there.
+    pub fn add_problem(&self, file: FileId, problem: &Problem) -> Result<()> {
+        self.run(
+            "UPDATE sources SET errors = json_insert(coalesce(errors, '[]'), '$[#]', json(?2))
+             WHERE id = ?1 AND NOT instr(coalesce(errors, ''), ?2)",
+            params![file.0, serde_json::json!(problem).to_string()],
+        )
+    }
+
+    pub fn publish(&self, keys: &[(Key, FileId)]) -> Result<()> {
+        let mut insert = self.connection.prepare_cached("INSERT OR IGNORE INTO published_keys VALUES (?, ?)")?;
+        Ok(keys.iter().try_for_each(|(key, file)| insert.execute([key.0, file.0]).map(drop))?)
+    }
+
+    pub fn withdraw(&self, keys: &[(Key, FileId)]) -> Result<()> {
+        let mut delete = self.connection.prepare_cached("DELETE FROM published_keys WHERE key = ? AND file = ?")?;
+        Ok(keys.iter().try_for_each(|(key, file)| delete.execute([key.0, file.0]).map(drop))?)
+    }
+
+    /// A build may call it once the files are in, so that the commit has less to do.
+    pub fn index_symbols(&self) -> Result<()> {
+        Ok(self.connection.execute_batch(schema::SYMBOL_INDEXES)?)
+    }
+
+    pub fn put_resolution(&self, file: FileId, rows: &ResolutionRows) -> Result<()> {
+        let mut select = self.connection.prepare_cached("SELECT digest FROM resolutions WHERE file = ?")?;
+        let stored: Option<i64> = select.query_row([file.0], |row| row.get(0)).optional()?;
+        self.run("INSERT OR REPLACE INTO resolutions VALUES (?, ?, ?)", params![file.0, rows.digest, rows.lookups])?;
+        match stored {
+            Some(digest) if digest == rows.digest => return Ok(()),
+            Some(_) => self.delete_resolved_rows(file)?,
+            None => {}
+        }
+        let (first, _) = NodeKey::range(file);
+        let mut insert = self.connection.prepare_cached("INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?)")?;
+        for (key, link) in (first.0..).zip(&rows.links) {
+            let (line, column) = link.at.map(|at| (at.line, at.column)).unzip();
+            let rule = link.rule.map(|rule| rule as u8);
+            insert.execute((key, link.source.0, link.target.0, link.kind as u8, line, column, rule))?;
+        }
+        let mut insert = self.connection.prepare_cached("INSERT INTO possible VALUES (?, ?, ?, ?, ?, ?, ?)")?;
+        for (key, it) in (first.0..).zip(&rows.possible) {
+            insert.execute((key, it.source.0, &it.name, it.kind as u8, it.doubt as u8, it.at.line, it.at.column))?;
+        }
+        let mut insert = self.connection.prepare_cached("INSERT OR REPLACE INTO external VALUES (?, ?)")?;
+        Ok(rows.external.iter().try_for_each(|it| insert.execute((it.source.0, &it.paths)).map(drop))?)
+    }
+
+    pub fn put_tree(&self, changes: &BTreeMap<String, Option<Entry>>) -> Result<()> {
+        changes.iter().try_for_each(|(path, entry)| match entry {
+            Some(entry) => {
+                self.run("INSERT OR REPLACE INTO tree VALUES (?, ?, ?)", (path, entry.roles.bits(), entry.stamp.0))
+            }
+            None => self.run("DELETE FROM tree WHERE path = ?", [path]),
+        })
+    }
+
+    pub fn put_manifests(&self, digest: i64, included: &[(String, Stamp)]) -> Result<()> {
+        self.run("DELETE FROM included", [])?;
+        for (path, stamp) in included {
+            self.run("INSERT INTO included VALUES (?, ?)", (path, stamp.0))?;
+        }
+        self.set_meta("manifests", digest)
+    }
+
+    /// Records that files came, changed or went at this time.
+    pub fn mark_indexed(&self, now: i64) -> Result<()> {
+        self.set_meta("version", model::VERSION)?;
+        self.set_meta("extraction_version", extract::VERSION)?;
+        self.set_meta("indexed_at", now)
+    }
+
+    /// Records that the whole tree has been taken in.
+    pub fn mark_complete(&self) -> Result<()> {
+        self.set_meta("complete", true)
+    }
+
+    /// Gives the new revision.
+    pub fn commit(self) -> Result<i64> {
+        let revision = RandomState::new().hash_one(()) as i64;
+        self.set_meta("revision", revision)?;
+        if self.is_build() {
+            self.index_symbols()?;
+            self.connection.execute_batch(schema::LINK_INDEXES)?;
+        }
+        self.connection.execute_batch("COMMIT")?;
+        let connection = if self.is_build() { self.replace_index()? } else { self.connection };
+        empty_log(&connection);
+        Ok(revision)
+    }
+
+    fn replace_index(self) -> Result<Connection> {
+        match self.database.overwrite_with(&self.connection) {
+            // Nobody can be reading a file that SQLite does not take for a database.
+            Err(error) if error.kind == ErrorType::IndexDamaged => {
+                self.database.close();
+                for suffix in ["-wal", "-shm", "-journal", ""] {
+                    remove_if_present(&self.database.sibling(suffix))?;
+                }
+                self.database.overwrite_with(&self.connection)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn insert_symbols(&self, file: FileId, rows: &[SymbolRow]) -> Result<()> {
+        let sql = "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        let mut insert = self.connection.prepare_cached(sql)?;
+        let sql = "INSERT INTO words (rowid, names, about, body) VALUES (?, ?, ?, ?)";
+        let mut insert_words = self.connection.prepare_cached(sql)?;
+        for SymbolRow { slot, id, symbol, words: [names, about, body] } in rows {
+            let key = NodeKey::new(file, *slot).0;
+            let flags = u8::from(symbol.is_exported)
+                | u8::from(symbol.is_async) << 1
+                | u8::from(symbol.is_static) << 2
+                | u8::from(symbol.is_abstract) << 3;
+            insert.execute(params![
+                key,
+                id,
+                symbol.kind as u8,
+                symbol.name,
+                symbol.qualifier,
+                symbol.span.start_line,
+                symbol.span.end_line,
+                symbol.span.start_column,
+                symbol.span.end_column,
+                flags,
+                symbol.visibility.map(|visibility| visibility as u8),
+                symbol.signature,
+                symbol.docstring,
+                symbol.return_type,
+                json_list(&symbol.decorators),
+                json_list(&symbol.type_parameters),
+            ])?;
+            insert_words.execute((key, names, about, body))?;
+        }
+        Ok(())
+    }
+
+    fn delete_symbols(&self, file: FileId) -> Result<()> {
+        let (first, last) = NodeKey::range(file);
+        let sql = "DELETE FROM words WHERE rowid IN (SELECT key FROM symbols WHERE key BETWEEN ? AND ?)";
+        self.run(sql, [first.0, last.0])?;
+        self.run("DELETE FROM symbols WHERE key BETWEEN ? AND ?", [first.0, last.0])
+    }
+
+    fn delete_unit(&self, file: FileId) -> Result<()> {
+        if !self.is_build() {
+            self.run("DELETE FROM units WHERE file = ?", [file.0])?;
+            self.run("DELETE FROM resolutions WHERE file = ?", [file.0])?;
+            self.delete_resolved_rows(file)?;
+        }
+        Ok(())
+    }
+
+    fn delete_resolved_rows(&self, file: FileId) -> Result<()> {
+        let (first, last) = NodeKey::range(file);
+        self.run("DELETE FROM links WHERE key BETWEEN ? AND ?", [first.0, last.0])?;
+        self.run("DELETE FROM possible WHERE key BETWEEN ? AND ?", [first.0, last.0])?;
+        self.run("DELETE FROM external WHERE source BETWEEN ? AND ?", [first.0, last.0])
+    }
+
+    fn set_meta(&self, name: &str, value: impl ToSql) -> Result<()> {
+        self.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, value))
+    }
+
+    fn run(&self, sql: &str, params: impl Params) -> Result<()> {
+        self.connection.prepare_cached(sql)?.execute(params)?;
+        Ok(())
+    }
+}
+
+/// The commit stands even if this fails. A long reader may hold the log for now, and the next write tries again.
+fn empty_log(connection: &Connection) {
+    let _ = connection
+        .busy_timeout(Duration::from_millis(200))
+        .and_then(|()| connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)"));
+}
+
+fn json_list(items: &[impl serde::Serialize]) -> Option<String> {
+    (!items.is_empty()).then(|| serde_json::json!(items).to_string())
+}
+
+fn remove_if_present(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::io("remove", path, cause)),
+        _ => Ok(()),
+    }
+}
