@@ -22,5 +22,9 @@ pub mod reply;
 
 pub mod project;
 
+pub mod mcp;
+
+pub mod cli;
+
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

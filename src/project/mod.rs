@@ -1,5 +1,6 @@
 //! What the fronts hold: one project, its index, and the ways to find both.
 
+mod ask;
 mod locate;
 
 use std::fs;

@@ -1,11 +1,25 @@
 //! Questions into plain data. A query reads one version of the index and knows nothing of how its answer is shown.
 
+pub mod affected;
 pub mod context;
+pub mod excerpt;
+pub mod explore;
+pub mod files;
 pub mod glob;
+pub mod impact;
+pub mod inspect;
+pub mod lookup;
+pub mod matches;
+pub mod neighbours;
 pub mod rank;
 pub mod search;
 pub mod standing;
+pub mod status;
 pub mod structure;
+pub mod survey;
+pub mod test_search;
+pub mod trace;
+pub mod uses;
 pub mod walk;
 
 mod cycles;

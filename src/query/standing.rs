@@ -6,6 +6,15 @@ use crate::model::{Node, Result, path};
 use crate::scan::Config;
 use crate::store::Reader;
 
+/// What a piece of code is for, in the order in which answers list it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Product,
+    Example,
+    Test,
+    Generated,
+}
+
 pub struct Standing<'c> {
     config: &'c Config,
     generated: FxHashSet<String>,
@@ -18,11 +27,16 @@ impl<'c> Standing<'c> {
 
     /// Whether a tool wrote the file, it only shows how to use the product, or `codegraph.json` ranks it lower.
     pub fn is_secondary(&self, file_path: &str) -> bool {
-        let is_showcase = |folder| matches!(folder, "examples" | "samples" | "benches" | "benchmarks");
-        self.generated.contains(file_path)
-            || self.config.is_deprioritized(file_path)
-            // Only near the top: deeper down, such a folder is as likely a part of a package's name.
-            || path::parent(file_path).split('/').take(2).any(is_showcase)
+        self.generated.contains(file_path) || self.config.is_deprioritized(file_path) || is_showcase(file_path)
+    }
+
+    pub fn role(&self, node: &Node) -> Role {
+        match &node.file_path {
+            _ if is_test(node) => Role::Test,
+            file_path if is_showcase(file_path) => Role::Example,
+            file_path if self.generated.contains(file_path) => Role::Generated,
+            _ => Role::Product,
+        }
     }
 
     pub fn is_product(&self, node: &Node) -> bool {
@@ -32,5 +46,19 @@ impl<'c> Standing<'c> {
 
 /// Whether the node lies in a test file, or in a `tests` module beside the code that it tests.
 pub fn is_test(node: &Node) -> bool {
-    path::is_test(&node.file_path) || node.qualified_name.starts_with("tests::")
+    path::is_test(&node.file_path) || node.qualified_name.starts_with("tests::") || is_marked_as_test(node)
+}
+
+/// Whether a decorator or attribute makes a function a test, as `#[tokio::test]` and `@Test` do.
+pub fn is_marked_as_test(node: &Node) -> bool {
+    node.decorators.iter().any(|decorator| {
+        let name = decorator.split('(').next().and_then(|name| name.rsplit([':', '.', '@']).next());
+        name.is_some_and(|name| name.eq_ignore_ascii_case("test"))
+    })
+}
+
+/// Only near the top: deeper down, such a folder is as likely a part of a package's name.
+fn is_showcase(file_path: &str) -> bool {
+    let mut folders = path::parent(file_path).split('/').take(2);
+    folders.any(|folder| matches!(folder, "examples" | "samples" | "benches" | "benchmarks"))
 }

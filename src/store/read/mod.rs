@@ -1,6 +1,7 @@
 //! The SQL readers, as methods of [`Reader`]. Rows come in the order of path and position, never of key.
 
 mod edges;
+mod external;
 mod files;
 mod nodes;
 mod possible;

@@ -1,0 +1,437 @@
+//! The commands and their flags. Help and shell completions are made from these definitions.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum};
+use strum::VariantArray;
+
+use crate::model::NodeKind;
+use crate::reply::files::Layout;
+
+const EXAMPLES: &str = "\
+Examples:
+  codegraph init                          Index this project
+  codegraph explore how are orders saved  The code that a task needs
+  codegraph callers Cart.apply_coupon     Who calls it, and on which line
+  codegraph serve --mcp                   Answer a coding agent";
+
+/// A local knowledge graph of a codebase, for coding agents and JavaScript tools
+#[derive(Parser)]
+#[command(name = "codegraph", bin_name = "codegraph", after_help = EXAMPLES, args_override_self = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// Print the version
+    #[arg(short = 'V', short_alias = 'v', long, action = ArgAction::SetTrue)]
+    pub version: bool,
+    /// Use colour, even in a pipe
+    #[arg(long, global = true, display_order = 100)]
+    pub color: bool,
+    /// Use no colour
+    #[arg(long, global = true, display_order = 100)]
+    pub no_color: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Create a project's index and build it
+    #[command(after_help = "Example:\n  codegraph init ~/code/shop")]
+    Init(Init),
+    /// Delete a project's index and its git hooks
+    #[command(after_help = "Example:\n  codegraph uninit --force")]
+    Uninit(Uninit),
+    /// Rebuild the whole index
+    #[command(after_help = "Example:\n  codegraph index --quiet")]
+    Index(Index),
+    /// Take in the files that changed
+    #[command(after_help = "Example:\n  codegraph sync --quiet")]
+    Sync(Sync),
+    /// Show what the index holds
+    #[command(after_help = "Example:\n  codegraph status --json")]
+    Status(Status),
+    /// Remove a lock file that was left behind
+    #[command(after_help = "Example:\n  codegraph unlock")]
+    Unlock(Folder),
+    /// Show the code that a task or question needs
+    #[command(after_help = "Examples:
+  codegraph explore why is a coupon applied twice
+  codegraph explore Checkout.retry apply_coupon --budget 4000")]
+    Explore(Explore),
+    /// Find symbols by name
+    #[command(after_help = "Examples:
+  codegraph query coupon --kind method
+  codegraph query 'apply path:shop lang:python'")]
+    Query(Query),
+    /// Show a symbol with its code and neighbours, or a file
+    #[command(after_help = "Examples:
+  codegraph node Cart.apply_coupon
+  codegraph node shop/cart.py:30-60
+  codegraph node --file cart.py --symbols-only")]
+    Node(Node),
+    /// Show what calls a symbol, with each call
+    #[command(after_help = "Examples:
+  codegraph callers Cart.apply_coupon --depth 3
+  codegraph callers save --file shop/store.py")]
+    Callers(Neighbours),
+    /// Show what a symbol calls, with each call
+    #[command(after_help = "Example:\n  codegraph callees Checkout.submit --depth 2")]
+    Callees(Neighbours),
+    /// Show how one symbol reaches another by calls
+    #[command(after_help = "Example:\n  codegraph trace Checkout.submit Cart.apply_coupon")]
+    Trace(Trace),
+    /// Show what a change to a symbol affects, and which tests to run
+    #[command(after_help = "Example:\n  codegraph impact Cart.apply_coupon --depth 3")]
+    Impact(Impact),
+    /// List the test files that depend on changed files
+    #[command(after_help = "Examples:
+  codegraph affected shop/cart.py
+  git diff --name-only | codegraph affected --stdin --quiet")]
+    Affected(Affected),
+    /// Show entry points, related symbols and code for a task
+    #[command(after_help = "Example:\n  codegraph context fix the login bug --format json")]
+    Context(Context),
+    /// List the indexed files
+    #[command(after_help = "Example:\n  codegraph files --filter shop --pattern '*.py' --format flat")]
+    Files(Files),
+    /// Run the MCP server on standard input and output
+    #[command(after_help = "Example:\n  codegraph serve --mcp --path ~/code/shop")]
+    Serve(Serve),
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  source <(codegraph completions bash)")]
+    Completions { shell: clap_complete::Shell },
+    /// Say how to upgrade
+    Upgrade(Upgrade),
+    /// List background servers (there never are any)
+    #[command(alias = "daemons")]
+    Daemon,
+    /// Say what is collected (nothing)
+    Telemetry {
+        #[arg(value_parser = ["status", "on", "off"])]
+        action: Option<String>,
+    },
+    /// Print the version
+    Version,
+    /// Add code to an agent's prompt, given `{prompt, cwd}` on standard input
+    #[command(hide = true)]
+    PromptHook,
+}
+
+/// The project, for a command that takes it as its argument.
+#[derive(Args)]
+pub struct Folder {
+    /// The project [default: the working folder]
+    #[arg(value_name = "PATH")]
+    folder: Option<PathBuf>,
+    #[arg(short, long, hide = true, conflicts_with = "folder")]
+    path: Option<PathBuf>,
+}
+
+impl Folder {
+    pub fn given(&self) -> Option<&std::path::Path> {
+        self.folder.as_deref().or(self.path.as_deref())
+    }
+}
+
+/// The project, for a command whose arguments are a question.
+#[derive(Args)]
+pub struct Scope {
+    /// The project [default: the nearest index at or above the working folder]
+    #[arg(short, long)]
+    pub path: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Budget {
+    /// The most that the text may take
+    #[arg(long = "budget", value_name = "BYTES", value_parser = count)]
+    pub bytes: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct Init {
+    #[command(flatten)]
+    pub folder: Folder,
+    /// Accepted for older scripts: `init` always indexes
+    #[arg(short, long)]
+    pub index: bool,
+    /// List every file that had a problem
+    #[arg(short, long)]
+    pub verbose: bool,
+    /// Allow the home folder or one above it
+    #[arg(short, long)]
+    pub force: bool,
+    /// Where watching is off, add git hooks that sync, without asking
+    #[arg(short, long)]
+    pub yes: bool,
+}
+
+#[derive(Args)]
+pub struct Uninit {
+    #[command(flatten)]
+    pub folder: Folder,
+    /// Do not ask
+    #[arg(short, long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Index {
+    #[command(flatten)]
+    pub folder: Folder,
+    /// Allow the home folder or one above it
+    #[arg(short, long)]
+    pub force: bool,
+    /// Print nothing
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// List every file that had a problem
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
+#[derive(Args)]
+pub struct Sync {
+    #[command(flatten)]
+    pub folder: Folder,
+    /// Print nothing
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+#[derive(Args)]
+pub struct Status {
+    #[command(flatten)]
+    pub folder: Folder,
+    /// Print JSON
+    #[arg(short, long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Explore {
+    /// A question, symbol names or paths
+    #[arg(required = true)]
+    pub query: Vec<String>,
+    #[command(flatten)]
+    pub scope: Scope,
+    /// The most files to show source from, up to 20 [default: 12]
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_files: Option<usize>,
+    #[command(flatten)]
+    pub budget: Budget,
+}
+
+#[derive(Args)]
+pub struct Query {
+    /// Words, and filters such as kind:class, lang:go, path:src or name:cart
+    #[arg(required = true)]
+    pub search: Vec<String>,
+    #[command(flatten)]
+    pub scope: Scope,
+    /// The most results
+    #[arg(short, long, value_name = "N", default_value_t = 10, value_parser = count)]
+    pub limit: usize,
+    /// Only symbols of this kind
+    #[arg(short, long, value_parser = node_kind())]
+    pub kind: Option<NodeKind>,
+    /// Print JSON
+    #[arg(short, long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Node {
+    /// A symbol, or a file if it has a slash
+    #[arg(required_unless_present = "file")]
+    pub name: Option<String>,
+    #[command(flatten)]
+    pub scope: Scope,
+    /// The file to show, or the one that holds the symbol
+    #[arg(short, long)]
+    pub file: Option<String>,
+    /// The first line of the file to show
+    #[arg(long, value_name = "LINE", value_parser = count)]
+    pub offset: Option<usize>,
+    /// The most lines of the file to show [default: 2000]
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub limit: Option<usize>,
+    /// List the file's symbols instead of its lines
+    #[arg(long)]
+    pub symbols_only: bool,
+    #[command(flatten)]
+    pub budget: Budget,
+}
+
+/// A symbol, which may have several definitions.
+#[derive(Args)]
+pub struct Subject {
+    /// A name, a qualified one such as Cart.add or shop/cart.add, or a place such as shop/cart.py:31
+    pub symbol: String,
+    /// Only the definition in this file: a path or its ending
+    #[arg(short, long)]
+    pub file: Option<String>,
+    /// Fail unless the symbol has exactly one definition
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Args)]
+pub struct Neighbours {
+    #[command(flatten)]
+    pub subject: Subject,
+    #[command(flatten)]
+    pub scope: Scope,
+    /// The most neighbours of each symbol [default: 20]
+    #[arg(short, long, value_name = "N", value_parser = count)]
+    pub limit: Option<usize>,
+    /// How many hops to follow, as a tree, up to 10
+    #[arg(short, long, value_name = "N", default_value_t = 1, value_parser = count)]
+    pub depth: usize,
+    #[command(flatten)]
+    pub budget: Budget,
+    /// Print JSON
+    #[arg(short, long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Trace {
+    /// The symbol where the path starts
+    pub from: String,
+    /// The symbol where it ends
+    pub to: String,
+    #[command(flatten)]
+    pub scope: Scope,
+    #[command(flatten)]
+    pub budget: Budget,
+    /// Print JSON
+    #[arg(short, long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Impact {
+    #[command(flatten)]
+    pub subject: Subject,
+    #[command(flatten)]
+    pub scope: Scope,
+    /// How many hops to follow, from 1 to 10
+    #[arg(short, long, value_name = "N", default_value_t = 2, allow_negative_numbers = true)]
+    pub depth: i64,
+    #[command(flatten)]
+    pub budget: Budget,
+    /// Print JSON
+    #[arg(short, long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Affected {
+    /// The changed files
+    pub files: Vec<String>,
+    #[command(flatten)]
+    pub scope: Scope,
+    /// Read changed files from standard input, one a line
+    #[arg(long)]
+    pub stdin: bool,
+    /// How many files away to look
+    #[arg(short, long, value_name = "N", default_value_t = 5)]
+    pub depth: usize,
+    /// Which files are tests, instead of the built-in rules
+    #[arg(short, long, value_name = "GLOB")]
+    pub filter: Option<String>,
+    /// Print JSON
+    #[arg(short, long)]
+    pub json: bool,
+    /// Print only the paths
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+#[derive(Args)]
+pub struct Context {
+    /// The task, in plain words
+    #[arg(required = true)]
+    pub task: Vec<String>,
+    #[command(flatten)]
+    pub scope: Scope,
+    /// The most symbols
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 20, value_parser = count)]
+    pub max_nodes: usize,
+    /// The most blocks of code
+    #[arg(short = 'c', long, value_name = "N", default_value_t = 5)]
+    pub max_code: usize,
+    /// Leave the code out
+    #[arg(long)]
+    pub no_code: bool,
+    #[arg(short, long, value_enum, default_value_t = ContextFormat::Markdown)]
+    pub format: ContextFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ContextFormat {
+    Markdown,
+    Json,
+}
+
+#[derive(Args)]
+pub struct Files {
+    #[command(flatten)]
+    pub folder: Folder,
+    /// Only paths that start with this
+    #[arg(long, value_name = "DIR")]
+    pub filter: Option<String>,
+    /// Only paths that match this anywhere: * and ? stop at a slash, ** does not
+    #[arg(long, value_name = "GLOB")]
+    pub pattern: Option<String>,
+    #[arg(long, default_value = "tree", value_parser = layout())]
+    pub format: Layout,
+    /// How many levels of the tree to show
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_depth: Option<usize>,
+    /// Leave out languages and symbol counts
+    #[arg(long)]
+    pub no_metadata: bool,
+    /// Print JSON
+    #[arg(short, long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// Speak the Model Context Protocol
+    #[arg(long)]
+    pub mcp: bool,
+    /// The default project [default: the client's root, or the working folder]
+    #[arg(short, long)]
+    pub path: Option<PathBuf>,
+    /// Do not watch files. Each call still takes in what changed
+    #[arg(long)]
+    pub no_watch: bool,
+}
+
+#[derive(Args)]
+pub struct Upgrade {
+    /// Accepted for older scripts
+    #[arg(value_name = "VERSION")]
+    pub release: Option<String>,
+    /// Accepted for older scripts
+    #[arg(long)]
+    pub check: bool,
+    /// Accepted for older scripts
+    #[arg(short, long)]
+    pub force: bool,
+}
+
+fn count(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|&count| count > 0).ok_or("expected a whole number, 1 or more")
+}
+
+fn node_kind() -> impl TypedValueParser<Value = NodeKind> {
+    PossibleValuesParser::new(NodeKind::VARIANTS.iter().map(|kind| kind.as_str())).try_map(|name| name.parse())
+}
+
+fn layout() -> impl TypedValueParser<Value = Layout> {
+    PossibleValuesParser::new(Layout::NAMES).try_map(|name| name.parse())
+}

@@ -1,0 +1,201 @@
+//! The commands that make, update, describe and remove an index.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::json;
+
+use super::hooks::Hooks;
+use super::progress::with_bar;
+use super::terminal::{self, BOLD};
+use super::{Session, args, start};
+use crate::index::{Wait, watch_disabled_reason};
+use crate::model::{Error, ErrorType, Problem, ProblemCode, Result};
+use crate::project::{Access, Project, worktree_mismatch};
+use crate::reply::text::{count, lines_of, paragraphs};
+use crate::reply::{self, notice};
+
+/// How many problems are listed without `--verbose`.
+const MAX_PROBLEMS: usize = 5;
+
+pub fn init(session: &Session, args: &args::Init) -> Result<()> {
+    let root = start(args.folder.given())?;
+    refuse_home(&root, args.force)?;
+    if session.folder.is_initialized(&root) {
+        let project = Project::open(&root, &session.folder, Access::ReadWrite)?;
+        let advice = "`codegraph index` rebuilds it.";
+        session.terminal.print(format!("CodeGraph is already initialized in {}. {advice}", root.display()))?;
+        return offer_hooks(session, &project, args.yes);
+    }
+    let project = Project::create(&root, &session.folder)?;
+    build(session, &project, false, args.verbose)?;
+    offer_hooks(session, &project, args.yes)
+}
+
+pub fn index(session: &Session, args: &args::Index) -> Result<()> {
+    let given = start(args.folder.given())?;
+    let project = session.open(&given)?;
+    if args.folder.given().is_some() && project.root() != given {
+        let (folder, root) = (given.display(), project.root().display());
+        let message = format!("CodeGraph not initialized in {folder}, which is a part of the project {root}");
+        let action = format!("Run `codegraph index` in {root} to rebuild that, or `codegraph init` in {folder}.");
+        return Err(Error::new(ErrorType::NotIndexed, message).with_action(action));
+    }
+    refuse_home(project.root(), args.force)?;
+    build(session, &project, args.quiet, args.verbose)
+}
+
+/// To index everything that a user has is nearly always a slip.
+fn refuse_home(root: &Path, is_forced: bool) -> Result<()> {
+    let real = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let root = real(root);
+    let holds_home = std::env::home_dir().is_some_and(|home| real(&home).starts_with(&root));
+    if is_forced || !holds_home && root.parent().is_some() {
+        return Ok(());
+    }
+    let message = format!("{} is your home folder, one above it, or the root of a file system", root.display());
+    Err(Error::new(ErrorType::InvalidPath, message)
+        .with_action("Run this in a project, or add --force to index it all."))
+}
+
+fn build(session: &Session, project: &Project, is_quiet: bool, is_verbose: bool) -> Result<()> {
+    let result = with_bar(is_quiet, |run| project.index_all(run))?;
+    if !is_quiet {
+        report_problems(session, &result.errors, is_verbose);
+    }
+    if !result.success {
+        let error =
+            Error::new(ErrorType::Internal, format!("{} could not be indexed", count(result.files_errored, "file")));
+        return Err(error.with_action("Run `codegraph index --verbose` to see why."));
+    }
+    if is_quiet {
+        return Ok(());
+    }
+    session.terminal.print_success(format!(
+        "Indexed {} in {:.1} s: {}, {}",
+        count(result.files_indexed, "file"),
+        result.duration_ms as f64 / 1000.0,
+        count(result.nodes_created, "node"),
+        count(result.edges_created, "edge"),
+    ))
+}
+
+fn report_problems(session: &Session, problems: &[Problem], is_verbose: bool) {
+    // Such a file gives what can be read, and the fault is as often the grammar's as the user's.
+    let is_minor = |problem: &&Problem| !is_verbose && problem.code == ProblemCode::ParseError;
+    let (minor, major): (Vec<&Problem>, Vec<&Problem>) = problems.iter().partition(is_minor);
+    let shown = if is_verbose { major.len() } else { major.len().min(MAX_PROBLEMS) };
+    for Problem { file_path, line, message, .. } in &major[..shown] {
+        let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+        let place = file_path.as_ref().filter(|path| !path.is_empty()).map(|path| format!("{path}{line}: "));
+        session.terminal.warn(place.unwrap_or_default() + message);
+    }
+    let rest = [(major.len() - shown, "more problem"), (minor.len(), "partly parsed file")];
+    let rest =
+        Vec::from_iter(rest.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)));
+    if !rest.is_empty() {
+        session.terminal.warn(format!("{}; `codegraph index --verbose` lists all", rest.join(" and ")));
+    }
+}
+
+fn offer_hooks(session: &Session, project: &Project, is_accepted: bool) -> Result<()> {
+    let Some(reason) = watch_disabled_reason(project.root()) else { return Ok(()) };
+    if !is_accepted && !terminal::is_interactive() {
+        return Ok(());
+    }
+    let Some(hooks) = Hooks::of(project.root()) else { return Ok(()) };
+    let question = format!("Files are not watched here ({reason}). Add git hooks that keep the index current?");
+    if is_accepted || session.terminal.confirm(&question)? {
+        for hook in hooks.add()? {
+            session
+                .terminal
+                .warn(format!("{} is not a shell script; add `codegraph sync` to it yourself", hook.display()));
+        }
+        session.terminal.print_success("Git hooks now sync the index after a commit, merge or checkout")?;
+    }
+    Ok(())
+}
+
+pub fn sync(session: &Session, args: &args::Sync) -> Result<()> {
+    let project = session.open(&start(args.folder.given())?)?;
+    let result = with_bar(args.quiet, |run| project.sync(run, None))?;
+    if args.quiet {
+        return Ok(());
+    }
+    report_problems(session, &result.errors, false);
+    session.terminal.print_success(match result.files_changed() {
+        0 => "Already up to date".to_owned(),
+        changed => format!(
+            "Synced {} in {} ms: {} added, {} modified, {} removed",
+            count(changed, "file"),
+            result.duration_ms,
+            result.files_added,
+            result.files_modified,
+            result.files_removed
+        ),
+    })
+}
+
+pub fn status(session: &Session, args: &args::Status) -> Result<()> {
+    let terminal = &session.terminal;
+    let given = start(args.folder.given())?;
+    let Some(project) = session.find(&given)? else {
+        if args.json {
+            return terminal.print_json(&reply::status::json_without_index(&given, &session.folder.of(&given)));
+        }
+        return terminal.print(notice::error(&Project::not_initialized(&given)));
+    };
+    let freshness = project.refresh(Wait::Patiently)?;
+    let status = project.survey(|| false, |survey| project.status(survey, &freshness))?;
+    let mismatch = worktree_mismatch(&given, project.root());
+    if args.json {
+        return terminal.print_json(&reply::status::json(&status, json!(mismatch)));
+    }
+    let counts = [
+        ("Project:", status.root.display().to_string()),
+        ("Files:", status.stats.file_count.to_string()),
+        ("Nodes:", status.stats.node_count.to_string()),
+        ("Edges:", status.stats.edge_count.to_string()),
+        ("DB Size:", reply::status::megabytes(status.database_bytes)),
+        ("Backend:", reply::status::BACKEND.to_owned()),
+        ("Journal:", status.journal_mode.clone()),
+    ];
+    let counts = lines_of(counts.map(|(label, value)| format!("{label:9}{value}")));
+    let lists = reply::status::lists(&status).into_iter();
+    let lists = lists.map(|(title, items)| format!("{}:\n  {}", terminal.paint(BOLD, title), items.join("\n  ")));
+    let notice = mismatch.map(|mismatch| notice::other_worktree(&mismatch.worktree_root, &mismatch.index_root));
+    terminal.print(paragraphs(notice.into_iter().chain([counts]).chain(lists).chain([reply::status::remarks(&status)])))
+}
+
+pub fn uninit(session: &Session, args: &args::Uninit) -> Result<()> {
+    let terminal = &session.terminal;
+    let given = start(args.folder.given())?;
+    let Some(root) = session.folder.find_nearest_root(&given) else {
+        return terminal
+            .print(format!("CodeGraph not initialized in {}: there is nothing to remove.", given.display()));
+    };
+    let index_dir = session.folder.of(&root);
+    if !args.force && !terminal.confirm(&format!("Delete {} and all that it holds?", index_dir.display()))? {
+        return terminal.print("Nothing was removed.");
+    }
+    let had_hooks = Hooks::of(&root).map_or(Ok(false), |hooks| hooks.remove())?;
+    fs::remove_dir_all(&index_dir).map_err(|cause| Error::io("remove", &index_dir, cause))?;
+    terminal.print_success(format!(
+        "Removed {}{}",
+        index_dir.display(),
+        if had_hooks { " and the git hooks" } else { "" }
+    ))
+}
+
+pub fn unlock(session: &Session, args: &args::Folder) -> Result<()> {
+    let given = start(args.given())?;
+    let Some(project) = session.find(&given)? else {
+        return session.terminal.print(format!("CodeGraph not initialized in {}: there is no lock.", given.display()));
+    };
+    match &project.unlock()?[..] {
+        [] => session.terminal.print("There is no lock to remove."),
+        removed => {
+            removed.iter().try_for_each(|file| session.terminal.print_success(format!("Removed {}", file.display())))
+        }
+    }
+}

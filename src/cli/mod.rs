@@ -1,0 +1,141 @@
+//! The command line. A command converts its flags, calls the core and prints.
+
+mod args;
+mod hooks;
+mod lifecycle;
+mod progress;
+mod prompt_hook;
+mod questions;
+mod terminal;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+
+use clap::{CommandFactory, Parser};
+use serde_json::json;
+
+use self::args::{Cli, Command, ContextFormat};
+use self::terminal::Terminal;
+use crate::model::{Error, Result, VERSION};
+use crate::project::{self, Access, IndexFolder, Project};
+use crate::query::neighbours::Direction;
+use crate::reply::notice;
+
+/// What every command works with.
+struct Session {
+    terminal: Terminal,
+    folder: IndexFolder,
+}
+
+/// Runs one command and gives its exit status. `arguments` leaves out the program's name.
+pub fn run(arguments: impl IntoIterator<Item = OsString>, folder: IndexFolder) -> u8 {
+    let mut arguments = Vec::from_iter([OsString::from("codegraph")].into_iter().chain(arguments));
+    if let Some(first) = arguments.get_mut(1).filter(|first| *first == "-version") {
+        *first = "--version".into();
+    }
+    let cli = match Cli::try_parse_from(&arguments) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
+            let printed = Terminal::new(has("--no-color"), has("--color")).print_usage(&usage);
+            return u8::from(usage.use_stderr() || printed.is_err());
+        }
+    };
+    let session = Session { terminal: Terminal::new(cli.no_color, cli.color), folder };
+    let command = if cli.version { Some(Command::Version) } else { cli.command };
+    let wants_json = command.as_ref().is_some_and(wants_json);
+    let outcome = catch_unwind(AssertUnwindSafe(|| dispatch(&session, command)));
+    let Err(error) = outcome.unwrap_or_else(|panic| Err(Error::from_panic(panic))) else { return 0 };
+    session.terminal.error(notice::error(&error));
+    if wants_json && let Err(unprinted) = session.terminal.print_json(&json!({ "error": error })) {
+        session.terminal.error(unprinted);
+    }
+    1
+}
+
+fn dispatch(session: &Session, command: Option<Command>) -> Result<()> {
+    let terminal = &session.terminal;
+    let Some(command) = command else { return terminal.print(Cli::command().render_help().to_string()) };
+    if let Some(warning) = project::index_folder_warning() {
+        terminal.warn(warning);
+    }
+    match command {
+        Command::Init(args) => lifecycle::init(session, &args),
+        Command::Uninit(args) => lifecycle::uninit(session, &args),
+        Command::Index(args) => lifecycle::index(session, &args),
+        Command::Sync(args) => lifecycle::sync(session, &args),
+        Command::Status(args) => lifecycle::status(session, &args),
+        Command::Unlock(args) => lifecycle::unlock(session, &args),
+        Command::Explore(args) => questions::explore(session, &args),
+        Command::Query(args) => questions::query(session, &args),
+        Command::Node(args) => questions::node(session, &args),
+        Command::Callers(args) => questions::neighbours(session, &args, Direction::Callers),
+        Command::Callees(args) => questions::neighbours(session, &args, Direction::Callees),
+        Command::Trace(args) => questions::trace(session, &args),
+        Command::Impact(args) => questions::impact(session, &args),
+        Command::Affected(args) => questions::affected(session, &args),
+        Command::Context(args) => questions::context(session, &args),
+        Command::Files(args) => questions::files(session, &args),
+        Command::PromptHook => prompt_hook::run(session),
+        Command::Serve(args) => serve(session, args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "codegraph", &mut script);
+            terminal.print(String::from_utf8_lossy(&script))
+        }
+        Command::Upgrade(_) => terminal.print(format!(
+            "This is CodeGraph {VERSION}. It never uses the network, so it does not replace itself.\n\
+             To upgrade, install the newer release in the way that you installed this one. Indexes follow by themselves."
+        )),
+        Command::Daemon => terminal.print("No background servers are running: CodeGraph starts none."),
+        Command::Telemetry { .. } => terminal.print("Telemetry is off: CodeGraph collects nothing."),
+        Command::Version => terminal.print(VERSION),
+    }
+}
+
+fn wants_json(command: &Command) -> bool {
+    match command {
+        Command::Status(args) => args.json,
+        Command::Query(args) => args.json,
+        Command::Callers(args) | Command::Callees(args) => args.json,
+        Command::Trace(args) => args.json,
+        Command::Impact(args) => args.json,
+        Command::Affected(args) => args.json,
+        Command::Context(args) => args.format == ContextFormat::Json,
+        Command::Files(args) => args.json,
+        _ => false,
+    }
+}
+
+fn serve(session: &Session, args: args::Serve) -> Result<()> {
+    if args.mcp && !io::stdin().is_terminal() {
+        crate::mcp::serve(args.path, !args.no_watch, session.folder.clone());
+    } else {
+        session.terminal.note(
+            "The server speaks MCP on standard input and output, and is for an agent to start:\n  \
+             {\"mcpServers\": {\"codegraph\": {\"command\": \"codegraph\", \"args\": [\"serve\", \"--mcp\"]}}}",
+        );
+    }
+    Ok(())
+}
+
+/// The given folder, or the working one, made absolute.
+fn start(given: Option<&Path>) -> Result<PathBuf> {
+    project::absolute(given.unwrap_or(Path::new(".")))
+}
+
+impl Session {
+    /// The nearest indexed project at or above a folder, if any.
+    fn find(&self, start: &Path) -> Result<Option<Project>> {
+        self.folder
+            .find_nearest_root(start)
+            .map(|root| Project::open(&root, &self.folder, Access::ReadWrite))
+            .transpose()
+    }
+
+    fn open(&self, start: &Path) -> Result<Project> {
+        self.find(start)?.ok_or_else(|| Project::not_initialized(start))
+    }
+}

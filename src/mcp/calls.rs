@@ -1,0 +1,173 @@
+//! Tool calls in flight. Each runs on a thread of its own, so a slow one delays neither the others nor the protocol.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::Sender;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use super::arguments::Arguments;
+use super::projects::Target;
+use super::tools::{Call, Reply, Tool};
+use super::{Event, debug};
+use crate::index::Wait;
+use crate::model::{Error, ErrorType, Result};
+use crate::reply::{notice, text};
+
+const MAX_THREADS: usize = 8;
+const TIME_LIMIT: Duration = Duration::from_secs(30);
+const TIME_LIMIT_WITH_REBUILD: Duration = Duration::from_secs(300);
+
+pub struct Job {
+    pub tool: &'static Tool,
+    pub arguments: Arguments,
+    pub target: Target,
+}
+
+/// What the server and the call's thread tell each other.
+#[derive(Default)]
+pub struct Signals {
+    is_stopped: AtomicBool,
+    is_rebuilding: AtomicBool,
+}
+
+struct Pending {
+    id: Value,
+    since: Instant,
+    signals: Arc<Signals>,
+    /// Set until a thread is free.
+    job: Option<Job>,
+}
+
+pub struct Calls {
+    events: Sender<Event>,
+    /// The calls that are owed a reply, oldest first.
+    pending: Vec<Pending>,
+    /// It includes those whose call was given up, and which are finishing a rebuild.
+    threads: usize,
+    /// `CODEGRAPH_TOOL_TIMEOUT_MS`. Zero means no limit.
+    chosen_limit: Option<Duration>,
+}
+
+impl Calls {
+    pub fn new(events: Sender<Event>) -> Calls {
+        let milliseconds = std::env::var("CODEGRAPH_TOOL_TIMEOUT_MS").ok().and_then(|text| text.trim().parse().ok());
+        Calls { events, pending: Vec::new(), threads: 0, chosen_limit: milliseconds.map(Duration::from_millis) }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.pending.is_empty()
+    }
+
+    pub fn add(&mut self, id: Value, job: Job) {
+        self.pending.push(Pending { id, since: Instant::now(), signals: Arc::default(), job: Some(job) });
+        self.start_waiting();
+    }
+
+    /// The id to answer, unless the call was cancelled or ran out of time.
+    pub fn finish(&mut self, signals: &Arc<Signals>) -> Option<Value> {
+        self.threads -= 1;
+        let position = self.pending.iter().position(|call| Arc::ptr_eq(&call.signals, signals));
+        let id = position.map(|position| self.pending.remove(position).id.clone());
+        self.start_waiting();
+        id
+    }
+
+    pub fn cancel(&mut self, id: &Value) {
+        self.pending.retain(|call| call.id != *id);
+    }
+
+    pub fn next_deadline(&self) -> Option<Instant> {
+        self.pending.iter().filter_map(|call| call.deadline(self.chosen_limit)).min()
+    }
+
+    /// Stops the calls whose time is up, and gives their ids and results.
+    pub fn expire(&mut self) -> Vec<(Value, Value)> {
+        let (now, chosen_limit) = (Instant::now(), self.chosen_limit);
+        let expired = self.pending.extract_if(.., |call| call.deadline(chosen_limit).is_some_and(|end| end <= now));
+        let answer = |call: Pending| {
+            let message = format!("The call ran out of time after {} ms", call.since.elapsed().as_millis());
+            let action = "Try again, as indexing carries on, or ask a narrower question.";
+            (call.id.clone(), failure(&Error::new(ErrorType::Timeout, message).with_action(action)))
+        };
+        expired.map(answer).collect()
+    }
+
+    fn start_waiting(&mut self) {
+        for call in &mut self.pending {
+            let Some(job) = call.job.take_if(|_| self.threads < MAX_THREADS) else { continue };
+            self.threads += 1;
+            let (events, signals) = (self.events.clone(), call.signals.clone());
+            thread::spawn(move || {
+                let result = run(&job, &signals);
+                // Nobody listens once the server has ended.
+                let _ = events.send(Event::Finished(signals, result));
+            });
+        }
+    }
+}
+
+impl Pending {
+    fn deadline(&self, chosen_limit: Option<Duration>) -> Option<Instant> {
+        let usual =
+            if self.signals.is_rebuilding.load(Ordering::Relaxed) { TIME_LIMIT_WITH_REBUILD } else { TIME_LIMIT };
+        self.since.checked_add(Some(chosen_limit.unwrap_or(usual)).filter(|limit| !limit.is_zero())?)
+    }
+}
+
+/// A call that is no longer owed a reply stops at its next statement.
+impl Drop for Pending {
+    fn drop(&mut self) {
+        self.signals.is_stopped.store(true, Ordering::Relaxed);
+    }
+}
+
+fn run(job: &Job, signals: &Arc<Signals>) -> Value {
+    let started = Instant::now();
+    let outcome = catch_unwind(AssertUnwindSafe(|| answer(job, signals)));
+    debug(format_args!("{} took {:?}", job.tool.name, started.elapsed()));
+    match outcome.unwrap_or_else(|panic| Err(Error::from_panic(panic))) {
+        Ok(reply) => result(reply, false),
+        Err(error) => failure(&error),
+    }
+}
+
+fn answer(Job { tool, arguments, target }: &Job, signals: &Arc<Signals>) -> Result<Reply> {
+    let project = &*target.project;
+    signals.is_rebuilding.store(project.needs_rebuild(), Ordering::Relaxed);
+    let freshness = &project.refresh(Wait::Patiently)?;
+    let signals = signals.clone();
+    let should_stop = move || signals.is_stopped.load(Ordering::Relaxed);
+    let reply = match project.survey(should_stop, |survey| (tool.run)(&Call { arguments, survey, project, freshness }))
+    {
+        // A miss needs the notices too: they may be its cause.
+        Err(error) if notice::is_miss(&error) => explanation(&error),
+        reply => reply?,
+    };
+    let text = text::paragraphs(target.notice.clone().into_iter().chain([reply.text]));
+    Ok(Reply { text: notice::with_staleness(text, freshness), ..reply })
+}
+
+/// A project without an index is no fault of the call, and a client may stop using a tool that reports errors.
+pub fn failure(error: &Error) -> Value {
+    result(explanation(error), error.kind != ErrorType::NotIndexed)
+}
+
+fn explanation(error: &Error) -> Reply {
+    let text = format!("{} [{}]", notice::error(error), <&str>::from(error.kind));
+    Reply { text, structured: Some(json!({ "error": error })) }
+}
+
+fn result(reply: Reply, is_error: bool) -> Value {
+    let mut result = json!({ "content": [{ "type": "text", "text": reply.text }] });
+    if let Some(structured) = reply.structured {
+        result["structuredContent"] = structured;
+    }
+    if is_error {
+        result["isError"] = true.into();
+    }
+    result
+}

@@ -1,0 +1,142 @@
+//! Which project a call is about, and the projects that the server holds open.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread;
+
+use percent_encoding::percent_decode_str;
+
+use super::debug;
+use crate::index::{Wait, WatchEvent, WatchOptions};
+use crate::model::{Error, ErrorType, Result};
+use crate::project::{Access, IndexFolder, Project, absolute, worktree_mismatch};
+use crate::reply::{notice, text};
+
+/// How many projects besides the default one stay open.
+const MAX_OTHERS: usize = 8;
+
+#[rustfmt::skip]
+const SYSTEM_FOLDERS: &[&str] = &[
+    "", "/bin", "/boot", "/dev", "/etc", "/lib", "/lib64", "/opt", "/proc", "/root", "/sbin", "/sys", "/tmp", "/usr",
+    "/var", "/private/etc", "/private/tmp", "/private/var", "c:", "c:/windows", "c:/windows/system32",
+];
+
+pub struct Projects {
+    folder: IndexFolder,
+    watches: bool,
+    /// Where the search for the default project starts. Unset, it starts in the working folder.
+    pub start: Option<PathBuf>,
+    default: Option<Arc<Project>>,
+    /// The most recently used comes last.
+    others: Vec<Arc<Project>>,
+}
+
+/// A project, with what every reply from it must open with.
+pub struct Target {
+    pub project: Arc<Project>,
+    pub notice: Option<String>,
+}
+
+impl Projects {
+    pub fn new(folder: IndexFolder, start: Option<PathBuf>, watches: bool) -> Projects {
+        Projects { folder, watches, start, default: None, others: Vec::new() }
+    }
+
+    /// Searches anew each time, so that an index made or removed since the last call counts.
+    pub fn find(&mut self, project_path: Option<&str>) -> Result<Target> {
+        let start = absolute(project_path.map(Path::new).or(self.start.as_deref()).unwrap_or(Path::new(".")))?;
+        let project = match project_path {
+            Some(given) => self.other(given, &start)?,
+            None => self.default(&start)?,
+        };
+        let mismatch = start.starts_with(project.root()).then(|| worktree_mismatch(&start, project.root())).flatten();
+        let notice = mismatch.map(|mismatch| notice::other_worktree(&mismatch.worktree_root, &mismatch.index_root));
+        Ok(Target { project, notice })
+    }
+
+    fn default(&mut self, start: &Path) -> Result<Arc<Project>> {
+        let held = self.default.take();
+        let adopted = held.as_ref().map(|project| project.root()).filter(|root| root.starts_with(start));
+        let nearest = self.folder.find_nearest_root(start);
+        let root = match nearest.or_else(|| adopted.filter(|root| self.folder.is_initialized(root)).map(Path::to_owned))
+        {
+            Some(root) => root,
+            None => match &self.folder.find_roots_below(start)[..] {
+                [only] => only.clone(),
+                several => return Err(not_indexed(start, several)),
+            },
+        };
+        let project = match held.filter(|project| project.root() == root) {
+            Some(project) => project,
+            None => self.open_default(&root)?,
+        };
+        Ok(self.default.insert(project).clone())
+    }
+
+    /// Catches up in the background, so that the first call has little to wait for.
+    fn open_default(&self, root: &Path) -> Result<Arc<Project>> {
+        let project = Arc::new(Project::open(root, &self.folder, Access::ReadWrite)?);
+        debug(format_args!("the default project is {}", root.display()));
+        if self.watches {
+            project.watch(WatchOptions::from_env(), |event| match event {
+                WatchEvent::Synced(result) => debug(format_args!("synced {} files", result.files_changed())),
+                WatchEvent::Failed(error) => debug(format_args!("a sync failed: {error}")),
+                WatchEvent::Degraded(reason) => debug(format_args!("the watcher is degraded: {reason}")),
+            });
+        }
+        let shared = project.clone();
+        thread::spawn(move || {
+            if let Err(error) = shared.refresh(Wait::Patiently) {
+                debug(format_args!("catching up failed, and the next call will try again: {error}"));
+            }
+        });
+        Ok(project)
+    }
+
+    fn other(&mut self, given: &str, start: &Path) -> Result<Arc<Project>> {
+        let real = dunce::canonicalize(start).unwrap_or_else(|_| start.to_owned());
+        if [Path::new(given), start, &real].into_iter().any(is_system_folder) {
+            let error = Error::new(ErrorType::InvalidPath, format!("{given} is a system folder, not a project"));
+            return Err(error.with_action("Give a project's folder as `projectPath`."));
+        }
+        let root = self.folder.find_nearest_root(start).ok_or_else(|| not_indexed(start, &[]))?;
+        if let Some(default) = self.default.as_ref().filter(|project| project.root() == root) {
+            return Ok(default.clone());
+        }
+        let project = match self.others.iter().position(|project| project.root() == root) {
+            Some(position) => self.others.remove(position),
+            None => Arc::new(Project::open(&root, &self.folder, Access::ReadWrite)?),
+        };
+        if self.others.len() == MAX_OTHERS {
+            self.others.remove(0);
+        }
+        self.others.push(project.clone());
+        Ok(project)
+    }
+}
+
+fn is_system_folder(path: &Path) -> bool {
+    SYSTEM_FOLDERS.contains(&path.to_string_lossy().replace('\\', "/").to_lowercase().trim_end_matches('/'))
+}
+
+fn not_indexed(start: &Path, below: &[PathBuf]) -> Error {
+    let place = text::one_line(&start.to_string_lossy(), 300);
+    let mut message = format!("CodeGraph not initialized: {place} is not indexed");
+    if !below.is_empty() {
+        message += &format!(", but {} projects below it are", below.len());
+    }
+    let action = "Give an indexed project's folder as `projectPath`, or ask the user to run `codegraph init`. \
+        Until then, use your other tools.";
+    let candidates = below.iter().take(20).map(|root| root.display().to_string()).collect();
+    Error { candidates, ..Error::new(ErrorType::NotIndexed, message).with_action(action) }
+}
+
+/// The folder that a `file:` URI names. Some clients send a plain path.
+pub fn path_of_uri(uri: &str) -> Option<PathBuf> {
+    let Some(rest) = uri.strip_prefix("file:") else { return Path::new(uri).is_absolute().then(|| uri.into()) };
+    let rest = percent_decode_str(rest).decode_utf8().ok()?;
+    // What follows two slashes is a host, which Windows keeps as the start of a network path.
+    let local = rest.strip_prefix("//localhost").or(rest.strip_prefix("//")).filter(|path| path.starts_with('/'));
+    let path = local.unwrap_or(&rest);
+    Some(if cfg!(windows) && path.get(2..3) == Some(":") { &path[1..] } else { path }.into())
+}

@@ -1,0 +1,66 @@
+//! The test files that depend on changed files. Scripts use this, so it errs on the wide side.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::glob::Globs;
+use super::lookup::normalize_path;
+use super::survey::Survey;
+use super::uses;
+use crate::model::{Result, path};
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Affected {
+    pub changed_files: Vec<String>,
+    pub affected_tests: BTreeSet<String>,
+    pub total_dependents_traversed: usize,
+    /// The changed files that the index does not hold, and whose dependents are therefore unknown.
+    pub unknown_files: Vec<String>,
+}
+
+/// `filter` is a glob that says which files are tests, in place of the usual rules.
+pub fn find(survey: &Survey, changed: &[String], depth: usize, filter: Option<&str>) -> Result<Affected> {
+    let filter = filter.map(|pattern| Globs::new(&[pattern])).transpose()?;
+    let is_test = |file: &str| filter.as_ref().map_or_else(|| path::is_test(file), |filter| filter.is_match(file));
+    let mut affected = Affected::default();
+    let mut seen = BTreeSet::new();
+    let mut level = Vec::new();
+    for file in changed.iter().map(|given| normalize_path(survey.root, given)).filter(|file| seen.insert(file.clone()))
+    {
+        affected.changed_files.push(file.clone());
+        if is_test(&file) {
+            affected.affected_tests.insert(file);
+        } else if survey.reader.file(&file)?.is_some() {
+            level.push(file);
+        } else {
+            affected.unknown_files.push(file);
+        }
+    }
+    for _ in 0..depth {
+        if level.is_empty() {
+            break;
+        }
+        for file in std::mem::take(&mut level) {
+            for dependent in dependents(survey, &file)?.into_iter().filter(|dependent| seen.insert(dependent.clone())) {
+                affected.total_dependents_traversed += 1;
+                if is_test(&dependent) {
+                    affected.affected_tests.insert(dependent);
+                } else {
+                    level.push(dependent);
+                }
+            }
+        }
+    }
+    Ok(affected)
+}
+
+/// The files that use one, certainly or possibly.
+fn dependents(survey: &Survey, file: &str) -> Result<Vec<String>> {
+    let mut dependents = survey.reader.file_dependents(file)?;
+    for definition in survey.adopt_all(survey.reader.nodes_in_file(file)?) {
+        dependents.extend(uses::possible_incoming(survey, &definition)?.into_iter().map(|found| found.site.file_path));
+    }
+    Ok(dependents)
+}

@@ -1,0 +1,229 @@
+//! What a change to a symbol affects, what reaches it, and how risky that is.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+use strum::Display;
+
+use super::lookup::{self, Lookup, Wanted};
+use super::standing::Role;
+use super::survey::{Definition, Survey};
+use super::test_search::{self, Test};
+use super::uses::{self, Possible, Use};
+use crate::model::{Edge, EdgeKind, NodeKey, NodeKind, Result, Visibility};
+
+pub const DEFAULT_DEPTH: usize = 2;
+pub const MAX_DEPTH: usize = 10;
+/// With more definitions than this a reply only offers choices, so the rest get no outlook.
+pub const MAX_DETAILED: usize = 4;
+/// The search for entry points and tests stops at this many symbols. It goes nearest first.
+const MAX_REACHED: usize = 4_000;
+/// Callers in this many product files make a change risky.
+const WIDELY_USED: usize = 5;
+
+pub struct Impacts {
+    pub lookup: Lookup,
+    pub depth: usize,
+    /// One for each definition.
+    pub answers: Vec<Impact>,
+}
+
+pub struct Impact {
+    pub definition: Definition,
+    /// The definition and its members, then what depends on them, nearest first.
+    pub affected: Vec<Definition>,
+    pub edges: Vec<Edge>,
+    /// The uses of the definition and its members from outside it.
+    pub direct: Vec<Use>,
+    /// The methods that it overrides.
+    pub bases: Vec<Definition>,
+    /// The sites that may use it directly.
+    pub possible: Vec<Possible>,
+    pub outlook: Option<Outlook>,
+}
+
+/// What lies beyond the depth that was asked for.
+pub struct Outlook {
+    /// Chains of callers, from a direct one to a route or to code that nothing in the product calls.
+    pub reached_from: Vec<Vec<Definition>>,
+    pub tests: Vec<Test>,
+    /// The possible uses of affected symbols, none of which was followed.
+    pub not_followed: usize,
+    pub risk: Risk,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Display, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Risk {
+    Low,
+    Unknown,
+    Medium,
+    High,
+}
+
+pub fn find(survey: &Survey, wanted: Wanted, depth: usize) -> Result<Impacts> {
+    let lookup = lookup::symbol(survey, wanted)?;
+    let depth = depth.clamp(1, MAX_DEPTH);
+    let mut answers = Vec::new();
+    for (index, definition) in lookup.definitions.iter().enumerate() {
+        let starts = with_members(survey, definition)?;
+        let mut impact = radius(survey, &starts, depth)?;
+        if index < MAX_DETAILED {
+            impact.outlook = Some(outlook(survey, &starts, &impact)?);
+        }
+        answers.push(impact);
+    }
+    Ok(Impacts { lookup, depth, answers })
+}
+
+/// A change to a type, a module or a file may be a change to anything in it.
+fn with_members(survey: &Survey, definition: &Definition) -> Result<Vec<Definition>> {
+    let members = survey.closure(definition, |container| match container.kind.is_callable() {
+        true => Ok(Vec::new()),
+        false => survey.members(container),
+    })?;
+    Ok([definition.clone()].into_iter().chain(members).collect())
+}
+
+fn radius(survey: &Survey, starts: &[Definition], depth: usize) -> Result<Impact> {
+    let mut impact = Impact {
+        definition: starts[0].clone(),
+        affected: starts.to_vec(),
+        edges: Vec::new(),
+        direct: Vec::new(),
+        bases: uses::bases(survey, &starts[0])?,
+        possible: uses::possible_incoming(survey, &starts[0])?,
+        outlook: None,
+    };
+    let inside = FxHashSet::from_iter(starts.iter().map(|start| start.key));
+    let mut seen = inside.clone();
+    let mut level = 0..starts.len();
+    for hop in 0..depth {
+        for index in level.clone() {
+            let current = impact.affected[index].clone();
+            // Code at the top of a file is affected, but those who import that file do not call it.
+            if hop > 0 && current.kind == NodeKind::File {
+                continue;
+            }
+            for found in uses::incoming(survey, &current)? {
+                if hop == 0 && !inside.contains(&found.other.key) {
+                    impact.direct.push(found.clone());
+                }
+                // An import only names the symbol: what uses it is affected.
+                if matches!(found.edge.kind, EdgeKind::Imports | EdgeKind::Exports) && current.kind != NodeKind::File {
+                    continue;
+                }
+                if seen.insert(found.other.key) {
+                    impact.affected.push(found.other);
+                }
+                impact.edges.push(found.edge);
+            }
+        }
+        level = level.end..impact.affected.len();
+    }
+    Ok(impact)
+}
+
+/// Everything that reaches some symbols by certain uses, at any distance.
+pub struct Reach {
+    /// Nearest first, beginning with the starts.
+    pub steps: Vec<Step>,
+    positions: FxHashMap<NodeKey, usize>,
+}
+
+pub struct Step {
+    pub definition: Definition,
+    pub distance: usize,
+    /// The position of the step that this one uses. A start has none.
+    previous: Option<usize>,
+    /// Whether it is product code that no other product code is known to call.
+    pub is_end: bool,
+}
+
+impl Reach {
+    pub fn of(survey: &Survey, starts: &[Definition]) -> Result<Reach> {
+        let mut reach = Reach { steps: Vec::new(), positions: FxHashMap::default() };
+        starts.iter().for_each(|start| reach.add(start.clone(), None));
+        let mut index = 0;
+        while index < reach.steps.len().min(MAX_REACHED) {
+            let current = reach.steps[index].definition.clone();
+            let mut users = if current.kind == NodeKind::File { Vec::new() } else { uses::incoming(survey, &current)? };
+            users.retain(|found| {
+                let is_of_a_start = index < starts.len() && found.other.kind != NodeKind::File;
+                found.other.key != current.key
+                    && (found.is_call_like() || is_of_a_start && found.edge.kind != EdgeKind::Overrides)
+            });
+            reach.steps[index].is_end =
+                !current.is_test() && users.iter().all(|found| found.other.role != current.role);
+            users.sort_by_key(|found| found.other.role);
+            users.into_iter().for_each(|found| reach.add(found.other, Some(index)));
+            index += 1;
+        }
+        Ok(reach)
+    }
+
+    fn add(&mut self, definition: Definition, previous: Option<usize>) {
+        self.positions.entry(definition.key).or_insert_with(|| {
+            let distance = previous.map_or(0, |previous| self.steps[previous].distance + 1);
+            self.steps.push(Step { definition, distance, previous, is_end: false });
+            self.steps.len() - 1
+        });
+    }
+
+    /// The callers from a start to a step, without the start.
+    pub fn chain(&self, step: &Step) -> Vec<Definition> {
+        let back = std::iter::successors(Some(step), |step| step.previous.map(|previous| &self.steps[previous]));
+        let mut chain = Vec::from_iter(back.filter(|step| step.distance > 0).map(|step| step.definition.clone()));
+        chain.reverse();
+        chain
+    }
+}
+
+fn outlook(survey: &Survey, starts: &[Definition], impact: &Impact) -> Result<Outlook> {
+    let reach = Reach::of(survey, starts)?;
+    let mut ends = Vec::from_iter(reach.steps.iter().filter(|step| step.is_end && step.distance > 0));
+    ends.sort_by_key(|step| (step.definition.role, step.definition.kind != NodeKind::Route));
+    let tests = test_search::find(survey, &reach)?;
+
+    let mut sites = FxHashSet::default();
+    for affected in impact.affected.iter().filter(|affected| !affected.is_test()).take(MAX_REACHED / 10) {
+        let possible = uses::possible_incoming(survey, affected)?;
+        sites.extend(possible.into_iter().map(|possible| (possible.site.source_key, possible.site.at)));
+    }
+    let (risk, reason) = assess(impact, &ends, &tests, sites.len());
+    let reached_from = ends.iter().map(|end| reach.chain(end)).collect();
+    Ok(Outlook { reached_from, tests, not_followed: sites.len(), risk, reason })
+}
+
+pub fn is_public(definition: &Definition) -> bool {
+    definition.role == Role::Product
+        && definition.visibility.map_or(definition.is_exported, |visibility| visibility == Visibility::Public)
+}
+
+fn assess(impact: &Impact, ends: &[&Step], tests: &[Test], not_followed: usize) -> (Risk, String) {
+    let users = impact.direct.iter().filter(|found| found.other.role == Role::Product);
+    let callers = users.filter(|found| !matches!(found.edge.kind, EdgeKind::Imports | EdgeKind::Exports));
+    let files = FxHashSet::from_iter(callers.map(|found| &found.other.file_path)).len();
+    let entry = ends.iter().map(|step| &step.definition).find_map(|end| match end.kind {
+        NodeKind::Route => Some(format!("reached from the route {}", end.name)),
+        _ if end.role != Role::Product => None,
+        NodeKind::File => Some(format!("runs when {} is loaded", end.file_path)),
+        _ if end.name == "main" => Some(format!("reached from main in {}", end.file_path)),
+        _ if is_public(end) => Some(format!("reached from {}, which outside code can call", end.label())),
+        _ => None,
+    });
+    let (risk, reason) = match entry {
+        _ if files >= WIDELY_USED => (Risk::High, format!("used in {files} product files")),
+        Some(reason) => (Risk::Medium, reason),
+        None if is_public(&impact.definition) => (Risk::Medium, "it is public".to_owned()),
+        None if not_followed > 0 => {
+            (Risk::Unknown, "few certain users, but possible ones were not followed".to_owned())
+        }
+        None => (Risk::Low, "few users, and no entry point was found to reach it".to_owned()),
+    };
+    if impact.definition.is_test() || !tests.is_empty() {
+        return (risk, reason);
+    }
+    (if matches!(risk, Risk::Medium | Risk::High) { Risk::High } else { Risk::Medium }, reason + "; no test found")
+}

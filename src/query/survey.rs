@@ -1,0 +1,207 @@
+//! One question's view of a project. It remembers the nodes and source that it has read.
+
+use std::cell::RefCell;
+use std::ops::{Deref, RangeInclusive};
+use std::path::Path;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::standing::{Role, Standing};
+use super::walk;
+use crate::model::{EdgeKind, Node, NodeKey, NodeKind, Result};
+use crate::scan::Config;
+use crate::store::Reader;
+
+/// A node with its role. It is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Definition {
+    node: Rc<Node>,
+    pub role: Role,
+}
+
+impl Deref for Definition {
+    type Target = Node;
+
+    fn deref(&self) -> &Node {
+        &self.node
+    }
+}
+
+impl Definition {
+    pub fn line(&self) -> u32 {
+        self.span.start_line
+    }
+
+    pub fn lines(&self) -> RangeInclusive<u32> {
+        self.span.start_line..=self.span.end_line
+    }
+
+    pub fn is_test(&self) -> bool {
+        self.role == Role::Test
+    }
+
+    pub fn label(&self) -> String {
+        label(self)
+    }
+
+    /// `path:line`, which works as input too.
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.file_path, self.span.start_line)
+    }
+
+    /// Product code first, then by place.
+    pub fn order(&self) -> (Role, &str, u32, u32, &str) {
+        (self.role, &self.file_path, self.span.start_line, self.span.start_column, &self.id)
+    }
+}
+
+/// The name that replies print, which works as input: `Cart.add`, or a file's path.
+pub fn label(node: &Node) -> String {
+    node.qualified_name[..node.qualified_name.len() - node.name.len()].replace("::", ".") + &node.name
+}
+
+/// Whether a node defines something, as an import or export statement does not.
+pub fn is_definition(node: &Node) -> bool {
+    !matches!(node.kind, NodeKind::Import | NodeKind::Export | NodeKind::Parameter)
+}
+
+/// A file's current text.
+#[derive(Debug)]
+pub struct Source {
+    text: String,
+    line_ends: Vec<usize>,
+}
+
+impl Source {
+    fn new(text: String) -> Source {
+        let mut line_ends = Vec::from_iter(memchr::memchr_iter(b'\n', text.as_bytes()));
+        if !text.is_empty() && !text.ends_with('\n') {
+            line_ends.push(text.len());
+        }
+        Source { text, line_ends }
+    }
+
+    pub fn line_count(&self) -> u32 {
+        self.line_ends.len() as u32
+    }
+
+    /// Counted from 1, without its line end.
+    pub fn line(&self, number: u32) -> Option<&str> {
+        let index = (number as usize).checked_sub(1)?;
+        let end = *self.line_ends.get(index)?;
+        Some(&self.text[index.checked_sub(1).map_or(0, |before| self.line_ends[before] + 1)..end])
+    }
+}
+
+/// Reads the current text of an indexed file, if it may be shown.
+pub type ReadSource<'s> = &'s dyn Fn(&str) -> Result<Option<String>>;
+
+pub struct Survey<'s> {
+    pub reader: &'s Reader<'s>,
+    pub root: &'s Path,
+    pub config: &'s Config,
+    read_source: ReadSource<'s>,
+    standing: Standing<'s>,
+    definitions: RefCell<FxHashMap<NodeKey, Definition>>,
+    sources: RefCell<FxHashMap<String, Option<Rc<Source>>>>,
+}
+
+impl<'s> Survey<'s> {
+    pub fn new(reader: &'s Reader, root: &'s Path, config: &'s Config, read_source: ReadSource<'s>) -> Result<Self> {
+        let standing = Standing::load(reader, config)?;
+        Ok(Survey { reader, root, config, read_source, standing, definitions: <_>::default(), sources: <_>::default() })
+    }
+
+    /// The node that an edge or a possible use points at.
+    pub fn definition(&self, key: NodeKey) -> Result<Definition> {
+        if let Some(known) = self.definitions.borrow().get(&key) {
+            return Ok(known.clone());
+        }
+        Ok(self.adopt(walk::end(self.reader, key)?))
+    }
+
+    pub fn adopt(&self, node: Node) -> Definition {
+        let definition = Definition { role: self.standing.role(&node), node: Rc::new(node) };
+        self.definitions.borrow_mut().insert(definition.key, definition.clone());
+        definition
+    }
+
+    /// The definitions among some nodes, product code first.
+    pub fn adopt_all(&self, nodes: Vec<Node>) -> Vec<Definition> {
+        let mut all = Vec::from_iter(nodes.into_iter().filter(is_definition).map(|node| self.adopt(node)));
+        all.sort_by_key(|definition| definition.role);
+        all
+    }
+
+    /// Nothing if the file is gone, or may not be shown.
+    pub fn source(&self, file_path: &str) -> Result<Option<Rc<Source>>> {
+        if let Some(known) = self.sources.borrow().get(file_path) {
+            return Ok(known.clone());
+        }
+        let source = (self.read_source)(file_path)?.map(Source::new).map(Rc::new);
+        self.sources.borrow_mut().insert(file_path.to_owned(), source.clone());
+        Ok(source)
+    }
+
+    /// The text of the line that holds a site, trimmed, and cut to the part around the site if it is long.
+    pub fn site_text(&self, file_path: &str, line: u32, column: u32) -> Result<Option<String>> {
+        const WIDTH: usize = 160;
+        let Some(source) = self.source(file_path)? else { return Ok(None) };
+        Ok(source.line(line).map(|text| {
+            if text.trim().chars().nth(WIDTH).is_none() {
+                return text.trim().to_owned();
+            }
+            let skipped = (column as usize).saturating_sub(WIDTH / 4);
+            let mut rest = text.chars().skip(skipped);
+            let window: String = rest.by_ref().take(WIDTH).collect();
+            let mark = |is_cut| if is_cut { "…" } else { "" };
+            let is_cut_before = text.chars().take(skipped).any(|character| !character.is_whitespace());
+            format!("{}{}{}", mark(is_cut_before), window.trim(), mark(rest.next().is_some()))
+        }))
+    }
+
+    /// What edges of some kinds lead to from a node, each once.
+    pub fn targets(&self, source: NodeKey, kinds: &[EdgeKind]) -> Result<Vec<Definition>> {
+        self.distinct(self.reader.edges_from(source, kinds)?.iter().map(|edge| edge.target_key))
+    }
+
+    /// Where edges of some kinds into a node come from, each once.
+    pub fn sources(&self, target: NodeKey, kinds: &[EdgeKind]) -> Result<Vec<Definition>> {
+        self.distinct(self.reader.edges_to(target, kinds)?.iter().map(|edge| edge.source_key))
+    }
+
+    fn distinct(&self, keys: impl Iterator<Item = NodeKey>) -> Result<Vec<Definition>> {
+        let mut seen = FxHashSet::default();
+        keys.filter(|&key| seen.insert(key)).map(|key| self.definition(key)).collect()
+    }
+
+    /// The type that a member belongs to.
+    pub fn owner(&self, member: &Definition) -> Result<Option<Definition>> {
+        Ok(self.sources(member.key, &[EdgeKind::Contains])?.into_iter().find(|owner| owner.kind.is_class_like()))
+    }
+
+    /// What a container holds directly.
+    pub fn members(&self, container: &Definition) -> Result<Vec<Definition>> {
+        let mut members = self.targets(container.key, &[EdgeKind::Contains])?;
+        members.retain(|member| is_definition(member));
+        Ok(members)
+    }
+
+    /// All that repeating a step reaches from a start, nearest first, without the start.
+    pub fn closure(
+        &self,
+        start: &Definition,
+        step: impl Fn(&Definition) -> Result<Vec<Definition>>,
+    ) -> Result<Vec<Definition>> {
+        let mut found = vec![start.clone()];
+        let mut seen = FxHashSet::from_iter([start.key]);
+        let mut next = 0;
+        while let Some(current) = found.get(next) {
+            let reached = step(current)?;
+            found.extend(reached.into_iter().filter(|other| seen.insert(other.key)));
+            next += 1;
+        }
+        Ok(found.split_off(1))
+    }
+}

@@ -1,0 +1,216 @@
+//! Packs the best definitions, whole, into a budget. Programs parse the heading of a file and its numbered lines.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::text::{self, labelled, lines_of, list, paragraphs, places};
+use crate::model::{Edge, NodeKey, path};
+use crate::query::explore::{Exploration, Piece};
+use crate::query::lookup::abbreviate;
+use crate::query::neighbours::Answer;
+
+/// What a reply takes when its query names nothing that needs more.
+const USUAL_BUDGET: usize = 12_000;
+pub const MAX_BUDGET: usize = 24_000;
+pub const USUAL_FILES: usize = 12;
+pub const MAX_FILES: usize = 20;
+/// What a weak match may take: enough to judge it by.
+const WEAK_BUDGET: usize = 4_000;
+/// A definition is only ever shown in part if it is named or among this many of the best.
+const LEADERS: usize = 3;
+const MAX_FLOWS: usize = 3;
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub budget: Option<usize>,
+    pub max_files: Option<usize>,
+    pub has_line_numbers: bool,
+}
+
+impl Options {
+    pub fn new(budget: Option<usize>, max_files: Option<usize>) -> Options {
+        let has_line_numbers = std::env::var_os("CODEGRAPH_EXPLORE_LINENUMS").is_none_or(|value| value != "0");
+        Options { budget, max_files, has_line_numbers }
+    }
+}
+
+/// A piece that is shown, as far as one of its lines.
+struct Shown<'e> {
+    piece: &'e Piece,
+    last_line: u32,
+}
+
+pub fn text(found: &Exploration, options: Options) -> String {
+    if found.pieces.is_empty() {
+        let advice = "Try a symbol's name, a path, or words that its code would hold.";
+        let text = format!("Nothing in the index matches `{}`. {advice}", abbreviate(&found.query));
+        return text::fit(text, options.budget.unwrap_or(USUAL_BUDGET), "");
+    }
+    let named = found.pieces.iter().filter(|piece| piece.is_named).flat_map(|piece| &piece.code);
+    let needed: usize = named.flat_map(|code| code.shown()).map(|(_, line)| line.len().min(2_000) + 6).sum();
+    let usual = if found.is_confident { USUAL_BUDGET.max(needed + needed / 4) } else { WEAK_BUDGET };
+    let budget = options.budget.unwrap_or(usual).min(MAX_BUDGET);
+    let max_files = options.max_files.unwrap_or(USUAL_FILES).min(MAX_FILES);
+
+    let mut shown = pack(found, budget - (budget / 16).max(budget.min(400)), max_files);
+    loop {
+        let text = render(found, &shown, options);
+        if text.len() < budget || shown.pop().is_none() {
+            return text::fit(text, budget, "Raise `budget`.");
+        }
+    }
+}
+
+fn pack(found: &Exploration, room: usize, max_files: usize) -> Vec<Shown<'_>> {
+    let named = found.pieces.iter().filter(|piece| piece.is_named).count();
+    let mut taken: FxHashMap<&str, FxHashSet<u32>> = FxHashMap::default();
+    let mut left = room;
+    let mut shown = Vec::new();
+    for (rank, piece) in found.pieces.iter().enumerate() {
+        let (Some(code), file_path) = (&piece.code, piece.definition.file_path.as_str()) else { continue };
+        let known = taken.get(file_path);
+        if known.is_none() && taken.len() == max_files {
+            continue;
+        }
+        // One long function must leave room for the others.
+        let share = if piece.is_named { room * 3 / (2 + named).max(4) } else { room * 2 / 5 };
+        let mut cost =
+            piece.definition.qualified_name.len() + 8 + if known.is_none() { file_path.len() + 28 } else { 0 };
+        let mut lines = Vec::new();
+        let mut is_whole = true;
+        for (number, line) in code.shown().filter(|(number, _)| !known.is_some_and(|known| known.contains(number))) {
+            let size = text::source_line(Some(number), line).len();
+            is_whole = cost + size <= left.min(share.max(2_500));
+            if !is_whole {
+                break;
+            }
+            cost += size;
+            lines.push(number);
+        }
+        let is_worth_a_part = (piece.is_named || rank < LEADERS) && (lines.len() >= 8 || cost > 1_000);
+        if let Some(&last) = lines.last().filter(|_| is_whole || is_worth_a_part) {
+            shown.push(Shown { piece, last_line: if is_whole { *code.lines.end() } else { last } });
+            taken.entry(file_path).or_default().extend(lines);
+            left -= cost;
+        }
+    }
+    shown
+}
+
+fn render(found: &Exploration, shown: &[Shown], options: Options) -> String {
+    let mut head = Vec::new();
+    if !found.is_confident {
+        head.push(format!(
+            "The match for `{}` is weak: these have few of its words.",
+            text::one_line(&found.query, 80)
+        ));
+    }
+    head.extend(flows(found, shown));
+    head.extend(found.callers.iter().map(callers));
+
+    let mut files: Vec<Vec<&Shown>> = Vec::new();
+    for one in shown {
+        match files.iter_mut().find(|file| file[0].piece.definition.file_path == one.piece.definition.file_path) {
+            Some(file) => file.push(one),
+            None => files.push(vec![one]),
+        }
+    }
+    let sections = files.into_iter().map(|file| section(file, options));
+
+    let is_covered = |piece: &Piece| {
+        shown.iter().any(|Shown { piece: other, last_line }| {
+            other.definition.file_path == piece.definition.file_path
+                && (other.definition.line()..=*last_line).contains(&piece.definition.line())
+        })
+    };
+    let rest = found.pieces.iter().filter(|piece| !is_covered(piece));
+    let rest =
+        rest.map(|Piece { definition, .. }| format!("{}-{}", text::mention(definition), definition.span.end_line));
+    let rest = match shown {
+        [] => lines_of(["Places only; `node` shows one:".to_owned()].into_iter().chain(rest.take(12))),
+        _ => labelled("Not shown (`node` shows one)", list(rest, 6)),
+    };
+    paragraphs([lines_of(head)].into_iter().chain(sections).chain([rest]))
+}
+
+fn section(mut file: Vec<&Shown>, options: Options) -> String {
+    file.sort_by_key(|shown| shown.piece.definition.line());
+    let mut lines = BTreeMap::new();
+    let mut names = Vec::new();
+    for Shown { piece, last_line } in &file {
+        let Some(code) = &piece.code else { continue };
+        lines.extend(code.shown().take_while(|(number, _)| number <= last_line));
+        let end = piece.definition.span.end_line;
+        let fold = code.folded.iter().filter(|fold| fold.start() <= last_line);
+        let fold = fold.map(|fold| format!("doc folded: {}-{}", fold.start(), fold.end()));
+        let notes = Vec::from_iter(fold.chain((*last_line < end).then(|| format!("goes on to {end}"))));
+        let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
+        names.push(piece.definition.label() + &notes);
+    }
+    let mut code = String::new();
+    let mut previous = None;
+    for (&number, line) in &lines {
+        // Where the numbers do not show a gap, a mark must.
+        if !options.has_line_numbers && previous.replace(number).is_some_and(|previous| previous + 1 < number) {
+            code += "…\n";
+        }
+        code += &text::source_line(options.has_line_numbers.then_some(number), line);
+    }
+    let first = &file[0].piece.definition;
+    format!("**`{}`** {}\n{}", first.file_path, names.join(", "), text::fenced(&first.language, &code))
+}
+
+/// The longest chains of calls among what is shown, each call in one chain at most.
+fn flows(found: &Exploration, shown: &[Shown]) -> Vec<String> {
+    let pieces = FxHashMap::from_iter(shown.iter().map(|shown| (shown.piece.definition.key, &shown.piece.definition)));
+    let is_shown = |call: &&Edge| pieces.contains_key(&call.source_key) && pieces.contains_key(&call.target_key);
+    let mut calls = Vec::from_iter(found.calls.iter().filter(is_shown));
+    let mut lines = Vec::new();
+    while lines.len() < MAX_FLOWS {
+        let chains = shown.iter().rev().map(|start| longest(&calls, &mut vec![start.piece.definition.key]));
+        let Some(chain) = chains.max_by_key(Vec::len).filter(|chain| !chain.is_empty()) else { break };
+        let steps = chain.iter().map(|call| {
+            let file_name = path::file_name(&pieces[&call.source_key].file_path);
+            let how = match call.rule {
+                Some(rule) => format!("inferred: {rule}"),
+                None => format!("{file_name}:{}", call.at.map_or(0, |at| at.line)),
+            };
+            format!(" -> {} ({how})", pieces[&call.target_key].label())
+        });
+        lines.push(format!("Flow: {}{}", pieces[&chain[0].source_key].label(), String::from_iter(steps)));
+        calls.retain(|call| !chain.contains(call));
+    }
+    lines
+}
+
+/// The longest way on from the end of a path. The bounds keep a tangle of mutual calls cheap.
+fn longest<'e>(calls: &[&'e Edge], path: &mut Vec<NodeKey>) -> Vec<&'e Edge> {
+    let mut best = Vec::new();
+    let onward = calls.iter().filter(|call| path.last() == Some(&call.source_key) && !path.contains(&call.target_key));
+    for &call in Vec::from_iter(onward.take(if path.len() < 7 { 3 } else { 0 })) {
+        path.push(call.target_key);
+        let rest = longest(calls, path);
+        path.pop();
+        if rest.len() >= best.len() {
+            best = [call].into_iter().chain(rest).collect();
+        }
+    }
+    best
+}
+
+fn callers(answer: &Answer) -> String {
+    let sites = answer.neighbours.iter().flat_map(|neighbour| &neighbour.sites).map(|site| &site.found);
+    let product = answer.neighbours.iter().filter(|neighbour| !neighbour.definition.is_test()).map(|neighbour| {
+        let first = &neighbour.sites[0].found;
+        let mark = first.edge.rule.map(|rule| format!(" [inferred: {rule}]"));
+        let mark = mark.or_else(|| first.through.as_ref().map(|base| format!(" [through {}]", base.label())));
+        format!("{} {}:{}{}", first.other.label(), first.other.file_path, first.line(), mark.unwrap_or_default())
+    });
+    let tests = sites.filter(|found| found.other.is_test()).map(|found| (found.other.file_path.as_str(), found.line()));
+    let possible =
+        if answer.possible.is_empty() { String::new() } else { format!("{} possible", answer.possible.len()) };
+    let parts = [list(product, 3), possible, labelled("tests", places(tests, 2))];
+    let parts = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty()));
+    labelled(&format!("Callers of {}", answer.definition.label()), parts.join("; "))
+}

@@ -1,0 +1,230 @@
+//! What a change affects. Programs read every `word:number` below a file's heading as a symbol of that file, so all
+//! other places go above the first heading.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+use serde_json::{Value, json};
+
+use super::json::{self, reference};
+use super::text::{self, count, labelled, lines_of, list, paragraphs, places};
+use crate::model::EdgeKind;
+use crate::query::impact::{Impact, Impacts, MAX_DETAILED, Outlook, is_public};
+use crate::query::standing::Role;
+use crate::query::survey::Definition;
+use crate::query::test_search::{Reason, Test};
+use crate::query::uses::Use;
+
+/// With several definitions, answers that together take more than this give way to a list of choices.
+const SHORT: usize = 6_000;
+const MAX_CHOICES: usize = 20;
+const MAX_TESTS: usize = 6;
+/// How many test files get a heading. The tests to run are named above.
+const MAX_TEST_FILES: usize = 5;
+const MAX_SYMBOLS_IN_FILE: usize = 40;
+
+pub fn text(found: &Impacts, budget: usize) -> String {
+    let note = found.lookup.note.clone().unwrap_or_default();
+    let body = match &found.answers[..] {
+        [impact] => paragraphs([summary(impact, found.depth), by_file(impact)]),
+        _ => several(found, budget),
+    };
+    text::fit(paragraphs([note, body]), budget, "Lower `depth` or raise `budget`.")
+}
+
+fn several(found: &Impacts, budget: usize) -> String {
+    let Impacts { lookup, answers, depth } = found;
+    let heading = format!("`{}` has {} definitions.", lookup.symbol, answers.len());
+    let product = answers.iter().filter(|impact| impact.definition.role == Role::Product).count();
+    let (main, rest) =
+        answers.split_at(if product == 0 || answers.len() <= MAX_DETAILED { answers.len() } else { product });
+    if main.len() <= MAX_DETAILED {
+        let others = labelled("Outside the product code", list(rest.iter().map(|impact| impact.definition.place()), 4));
+        let lists = main.iter().map(|impact| {
+            let Impact { definition, .. } = impact;
+            let whose =
+                format!("Affected by {} ({}, line {})", definition.label(), definition.file_path, definition.line());
+            lines_of([whose, by_file(impact)])
+        });
+        let summaries = main.iter().map(|impact| summary(impact, *depth));
+        let full = paragraphs([heading.clone()].into_iter().chain(summaries).chain([others]).chain(lists));
+        if full.len() < budget.min(SHORT) {
+            return full;
+        }
+    }
+    let mut choices = Vec::from_iter(answers);
+    choices.sort_by_key(|impact| (impact.definition.role, std::cmp::Reverse(impact.affected.len())));
+    let lines = choices
+        .iter()
+        .take(MAX_CHOICES)
+        .map(|impact| format!("{}: {}", text::mention(&impact.definition), tally(impact)));
+    let more = match choices.len().saturating_sub(MAX_CHOICES) {
+        0 => String::new(),
+        more => format!("+{more} more; qualify the name, or give `file`."),
+    };
+    lines_of([format!("{heading} Repeat with one of these names or places:")].into_iter().chain(lines).chain([more]))
+}
+
+fn tally(impact: &Impact) -> String {
+    let in_tests = impact.affected.iter().filter(|affected| affected.is_test()).count();
+    let of_them = if in_tests > 0 { format!(" ({in_tests} in tests)") } else { String::new() };
+    format!("{} affected{of_them}", count(impact.affected.len(), "symbol"))
+}
+
+fn summary(impact: &Impact, depth: usize) -> String {
+    let mut lines =
+        vec![format!("{}: {}, within {}", text::mention(&impact.definition), tally(impact), count(depth, "hop"))];
+    if let Some(outlook) = &impact.outlook {
+        lines.push(format!("Risk: {} ({})", outlook.risk, outlook.reason));
+    }
+    let edits = edits(impact);
+    if !edits.is_empty() {
+        lines.push(format!("To edit with a change of name or signature:\n{edits}"));
+    }
+    if let Some(outlook) = &impact.outlook {
+        lines.extend(beyond(impact, outlook));
+    }
+    lines_of(lines)
+}
+
+fn edits(impact: &Impact) -> String {
+    let (in_tests, product): (Vec<&Use>, Vec<&Use>) = impact.direct.iter().partition(|found| found.other.is_test());
+    let at =
+        |uses: &[&Use], most| places(uses.iter().map(|found| (found.other.file_path.as_str(), found.line())), most);
+    let mut groups: BTreeMap<(EdgeKind, Option<String>), Vec<&Use>> = BTreeMap::new();
+    for found in product {
+        let through = found.through.as_ref().map(|base| format!("through {}", base.label()));
+        let how = found.edge.rule.map(|rule| format!("inferred by {rule}")).or(through);
+        groups.entry((found.edge.kind, how)).or_default().push(found);
+    }
+    let certain = groups.into_iter().map(|((kind, how), uses)| {
+        let label = how.map_or_else(|| kind.to_string(), |how| format!("{kind} {how}"));
+        match kind {
+            EdgeKind::Overrides | EdgeKind::Extends | EdgeKind::Implements => {
+                labelled(&label, list(uses.iter().map(|found| text::mention(&found.other)), 8))
+            }
+            _ => labelled(&label, at(&uses, 10)),
+        }
+    });
+    let bases = labelled("its base", list(impact.bases.iter().map(text::mention), 4));
+    let possible = impact.possible.iter().map(|found| (found.site.file_path.as_str(), found.site.at.line));
+    let rest = [
+        labelled("possible", places(possible, 5)),
+        labelled(&format!("{} in tests", in_tests.len()), at(&in_tests, 3)),
+    ];
+    let lines = [bases].into_iter().chain(certain).chain(rest);
+    lines_of(lines.filter(|line| !line.is_empty()).map(|line| format!("  {line}")))
+}
+
+fn beyond(impact: &Impact, outlook: &Outlook) -> Vec<String> {
+    const MAX_CHAINS: usize = 3;
+    let chains = outlook
+        .reached_from
+        .iter()
+        .take(MAX_CHAINS)
+        .filter_map(|chain| Some(format!("Reached from: {} ({})", chain_text(chain), chain.last()?.place())));
+    let mut lines = Vec::from_iter(chains);
+    if let more @ 1.. = outlook.reached_from.len().saturating_sub(MAX_CHAINS) {
+        lines.push(format!("  and from {more} more"));
+    }
+    let tests = outlook.tests.iter().take(MAX_TESTS).map(|test| format!("\n  {}", test_line(test)));
+    lines.push(match outlook.tests.len() {
+        0 => "Tests: no test found. One may still reach it in a way that the graph cannot see.".to_owned(),
+        1..=MAX_TESTS => format!("Tests to run:{}", String::from_iter(tests)),
+        all => format!("Tests to run:{}\n  +{}", String::from_iter(tests), count(all - MAX_TESTS, "more file")),
+    });
+    let possible = format!("Not followed: {}.", count(outlook.not_followed, "possible call"));
+    let public = "It is public, so users outside the project may exist.".to_owned();
+    let limits = [(outlook.not_followed > 0).then_some(possible), is_public(&impact.definition).then_some(public)];
+    lines.push(Vec::from_iter(limits.into_iter().flatten()).join(" "));
+    lines
+}
+
+/// A long chain keeps its two ends.
+fn chain_text(chain: &[Definition]) -> String {
+    let mut names = Vec::from_iter(chain.iter().map(Definition::label));
+    if names.len() > 6 {
+        names.splice(3..names.len() - 2, ["…".to_owned()]);
+    }
+    names.join(" <- ")
+}
+
+fn test_line(test: &Test) -> String {
+    let Test { definition, count: tests, .. } = test;
+    let name = if definition.label() == definition.file_path {
+        String::new()
+    } else {
+        format!("::{}", definition.qualified_name)
+    };
+    let more = if *tests > 1 { format!(" and {} more", tests - 1) } else { String::new() };
+    format!("{}{name}{more} ({})", definition.file_path, reason(&test.reason))
+}
+
+fn reason(reason: &Reason) -> String {
+    match reason {
+        Reason::Reaches(chain) => chain.last().map_or("uses it".to_owned(), |via| format!("through {}", via.label())),
+        Reason::MayCall(target) => format!("possible: calls something named {}", target.name),
+        Reason::UsesTypeOf(method) => format!("possible: through {}", method.label()),
+    }
+}
+
+/// Files in the order of their nearest symbol, product code first.
+fn by_file(impact: &Impact) -> String {
+    let mut files: Vec<Vec<&Definition>> = Vec::new();
+    let mut positions = rustc_hash::FxHashMap::default();
+    for affected in &impact.affected {
+        let position = *positions.entry(&affected.file_path).or_insert(files.len());
+        match files.get_mut(position) {
+            Some(symbols) => symbols.push(affected),
+            None => files.push(vec![affected]),
+        }
+    }
+    let is_tests = |symbols: &[&Definition]| symbols.iter().all(|symbol| symbol.is_test());
+    files[1..].sort_by_key(|symbols| (is_tests(symbols), symbols[0].role));
+    let test_files = files[1..].iter().filter(|symbols| is_tests(symbols)).count();
+    let left_out = test_files.saturating_sub(MAX_TEST_FILES);
+    let sections = files[..files.len() - left_out].iter().map(|symbols| {
+        let most = if is_tests(symbols) { MAX_SYMBOLS_IN_FILE / 5 } else { MAX_SYMBOLS_IN_FILE };
+        let names = list(symbols.iter().map(|symbol| format!("{}:{}", symbol.name, symbol.line())), most);
+        format!("**{}:**\n{names}", symbols[0].file_path)
+    });
+    lines_of(sections.chain((left_out > 0).then(|| format!("+{}", count(left_out, "more test file")))))
+}
+
+/// With nothing found, the same shape with empty lists.
+pub fn json(symbol: &str, file: Option<&str>, depth: usize, found: Option<&Impacts>) -> Value {
+    let answers = found.map_or(&[][..], |found| &found.answers);
+    let mut seen = FxHashSet::default();
+    let affected = answers.iter().flat_map(|impact| &impact.affected).filter(|affected| seen.insert(affected.key));
+    let affected = Vec::from_iter(affected.map(|affected| reference(affected)));
+    let edges = answers.iter().flat_map(|impact| &impact.edges);
+    let edges = FxHashSet::from_iter(edges.map(|edge| (edge.source_key, edge.target_key, edge.kind, edge.at)));
+    let own = json!({
+        "depth": depth,
+        "nodeCount": affected.len(),
+        "edgeCount": edges.len(),
+        "affected": affected,
+        "possible": json::possible(answers.iter().flat_map(|impact| &impact.possible)),
+        "definitions": Vec::from_iter(answers.iter().map(impact_json)),
+    });
+    json::with(json::common(symbol, file, found.map(|found| &found.lookup)), own)
+}
+
+fn impact_json(impact: &Impact) -> Value {
+    let affected = impact.affected.iter().map(|affected| json::with(reference(affected), json!({ "id": affected.id })));
+    let radius = json!({
+        "definition": json::definition(&impact.definition),
+        "roots": [impact.definition.id],
+        "nodeCount": impact.affected.len(),
+        "edgeCount": impact.edges.len(),
+        "affected": Vec::from_iter(affected),
+        "edges": impact.edges,
+    });
+    let Some(outlook) = &impact.outlook else { return radius };
+    let tests = outlook.tests.iter().map(|test| {
+        let confidence = if test.reason.is_certain() { "certain" } else { "possible" };
+        json::with(reference(&test.definition), json!({ "confidence": confidence, "reason": reason(&test.reason) }))
+    });
+    let risk = json!({ "level": outlook.risk, "reason": outlook.reason });
+    json::with(radius, json!({ "risk": risk, "tests": Vec::from_iter(tests) }))
+}
