@@ -26,5 +26,8 @@ pub mod mcp;
 
 pub mod cli;
 
+#[cfg(feature = "node")]
+pub mod node;
+
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

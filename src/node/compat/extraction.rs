@@ -1,0 +1,84 @@
+//! `extractFromSource`: what one text holds, with nothing resolved or stored.
+
+use std::time::Instant;
+
+use serde_json::json;
+
+use crate::extract::{self, Symbol};
+use crate::languages::Language;
+use crate::model::{Edge, EdgeKind, Error, ErrorType, Node, NodeKey, Problem, ProblemCode, Result, Severity};
+use crate::node::bridge::to_json;
+use crate::resolve::STACK_SIZE;
+use crate::scan;
+
+pub fn extract(language: Option<&'static Language>, path: &str, source: &str) -> Result<String> {
+    let started = Instant::now();
+    let refuse = |severity, code, message: &str| {
+        let errors = [Problem::new(severity, code, path, message)];
+        to_json(json!({ "nodes": [], "edges": [], "unresolvedReferences": [], "errors": errors, "durationMs": 0 }))
+    };
+    let Some(language) = language else {
+        return refuse(Severity::Error, ProblemCode::UnsupportedLanguage, "no supported language has this extension");
+    };
+    if source.len() as u64 > scan::MAX_FILE_BYTES {
+        return refuse(Severity::Warning, ProblemCode::SizeExceeded, "the source is larger than 1 MiB");
+    }
+    let (text, _) = scan::decode(source.as_bytes());
+    // The JavaScript thread's stack is too small for deeply nested source.
+    let extraction = std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
+        let thread = thread.spawn_scoped(scope, || extract::extract(language.syntax, path, &text));
+        let thread =
+            thread.map_err(|cause| Error::new(ErrorType::Internal, format!("cannot start a thread: {cause}")))?;
+        thread.join().map_err(Error::from_panic)
+    })?;
+
+    let now = jiff::Timestamp::now().as_millisecond();
+    let nodes: Vec<Node> = extraction.symbols.iter().map(|symbol| node(symbol, path, language, now)).collect();
+    let parents = extraction.symbols.iter().zip(&nodes).filter_map(|(symbol, child)| Some((symbol.parent?, child)));
+    let edges: Vec<Edge> = parents.map(|(parent, child)| contains(&nodes[parent as usize], child)).collect();
+    to_json(json!({
+        "nodes": nodes,
+        "edges": edges,
+        "unresolvedReferences": [],
+        "errors": extraction.problems,
+        "durationMs": started.elapsed().as_millis() as u64,
+    }))
+}
+
+fn node(symbol: &Symbol, path: &str, language: &Language, updated_at: i64) -> Node {
+    Node {
+        // A node that is not stored has no key, and none is serialised.
+        key: NodeKey(0),
+        id: symbol.id(),
+        kind: symbol.kind,
+        name: symbol.name.clone(),
+        qualified_name: format!("{}{}", symbol.qualifier, symbol.name),
+        file_path: path.to_owned(),
+        language: language.name.to_owned(),
+        span: symbol.span,
+        docstring: symbol.docstring.clone(),
+        signature: symbol.signature.clone(),
+        visibility: symbol.visibility,
+        is_exported: symbol.is_exported,
+        is_async: symbol.is_async,
+        is_static: symbol.is_static,
+        is_abstract: symbol.is_abstract,
+        decorators: symbol.decorators.clone(),
+        type_parameters: symbol.type_parameters.clone(),
+        return_type: symbol.return_type.clone(),
+        updated_at,
+    }
+}
+
+fn contains(parent: &Node, child: &Node) -> Edge {
+    Edge {
+        source_key: parent.key,
+        target_key: child.key,
+        source: parent.id.clone(),
+        target: child.id.clone(),
+        kind: EdgeKind::Contains,
+        at: None,
+        rule: None,
+    }
+}
