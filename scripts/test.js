@@ -1,0 +1,47 @@
+// `npm test`: sets up what a fresh clone lacks, then runs the Rust and the JavaScript tests.
+// With arguments, it runs only those JavaScript test files, or passes those options to `node --test`.
+'use strict';
+
+const { spawnSync } = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+const { devDependencies } = require('../package.json');
+
+const ROOT = path.join(__dirname, '..');
+
+/**
+ * @param {string} program
+ * @param {string[]} args
+ * @returns {boolean} whether it succeeded
+ */
+function run(program, args) {
+  const { error, status } = spawnSync(program, args, { cwd: ROOT, stdio: 'inherit' });
+  if (error) console.error(`error: cannot run ${program}: ${error.message}`);
+  return status === 0;
+}
+
+/** @returns {boolean} whether the development dependencies are there, or could be installed */
+function install() {
+  if (Object.keys(devDependencies).every((name) => fs.existsSync(path.join(ROOT, 'node_modules', name)))) return true;
+  const args = ['ci', '--include=dev', '--ignore-scripts'];
+  // npm says where its own script is, which spares a shell on Windows.
+  const npm = process.env.npm_execpath;
+  return npm ? run(process.execPath, [npm, ...args]) : run('npm', args);
+}
+
+/** @returns {string[]} */
+function testFiles() {
+  const files = fs.readdirSync(path.join(ROOT, '__test__'), { recursive: true, encoding: 'utf8' });
+  return files.filter((file) => file.endsWith('.test.js')).map((file) => path.join('__test__', file)).sort();
+}
+
+/** @returns {boolean} */
+function main() {
+  if (!install() || !run(process.execPath, [path.join(__dirname, 'build.js')])) return false;
+  const args = process.argv.slice(2);
+  const rustPassed = args.length > 0 || run('cargo', ['test', '--release']);
+  const files = args.some((arg) => arg.endsWith('.js')) ? [] : testFiles();
+  return run(process.execPath, ['--test', '--test-reporter=spec', ...args, ...files]) && rustPassed;
+}
+
+process.exitCode = main() ? 0 : 1;
