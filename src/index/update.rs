@@ -110,15 +110,20 @@ struct Update<'u> {
 }
 
 impl Update<'_> {
-    fn remove_files(&mut self, plan: &Plan) -> Result<Reach> {
-        let writer = self.writer.get_mut();
+    fn remove_files(&self, plan: &Plan) -> Result<Reach> {
+        let Update { pace, ref writer, ref memo, .. } = *self;
         let mut reach = Reach::default();
-        for (file, path) in &plan.removed {
-            self.pace.check()?;
-            reach.add(*file, path, false, Effect::of(&Previous::load(&writer.reader(), *file)?, None)?);
-            writer.delete_file(*file)?;
-            self.memo.units.remove(file);
-        }
+        let work = |&(file, _): &(FileId, String)| {
+            let previous = Previous::load(&writer.lock().reader(), file);
+            (previous.and_then(|previous| Effect::of(&previous, None)), 0)
+        };
+        in_order(&plan.removed, work, |position, effect| {
+            let (file, path) = &plan.removed[position];
+            reach.add(*file, path, false, effect??);
+            memo.units.remove(file);
+            writer.lock().delete_file(*file)?;
+            pace.check()
+        })?;
         Ok(reach)
     }
 

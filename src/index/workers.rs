@@ -27,6 +27,9 @@ pub(super) fn in_order<T: Sync, R: Send>(
     work: impl Fn(&T) -> (R, usize) + Sync,
     mut take: impl FnMut(usize, Result<R>) -> Result<()>,
 ) -> Result<()> {
+    if items.is_empty() {
+        return Ok(());
+    }
     let queue = Mutex::new(Queue { next: 0, done: BTreeMap::new(), backlog: 0, awaited: None });
     let (has_room, has_result) = (Condvar::new(), Condvar::new());
     let worker = || {

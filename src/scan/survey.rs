@@ -52,9 +52,10 @@ impl Survey {
         }
         let mut listed_whole: Vec<&str> = Vec::new();
         for (folder, depth) in folders {
-            let is_gone = matches!(surveyor.survey.changes.get(folder), Some(None));
+            let entry = surveyor.survey.changes.get(folder).copied().unwrap_or(known.entries.get(folder).copied());
+            let is_folder = folder.is_empty() || entry.is_some_and(|entry| entry.roles == Roles::FOLDER);
             let is_done = listed_whole.iter().any(|whole| path::is_within(folder, whole));
-            if (!is_gone || folder.is_empty()) && !is_done && surveyor.list_tree(folder, depth)? == Depth::Whole {
+            if is_folder && !is_done && surveyor.list_tree(folder, depth)? == Depth::Whole {
                 listed_whole.push(folder);
             }
         }
