@@ -155,9 +155,12 @@ impl Search<'_> {
             }
             let fits: Vec<_> = search.terms.iter().map(|term| term.fit_of_name(node)).collect();
             let best = fits.iter().flatten().copied().reduce(f64::max)?;
-            // Among several words, those that the name lacks still count for a little in the description.
-            let fit_of = |(fit, term): (&Option<f64>, &Term)| {
-                fit.unwrap_or_else(|| if term.is_in_description(node) { 0.2 } else { 0.0 })
+            // To have more of the words beats having one of them exactly. One in the description counts a little.
+            let fit_of = |(fit, term): (&Option<f64>, &Term)| match fit {
+                Some(fit) if fits.len() > 1 => 0.6 + 0.4 * fit,
+                Some(fit) => *fit,
+                None if term.is_in_description(node) => 0.15,
+                None => 0.0,
             };
             let fit = fits.iter().zip(&search.terms).map(fit_of).sum::<f64>() / fits.len() as f64;
             // With plain words around it, one that happens to be a name is weak evidence. An identifier is not.
@@ -198,8 +201,13 @@ impl Search<'_> {
         }
     }
 
-    /// With filters alone, reads file after file until the page is full.
+    /// With filters alone, takes the names that pass, or else reads file after file until the page is full.
     fn list(&mut self) -> Result<()> {
+        if !self.query.names.is_empty() {
+            let keys = self.reader.keys_whose_name(|name| contains_any(name, &self.query.names))?;
+            self.admit(self.reader.nodes(keys)?, |_, _| Some((Tier::Listed, 1.0)));
+            return Ok(());
+        }
         let files = self.reader.files()?.into_iter().filter(|file| self.allows_file(&file.path, &file.language));
         let (product, others): (Vec<_>, Vec<_>) =
             files.partition(|file| !path::is_test(&file.path) && !self.standing.is_secondary(&file.path));
@@ -208,8 +216,7 @@ impl Search<'_> {
                 if self.found.len() >= self.wanted {
                     return Ok(());
                 }
-                let mut nodes = self.reader.nodes_of_kinds_in_file(&file.path, &self.query.kinds)?;
-                nodes.retain(|node| contains_any(&node.name, &self.query.names));
+                let nodes = self.reader.nodes_of_kinds_in_file(&file.path, &self.query.kinds)?;
                 self.found.extend(nodes.into_iter().map(|node| SearchResult { node, score, tier: Tier::Listed }));
             }
         }
