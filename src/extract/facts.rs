@@ -1,26 +1,186 @@
+//! What resolution needs to know of a file: flat vectors, joined by 32-bit indexes.
+
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 
-/// A name within a scope, hashed. Sync compares these to find the files that a change reaches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Key(pub u32);
+use super::tables::Tables;
+use super::{DefId, Expr, ExprId, Flags, List, NameId};
+use crate::model::{EdgeKind, Position};
 
-/// What resolution needs to know of a file. The default is that of a file with no content.
+/// The default is that of a file with no content.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Facts {}
+pub struct Facts {
+    /// Tells this file's scopes from every other file's.
+    pub(super) path_hash: u64,
+    /// Keeps the published names of unrelated languages apart.
+    pub(super) family_hash: u64,
+    /// Whether names that differ only in letter case are the same.
+    pub(super) ignores_case: bool,
+    /// Every name, joined; `name_ends` says where each stops.
+    pub(super) name_text: String,
+    pub(super) name_ends: Vec<u32>,
+    /// Each comes after the one around it. The first is the file.
+    pub(super) definitions: Vec<Definition>,
+    pub(super) parameters: Vec<Parameter>,
+    pub(super) exprs: Vec<Expr>,
+    pub(super) lists: Vec<ExprId>,
+    /// Inner expressions come before those around them.
+    pub(super) uses: Vec<Use>,
+    /// Part of each symbol's identity, so that a change of it counts as a change of the definition.
+    pub(super) symbol_marks: Vec<u32>,
+    #[serde(skip)]
+    pub(super) tables: OnceLock<Tables>,
+}
+
+/// How a definition takes part in resolution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Role {
+    /// A file, or a module inside one. With a value, it stands for the module found there.
+    Module,
+    /// A scope that any file may add to.
+    Namespace,
+    Type,
+    /// Another name for its `declared` type.
+    Alias,
+    TypeParameter,
+    /// Members declared away from their type, which is its `declared`.
+    Extension,
+    /// An object literal or a type without a name.
+    Record,
+    Variant,
+    Function,
+    Macro,
+    Variable,
+    /// A name for its value, which comes from elsewhere.
+    Import,
+    /// A name that only other modules see.
+    Export,
+    /// A node that names nothing, such as an import statement.
+    Statement,
+}
+
+impl Role {
+    pub fn has_members(self) -> bool {
+        matches!(self, Role::Type | Role::Extension | Role::Record | Role::Variant)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Definition {
+    pub name: NameId,
+    pub role: Role,
+    pub flags: Flags,
+    /// The definition written around it. The file is its own parent.
+    pub parent: DefId,
+    /// Its node, as an index into the file's symbols.
+    pub symbol: Option<u32>,
+    /// A variable's type, a function's result, or what an alias or extension is for.
+    pub declared: Option<ExprId>,
+    /// A variable's initialiser, or what a function returns or yields.
+    pub value: Option<ExprId>,
+    /// A value of the type that is expected where a lambda or record is written.
+    pub context: Option<ExprId>,
+    /// The build condition that it needs, if that is off by default.
+    pub condition: Option<NameId>,
+    pub parameters: List,
+    /// Each is an [`Expr::Definition`].
+    pub type_parameters: List,
+    /// Supertypes, or a type parameter's bounds.
+    pub supertypes: List,
+    pub decorators: List,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Parameter {
+    pub name: NameId,
+    pub flags: Flags,
+    pub declared: Option<ExprId>,
+    pub default: Option<ExprId>,
+}
+
+/// A place where an edge may start.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Use {
+    /// For [`EdgeKind::Calls`], the whole call.
+    pub expr: ExprId,
+    pub kind: EdgeKind,
+    /// The innermost definition around it.
+    pub from: DefId,
+    pub at: Position,
+}
 
 impl Facts {
-    /// The keys under which other files can find this one without naming its path. Sorted and distinct.
-    pub fn published_keys(&self) -> Vec<Key> {
-        Vec::new()
+    pub fn name(&self, name: NameId) -> &str {
+        let start = name.index().checked_sub(1).map_or(0, |before| self.name_ends[before]);
+        &self.name_text[start as usize..self.name_ends[name.index()] as usize]
     }
 
-    /// The keys whose meaning differs between two versions of a file. A missing file has the default facts.
-    pub fn changed_keys(&self, _other: &Facts) -> Vec<Key> {
-        Vec::new()
+    pub fn definition(&self, id: DefId) -> &Definition {
+        &self.definitions[id.index()]
     }
 
-    /// Roughly the bytes that it takes in memory.
+    pub fn definitions(&self) -> impl Iterator<Item = (DefId, &Definition)> {
+        self.definitions.iter().enumerate().map(|(index, definition)| (DefId::new(index), definition))
+    }
+
+    /// A definition and those around it, ending with the file.
+    pub fn enclosing(&self, id: DefId) -> impl Iterator<Item = DefId> {
+        std::iter::successors(Some(id), |&id| (id != DefId::FILE).then(|| self.definition(id).parent))
+    }
+
+    /// The symbol that owns what is written in a definition.
+    pub fn symbol_around(&self, id: DefId) -> u32 {
+        self.enclosing(id).find_map(|id| self.definition(id).symbol).unwrap_or(0)
+    }
+
+    pub fn parameters(&self, id: DefId) -> &[Parameter] {
+        self.definition(id).parameters.of(&self.parameters)
+    }
+
+    pub fn expr(&self, id: ExprId) -> Expr {
+        self.exprs[id.index()]
+    }
+
+    pub fn list(&self, list: List) -> &[ExprId] {
+        list.of(&self.lists)
+    }
+
+    pub fn uses(&self) -> &[Use] {
+        &self.uses
+    }
+
+    /// The last name of what an expression mentions, calls or applies: `save` in `repo.save(x)`.
+    pub fn last_name(&self, id: ExprId) -> Option<NameId> {
+        match self.expr(id) {
+            Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Builtin(name) | Expr::Module(name) => {
+                Some(name)
+            }
+            Expr::Definition(id) => Some(self.definition(id).name).filter(|&name| name != NameId::EMPTY),
+            Expr::Call { callee: inner, .. } | Expr::New { class: inner, .. } | Expr::Apply { base: inner, .. } => {
+                // What a call returns has no name of its own.
+                (!matches!(self.expr(inner), Expr::Call { .. })).then(|| self.last_name(inner)).flatten()
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn shrink(&mut self) {
+        self.name_text.shrink_to_fit();
+        self.definitions.shrink_to_fit();
+        self.exprs.shrink_to_fit();
+        self.lists.shrink_to_fit();
+        self.uses.shrink_to_fit();
+    }
+
+    /// Roughly the bytes that it takes in memory, with the tables that are built on first use.
     pub fn weight(&self) -> usize {
-        0
+        self.name_text.len()
+            + self.name_ends.len() * 12
+            + self.definitions.len() * (size_of::<Definition>() + 48)
+            + size_of_val(&*self.parameters)
+            + size_of_val(&*self.exprs)
+            + size_of_val(&*self.lists)
+            + size_of_val(&*self.uses)
     }
 }

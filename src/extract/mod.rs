@@ -1,18 +1,32 @@
 //! One file's text into its symbols and facts.
+//!
+//! The text is parsed and copied into a flat [`tree`]. The language's [`query`] says what each node means in a
+//! vocabulary that all languages share, and [`lower`] builds the facts from that. The tree is then dropped.
 
+mod docs;
+mod expr;
 mod facts;
+mod flags;
+mod interface;
+mod lines;
+mod lower;
+mod query;
 mod symbol;
+mod syntax;
+mod tables;
+mod tree;
 
-pub use facts::{Facts, Key};
+pub use expr::{DefId, Expr, ExprId, List, NameId, Operation, Space};
+pub use facts::{Definition, Facts, Parameter, Role, Use};
+pub use flags::Flags;
 pub use symbol::Symbol;
+pub use syntax::{Grammar, PathKeyword, Syntax};
+pub use tables::{Hash, Key, Scope, special};
 
 use crate::model::Problem;
 
 /// Raise it when the facts or edges of unchanged files would change: indexes are then rebuilt.
 pub const VERSION: u32 = 1;
-
-/// How a language is read.
-pub struct Syntax {}
 
 pub struct Extraction {
     /// The file's nodes. The first is the file itself.
@@ -21,8 +35,7 @@ pub struct Extraction {
     pub problems: Vec<Problem>,
 }
 
-/// Cannot fail and reads no other file. Syntax errors are among the problems.
-pub fn extract(_syntax: &'static Syntax, path: &str, text: &str) -> Extraction {
-    let symbols = vec![Symbol::of_file(path, text)];
-    Extraction { symbols, facts: Facts::default(), problems: Vec::new() }
+/// Cannot fail and reads no other file. Syntax errors are among the problems. Lines end in LF.
+pub fn extract(syntax: &'static Syntax, path: &str, text: &str) -> Extraction {
+    lower::lower_file(syntax, path, text)
 }

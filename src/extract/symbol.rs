@@ -54,7 +54,7 @@ impl Symbol {
 
     pub(super) fn of_file(file_path: &str, text: &str) -> Symbol {
         let name = path::file_name(file_path);
-        let end_line = text.lines().count().max(1) as u32;
+        let end_line = memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32 + u32::from(!text.ends_with('\n'));
         let span = Span { start_line: 1, end_line, start_column: 0, end_column: 0 };
         let qualifier = file_path[..file_path.len() - name.len()].to_owned();
         Symbol { qualifier, ..Symbol::new(NodeKind::File, name, span, 0..text.len()) }

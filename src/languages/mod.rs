@@ -1,8 +1,23 @@
-//! The registry of languages. A language is its query and one module.
+//! The registry of languages. A language is its query, its stubs and one module.
+
+mod c;
+mod go;
+mod java;
+mod javascript;
+mod python;
+mod rust;
 
 use crate::extract::Syntax;
 use crate::model::path;
 use crate::resolve::Semantics;
+
+/// The text of a file under `queries/`.
+macro_rules! queries {
+    ($path:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/queries/", $path))
+    };
+}
+use queries;
 
 pub struct Language {
     /// The public name, as in `Node.language`.
@@ -11,12 +26,49 @@ pub struct Language {
     pub extensions: &'static [&'static str],
     pub syntax: &'static Syntax,
     pub semantics: &'static Semantics,
+    /// Whether a file name is that of a manifest: a file that tells where modules are.
+    pub is_manifest: fn(name: &str) -> bool,
+    /// The project paths that a manifest may take settings from.
+    pub manifest_includes: fn(path: &str, text: &str) -> Vec<String>,
+    /// Whether a file is in this language, though its extension is first another's.
+    pub claims: fn(path: &str, text: &str) -> bool,
 }
 
-static PYTHON: Language =
-    Language { name: "python", extensions: &["py"], syntax: &Syntax {}, semantics: &Semantics {} };
+impl Language {
+    const fn new(
+        name: &'static str,
+        extensions: &'static [&'static str],
+        syntax: &'static Syntax,
+        semantics: &'static Semantics,
+    ) -> Language {
+        Language {
+            name,
+            extensions,
+            syntax,
+            semantics,
+            is_manifest: |_| false,
+            manifest_includes: |_, _| Vec::new(),
+            claims: |_, _| false,
+        }
+    }
 
-pub static ALL: &[&Language] = &[&PYTHON];
+    /// Languages of one family can use each other's definitions.
+    pub fn family(&self) -> &'static str {
+        self.syntax.family
+    }
+}
+
+pub static ALL: &[&Language] = &[
+    &javascript::TYPESCRIPT,
+    &javascript::JAVASCRIPT,
+    &javascript::TSX,
+    &javascript::JSX,
+    &python::PYTHON,
+    &go::GO,
+    &rust::RUST,
+    &java::JAVA,
+    &c::C,
+];
 
 pub fn by_name(name: &str) -> Option<&'static Language> {
     ALL.iter().copied().find(|language| language.name == name)
@@ -29,16 +81,32 @@ pub fn by_path(file_path: &str) -> Option<&'static Language> {
 }
 
 /// The language of a file whose extension several share, as C and C++ do `.h`.
-pub fn refine(language: &'static Language, _file_path: &str, _text: &str) -> &'static Language {
-    language
+pub fn refine(language: &'static Language, file_path: &str, text: &str) -> &'static Language {
+    ALL.iter().copied().find(|other| (other.claims)(file_path, text)).unwrap_or(language)
 }
 
 /// Whether a file tells where modules are, as `go.mod` and `tsconfig.json` do.
 pub fn is_manifest(file_path: &str) -> bool {
-    path::file_name(file_path) == "go.mod"
+    ALL.iter().any(|language| (language.is_manifest)(path::file_name(file_path)))
 }
 
 /// The project paths that a manifest may take settings from. Those that exist are manifests too.
-pub fn manifest_includes(_file_path: &str, _text: &str) -> Vec<String> {
-    Vec::new()
+pub fn manifest_includes(file_path: &str, text: &str) -> Vec<String> {
+    ALL.iter().flat_map(|language| (language.manifest_includes)(file_path, text)).collect()
+}
+
+/// Overwrites part of a text with spaces, keeping its line ends, so that every position stays true.
+fn blank(text: &mut [u8]) {
+    text.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_query_fits_its_grammar_and_reads_its_stubs() {
+        for language in super::ALL {
+            crate::extract::extract(language.syntax, "empty", "");
+            assert_eq!(language.semantics.stubs.problems(), [], "{}", language.name);
+        }
+    }
 }

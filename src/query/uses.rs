@@ -117,7 +117,7 @@ pub fn possible_outgoing(survey: &Survey, definition: &Definition) -> Result<Vec
 
 fn may_mean(survey: &Survey, possible: &Possible, definition: &Definition) -> Result<bool> {
     let Possible { within, site, .. } = possible;
-    let family = |name: &str| languages::by_name(name).map(|language| language.name);
+    let family = |name: &str| languages::by_name(name).map(|language| language.family());
     let fits_kind = match site.kind {
         EdgeKind::Extends | EdgeKind::Implements => definition.kind.is_class_like(),
         _ => !matches!(definition.kind, NodeKind::File | NodeKind::Module | NodeKind::Namespace | NodeKind::Route),

@@ -1,17 +1,155 @@
-use crate::extract::Key;
-use crate::model::FileId;
+//! The project's paths and manifests: all that finding a module may depend on.
 
-/// The project's paths and manifests: all that finding a module may depend on.
-pub struct Layout {}
+use std::any::{Any, TypeId};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use crate::extract::{Hash, Key};
+use crate::model::{FileId, path};
+
+pub struct Layout {
+    /// Sorted by path.
+    files: Vec<(FileId, String)>,
+    /// Each file's place in `files`, by its number.
+    places: Vec<u32>,
+    by_path: FxHashMap<Hash, FileId>,
+    /// The places of the files with each stem.
+    by_stem: OnceLock<FxHashMap<Hash, Vec<u32>>>,
+    /// The folders with each name, as a file in one and the length of the folder's path.
+    by_folder_name: OnceLock<FxHashMap<Hash, Vec<(u32, u32)>>>,
+    /// Sorted by path.
+    manifests: Vec<(String, String)>,
+    derived: Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
+}
+
+/// The key of a path less its extension. One lookup tries many extensions, and so records only one key.
+fn path_key(file_path: &str) -> Key {
+    let name = path::file_name(file_path);
+    Hash::of("<path>").and(Hash::of(&file_path[..file_path.len() - name.len() + path::stem(name).len()])).key()
+}
+
+fn name_key(name: &str) -> Key {
+    Hash::of("<name>").and(Hash::of(path::stem(name))).key()
+}
 
 impl Layout {
     /// Takes every indexed file, and the path and text of every manifest, in any order.
-    pub fn new(_files: Vec<(FileId, String)>, _manifests: Vec<(String, String)>) -> Layout {
-        Layout {}
+    pub fn new(mut files: Vec<(FileId, String)>, mut manifests: Vec<(String, String)>) -> Layout {
+        files.sort_unstable_by(|one, other| one.1.cmp(&other.1));
+        manifests.sort_unstable();
+        let mut places = vec![u32::MAX; files.iter().map(|(file, _)| file.0 as usize + 1).max().unwrap_or(0)];
+        files.iter().enumerate().for_each(|(place, (file, _))| places[file.0 as usize] = place as u32);
+        let by_path = files.iter().map(|(file, path)| (Hash::of(path), *file)).collect();
+        let (by_stem, by_folder_name, derived) = Default::default();
+        Layout { files, places, by_path, by_stem, by_folder_name, manifests, derived }
     }
 
     /// The keys that changed when the given paths came or went. `self` is the layout after the change.
-    pub fn changed_keys(&self, _added: &[&str], _removed: &[&str]) -> Vec<Key> {
-        Vec::new()
+    pub fn changed_keys(&self, added: &[&str], removed: &[&str]) -> Vec<Key> {
+        let mut added_within: FxHashMap<&str, usize> = FxHashMap::default();
+        added
+            .iter()
+            .flat_map(|file| path::ancestors(file))
+            .for_each(|folder| *added_within.entry(folder).or_default() += 1);
+        // A folder came or went if it holds nothing but new files.
+        let is_new_or_gone =
+            |folder: &&str| self.within(folder).len() == added_within.get(folder).copied().unwrap_or(0);
+        let files = added.iter().chain(removed).copied();
+        let folders = files.clone().flat_map(|file| path::ancestors(file).take_while(is_new_or_gone));
+        let mut keys: Vec<Key> =
+            files.chain(folders).flat_map(|changed| [path_key(changed), name_key(changed)]).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        keys
+    }
+
+    /// A file's rank among the paths, which unlike its number is the same in every index of a tree.
+    pub(super) fn place(&self, file: FileId) -> usize {
+        self.places.get(file.0 as usize).map_or(usize::MAX, |&place| place as usize)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.files.len()
+    }
+
+    pub fn path(&self, file: FileId) -> &str {
+        self.files.get(self.place(file)).map_or("", |(_, path)| path)
+    }
+
+    fn within(&self, folder: &str) -> &[(FileId, String)] {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let rest = &self.files[self.files.partition_point(|(_, path)| *path < prefix)..];
+        &rest[..rest.partition_point(|(_, path)| path.starts_with(&prefix))]
+    }
+}
+
+/// Answers questions about paths, and records each so that sync knows when to ask again.
+pub struct Probe<'a> {
+    pub(super) layout: &'a Layout,
+    pub(super) lookups: &'a mut Vec<Key>,
+}
+
+impl<'a> Probe<'a> {
+    fn record(&mut self, key: Key) {
+        if self.lookups.last() != Some(&key) {
+            self.lookups.push(key);
+        }
+    }
+
+    pub fn file(&mut self, file_path: &str) -> Option<FileId> {
+        self.record(path_key(file_path));
+        self.layout.by_path.get(&Hash::of(file_path)).copied()
+    }
+
+    /// Whether any indexed file lies under a folder.
+    pub fn has_folder(&mut self, folder: &str) -> bool {
+        self.record(path_key(folder));
+        !self.layout.within(folder).is_empty()
+    }
+
+    /// The files anywhere whose name has the same stem as this one, by path.
+    pub fn files_like(&mut self, name: &str) -> impl Iterator<Item = (FileId, &'a str)> + use<'a> {
+        self.record(name_key(name));
+        let layout = self.layout;
+        let by_stem = layout.by_stem.get_or_init(|| {
+            let mut by_stem: FxHashMap<Hash, Vec<u32>> = FxHashMap::default();
+            for (place, (_, file_path)) in layout.files.iter().enumerate() {
+                by_stem.entry(Hash::of(path::stem(file_path))).or_default().push(place as u32);
+            }
+            by_stem
+        });
+        let places = by_stem.get(&Hash::of(path::stem(name))).into_iter().flatten();
+        places.map(|&place| &layout.files[place as usize]).map(|(file, path)| (*file, path.as_str()))
+    }
+
+    /// The folders anywhere with this name.
+    pub fn folders_named(&mut self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.record(name_key(name));
+        let layout = self.layout;
+        let by_name = layout.by_folder_name.get_or_init(|| {
+            let (mut by_name, mut previous) = (FxHashMap::<Hash, Vec<(u32, u32)>>::default(), "");
+            for (place, (_, file_path)) in layout.files.iter().enumerate() {
+                for folder in path::ancestors(file_path).take_while(|folder| !path::is_within(previous, folder)) {
+                    by_name
+                        .entry(Hash::of(path::file_name(folder)))
+                        .or_default()
+                        .push((place as u32, folder.len() as u32));
+                }
+                previous = file_path;
+            }
+            by_name
+        });
+        let folders = by_name.get(&Hash::of(name)).into_iter().flatten();
+        folders.map(|&(place, length)| &layout.files[place as usize].1[..length as usize])
+    }
+
+    /// What a language has read from the manifests, given as paths and texts. It is read once, and needs no record:
+    /// when a manifest changes, every file is resolved again.
+    pub fn manifests<T: Any + Send + Sync>(&self, read: impl FnOnce(&[(String, String)]) -> T) -> Arc<T> {
+        let mut derived = self.layout.derived.lock();
+        let known = derived.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(read(&self.layout.manifests)));
+        Arc::clone(known).downcast().expect("it is stored under its own type")
     }
 }

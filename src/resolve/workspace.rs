@@ -27,3 +27,8 @@ pub struct Unit {
     /// The slot of each symbol, in the order of extraction.
     pub slots: Vec<u32>,
 }
+
+impl Unit {
+    /// The number of every language's stubs. No file has it.
+    pub(super) const STUBS: FileId = FileId(0);
+}

@@ -1,0 +1,360 @@
+//! Declarations and assignments. A name becomes a local inside a function, and a definition anywhere else.
+
+use super::decorators::Modifiers;
+use super::definitions::{Header, Naming, role_of};
+use super::{Lowering, Want};
+use crate::extract::query::{Form, Match, Part, Table};
+use crate::extract::tree::NodeId;
+use crate::extract::{DefId, Expr, ExprId, Flags, NameId, Role, Space, docs};
+use crate::model::EdgeKind;
+
+/// A variable's value is part of its signature only when it is this short.
+const SHOWN_VALUE_LIMIT: usize = 80;
+
+/// Syntax that is read when it is first needed, so that its uses belong to the variable being defined.
+#[derive(Clone, Copy)]
+enum Lazy {
+    Absent,
+    Node(NodeId),
+    Done(ExprId),
+}
+
+/// What a pattern is bound to.
+#[derive(Clone, Copy)]
+pub struct Source {
+    declared: Lazy,
+    value: Lazy,
+    /// For a parameter: a value of its declared type, which later assignments keep.
+    typed: Option<ExprId>,
+    written_type: Option<NodeId>,
+}
+
+impl Source {
+    pub fn of(value: ExprId) -> Source {
+        Source::parameter(value, None)
+    }
+
+    pub fn parameter(value: ExprId, typed: Option<ExprId>) -> Source {
+        Source { declared: Lazy::Absent, value: Lazy::Done(value), typed, written_type: None }
+    }
+
+    pub fn written(declared: Option<NodeId>, value: Option<NodeId>) -> Source {
+        let lazy = |node: Option<NodeId>| node.map_or(Lazy::Absent, Lazy::Node);
+        Source { declared: lazy(declared), value: lazy(value), typed: None, written_type: declared }
+    }
+}
+
+/// The statement that binds a pattern.
+#[derive(Clone, Copy)]
+pub struct Binding<'m> {
+    statement: &'m Match,
+    /// What a definition spans: the statement, or one of its several declarators.
+    node: NodeId,
+    is_assignment: bool,
+    flags: Flags,
+}
+
+impl<'m> Binding<'m> {
+    /// One that declares locals, whatever else its statement does.
+    pub fn local(statement: &'m Match) -> Binding<'m> {
+        Binding { statement, node: statement.node, is_assignment: false, flags: Flags::empty() }
+    }
+}
+
+impl<'t> Lowering<'t> {
+    pub(super) fn bind(&mut self, found: &Match) -> ExprId {
+        self.in_block(found.has(Flags::SCOPED), |this| {
+            let binding = Binding {
+                is_assignment: found.form == Form::Assign,
+                flags: found.settings.flags,
+                ..Binding::local(found)
+            };
+            let mut source = Source::written(found.get(Part::Type), found.get(Part::Value));
+            let patterns = found.all(Part::Pattern).count();
+            let is_split = patterns > 1 && found.get(Part::Value).is_some();
+            if found.settings.operation.is_some() || found.get(Part::Key).is_some() || is_split {
+                let whole = this.force_value(&mut source).unwrap_or(ExprId::UNKNOWN);
+                for key in found.all(Part::Key) {
+                    let value = this.out.expr(Expr::Operate(crate::extract::Operation::Key, whole));
+                    this.bind_pattern(key, &mut Source::of(value), &binding);
+                }
+                source.value = Lazy::Done(this.operated(found, whole));
+            }
+            for (index, pattern) in found.all(Part::Pattern).enumerate() {
+                match source.value {
+                    Lazy::Done(whole) if is_split => {
+                        this.force_type(&mut source);
+                        let value = Lazy::Done(this.out.expr(Expr::Nth(whole, index as u32)));
+                        this.bind_pattern(pattern, &mut Source { value, ..source }, &binding);
+                    }
+                    _ if patterns > 1 => this.bind_pattern(pattern, &mut source, &Binding { node: pattern, ..binding }),
+                    _ => this.bind_pattern(pattern, &mut source, &binding),
+                }
+            }
+            this.force_type(&mut source);
+            let value = this.force_value(&mut source).unwrap_or(ExprId::UNKNOWN);
+            for body in found.all(Part::Body) {
+                this.optional(|this| this.lower(body, Want::Value));
+            }
+            this.rest(found);
+            value
+        })
+    }
+
+    fn force_value(&mut self, source: &mut Source) -> Option<ExprId> {
+        if let Lazy::Node(node) = source.value {
+            let value = self.lower(node, Want::Value);
+            source.value = Lazy::Done(value);
+            if let Some(declared) = self.force_type(source) {
+                self.out.expect(value, Expr::Typed(declared));
+            }
+        }
+        if let Lazy::Done(value) = source.value { Some(value) } else { None }
+    }
+
+    fn force_type(&mut self, source: &mut Source) -> Option<ExprId> {
+        if let Lazy::Node(node) = source.declared {
+            let is_own = self.out.facts.definition(self.user).role == Role::Variable;
+            let declared = self.lower(node, if is_own { Want::Type(EdgeKind::TypeOf) } else { Want::MENTION });
+            // A placeholder such as `var` declares nothing.
+            source.declared = if declared == ExprId::NOTHING { Lazy::Absent } else { Lazy::Done(declared) };
+        }
+        if let Lazy::Done(declared) = source.declared { Some(declared) } else { None }
+    }
+
+    /// What a source stands for: its declared type, or else its value.
+    fn force(&mut self, source: &mut Source) -> (ExprId, Option<ExprId>) {
+        let typed = self.force_type(source).map(|declared| self.out.expr(Expr::Typed(declared))).or(source.typed);
+        let value = self.force_value(source);
+        (self.settled(value, typed), typed)
+    }
+
+    fn settled(&mut self, value: Option<ExprId>, typed: Option<ExprId>) -> ExprId {
+        match (value, typed) {
+            (Some(value), Some(typed)) if value != typed && self.syntax.assignment_narrows => {
+                self.out.expr(Expr::Fallback(value, typed))
+            }
+            (_, Some(typed)) => typed,
+            (value, None) => value.unwrap_or(ExprId::NOTHING),
+        }
+    }
+
+    pub(super) fn bind_pattern(&mut self, node: NodeId, source: &mut Source, binding: &Binding) {
+        self.nested(node, |this| {
+            let Some(found) = this.find(Table::Pattern, node) else {
+                // The names in a pattern that is not understood still hide others.
+                this.force(source);
+                let children: Vec<NodeId> =
+                    this.tree.children(node).filter(|&child| this.tree.node(child).is_named).collect();
+                return children
+                    .into_iter()
+                    .for_each(|child| this.bind_pattern(child, &mut Source::of(ExprId::UNKNOWN), binding));
+            };
+            match found.form {
+                Form::Name => this.bind_name(this.name_text(found.get(Part::Name).unwrap_or(node)), source, binding),
+                Form::Same => this.bind_inner(&found, source, binding),
+                Form::Member => this.bind_member(&found, source, binding),
+                Form::Tuple | Form::Variant | Form::Field => this.destructure(&found, source, binding),
+                Form::Expression => _ = this.lower(node, Want::Value),
+                _ => {}
+            }
+        });
+    }
+
+    /// A pattern around another, which may bring its own type, value or default.
+    fn bind_inner(&mut self, found: &Match, source: &mut Source, binding: &Binding) {
+        let mut own = *source;
+        if let Some(node) = found.get(Part::Type) {
+            (own.declared, own.written_type) = (Lazy::Node(node), Some(node));
+        }
+        if found.settings.builtin.is_some() {
+            own.declared = self.force_type(source).map_or(Lazy::Absent, |inner| Lazy::Done(self.wrapped(found, inner)));
+        }
+        if let Some(node) = found.get(Part::Value) {
+            own.value = Lazy::Node(node);
+        }
+        if let Some(node) = found.get(Part::Default) {
+            let values = [self.force(source).0, self.lower(node, Want::Value)];
+            own = Source::of(self.out.either(&values));
+        }
+        for pattern in found.all(Part::Pattern) {
+            self.bind_pattern(pattern, &mut own, &Binding { flags: binding.flags | found.settings.flags, ..*binding });
+        }
+        self.force_value(&mut own);
+        // What the statement shares among its patterns is read once.
+        if matches!(source.declared, Lazy::Node(_))
+            && own.written_type == source.written_type
+            && found.settings.builtin.is_none()
+        {
+            source.declared = own.declared;
+        }
+        if matches!(source.value, Lazy::Node(_)) && found.get(Part::Value).is_none() {
+            source.value = own.value;
+        }
+        self.rest(found);
+    }
+
+    /// `@item` takes by position, and `@pattern` takes the whole or, with `@name`, a member.
+    fn destructure(&mut self, found: &Match, source: &mut Source, binding: &Binding) {
+        let mut value = self.force(source).0;
+        if let Some(node) = found.get(Part::Type) {
+            let variant = self.lower(node, Want::Value);
+            value = self.out.expr(Expr::Variant { value, variant });
+        }
+        for (index, item) in found.all(Part::Item).enumerate() {
+            let part = self.out.expr(Expr::Nth(value, index as u32));
+            self.bind_pattern(item, &mut Source::of(part), binding);
+        }
+        if let Some(node) = found.get(Part::Name) {
+            let name = self.out.name(self.name_text(node));
+            value = self.out.expr(Expr::Member { object: value, name, space: Space::Value });
+            self.record_use(value, EdgeKind::References, node);
+            if found.get(Part::Pattern).is_none() {
+                self.bind_name(self.name_text(node), &mut Source::of(value), binding);
+            }
+        }
+        for pattern in found.all(Part::Pattern) {
+            self.bind_pattern(pattern, &mut Source::of(value), binding);
+        }
+        self.rest(found);
+    }
+
+    fn bind_name(&mut self, text: &'t str, source: &mut Source, binding: &Binding) {
+        let name = self.out.name(text);
+        let declares = binding.flags.contains(Flags::DECLARE) && !self.frame().outer_names.contains(&name);
+        let is_hoisted = declares || binding.flags.contains(Flags::HOIST);
+        let is_assignment = binding.is_assignment && !declares;
+        if !is_assignment && !self.locals.are_open(is_hoisted) {
+            let is_repeat = declares && !self.assigned.insert((self.scope, name));
+            let mut modifiers = self.modifiers(binding.statement, true);
+            modifiers.flags |= if is_repeat { Flags::ASSIGNED | Flags::HIDDEN } else { Flags::empty() };
+            modifiers.flags |= binding.flags & Flags::HIDDEN;
+            self.define_variable(text, binding, modifiers, source);
+            return;
+        }
+        let (value, typed) = self.force(source);
+        match self.locals.find(name).filter(|&local| is_assignment || (is_hoisted && self.locals.is_own(local))) {
+            Some(local) => {
+                let value = self.settled(Some(value), typed.or(self.locals.declared(local)));
+                self.locals.assign(local, value);
+            }
+            None if is_assignment => self.assign_to(DefId::FILE, name, Flags::empty(), source),
+            None => {
+                // Where the query reports no assignments, a local keeps what it was declared with.
+                let mut flags = binding.flags & Flags::CONSTANT;
+                flags.set(Flags::CONSTANT, flags.contains(Flags::CONSTANT) || !self.syntax.follows_locals);
+                flags.set(Flags::HOIST, is_hoisted);
+                self.locals.declare(name, value, typed, flags);
+            }
+        }
+    }
+
+    /// A name outside any function. It is a function or a class if that is what it is given.
+    pub(super) fn define_variable(
+        &mut self,
+        name: &'t str,
+        binding: &Binding,
+        mut modifiers: Modifiers,
+        source: &mut Source,
+    ) -> DefId {
+        let Binding { statement, node, .. } = *binding;
+        if let Some(value) = self.nameable(source).filter(|_| !modifiers.flags.contains(Flags::HIDDEN)) {
+            let declared = self.force_type(source);
+            let id = self.definition(&value, Some(Naming { name, node, modifiers }));
+            self.out.definition(id).context = declared.map(|declared| self.out.expr(Expr::Typed(declared)));
+            source.value = Lazy::Done(self.out.expr(Expr::Definition(id)));
+            return id;
+        }
+        let holder = self.out.facts.definition(self.scope);
+        if holder.role == Role::Record && self.out.facts.definition(holder.parent).role != Role::Alias {
+            modifiers.flags |= Flags::HIDDEN;
+        }
+        let kind = statement.settings.kind;
+        let written_value = if let Lazy::Node(node) = source.value { Some(node) } else { None };
+        let id = self.define(Header { name, role: kind.map_or(Role::Variable, role_of), kind, node, modifiers });
+        let was_argument = self.is_argument;
+        self.inside(id, |this| {
+            this.is_argument = was_argument;
+            let (declared, value) = (this.force_type(source), this.force_value(source));
+            let definition = this.out.definition(id);
+            (definition.declared, definition.value) = (declared, value);
+        });
+        if self.out.facts.definition(id).symbol.is_some() {
+            let declared =
+                source.written_type.map(|node| format!(": {}", self.text_of(node).trim_start_matches([':', ' '])));
+            let value = written_value.map(|node| self.text_of(node)).filter(|text| text.len() <= SHOWN_VALUE_LIMIT);
+            let signature = declared.or(value.map(|text| format!("= {text}"))).map(|text| docs::one_line(&text));
+            self.symbol_of(id).into_iter().for_each(|symbol| symbol.signature.clone_from(&signature));
+        }
+        id
+    }
+
+    /// The lambda or class that a source is, where the language lets it take a name.
+    pub(super) fn nameable(&self, source: &Source) -> Option<Match> {
+        let Lazy::Node(node) = source.value else { return None };
+        let found = self.syntax.names_lambdas.then(|| self.find(Table::Code, node)).flatten()?;
+        matches!(found.form, Form::Lambda | Form::Definition).then_some(found)
+    }
+
+    /// An assignment to `object.name`. On the receiver it gives a field its value, and a function becomes a method.
+    fn bind_member(&mut self, found: &Match, source: &mut Source, binding: &Binding) {
+        let (Some(object_node), Some(name_node)) = (found.get(Part::Object), found.get(Part::Name)) else { return };
+        let root = self.out.name(self.text_of(object_node));
+        let is_definition = |this: &mut Self, local| {
+            let value = this.locals.read(local, &mut this.out);
+            matches!(this.out.facts.expr(value), Expr::Definition(id) if this.out.facts.definition(id).name == root)
+        };
+        let is_named =
+            found.has(Flags::DECLARE) && self.locals.find(root).is_none_or(|local| is_definition(self, local));
+        if let Some(value) = self.nameable(source).filter(|_| is_named) {
+            let outer_scope = self.scope;
+            self.scope = self.extension_for(object_node, None);
+            let modifiers = Modifiers { flags: found.settings.flags & Flags::STATIC, decorators: Vec::new() };
+            let naming = Naming { name: self.name_text(name_node), node: binding.statement.node, modifiers };
+            let id = self.definition(&value, Some(naming));
+            self.scope = outer_scope;
+            source.value = Lazy::Done(self.out.expr(Expr::Definition(id)));
+            return;
+        }
+        self.force(source);
+        let (object, name) = (self.lower(object_node, Want::Value), self.out.name(self.name_text(name_node)));
+        let member = self.out.expr(Expr::Member { object, name, space: Space::Value });
+        self.record_use(member, EdgeKind::References, name_node);
+        match self.out.facts.expr(object) {
+            Expr::This(owner) => self.assign_to(owner, name, Flags::empty(), source),
+            Expr::TypeOf(inner) => {
+                if let Expr::This(owner) = self.out.facts.expr(inner) {
+                    self.assign_to(owner, name, Flags::STATIC, source);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// One more value for a variable or a field that is declared elsewhere, or nowhere.
+    fn assign_to(&mut self, owner: DefId, name: NameId, flags: Flags, source: &mut Source) {
+        let (declared, value) = (self.force_type(source), self.force_value(source));
+        let id = self.out.define(name, Role::Variable, flags | Flags::ASSIGNED, owner, self.condition);
+        let definition = self.out.definition(id);
+        (definition.declared, definition.value) = (declared, value);
+    }
+
+    /// A key and value of a record.
+    pub(super) fn entry(&mut self, found: &Match) {
+        let name = found.get(Part::Name).map_or("", |node| self.name_text(node));
+        let mut source = Source::written(None, found.get(Part::Value));
+        if found.get(Part::Value).is_none() {
+            // A shorthand is its own value.
+            source.value = Lazy::Done(self.name(found, Want::Value, false));
+        }
+        self.define_variable(name, &Binding::local(found), Modifiers::default(), &mut source);
+    }
+
+    /// Names that this function assigns to without declaring them.
+    pub(super) fn outer(&mut self, found: &Match) {
+        for node in found.all(Part::Name) {
+            let name = self.out.name(self.text_of(node));
+            self.frame().outer_names.push(name);
+        }
+    }
+}

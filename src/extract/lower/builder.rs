@@ -1,0 +1,132 @@
+//! Adds to a file's facts, storing each name and each plain expression once.
+
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+use std::hash::BuildHasher;
+
+use crate::extract::{DefId, Definition, Expr, ExprId, Facts, Flags, List, NameId, Role, Syntax};
+
+pub struct Builder {
+    pub facts: Facts,
+    names: HashTable<NameId>,
+    shared: FxHashMap<Expr, ExprId>,
+}
+
+impl Builder {
+    pub fn new(syntax: &Syntax, path: &str) -> Builder {
+        let facts = Facts {
+            path_hash: xxhash_rust::xxh3::xxh3_64(path.as_bytes()),
+            family_hash: xxhash_rust::xxh3::xxh3_64(syntax.family.as_bytes()),
+            ignores_case: syntax.ignores_case,
+            exprs: vec![Expr::Unknown, Expr::Nothing],
+            ..Facts::default()
+        };
+        let mut builder = Builder { facts, names: HashTable::new(), shared: FxHashMap::default() };
+        builder.name("");
+        builder.define(NameId::EMPTY, Role::Module, (syntax.flags_of_file)(path), DefId::FILE, None);
+        builder
+    }
+
+    pub fn name(&mut self, text: &str) -> NameId {
+        let facts = &mut self.facts;
+        let hash = FxBuildHasher.hash_one(text);
+        if let Some(&known) = self.names.find(hash, |&name| facts.name(name) == text) {
+            return known;
+        }
+        let name = NameId::new(facts.name_ends.len());
+        facts.name_text.push_str(text);
+        facts.name_ends.push(facts.name_text.len() as u32);
+        self.names.insert_unique(hash, name, |&name| FxBuildHasher.hash_one(facts.name(name)));
+        name
+    }
+
+    /// Equal expressions share an index, so each is evaluated once.
+    pub fn expr(&mut self, expr: Expr) -> ExprId {
+        let exprs = &mut self.facts.exprs;
+        *self.shared.entry(expr).or_insert_with(|| {
+            exprs.push(expr);
+            ExprId::new(exprs.len() - 1)
+        })
+    }
+
+    /// An expression with an identity of its own, which [`Builder::replace`] may fill in later.
+    pub fn unique(&mut self, expr: Expr) -> ExprId {
+        self.facts.exprs.push(expr);
+        ExprId::new(self.facts.exprs.len() - 1)
+    }
+
+    pub fn replace(&mut self, id: ExprId, expr: Expr) {
+        self.facts.exprs[id.index()] = expr;
+    }
+
+    pub fn list(&mut self, items: &[ExprId]) -> List {
+        List::append(&mut self.facts.lists, items.iter().copied())
+    }
+
+    pub fn either(&mut self, values: &[ExprId]) -> ExprId {
+        let mut distinct: SmallVec<[ExprId; 8]> =
+            values.iter().copied().filter(|&value| value != ExprId::NOTHING).collect();
+        distinct.sort_unstable();
+        distinct.dedup();
+        match distinct[..] {
+            [] => ExprId::NOTHING,
+            [only] => only,
+            _ => {
+                let list = self.list(&distinct);
+                self.unique(Expr::Either(list))
+            }
+        }
+    }
+
+    pub fn define(
+        &mut self,
+        name: NameId,
+        role: Role,
+        flags: Flags,
+        parent: DefId,
+        condition: Option<NameId>,
+    ) -> DefId {
+        self.facts.definitions.push(Definition {
+            name,
+            role,
+            flags: flags.stored(),
+            parent,
+            symbol: None,
+            declared: None,
+            value: None,
+            context: None,
+            condition,
+            parameters: List::default(),
+            type_parameters: List::default(),
+            supertypes: List::default(),
+            decorators: List::default(),
+        });
+        DefId::new(self.facts.definitions.len() - 1)
+    }
+
+    pub fn definition(&mut self, id: DefId) -> &mut Definition {
+        &mut self.facts.definitions[id.index()]
+    }
+
+    /// The lambda or record that an expression is, if it has yet to learn what is expected of it.
+    pub fn awaiting_context(&self, value: ExprId) -> Option<DefId> {
+        match self.facts.expr(value) {
+            Expr::Labelled(_, inner) => self.awaiting_context(inner),
+            Expr::Definition(id) => {
+                let definition = self.facts.definition(id);
+                let is_anonymous =
+                    definition.name == NameId::EMPTY && matches!(definition.role, Role::Function | Role::Record);
+                (is_anonymous && definition.context.is_none()).then_some(id)
+            }
+            _ => None,
+        }
+    }
+
+    /// Tells a lambda or record what is expected where it is written.
+    pub fn expect(&mut self, value: ExprId, expected: Expr) {
+        if let Some(id) = self.awaiting_context(value) {
+            self.definition(id).context = Some(self.expr(expected));
+        }
+    }
+}

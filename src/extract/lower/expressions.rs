@@ -1,0 +1,295 @@
+//! Expressions and types.
+
+use smallvec::SmallVec;
+
+use super::{Lowering, Want};
+use crate::extract::query::{Form, Match, Part, Table};
+use crate::extract::tree::NodeId;
+use crate::extract::{DefId, Expr, ExprId, Flags, List, NameId, Space, Use};
+use crate::model::EdgeKind;
+
+/// Strings are kept when they could be a route, an event or a key. Prose is not.
+const LITERAL_LIMIT: usize = 160;
+
+pub type Exprs = SmallVec<[ExprId; 4]>;
+
+impl<'t> Lowering<'t> {
+    pub(super) fn expression(&mut self, found: &Match, want: Want, is_type_pattern: bool) -> ExprId {
+        // A supertype's arguments are mentioned, not extended.
+        let inner = match want {
+            Want::Type(EdgeKind::Extends | EdgeKind::Implements) => Want::MENTION,
+            Want::Callee => Want::Value,
+            _ => want,
+        };
+        let as_type = if inner == Want::Value { Want::MENTION } else { inner };
+        let value = match found.form {
+            Form::Name => return self.name(found, want, is_type_pattern),
+            Form::Path => return self.path(self.text_of(found.node), None, found),
+            Form::Literal => return self.literal(found),
+            Form::Nothing => return ExprId::NOTHING,
+            Form::Collection => return self.collection(found),
+            Form::Same => self.lower_or_unknown(found.get(Part::Value), want),
+            Form::Member => self.member(found, want),
+            Form::Call | Form::New => return self.call(found),
+            Form::Labelled => {
+                let label = self.captured_name(found, Part::Name);
+                let value = self.lower_or_unknown(found.get(Part::Value), inner);
+                self.out.expr(Expr::Labelled(label, value))
+            }
+            Form::Spread => {
+                let value = self.lower_or_unknown(found.get(Part::Value), inner);
+                self.out.expr(Expr::Spread(value))
+            }
+            Form::Super => self.type_around().map_or(ExprId::UNKNOWN, |id| self.out.expr(Expr::Super(id))),
+            Form::SelfType => self.type_around().map_or(ExprId::UNKNOWN, |id| self.receiver(id, true)),
+            Form::Builtin => {
+                let name = self.out.name(found.settings.builtin.unwrap_or(self.text_of(found.node)));
+                self.out.expr(Expr::Builtin(name))
+            }
+            Form::Template => {
+                let of = self.out.name(found.settings.builtin.unwrap_or_default());
+                let parts = self.list(found, Part::Item, Want::Value);
+                self.out.unique(Expr::Template { of, parts })
+            }
+            Form::Sum => match self.values(found, Part::Value, Want::Value)[..] {
+                [left, right] => self.out.expr(Expr::Sum(left, right)),
+                _ => ExprId::UNKNOWN,
+            },
+            Form::Tuple => match (found.get(Part::Parameters), self.parameter_types(found, as_type)) {
+                (Some(_), types) if types.len() == 1 => types[0],
+                (parameters, types) => {
+                    let items =
+                        if parameters.is_some() { self.out.list(&types) } else { self.list(found, Part::Item, inner) };
+                    self.out.unique(Expr::Tuple(items))
+                }
+            },
+            Form::Cast => {
+                let value = found.get(Part::Value).map(|node| self.lower(node, Want::Value));
+                let target = self.lower_or_unknown(found.get(Part::Type), Want::MENTION);
+                value.into_iter().for_each(|value| self.out.expect(value, Expr::Typed(target)));
+                let target = self.wrapped(found, target);
+                self.out.expr(Expr::Typed(target))
+            }
+            Form::TypeOf => {
+                let value = self.lower_or_unknown(found.get(Part::Value), Want::Value);
+                self.out.expr(Expr::TypeOf(value))
+            }
+            Form::Apply => {
+                let base = match found.settings.builtin {
+                    Some(builtin) => self.builtin(builtin),
+                    None => self.lower_or_unknown(found.get(Part::Value), want),
+                };
+                let mut arguments = self.values(found, Part::TypeArgument, as_type);
+                arguments.extend(self.values(found, Part::Argument, inner));
+                let arguments = self.out.list(&arguments);
+                self.out.expr(Expr::Apply { base, arguments })
+            }
+            Form::Signature => {
+                let parameters = self.parameter_types(found, as_type);
+                let parameters = self.out.list(&parameters);
+                let result = self.lower_or_unknown(found.get(Part::Type), as_type);
+                self.out.expr(Expr::Signature { parameters, result })
+            }
+            Form::Either => {
+                let values = self.values(found, Part::Value, inner);
+                self.out.either(&values)
+            }
+            Form::Both => {
+                let values = self.list(found, Part::Value, want);
+                self.out.unique(Expr::Both(values))
+            }
+            Form::Operate => {
+                let value = self.lower_or_unknown(found.get(Part::Value), Want::Value);
+                self.operated(found, value)
+            }
+            _ => ExprId::UNKNOWN,
+        };
+        self.rest(found);
+        value
+    }
+
+    pub(super) fn values(&mut self, found: &Match, part: Part, want: Want) -> Exprs {
+        found.all(part).map(|node| self.lower(node, want)).collect()
+    }
+
+    fn list(&mut self, found: &Match, part: Part, want: Want) -> List {
+        let values = self.values(found, part, want);
+        self.out.list(&values)
+    }
+
+    /// The text of a name, without the quotes of one that is written as a string.
+    pub(super) fn name_text(&self, node: NodeId) -> &'t str {
+        self.text_of(node).trim_matches(['"', '\'', '`'])
+    }
+
+    pub(super) fn captured_name(&mut self, found: &Match, part: Part) -> NameId {
+        let text = found.settings.name.or_else(|| found.get(part).map(|node| self.name_text(node)));
+        self.out.name(text.unwrap_or_default())
+    }
+
+    pub(super) fn builtin(&mut self, name: &str) -> ExprId {
+        let name = self.out.name(name);
+        self.out.expr(Expr::Builtin(name))
+    }
+
+    /// A value of the pattern's built-in type, if it sets one.
+    pub(super) fn builtin_value(&mut self, found: &Match) -> Option<ExprId> {
+        let of = self.out.name(found.settings.builtin?);
+        Some(self.out.expr(Expr::Literal { of, text: None }))
+    }
+
+    /// A type as the argument of the pattern's built-in type, if it sets one: an array of it, say.
+    pub(super) fn wrapped(&mut self, found: &Match, inner: ExprId) -> ExprId {
+        let Some(builtin) = found.settings.builtin else { return inner };
+        let (base, arguments) = (self.builtin(builtin), self.out.list(&[inner]));
+        self.out.expr(Expr::Apply { base, arguments })
+    }
+
+    /// A value after the pattern's operation, if it sets one.
+    pub(super) fn operated(&mut self, found: &Match, value: ExprId) -> ExprId {
+        found.settings.operation.map_or(value, |operation| self.out.expr(Expr::Operate(operation, value)))
+    }
+
+    /// The innermost definition with members.
+    fn type_around(&self) -> Option<DefId> {
+        let facts = &self.out.facts;
+        facts.enclosing(self.scope).find(|&id| facts.definition(id).role.has_members())
+    }
+
+    /// The receiver inside a type: an instance, or the type itself.
+    pub(super) fn receiver(&mut self, owner: DefId, is_type: bool) -> ExprId {
+        let this = self.out.expr(Expr::This(owner));
+        if is_type { self.out.expr(Expr::TypeOf(this)) } else { this }
+    }
+
+    pub(super) fn name(&mut self, found: &Match, want: Want, is_type_pattern: bool) -> ExprId {
+        let node = found.get(Part::Name).unwrap_or(found.node);
+        let name = self.out.name(found.settings.name.unwrap_or(self.text_of(node)));
+        if let Some(local) = self.locals.find(name).filter(|_| !is_type_pattern) {
+            let value = self.locals.read(local, &mut self.out);
+            let is_function = matches!(self.out.facts.expr(value), Expr::Definition(id) if self.out.facts.definition(id).name == name);
+            if is_function {
+                self.mention(value, want, node);
+            }
+            return if want == Want::Callee && !is_function { self.out.expr(Expr::Local(value)) } else { value };
+        }
+        if self.syntax.binds_late {
+            self.locals.note_free(name);
+        }
+        let expr = self.out.expr(Expr::Name { name, space: space_of(found, want), scope: self.scope });
+        self.mention(expr, want, node);
+        expr
+    }
+
+    fn member(&mut self, found: &Match, want: Want) -> ExprId {
+        let object = self.object(found).unwrap_or(ExprId::UNKNOWN);
+        let name = self.captured_name(found, Part::Name);
+        let expr = self.out.expr(Expr::Member { object, name, space: space_of(found, want) });
+        self.mention(expr, want, found.get(Part::Name).unwrap_or(found.node));
+        expr
+    }
+
+    /// What a member is taken from: a value, or with `@owner` a type or a module.
+    pub(super) fn object(&mut self, found: &Match) -> Option<ExprId> {
+        let value = found.get(Part::Object).map(|node| self.lower(node, Want::Value));
+        value.or_else(|| found.get(Part::Owner).map(|node| self.lower(node, Want::MENTION)))
+    }
+
+    fn mention(&mut self, expr: ExprId, want: Want, node: NodeId) {
+        match want {
+            Want::Value => self.record_use(expr, EdgeKind::References, node),
+            Want::Type(kind) => self.record_use(expr, kind, node),
+            Want::Callee => {}
+        }
+    }
+
+    /// What a call or a decorator names: an expression, a type, or a `@name` with or without an object.
+    pub(super) fn callee(&mut self, found: &Match) -> ExprId {
+        let uses = self.out.facts.uses.len();
+        let mut callee = if let Some(node) = found.get(Part::Callee) {
+            self.lower(node, Want::Callee)
+        } else if let Some(node) = found.get(Part::Type) {
+            let class = self.lower(node, Want::Type(EdgeKind::Instantiates));
+            // The call stands for the mention of its own type; those of the type's arguments stay.
+            let mut is_head = true;
+            for mention in self.out.facts.uses.split_off(uses) {
+                if mention.kind != EdgeKind::Instantiates || !std::mem::take(&mut is_head) {
+                    self.out.facts.uses.push(Use { kind: EdgeKind::References, ..mention });
+                }
+            }
+            class
+        } else {
+            let (object, name) = (self.object(found), self.captured_name(found, Part::Name));
+            let space = found.settings.space.unwrap_or(Space::Callee);
+            self.out.expr(match object {
+                Some(object) => Expr::Member { object, name, space },
+                None => Expr::Name { name, space, scope: self.scope },
+            })
+        };
+        let arguments = self.list(found, Part::TypeArgument, Want::MENTION);
+        if !arguments.is_empty() {
+            callee = self.out.expr(Expr::Apply { base: callee, arguments });
+        }
+        callee
+    }
+
+    pub(super) fn arguments(&mut self, found: &Match, call: ExprId) -> List {
+        let was_argument = std::mem::replace(&mut self.is_argument, true);
+        let arguments = self.values(found, Part::Argument, Want::Value);
+        self.is_argument = was_argument;
+        for (index, &argument) in arguments.iter().enumerate() {
+            self.out.expect(argument, Expr::Expected { call, index: index as u32 });
+        }
+        self.out.list(&arguments)
+    }
+
+    fn call(&mut self, found: &Match) -> ExprId {
+        let callee = self.callee(found);
+        let call = self.out.unique(Expr::Unknown);
+        let arguments = self.arguments(found, call);
+        let expr = if found.form == Form::New {
+            Expr::New { class: callee, arguments, has_body: found.get(Part::Body).is_some() }
+        } else {
+            Expr::Call { callee, arguments }
+        };
+        self.out.replace(call, expr);
+        self.record_use(call, EdgeKind::Calls, found.node);
+        self.rest(found);
+        // A construction with a body makes an object of an unnamed subtype.
+        let Some(body) = found.get(Part::Body).and_then(|body| self.find(Table::Type, body)) else {
+            return call;
+        };
+        let record = self.definition(&body, None);
+        self.out.definition(record).supertypes = self.out.list(&[callee]);
+        self.out.expr(Expr::Definition(record))
+    }
+
+    fn literal(&mut self, found: &Match) -> ExprId {
+        let of = self.out.name(found.settings.builtin.unwrap_or_default());
+        let text = found.get(Part::Value).map(|node| self.text_of(node));
+        let text = text.filter(|text| text.len() <= LITERAL_LIMIT && text.split_ascii_whitespace().nth(2).is_none());
+        let text = text.map(|text| self.out.name(text));
+        self.rest(found);
+        self.out.expr(Expr::Literal { of, text })
+    }
+
+    /// The loops of a comprehension are read before the item that they bind names for.
+    fn collection(&mut self, found: &Match) -> ExprId {
+        self.in_block(found.has(Flags::SCOPED), |this| {
+            this.rest(found);
+            let mut items = this.values(found, Part::Item, Want::Value);
+            items.dedup();
+            let (of, items) = (this.out.name(found.settings.builtin.unwrap_or_default()), this.out.list(&items));
+            this.out.unique(Expr::Collection { of, items })
+        })
+    }
+}
+
+fn space_of(found: &Match, want: Want) -> Space {
+    match (want, found.settings.space) {
+        (Want::Callee, _) => Space::Callee,
+        (_, Some(space)) => space,
+        (Want::Value, None) => Space::Value,
+        (Want::Type(_), None) => Space::Type,
+    }
+}

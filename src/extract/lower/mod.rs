@@ -1,0 +1,309 @@
+//! A tree into facts. Each node is looked up in the language's query, and the form that it has there is built.
+//! A node without a pattern means nothing itself, but its children are still read, so no call is lost.
+
+mod bindings;
+mod builder;
+mod control;
+mod decorators;
+mod definitions;
+mod embedded;
+mod expressions;
+mod finish;
+mod imports;
+mod locals;
+mod parameters;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::builder::Builder;
+use self::locals::{LocalId, Locals};
+use super::lines::Lines;
+use super::query::{Form, Match, Query, Table};
+use super::tree::{self, NodeId, PARSE_TIME_LIMIT, Parsed, Tree};
+use super::{DefId, Expr, ExprId, Extraction, NameId, Parameter, Symbol, Syntax, Use};
+use crate::model::{EdgeKind, Problem, ProblemCode, Severity};
+
+/// Deeper syntax is left out, which bounds the stack. Written code stays far below it; long `else if` chains come nearest.
+const NESTING_LIMIT: u32 = 1000;
+
+/// What the place of a node expects of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Want {
+    Value,
+    /// The call records the use, so the name does not.
+    Callee,
+    /// A type, whose mention gives this kind of edge.
+    Type(EdgeKind),
+}
+
+impl Want {
+    const MENTION: Want = Want::Type(EdgeKind::References);
+}
+
+/// What is gathered for a definition while its text is read.
+struct Frame {
+    definition: DefId,
+    parameters: Vec<Parameter>,
+    type_parameters: Vec<ExprId>,
+    supertypes: Vec<ExprId>,
+    returns: Vec<ExprId>,
+    yields: Vec<ExprId>,
+    /// Names that assignments here do not declare.
+    outer_names: Vec<NameId>,
+}
+
+struct Lowering<'t> {
+    syntax: &'static Syntax,
+    query: &'static Query,
+    path: &'t str,
+    text: &'t str,
+    lines: Lines,
+    tree: Tree,
+    out: Builder,
+    /// The nodes so far, each with its definition.
+    symbols: Vec<(DefId, Symbol)>,
+    /// What hidden definitions add to qualified names.
+    labels: FxHashMap<DefId, &'t str>,
+    /// The variables that an assignment has declared, by scope.
+    assigned: FxHashSet<(DefId, NameId)>,
+    locals: Locals,
+    frames: Vec<Frame>,
+    /// The definition that names are looked up from, and that new definitions go into.
+    scope: DefId,
+    /// The definition that uses belong to. It differs from `scope` in decorators.
+    user: DefId,
+    /// Decorators that wait for the definition after them.
+    decorators: Vec<Match>,
+    /// The scope whose new definitions are exported.
+    exporting: Option<DefId>,
+    condition: Option<NameId>,
+    /// The values that `case` forms match, innermost last, each with the local that holds it.
+    subjects: Vec<(ExprId, Option<LocalId>)>,
+    /// Whether new definitions are no nodes.
+    is_hiding: bool,
+    /// Whether this lies in an argument, with no function between.
+    is_argument: bool,
+    /// Whether the branch being read has returned, thrown or jumped.
+    has_exited: bool,
+    depth: u32,
+    embedding_depth: u32,
+    too_deep_at: Option<usize>,
+}
+
+pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction {
+    let mut lowering = Lowering::new(syntax, path, text);
+    let mut problems = Vec::new();
+    let mut report = |code, message: String, offset: usize, lines: &Lines| {
+        let at = lines.position(offset.min(text.len()));
+        let problem = Problem::new(Severity::Warning, code, path, message);
+        problems.push(Problem { line: Some(at.line), column: Some(at.column), ..problem });
+    };
+    match parse_best(syntax, text) {
+        Some(parsed) => {
+            if let Some(error) =
+                parsed.has_errors().then(|| parsed.errors()).and_then(|errors| errors.into_iter().next())
+            {
+                let message = "some of the file could not be parsed; the rest is indexed".to_owned();
+                report(ProblemCode::ParseError, message, error.start, &lowering.lines);
+            }
+            let root = lowering.tree.graft(&parsed, lowering.query, 0, 0..text.len());
+            drop(parsed);
+            lowering.lower(root, Want::Value);
+        }
+        None => {
+            let message =
+                format!("parsing took more than {} seconds, so no symbols are indexed", PARSE_TIME_LIMIT.as_secs());
+            report(ProblemCode::LimitExceeded, message, 0, &lowering.lines);
+        }
+    }
+    if let Some(offset) = lowering.too_deep_at {
+        let message = format!("syntax nested more than {NESTING_LIMIT} deep is not indexed");
+        report(ProblemCode::LimitExceeded, message, offset, &lowering.lines);
+    }
+    let (symbols, facts) = lowering.finish();
+    Extraction { symbols, facts, problems }
+}
+
+/// Parses the text, or its repaired form if that reads better.
+fn parse_best(syntax: &Syntax, text: &str) -> Option<Parsed> {
+    let masked = syntax.mask.map(|mask| mask(text));
+    let text = masked.as_deref().unwrap_or(text);
+    let parsed = tree::parse(syntax.grammar, text)?;
+    let repaired =
+        syntax.repair.filter(|_| parsed.has_errors()).map(|repair| repair(text)).filter(|repaired| repaired != text);
+    match repaired.and_then(|repaired| tree::parse(syntax.grammar, &repaired)) {
+        Some(better) if better.damage() <= parsed.damage() => Some(better),
+        _ => Some(parsed),
+    }
+}
+
+impl Frame {
+    fn new(definition: DefId) -> Frame {
+        Frame {
+            definition,
+            parameters: Vec::new(),
+            type_parameters: Vec::new(),
+            supertypes: Vec::new(),
+            returns: Vec::new(),
+            yields: Vec::new(),
+            outer_names: Vec::new(),
+        }
+    }
+}
+
+impl<'t> Lowering<'t> {
+    fn new(syntax: &'static Syntax, path: &'t str, text: &'t str) -> Lowering<'t> {
+        let mut out = Builder::new(syntax, path);
+        let condition = (syntax.condition_of_file)(path, text).map(|condition| out.name(&condition));
+        out.definition(DefId::FILE).condition = condition;
+        Lowering {
+            syntax,
+            query: syntax.query(),
+            path,
+            text,
+            lines: Lines::new(text),
+            tree: Tree::default(),
+            out,
+            symbols: vec![(DefId::FILE, Symbol::of_file(path, text))],
+            labels: FxHashMap::default(),
+            assigned: FxHashSet::default(),
+            locals: Locals::new(),
+            frames: vec![Frame::new(DefId::FILE)],
+            scope: DefId::FILE,
+            user: DefId::FILE,
+            decorators: Vec::new(),
+            exporting: None,
+            condition,
+            subjects: Vec::new(),
+            is_hiding: false,
+            is_argument: false,
+            has_exited: false,
+            depth: 0,
+            embedding_depth: 0,
+            too_deep_at: None,
+        }
+    }
+
+    fn find(&self, table: Table, node: NodeId) -> Option<Match> {
+        self.query.find(table, &self.tree, self.text, node)
+    }
+
+    /// Empty where a rewritten text has put a node's end inside a character.
+    fn text_of(&self, node: NodeId) -> &'t str {
+        self.text.get(self.tree.range(node)).unwrap_or_default()
+    }
+
+    fn frame(&mut self) -> &mut Frame {
+        self.frames.last_mut().expect("the file's frame is never popped")
+    }
+
+    fn record_use(&mut self, expr: ExprId, kind: EdgeKind, node: NodeId) {
+        let at = self.lines.position(self.tree.range(node).start);
+        self.out.facts.uses.push(Use { expr, kind, from: self.user, at });
+    }
+
+    /// Runs a step one level deeper, or gives up on it past the limit.
+    fn nested<T>(&mut self, node: NodeId, step: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.depth >= NESTING_LIMIT {
+            self.too_deep_at.get_or_insert(self.tree.range(node).start);
+            return None;
+        }
+        self.depth += 1;
+        let result = step(self);
+        self.depth -= 1;
+        Some(result)
+    }
+
+    fn lower(&mut self, node: NodeId, want: Want) -> ExprId {
+        let as_type = matches!(want, Want::Type(_)).then(|| self.find(Table::Type, node)).flatten();
+        let is_type_pattern = as_type.is_some();
+        let found = as_type.or_else(|| self.find(Table::Code, node));
+        self.lower_found(node, found, want, is_type_pattern)
+    }
+
+    fn lower_found(&mut self, node: NodeId, found: Option<Match>, want: Want, is_type_pattern: bool) -> ExprId {
+        self.nested(node, |this| match found {
+            Some(found) => this.build(&found, want, is_type_pattern),
+            None => {
+                // The types inside a type that has no pattern are still mentioned.
+                this.children(node, None, if matches!(want, Want::Type(_)) { Want::MENTION } else { Want::Value });
+                ExprId::UNKNOWN
+            }
+        })
+        .unwrap_or(ExprId::UNKNOWN)
+    }
+
+    fn lower_or_unknown(&mut self, node: Option<NodeId>, want: Want) -> ExprId {
+        node.map_or(ExprId::UNKNOWN, |node| self.lower(node, want))
+    }
+
+    fn build(&mut self, found: &Match, want: Want, is_type_pattern: bool) -> ExprId {
+        match found.form {
+            Form::Definition | Form::Lambda | Form::Record | Form::Extension | Form::Namespace => {
+                let definition = self.definition(found, None);
+                let value = self.out.expr(Expr::Definition(definition));
+                let is_type = found.form == Form::Record && matches!(want, Want::Type(_));
+                return if is_type { self.out.expr(Expr::TypeOf(value)) } else { value };
+            }
+            Form::Package => self.package(found),
+            Form::TypeParameter => self.type_parameter(found),
+            Form::Bound => self.bound(found),
+            Form::Entry => self.entry(found),
+            Form::Supertype => self.supertypes(found),
+            Form::Export => return self.export(found),
+            Form::Import => return self.import(found),
+            Form::Bind | Form::Assign => return self.bind(found),
+            Form::Outer => self.outer(found),
+            Form::Scope => return self.block(found),
+            Form::Choice => return self.choice(found),
+            Form::Case => return self.case(found),
+            Form::Return | Form::Yield | Form::Exit => return self.leave(found),
+            Form::Narrow | Form::Not | Form::And => return self.test(found).value,
+            Form::Assume => self.assume(found),
+            Form::Embedded => return self.embedded(found, want),
+            Form::Plain => self.rest(found),
+            Form::Ignore | Form::Decorator => {}
+            _ => return self.expression(found, want, is_type_pattern),
+        }
+        ExprId::UNKNOWN
+    }
+
+    /// Reads what a match has not captured.
+    fn rest(&mut self, found: &Match) {
+        self.children(found.node, Some(found), Want::Value);
+    }
+
+    /// Reads a node's children in order, passing over what `found` captured. Returns the last one's value.
+    fn children(&mut self, node: NodeId, found: Option<&Match>, want: Want) -> ExprId {
+        let (mut last, mut start) = (ExprId::UNKNOWN, node + 1);
+        let (condition, mut is_decorated) = (self.condition, false);
+        while let Some(child) = self.tree.next_named(node, start) {
+            start = self.tree.node(child).after;
+            match found.and_then(|found| found.next_captured(child)) {
+                Some(captured) if captured == child => continue,
+                Some(captured) if captured < start => {
+                    self.children(child, found, want);
+                    continue;
+                }
+                _ if want != Want::Value => last = self.lower(child, want),
+                _ => match self.find(Table::Code, child) {
+                    Some(decorator) if decorator.form == Form::Decorator => {
+                        self.await_definition(decorator);
+                        is_decorated = true;
+                        continue;
+                    }
+                    pattern => last = self.lower_found(child, pattern, want, false),
+                },
+            }
+            if std::mem::take(&mut is_decorated) {
+                self.decorators.clear();
+                self.condition = condition;
+            }
+        }
+        if is_decorated {
+            self.decorators.clear();
+            self.condition = condition;
+        }
+        last
+    }
+}

@@ -1,0 +1,163 @@
+//! Parameters and type parameters.
+
+use smallvec::SmallVec;
+
+use super::bindings::{Binding, Source};
+use super::expressions::Exprs;
+use super::{Lowering, Want};
+use crate::extract::query::{Form, Match, Part, Table};
+use crate::extract::tree::NodeId;
+use crate::extract::{DefId, Expr, ExprId, Flags, NameId, Parameter, Role};
+use crate::model::{EdgeKind, NodeKind};
+
+impl Lowering<'_> {
+    /// The children of each captured list, and the nodes captured singly.
+    fn listed(&self, found: &Match, lists: Part, single: Option<Part>) -> SmallVec<[NodeId; 6]> {
+        let children =
+            found.all(lists).flat_map(|list| self.tree.children(list)).filter(|&child| self.tree.node(child).is_named);
+        children.chain(single.into_iter().flat_map(|single| found.all(single))).collect()
+    }
+
+    /// Reads a definition's parameters and declared type, and only then binds the names, which may hide types.
+    /// With `first_receives`, the first parameter stands for `receiver`.
+    pub(super) fn parameters(&mut self, found: &Match, id: DefId, receiver: ExprId, mut first_receives: bool) {
+        let mut bindings: SmallVec<[(NodeId, ExprId, Option<ExprId>); 6]> = SmallVec::new();
+        for node in self.listed(found, Part::Parameters, Some(Part::Parameter)) {
+            let Some(parameter) = self.find(Table::Parameters, node).filter(|found| found.form == Form::Parameter)
+            else {
+                continue;
+            };
+            let modifiers = self.modifiers(&parameter, false);
+            let written = parameter.get(Part::Type).map(|node| self.lower(node, Want::Type(EdgeKind::TypeOf)));
+            let whole = written.map(|written| self.wrapped(&parameter, written));
+            let default = parameter.get(Part::Default).map(|node| self.lower(node, Want::Value));
+            let mut patterns: SmallVec<[Option<NodeId>; 2]> = parameter.all(Part::Pattern).map(Some).collect();
+            patterns.extend(patterns.is_empty().then_some(None));
+
+            let is_first_receiver = std::mem::take(&mut first_receives) && !parameter.has(Flags::VARIADIC);
+            if is_first_receiver || parameter.has(Flags::RECEIVER) {
+                self.out.definition(id).flags |= Flags::RECEIVER;
+                let value = written
+                    .filter(|_| !is_first_receiver)
+                    .map_or(receiver, |written| self.out.expr(Expr::Typed(written)));
+                bindings.extend(patterns[0].map(|pattern| (pattern, value, None)));
+                continue;
+            }
+            for pattern in patterns {
+                let name = pattern.map_or(NameId::EMPTY, |pattern| self.out.name(self.text_of(pattern)));
+                let flags =
+                    (modifiers.flags | if default.is_some() { Flags::OPTIONAL } else { Flags::empty() }).stored();
+                let declared = if parameter.has(Flags::EACH) { written } else { whole };
+                let index = self.frame().parameters.len() as u32;
+                self.frame().parameters.push(Parameter { name, flags, declared, default });
+                let value = match (whole, parameter.has(Flags::EACH)) {
+                    (Some(whole), true) => self.out.expr(Expr::Typed(whole)),
+                    _ => self.out.expr(Expr::Parameter { function: id, index }),
+                };
+                let is_field = modifiers.flags.contains(Flags::FIELD) || found.has(Flags::FIELD);
+                if let Some(pattern) = pattern.filter(|_| is_field) {
+                    self.parameter_field(id, &parameter, pattern, whole, value);
+                }
+                if self.out.facts.definition(id).role != Role::Type {
+                    bindings.extend(pattern.map(|pattern| (pattern, value, whole.map(|_| value))));
+                }
+            }
+            self.decorate_parameter(id, &modifiers.decorators);
+        }
+        if let Some(node) = found.get(Part::Type) {
+            let is_function = self.out.facts.definition(id).role == Role::Function;
+            let kind = if is_function { EdgeKind::Returns } else { EdgeKind::TypeOf };
+            self.out.definition(id).declared = Some(self.lower(node, Want::Type(kind)));
+        }
+        for (pattern, value, declared) in bindings {
+            self.bind_pattern(pattern, &mut Source::parameter(value, declared), &Binding::local(found));
+        }
+    }
+
+    /// A parameter's decorators are uses of its function, but are not the function's own.
+    fn decorate_parameter(&mut self, function: DefId, decorators: &[Match]) {
+        let own = self.out.facts.definition(function).decorators;
+        self.decorate(function, decorators);
+        self.out.definition(function).decorators = own;
+    }
+
+    /// The field that a constructor's or a record's parameter declares.
+    fn parameter_field(&mut self, id: DefId, parameter: &Match, name: NodeId, declared: Option<ExprId>, value: ExprId) {
+        let definition = self.out.facts.definition(id);
+        let owner = if definition.role.has_members() { id } else { definition.parent };
+        let mut modifiers = self.modifiers(parameter, false);
+        modifiers.decorators.clear();
+        let (name, kind, node) = (self.text_of(name), Some(NodeKind::Field), parameter.node);
+        let outer_scope = std::mem::replace(&mut self.scope, owner);
+        let field = self.define(super::definitions::Header { name, role: Role::Variable, kind, node, modifiers });
+        self.scope = outer_scope;
+        let field = self.out.definition(field);
+        (field.declared, field.value) = (declared, Some(value));
+    }
+
+    /// The types in a parameter list that is part of a type. With `DECLARE`, its names become locals.
+    pub(super) fn parameter_types(&mut self, found: &Match, want: Want) -> Exprs {
+        let mut types = Exprs::new();
+        for node in self.listed(found, Part::Parameters, None) {
+            let Some(parameter) = self.find(Table::Parameters, node).filter(|found| found.get(Part::Type).is_some())
+            else {
+                types.push(self.lower(node, want));
+                continue;
+            };
+            let written = self.lower_or_unknown(parameter.get(Part::Type), want);
+            if parameter.has(Flags::RECEIVER) {
+                continue;
+            }
+            types.extend(std::iter::repeat_n(written, parameter.all(Part::Pattern).count().max(1)));
+            if found.has(Flags::DECLARE) && self.locals.are_open(false) {
+                let value = self.out.expr(Expr::Typed(written));
+                for pattern in parameter.all(Part::Pattern) {
+                    self.bind_pattern(pattern, &mut Source::of(value), &Binding::local(found));
+                }
+            }
+        }
+        types
+    }
+
+    pub(super) fn type_parameters(&mut self, found: &Match) {
+        for node in self.listed(found, Part::TypeParameters, None) {
+            if let Some(parameter) =
+                self.find(Table::Parameters, node).filter(|found| found.form == Form::TypeParameter)
+            {
+                self.type_parameter(&parameter);
+            }
+        }
+    }
+
+    pub(super) fn type_parameter(&mut self, found: &Match) {
+        let mut bounds = None;
+        for node in found.all(Part::Name) {
+            let name = self.out.name(self.text_of(node));
+            let id = self.out.define(name, Role::TypeParameter, found.settings.flags, self.scope, self.condition);
+            let own = self.out.expr(Expr::Definition(id));
+            self.frame().type_parameters.push(own);
+            let bounds = bounds.get_or_insert_with(|| self.values(found, Part::Extends, Want::MENTION));
+            let supertypes = self.out.list(bounds);
+            let declared = found.get(Part::Default).map(|node| self.lower(node, Want::MENTION));
+            let definition = self.out.definition(id);
+            (definition.supertypes, definition.declared) = (supertypes, declared);
+        }
+    }
+
+    /// Further bounds of a type parameter, as in a `where` clause.
+    pub(super) fn bound(&mut self, found: &Match) {
+        let mut bounds = self.values(found, Part::Extends, Want::MENTION);
+        let name = self.captured_name(found, Part::Name);
+        let facts = &self.out.facts;
+        let mut parameters =
+            self.frames.iter().rev().flat_map(|frame| &frame.type_parameters).map(|&parameter| facts.expr(parameter));
+        let parameter = parameters.find_map(|parameter| match parameter {
+            Expr::Definition(id) if facts.definition(id).name == name => Some(id),
+            _ => None,
+        });
+        if let Some(id) = parameter {
+            bounds.insert_from_slice(0, facts.list(facts.definition(id).supertypes));
+            self.out.definition(id).supertypes = self.out.list(&bounds);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! A language's query: patterns in tree-sitter's notation that say what syntax means.
+//!
+//! They are matched here, top down on the flat tree, and not by tree-sitter: its queries take up to 600 ms to
+//! compile, and cost half as much again as parsing to run. The first pattern that fits a node wins. The children in
+//! a pattern may come in any order unless `.` anchors them, and `*` and `+` take every child that fits.
+
+mod matcher;
+mod parser;
+mod vocabulary;
+
+pub use matcher::Match;
+use smallvec::SmallVec;
+use tree_sitter::Language;
+pub use vocabulary::{Form, Part, Table};
+
+use super::{Flags, Operation, Space};
+use crate::model::NodeKind;
+
+pub struct Query {
+    patterns: Vec<Pattern>,
+    /// For each kind of node, and each table, the patterns to try.
+    by_kind: Vec<[SmallVec<[u16; 4]>; Table::COUNT]>,
+    classes: Vec<KindClass>,
+}
+
+#[derive(Clone, Copy)]
+pub struct KindClass {
+    pub is_named: bool,
+    pub is_comment: bool,
+    /// A token that a pattern or a modifier mentions.
+    pub is_wanted: bool,
+}
+
+pub struct Pattern {
+    root: Step,
+    table: Table,
+    pub form: Form,
+    pub settings: Settings,
+}
+
+/// What a pattern says with `#set!`.
+#[derive(Default)]
+pub struct Settings {
+    pub flags: Flags,
+    pub kind: Option<NodeKind>,
+    /// The name to use in place of a written one.
+    pub name: Option<&'static str>,
+    /// A built-in type.
+    pub builtin: Option<&'static str>,
+    pub operation: Option<Operation>,
+    pub space: Option<Space>,
+}
+
+struct Step {
+    shape: Shape,
+    /// 0 for any.
+    field: u16,
+    is_optional: bool,
+    is_repeated: bool,
+    /// No named node may come between it and the step before, or the parent's start.
+    is_anchored: bool,
+    /// No named node may follow it.
+    is_last: bool,
+    captures: SmallVec<[&'static str; 1]>,
+    parts: SmallVec<[Part; 2]>,
+    tests: Vec<Test>,
+}
+
+enum Shape {
+    /// With no kind, any named node.
+    Node {
+        kind: Option<u16>,
+        children: Vec<Step>,
+        absent_fields: Vec<u16>,
+    },
+    Alternatives(Vec<Step>),
+}
+
+/// A predicate on a node's text.
+#[derive(Clone)]
+struct Test {
+    check: Check,
+    words: Vec<&'static str>,
+    is_negated: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Check {
+    Equal,
+    Prefix,
+    Suffix,
+    /// Starts with a capital letter.
+    Capital,
+}
+
+impl Query {
+    /// `keywords` are tokens to keep in the tree even if no pattern mentions them.
+    pub fn compile<'k>(
+        language: &Language,
+        sources: &[&'static str],
+        keywords: impl Iterator<Item = &'k str>,
+    ) -> Result<Query, String> {
+        let kinds = 0..language.node_kind_count() as u16;
+        let class_of = |kind: u16| {
+            let is_named = language.node_kind_is_named(kind);
+            let name = language.node_kind_for_id(kind).unwrap_or_default();
+            KindClass {
+                is_named,
+                is_comment: is_named && name.to_ascii_lowercase().ends_with("comment"),
+                is_wanted: false,
+            }
+        };
+        let mut query = Query {
+            patterns: Vec::new(),
+            by_kind: kinds.clone().map(|_| Default::default()).collect(),
+            classes: kinds.map(class_of).collect(),
+        };
+        for source in sources {
+            query.patterns.extend(parser::parse(language, source)?);
+        }
+        let mut wanted: Vec<u16> = keywords.map(|keyword| language.id_for_node_kind(keyword, false)).collect();
+        for (index, pattern) in query.patterns.iter().enumerate() {
+            pattern.root.all_kinds(&mut wanted);
+            for kind in pattern.root.own_kinds().ok_or("a pattern's root must name its kinds")? {
+                let tables = query.by_kind.get_mut(usize::from(kind)).ok_or("ERROR cannot be a pattern's root")?;
+                tables[pattern.table as usize].push(index as u16);
+            }
+        }
+        for kind in wanted {
+            if let Some(class) = query.classes.get_mut(usize::from(kind)) {
+                class.is_wanted = true;
+            }
+        }
+        Ok(query)
+    }
+
+    pub fn kind_class(&self, kind: u16) -> KindClass {
+        let error = KindClass { is_named: true, is_comment: false, is_wanted: false };
+        self.classes.get(usize::from(kind)).copied().unwrap_or(error)
+    }
+}
+
+impl Step {
+    fn own_kinds(&self) -> Option<Vec<u16>> {
+        match &self.shape {
+            Shape::Node { kind, .. } => Some(vec![(*kind)?]),
+            Shape::Alternatives(steps) => Some(steps.iter().map(Step::own_kinds).collect::<Option<Vec<_>>>()?.concat()),
+        }
+    }
+
+    fn all_kinds(&self, kinds: &mut Vec<u16>) {
+        let (Shape::Node { children: steps, .. } | Shape::Alternatives(steps)) = &self.shape;
+        if let Shape::Node { kind: Some(kind), .. } = self.shape {
+            kinds.push(kind);
+        }
+        steps.iter().for_each(|step| step.all_kinds(kinds));
+    }
+}

@@ -1,0 +1,138 @@
+//! The capture names that queries use. `docs/adding-a-language.md` explains each with its parts.
+
+use strum::EnumString;
+
+/// What a pattern's root means. Its capture's prefix says in which [`Table`] the pattern is tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Form {
+    // Definitions.
+    Definition,
+    Lambda,
+    Record,
+    Extension,
+    Namespace,
+    Package,
+    TypeParameter,
+    Bound,
+    Parameter,
+    Entry,
+    Supertype,
+    Decorator,
+    Export,
+    Import,
+    // Statements.
+    Bind,
+    Assign,
+    Outer,
+    Scope,
+    Choice,
+    Case,
+    Return,
+    Yield,
+    Exit,
+    Embedded,
+    Ignore,
+    /// Means nothing itself, but its children are read.
+    Plain,
+    // Conditions.
+    Narrow,
+    Not,
+    And,
+    /// A condition that holds from here on.
+    Assume,
+    // Expressions and types.
+    Same,
+    Name,
+    Path,
+    Member,
+    Call,
+    New,
+    Labelled,
+    Spread,
+    Super,
+    SelfType,
+    Nothing,
+    Builtin,
+    Literal,
+    Template,
+    Collection,
+    Sum,
+    Tuple,
+    Cast,
+    TypeOf,
+    Apply,
+    Signature,
+    Either,
+    Both,
+    Operate,
+    // Only in binding patterns.
+    Field,
+    Variant,
+    Expression,
+    // Only inside imports.
+    All,
+    Group,
+    Module,
+}
+
+/// Where a node stands decides which patterns are tried on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Table {
+    /// Statements and expressions. Its captures have no prefix.
+    Code,
+    /// Falls back to `Code`.
+    Type,
+    /// The left side of a binding.
+    Pattern,
+    /// The children of a parameter list.
+    Parameters,
+    /// The children of an import.
+    Import,
+}
+
+impl Table {
+    pub const COUNT: usize = 5;
+}
+
+/// What a node below a pattern's root is to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Part {
+    Name,
+    Alias,
+    Path,
+    Module,
+    Object,
+    Callee,
+    Argument,
+    TypeArgument,
+    Type,
+    Value,
+    Default,
+    Key,
+    Item,
+    Pattern,
+    Parameters,
+    Parameter,
+    TypeParameters,
+    Receiver,
+    Owner,
+    Extends,
+    Implements,
+    /// A supertype for which no edge is made.
+    Underlying,
+    Modifier,
+    Decorator,
+    Doc,
+    Body,
+    Subject,
+    Condition,
+    Branch,
+    Else,
+    Code,
+    /// Is tested by a predicate or just passed over, and is never read as code. Any capture that starts with `_`.
+    #[strum(disabled)]
+    Skip,
+}

@@ -1,0 +1,116 @@
+//! What a language tells extraction: its grammar, its query, and the little that a query cannot say.
+
+use std::sync::OnceLock;
+
+use tree_sitter_language::LanguageFn;
+
+use super::Flags;
+use super::query::Query;
+
+/// A parser and the query that reads its trees. The query is compiled on first use.
+pub struct Grammar {
+    pub(super) parser: LanguageFn,
+    /// The texts of the query's files. An earlier pattern wins.
+    sources: &'static [&'static str],
+    query: OnceLock<Query>,
+}
+
+impl Grammar {
+    pub const fn new(parser: LanguageFn, sources: &'static [&'static str]) -> Grammar {
+        Grammar { parser, sources, query: OnceLock::new() }
+    }
+}
+
+/// A word that starts a path without being a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PathKeyword {
+    /// The module that it is written in.
+    Here,
+    /// The module around that one.
+    Parent,
+    /// A module that the language's `locate` finds by this word.
+    Located,
+}
+
+/// How a language is read. Start from [`Syntax::new`] and set what differs.
+pub struct Syntax {
+    pub grammar: &'static Grammar,
+    /// Languages of one family see each other's names.
+    pub family: &'static str,
+    pub ignores_case: bool,
+    /// The keywords and decorators that set flags.
+    pub modifiers: &'static [(&'static str, Flags)],
+    pub path_keywords: &'static [(&'static str, PathKeyword)],
+    /// The name that means the receiver without being declared.
+    pub this: Option<&'static str>,
+    /// Whether a method's first parameter is its receiver, whatever its name.
+    pub first_parameter_receives: bool,
+    /// Whether a nested function sees locals that are declared after it.
+    pub binds_late: bool,
+    /// Whether a variable with a declared type takes the type of what is assigned to it.
+    pub assignment_narrows: bool,
+    /// Whether a call of a local that holds a known function is a call of that function. It is so only where the
+    /// query reports every assignment.
+    pub follows_locals: bool,
+    /// Whether a lambda or class that a top-level name or a field is given takes that name, as a symbol.
+    pub names_lambdas: bool,
+    /// The flags that a definition has by its name alone.
+    pub flags_of_name: fn(name: &str) -> Flags,
+    /// The flags of the file itself: `GLOBAL` if every file sees its names, and `INCLUDED` if it is a header.
+    pub flags_of_file: fn(path: &str) -> Flags,
+    /// The build condition that a whole file needs, if that is off by default.
+    pub condition_of_file: fn(path: &str, text: &str) -> Option<String>,
+    /// Whether the text of a decorator or a macro's name is a build condition that is off by default.
+    pub is_off_by_default: fn(text: &str) -> bool,
+    /// For languages whose packages are folders: the one namespace that a package clause opens.
+    pub package_of: Option<fn(path: &str, name: &str) -> String>,
+    /// What `locate` is asked for a module that is declared here and written elsewhere.
+    pub module_specifier: fn(enclosing: &[&str], name: &str, decorators: &[&str]) -> String,
+    /// The name that an import binds when it gives none.
+    pub default_alias: fn(module: &str) -> &str,
+    /// Rewrites, at the same length, valid code that the grammar cannot parse. It is tried when a file has errors.
+    pub repair: Option<fn(text: &str) -> String>,
+    /// Rewrites, at the same length, a file of which only parts are code, before it is parsed.
+    pub mask: Option<fn(text: &str) -> String>,
+    /// Ways to read an `@embedded` fragment, best first, each with the number of bytes put before it.
+    pub embeddings: fn(fragment: &str) -> Vec<(usize, String)>,
+}
+
+impl Syntax {
+    pub const fn new(grammar: &'static Grammar, family: &'static str) -> Syntax {
+        Syntax {
+            grammar,
+            family,
+            ignores_case: false,
+            modifiers: &[],
+            path_keywords: &[],
+            this: None,
+            first_parameter_receives: false,
+            binds_late: false,
+            assignment_narrows: false,
+            follows_locals: false,
+            names_lambdas: false,
+            flags_of_name: |_| Flags::empty(),
+            flags_of_file: |_| Flags::empty(),
+            condition_of_file: |_, _| None,
+            is_off_by_default: |_| false,
+            package_of: None,
+            module_specifier: |_, name, _| name.to_owned(),
+            default_alias: |module| module.rsplit(['/', '.']).next().unwrap_or(module),
+            repair: None,
+            mask: None,
+            embeddings: |fragment| vec![(0, fragment.to_owned())],
+        }
+    }
+
+    /// # Panics
+    /// If the query does not fit the grammar, which a test rules out.
+    pub(super) fn query(&self) -> &'static Query {
+        let Grammar { parser, sources, query } = self.grammar;
+        query.get_or_init(|| {
+            let keywords = self.modifiers.iter().map(|&(word, _)| word);
+            Query::compile(&(*parser).into(), sources, keywords)
+                .unwrap_or_else(|error| panic!("a query of the {} family is wrong: {error}", self.family))
+        })
+    }
+}

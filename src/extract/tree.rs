@@ -1,0 +1,153 @@
+//! A syntax tree as one flat array. It is copied from tree-sitter's in a single walk, and is cheap to search.
+
+use std::cell::RefCell;
+use std::ops::{ControlFlow, Range};
+use std::sync::Once;
+use std::time::{Duration, Instant};
+
+use tree_sitter::{ParseOptions, ParseState, Parser};
+
+use super::query::Query;
+use super::syntax::Grammar;
+
+/// An ordinary file of the largest size parses in well under a second. Error recovery can take far longer.
+pub const PARSE_TIME_LIMIT: Duration = Duration::from_secs(10);
+
+pub type NodeId = u32;
+
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub kind: u16,
+    /// Its field in its parent, or 0.
+    pub field: u16,
+    pub is_named: bool,
+    pub start: u32,
+    pub end: u32,
+    /// The index after its last descendant.
+    pub after: NodeId,
+}
+
+/// Nodes in preorder, without comments or the punctuation that the query never asks about.
+#[derive(Default)]
+pub struct Tree {
+    nodes: Vec<Node>,
+    /// The comments of the file itself, in order.
+    pub comments: Vec<Range<usize>>,
+}
+
+/// A text that has been parsed, and is not yet part of a [`Tree`].
+pub struct Parsed(tree_sitter::Tree);
+
+/// Gives nothing past the time limit.
+pub fn parse(grammar: &Grammar, text: &str) -> Option<Parsed> {
+    static ALLOCATOR: Once = Once::new();
+    ALLOCATOR.call_once(|| {
+        use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
+        let allocator =
+            tree_sitter::Allocator { malloc: mi_malloc, calloc: mi_calloc, realloc: mi_realloc, free: mi_free };
+        // SAFETY: every parser is made below, after this has run, so tree-sitter has allocated nothing yet.
+        unsafe { tree_sitter::set_allocator(Some(allocator)) };
+    });
+    thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
+
+    PARSER.with_borrow_mut(|parser| {
+        parser.set_language(&grammar.parser.into()).expect("the grammars are built with a matching tree-sitter");
+        let deadline = Instant::now() + PARSE_TIME_LIMIT;
+        let mut progress =
+            |_: &ParseState| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        let options = ParseOptions::new().progress_callback(&mut progress);
+        let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
+        parser.parse_with_options(&mut read, None, Some(options)).map(Parsed)
+    })
+}
+
+impl Parsed {
+    pub fn has_errors(&self) -> bool {
+        self.0.root_node().has_error()
+    }
+
+    /// The byte ranges that the grammar could not read, in order.
+    pub fn errors(&self) -> Vec<Range<usize>> {
+        let mut errors = Vec::new();
+        let mut cursor = self.0.walk();
+        loop {
+            let node = cursor.node();
+            if node.is_error() || node.is_missing() {
+                errors.push(node.byte_range());
+            } else if node.has_error() && cursor.goto_first_child() {
+                continue;
+            }
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return errors;
+                }
+            }
+        }
+    }
+
+    /// How much was misread. Only the order of two such figures means anything.
+    pub fn damage(&self) -> usize {
+        self.errors().iter().map(|error| error.len() + 1).sum()
+    }
+}
+
+impl Tree {
+    /// Adds a parsed text whose byte `skipped` is the first of `within` in the file. Returns its root.
+    pub fn graft(&mut self, parsed: &Parsed, query: &Query, skipped: usize, within: Range<usize>) -> NodeId {
+        let root = self.nodes.len();
+        let place = |offset: usize| (within.start + offset.saturating_sub(skipped)).min(within.end);
+        let mut cursor = parsed.0.walk();
+        let mut open = Vec::new();
+        self.nodes.reserve(cursor.node().descendant_count() * 2 / 3);
+        loop {
+            let node = cursor.node();
+            let kind = node.kind_id();
+            let class = query.kind_class(kind);
+            if class.is_comment {
+                if root == 0 {
+                    self.comments.push(node.byte_range());
+                }
+            } else if class.is_named || class.is_wanted {
+                let field = cursor.field_id().map_or(0, u16::from);
+                let (start, end) = (place(node.start_byte()) as u32, place(node.end_byte()) as u32);
+                let index = self.nodes.len();
+                self.nodes.push(Node { kind, field, is_named: class.is_named, start, end, after: index as u32 + 1 });
+                if cursor.goto_first_child() {
+                    open.push(index);
+                    continue;
+                }
+            }
+            while !cursor.goto_next_sibling() {
+                let Some(parent) = open.pop() else { return root as NodeId };
+                cursor.goto_parent();
+                self.nodes[parent].after = self.nodes.len() as u32;
+            }
+        }
+    }
+
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id as usize]
+    }
+
+    pub fn range(&self, id: NodeId) -> Range<usize> {
+        let node = self.node(id);
+        node.start as usize..node.end as usize
+    }
+
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let after = self.node(id).after;
+        let inside = move |child: NodeId| (child < after).then_some(child);
+        std::iter::successors(inside(id + 1), move |&child| inside(self.node(child).after))
+    }
+
+    /// The first named child of `parent` from `start` on. Unlike an iterator, it borrows nothing between calls.
+    pub fn next_named(&self, parent: NodeId, mut start: NodeId) -> Option<NodeId> {
+        while start < self.node(parent).after {
+            if self.node(start).is_named {
+                return Some(start);
+            }
+            start = self.node(start).after;
+        }
+        None
+    }
+}

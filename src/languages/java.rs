@@ -1,0 +1,59 @@
+//! Java. Packages are namespaces, so no import needs a path.
+
+use super::{Language, queries};
+use crate::extract::{Flags, Grammar, Operation, Syntax};
+use crate::resolve::{Overloading, Semantics, Stubs};
+
+pub static JAVA: Language = Language::new("java", &["java"], &SYNTAX, &SEMANTICS);
+
+static GRAMMAR: Grammar = Grammar::new(tree_sitter_java::LANGUAGE, &[queries!("java/code.scm")]);
+
+static SYNTAX: Syntax = Syntax {
+    modifiers: &[
+        ("public", Flags::PUBLIC.union(Flags::EXPORTED)),
+        ("protected", Flags::PROTECTED),
+        ("private", Flags::PRIVATE),
+        ("static", Flags::STATIC),
+        ("abstract", Flags::ABSTRACT),
+    ],
+    this: Some("this"),
+    flags_of_file: |_| Flags::GLOBAL,
+    ..Syntax::new(&GRAMMAR, "jvm")
+};
+
+static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("java/stubs.java"));
+
+static SEMANTICS: Semantics = Semantics {
+    stub_modules: &["java.lang", "java.util"],
+    root_type: Some("Object"),
+    protocols: &[(Operation::Element, &["iterator", "next"]), (Operation::Item, &["item"])],
+    conversions: &[
+        ("byte", &["short", "int", "long", "float", "double", "Byte", "Number"]),
+        ("short", &["int", "long", "float", "double", "Short", "Number"]),
+        ("char", &["int", "long", "float", "double", "Character"]),
+        ("int", &["long", "float", "double", "Integer", "Number", "Comparable", "Serializable"]),
+        ("long", &["float", "double", "Long", "Number", "Comparable", "Serializable"]),
+        ("float", &["double", "Float", "Number"]),
+        ("double", &["Double", "Number", "Comparable", "Serializable"]),
+        ("boolean", &["Boolean", "Comparable", "Serializable"]),
+        ("Byte", &["Number", "byte", "short", "int", "long"]),
+        ("Short", &["Number", "short", "int", "long"]),
+        ("Character", &["char", "int", "long"]),
+        ("Integer", &["Number", "Comparable", "Serializable", "int", "long", "float", "double"]),
+        ("Long", &["Number", "Comparable", "Serializable", "long", "float", "double"]),
+        ("Float", &["Number", "float", "double"]),
+        ("Double", &["Number", "Comparable", "Serializable", "double"]),
+        ("Boolean", &["Comparable", "Serializable", "boolean"]),
+        ("String", &["CharSequence", "Comparable", "Serializable"]),
+        ("Class", &["Type", "AnnotatedElement", "GenericDeclaration", "Serializable"]),
+        ("Array", &["Cloneable", "Serializable"]),
+    ],
+    is_builtin: |_| false,
+    has_namespaces: true,
+    implicit_members: true,
+    separate_methods: true,
+    functional_contracts: true,
+    overloading: Overloading::BestFit,
+    constructor: Some("<init>"),
+    ..Semantics::new(&STUBS)
+};

@@ -1,0 +1,48 @@
+//! Valid TypeScript that the grammar lacks, rewritten at the same length.
+
+use crate::languages::blank;
+
+pub fn repair(text: &str) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    blank_variance(text, &mut bytes);
+    end_signatures(text, &mut bytes);
+    // `export type * from`
+    for (start, _) in text.match_indices("export type *") {
+        blank(&mut bytes[start + "export ".len()..start + "export type".len()]);
+    }
+    String::from_utf8(bytes).expect("only ASCII was replaced")
+}
+
+/// `<in out T>`
+fn blank_variance(text: &str, bytes: &mut [u8]) {
+    for (mark, _) in text.match_indices(['<', ',']) {
+        let start = text.len() - text[mark + 1..].trim_start().len();
+        let rest = &text[start..];
+        let Some(variance) = ["in out ", "in ", "out "].into_iter().find(|variance| rest.starts_with(variance)) else {
+            continue;
+        };
+        if rest[variance.len()..].starts_with(|first: char| first.is_ascii_uppercase() || first == '_') {
+            blank(&mut bytes[start..start + variance.len()]);
+        }
+    }
+}
+
+/// A call signature that starts its line with `<` is read as the type arguments of the line before.
+fn end_signatures(text: &str, bytes: &mut [u8]) {
+    let (mut offset, mut previous) = (0, "");
+    for line in text.split_inclusive('\n') {
+        let code = line.trim();
+        let follows_type = previous.ends_with(|last: char| last.is_alphanumeric() || ">])}\"_".contains(last))
+            && !previous.ends_with("=>");
+        let starts_generic = code
+            .strip_prefix('<')
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with("const ") || rest.starts_with(char::is_uppercase));
+        if follows_type && starts_generic && line.starts_with([' ', '\t']) {
+            bytes[offset] = b';';
+        }
+        if !code.is_empty() && !code.starts_with(['*', '/']) {
+            previous = code;
+        }
+        offset += line.len();
+    }
+}

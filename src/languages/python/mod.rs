@@ -1,0 +1,85 @@
+//! Python.
+
+mod modules;
+
+use super::{Language, queries};
+use crate::extract::{Flags, Grammar, Operation, Syntax};
+use crate::resolve::{Injection, Semantics, Stubs, TypeForm};
+
+pub static PYTHON: Language = Language::new("python", &["py", "pyw"], &SYNTAX, &SEMANTICS);
+
+static GRAMMAR: Grammar = Grammar::new(tree_sitter_python::LANGUAGE, &[queries!("python/code.scm")]);
+
+static SYNTAX: Syntax = Syntax {
+    modifiers: &[
+        ("async", Flags::ASYNC),
+        ("staticmethod", Flags::STATIC),
+        ("classmethod", Flags::CLASS_RECEIVER),
+        ("abstractmethod", Flags::ABSTRACT),
+        ("overload", Flags::SIGNATURE),
+        ("property", Flags::GETTER),
+        ("cached_property", Flags::GETTER),
+        ("setter", Flags::SETTER),
+        ("deleter", Flags::SETTER),
+    ],
+    first_parameter_receives: true,
+    binds_late: true,
+    assignment_narrows: true,
+    follows_locals: true,
+    names_lambdas: true,
+    flags_of_name: |name| match name {
+        "__new__" | "__init_subclass__" | "__class_getitem__" => Flags::CLASS_RECEIVER,
+        _ if name.contains(char::is_uppercase) && !name.contains(char::is_lowercase) => Flags::CONSTANT,
+        _ => Flags::empty(),
+    },
+    default_alias: |module| module.split('.').next().unwrap_or(module),
+    ..Syntax::new(&GRAMMAR, "python")
+};
+
+static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("python/stubs.py"));
+
+static SEMANTICS: Semantics = Semantics {
+    stub_modules: &[
+        "typing",
+        "typing_extensions",
+        "collections",
+        "abc",
+        "builtins",
+        "contextlib",
+        "contextvars",
+        "copy",
+        "queue",
+        "weakref",
+    ],
+    string_type: "str",
+    type_forms: &[
+        ("Union", TypeForm::Either),
+        ("tuple", TypeForm::Tuple),
+        ("Tuple", TypeForm::Tuple),
+        ("Callable", TypeForm::Signature),
+        ("type", TypeForm::Class),
+    ],
+    protocols: &[
+        (Operation::Element, &["__iter__", "__next__"]),
+        (Operation::Element, &["__aiter__", "__anext__"]),
+        (Operation::Element, &["__getitem__"]),
+        (Operation::Item, &["__getitem__"]),
+        (Operation::Enter, &["__enter__"]),
+        (Operation::Enter, &["__aenter__"]),
+    ],
+    generator_type: Some("Iterator"),
+    conversions: &[("str", &[]), ("bytes", &[]), ("bool", &["int", "float"]), ("int", &["float"]), ("float", &[])],
+    root_type: Some("object"),
+    locate: modules::locate,
+    locate_member: Some(modules::locate_member),
+    is_builtin: |_| true,
+    injection: Some(Injection { decorator: "fixture", consumer_prefix: "test", shared_file: "conftest.py" }),
+    body_sees_members: true,
+    types_are_values: true,
+    infers_results: true,
+    follows_variables: true,
+    call_constructs: true,
+    constructor: Some("__init__"),
+    call_member: Some("__call__"),
+    ..Semantics::new(&STUBS)
+};

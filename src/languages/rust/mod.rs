@@ -1,0 +1,63 @@
+//! Rust.
+
+mod conditions;
+mod macros;
+mod modules;
+
+use super::{Language, queries};
+use crate::extract::{Flags, Grammar, Operation, PathKeyword, Syntax};
+use crate::resolve::{Overloading, Semantics, Stubs};
+
+pub static RUST: Language =
+    Language { is_manifest: |name| name == "Cargo.toml", ..Language::new("rust", &["rs"], &SYNTAX, &SEMANTICS) };
+
+static GRAMMAR: Grammar = Grammar::new(tree_sitter_rust::LANGUAGE, &[queries!("rust/code.scm")]);
+
+static SYNTAX: Syntax = Syntax {
+    modifiers: &[
+        ("pub", Flags::EXPORTED.union(Flags::PUBLIC)),
+        ("crate", Flags::INTERNAL),
+        ("super", Flags::INTERNAL),
+        ("async", Flags::ASYNC),
+    ],
+    path_keywords: &[
+        ("self", PathKeyword::Here),
+        ("super", PathKeyword::Parent),
+        ("crate", PathKeyword::Located),
+        ("$crate", PathKeyword::Located),
+    ],
+    is_off_by_default: conditions::is_off_by_default,
+    module_specifier: modules::specifier,
+    embeddings: macros::embeddings,
+    ..Syntax::new(&GRAMMAR, "rust")
+};
+
+static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("rust/stubs.rs"));
+
+static SEMANTICS: Semantics = Semantics {
+    stub_modules: &["std", "core", "alloc", "parking_lot", "anyhow", "eyre", "hashbrown", "rustc_hash", "indexmap"],
+    root_type: Some("Anything"),
+    string_type: "str",
+    protocols: &[
+        (Operation::Element, &["next", "unwrap"]),
+        (Operation::Element, &["into_iter", "next", "unwrap"]),
+        (Operation::Item, &["index"]),
+        (Operation::Await, &["__await"]),
+        (Operation::Unwrap, &["unwrap"]),
+        (Operation::Deref, &["deref"]),
+        (Operation::Target, &["__target"]),
+        (Operation::Target, &["deref"]),
+    ],
+    async_type: Some("Future"),
+    declares_awaited: true,
+    locate: modules::locate,
+    locate_parents: modules::locate_parents,
+    locate_name: Some(modules::locate_crate),
+    sees_globals: modules::share_package,
+    sealed_modules: true,
+    has_extensions: true,
+    separate_methods: true,
+    call_constructs: true,
+    overloading: Overloading::BestOwn,
+    ..Semantics::new(&STUBS)
+};

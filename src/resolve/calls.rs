@@ -1,0 +1,327 @@
+//! Calls: what one reaches, and what it gives.
+
+use smallvec::SmallVec;
+
+use super::evaluator::{Evaluator, ValueList};
+use super::generics::{Inferred, is_generic};
+use super::overloads::Choice;
+use super::value::{Candidate, Def, Found, Meaning, Outside, Site, Value};
+use crate::extract::{Expr, Flags, List, Operation, Role, Space};
+
+#[derive(Clone, Copy)]
+pub enum Target<'a> {
+    Unknown,
+    /// Several definitions fit.
+    Several,
+    Outside(&'a Outside<'a>),
+    Function(Callee<'a>),
+    /// A new instance, of a class or of a variant, with the constructor that runs.
+    New {
+        instance: Value<'a>,
+        def: Def<'a>,
+        constructor: Option<Callee<'a>>,
+    },
+    /// A value taken as another type.
+    Conversion(Value<'a>),
+    /// A value that is called, with its signature where it declares one.
+    Value(Value<'a>, Option<Callee<'a>>),
+    /// What a variable or field holds.
+    Through(Def<'a>, &'a Target<'a>),
+    /// One for each value that the receiver may have.
+    Either(&'a [Target<'a>]),
+}
+
+#[derive(Clone, Copy)]
+pub struct Callee<'a> {
+    pub candidate: Candidate<'a>,
+    /// How many arguments come before its first parameter: 1 when the receiver is passed as one.
+    pub skipped: usize,
+    pub has_twins: bool,
+}
+
+/// A call's callee and arguments, and whether it is written as a construction.
+pub fn parts(call: Site) -> (Site, List, bool) {
+    match call.expr() {
+        Expr::Call { callee, arguments } => (call.site(callee), arguments, false),
+        Expr::New { class, arguments, .. } => (call.site(class), arguments, true),
+        _ => (call, List::default(), false),
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn target(&mut self, call: Site<'a>) -> Target<'a> {
+        if let Some(&known) = self.memo.targets.get(&call) {
+            return known;
+        }
+        self.memo.targets.insert(call, Target::Unknown);
+        let target = self.nested(|this| this.find_target(call)).unwrap_or(Target::Unknown);
+        self.memo.targets.insert(call, target);
+        target
+    }
+
+    fn find_target(&mut self, call: Site<'a>) -> Target<'a> {
+        let (callee, ..) = parts(call);
+        match callee.expr() {
+            Expr::Local(inner) => {
+                let value = self.value(call.site(inner));
+                self.held_target(value, call)
+            }
+            Expr::Apply { base, arguments } => match self.meaning(call.site(base)) {
+                Meaning::Found(found) if found.first().role() == Role::Function => {
+                    let arguments: ValueList = call.sites(arguments).map(|argument| self.typed(argument)).collect();
+                    let give = |one: &Candidate<'a>| {
+                        let bindings = [&self.bind(one.def, &arguments), one.bindings].concat();
+                        Candidate { def: one.def, bindings: self.slice(&bindings) }
+                    };
+                    let candidates: SmallVec<[Candidate; 4]> = found.candidates.iter().map(give).collect();
+                    self.function_target(&Found { candidates: self.slice(&candidates), ..*found }, call)
+                }
+                meaning @ Meaning::Value(Value::Unknown | Value::Outside(_)) => self.target_of(meaning, call),
+                _ => match self.value(callee) {
+                    class @ Value::Type(_) => self.value_target(class, call),
+                    item => self.held_target(item, call),
+                },
+            },
+            Expr::Name { .. }
+            | Expr::Member { .. }
+            | Expr::Definition(_)
+            | Expr::Builtin(_)
+            | Expr::Super(_)
+            | Expr::TypeOf(_) => {
+                let meaning = self.meaning(callee);
+                self.target_of(meaning, call)
+            }
+            _ => {
+                let value = self.value(callee);
+                self.held_target(value, call)
+            }
+        }
+    }
+
+    fn target_of(&mut self, meaning: Meaning<'a>, call: Site<'a>) -> Target<'a> {
+        let found = match meaning {
+            Meaning::Value(value) => return self.value_target(value, call),
+            Meaning::Either(meanings) => {
+                let targets: SmallVec<[Target; 2]> =
+                    meanings.iter().map(|&meaning| self.target_of(meaning, call)).collect();
+                return Target::Either(self.slice(&targets));
+            }
+            Meaning::Found(found) => found,
+        };
+        let def = found.first();
+        match def.role() {
+            Role::Function | Role::Macro if !def.is(Flags::GETTER) => self.function_target(found, call),
+            Role::Variant => {
+                let constructor = Some(Callee { candidate: found.candidates[0], skipped: 0, has_twins: false });
+                Target::New { instance: Value::Instance(self.parent(def), &[]), def, constructor }
+            }
+            Role::Variable | Role::Function => {
+                let value = self.value_of(meaning);
+                let shown = found.candidates.iter().map(|candidate| candidate.def).find(|def| def.node().is_some());
+                Target::Through(shown.unwrap_or(def), self.arena.alloc(self.held_target(value, call)))
+            }
+            _ => {
+                let value = self.value_of(meaning);
+                self.value_target(value, call)
+            }
+        }
+    }
+
+    /// A variable's value is the target only where the language follows variables, and it can be nothing else.
+    fn held_target(&mut self, value: Value<'a>, call: Site<'a>) -> Target<'a> {
+        match value {
+            Value::Function(_) | Value::Type(_) | Value::Module(_) | Value::Outside(_)
+                if call.semantics().follows_variables =>
+            {
+                self.value_target(value, call)
+            }
+            _ => Target::Value(value, self.call_signature(value, call)),
+        }
+    }
+
+    fn value_target(&mut self, value: Value<'a>, call: Site<'a>) -> Target<'a> {
+        match value {
+            Value::Unknown | Value::Nothing => Target::Unknown,
+            Value::Outside(outside) => Target::Outside(outside),
+            Value::Function(found) => self.function_target(found, call),
+            Value::Module(module) => self.whole(module).map_or(Target::Unknown, |whole| self.held_target(whole, call)),
+            Value::Super(_) => {
+                self.constructor(value, call).map_or(Target::Value(Value::Unknown, None), Target::Function)
+            }
+            Value::Type(&instance) if !parts(call).2 && !call.semantics().call_constructs => {
+                Target::Conversion(instance)
+            }
+            Value::Type(&instance) => match self.concrete(instance) {
+                Value::Instance(def, _) | Value::Both(&[Value::Instance(def, _), ..]) => {
+                    let fields = Callee { candidate: Candidate { def, bindings: &[] }, skipped: 0, has_twins: false };
+                    let constructor =
+                        self.constructor(instance, call).or((!def.get().parameters.is_empty()).then_some(fields));
+                    Target::New { instance, def, constructor }
+                }
+                Value::Outside(outside) => Target::Outside(outside),
+                _ => Target::Conversion(instance),
+            },
+            _ => Target::Value(value, self.call_signature(value, call)),
+        }
+    }
+
+    fn function_target(&mut self, found: &Found<'a>, call: Site<'a>) -> Target<'a> {
+        match self.overload(found, call) {
+            Choice::One(callee) if parts(call).2 && callee.candidate.def.semantics().follows_variables => {
+                let def = callee.candidate.def;
+                Target::New { instance: Value::Instance(def, &[]), def, constructor: None }
+            }
+            Choice::One(callee) => Target::Function(callee),
+            Choice::Several => Target::Several,
+            Choice::None => found
+                .outside
+                .map_or(Target::Unknown, |outside| Target::Outside(self.outside_member(outside, found.first().name()))),
+        }
+    }
+
+    fn constructor(&mut self, instance: Value<'a>, call: Site<'a>) -> Option<Callee<'a>> {
+        let name = call.word(call.semantics().constructor?);
+        let Meaning::Found(found) = self.find_member(instance, name, Space::Callee, false).meaning? else {
+            return None;
+        };
+        // A class's constructors hide those that it inherits.
+        let first = found.first();
+        let own = found
+            .candidates
+            .iter()
+            .take_while(|one| one.def.unit.file == first.unit.file && one.def.get().parent == first.get().parent);
+        match self.overload(&Found { candidates: &found.candidates[..own.count()], outside: None, ..*found }, call) {
+            Choice::One(callee) => Some(callee),
+            _ => None,
+        }
+    }
+
+    /// The member that runs when an instance is called.
+    fn call_signature(&mut self, value: Value<'a>, call: Site<'a>) -> Option<Callee<'a>> {
+        let name = call.word(call.semantics().call_member.filter(|_| value.is_known())?);
+        let Meaning::Found(found) = self.find_member(value, name, Space::Callee, false).meaning? else { return None };
+        if let Choice::One(callee) = self.overload(found, call) { Some(callee) } else { None }
+    }
+
+    pub fn call_value(&mut self, call: Site<'a>) -> Value<'a> {
+        let target = self.target(call);
+        self.target_value(target, call)
+    }
+
+    fn target_value(&mut self, target: Target<'a>, call: Site<'a>) -> Value<'a> {
+        match target {
+            Target::Unknown => Value::Unknown,
+            Target::Several => self.shared_result(call),
+            Target::Outside(outside) if parts(call).2 => Value::Outside(outside),
+            Target::Outside(outside) => self.outside_result(outside),
+            Target::Conversion(instance) => instance,
+            Target::Through(_, &inner) => self.target_value(inner, call),
+            Target::Either(targets) => {
+                let values: ValueList = targets.iter().map(|&target| self.target_value(target, call)).collect();
+                self.either(&values)
+            }
+            Target::Value(value, None) => self.result_of_calling(value),
+            Target::Function(callee) | Target::Value(_, Some(callee)) => {
+                let declared = self.declared_result(callee.candidate.def);
+                if !is_generic(declared) {
+                    return declared;
+                }
+                let bindings = self.infer(callee, call, true);
+                self.substitute(declared, &bindings)
+            }
+            Target::New { instance: Value::Instance(def, []), constructor: Some(constructor), .. }
+                if !self.type_parameters(def).is_empty() =>
+            {
+                let bindings = self.infer(constructor, call, true);
+                let inferred = |parameter: &Def<'a>| {
+                    bindings.iter().find(|binding| binding.0 == *parameter).map_or(Value::Unknown, |binding| binding.1)
+                };
+                let arguments: ValueList = self.type_parameters(def).iter().map(inferred).collect();
+                Value::Instance(def, self.slice(&arguments))
+            }
+            Target::New { instance, .. } => instance,
+        }
+    }
+
+    /// The result of overloads that could not be told apart, if they all have the same.
+    fn shared_result(&mut self, call: Site<'a>) -> Value<'a> {
+        let Meaning::Found(found) = self.meaning(parts(call).0) else { return Value::Unknown };
+        let results: ValueList = found.candidates.iter().map(|&candidate| self.result(candidate)).collect();
+        if results.iter().all(|result| *result == results[0]) { results[0] } else { Value::Unknown }
+    }
+
+    /// What a function gives when nothing is known of its arguments.
+    pub fn result(&mut self, function: Candidate<'a>) -> Value<'a> {
+        let declared = self.declared_result(function.def);
+        self.substitute(declared, function.bindings)
+    }
+
+    /// What a function gives, in terms of its own and its owner's type parameters.
+    pub fn declared_result(&mut self, function: Def<'a>) -> Value<'a> {
+        let semantics = function.semantics();
+        let is_lambda = function.name().text.is_empty();
+        let (mut result, is_declared) = match function.declared() {
+            Some(declared) => (self.typed(declared), true),
+            None if semantics.infers_results || is_lambda => {
+                // What a placeholder returns says nothing of its overrides.
+                let returned = self.written_value(function).map_or(Value::Nothing, |returned| self.value(returned));
+                (if returned == Value::Nothing { Value::Unknown } else { returned }, false)
+            }
+            None => (Value::Nothing, true),
+        };
+        let wrapper = match (function.is(Flags::GENERATOR), function.is(Flags::ASYNC)) {
+            (true, _) => semantics.generator_type.filter(|_| !is_declared),
+            (false, true) => semantics.async_type.filter(|_| !is_declared || semantics.declares_awaited),
+            (false, false) => None,
+        };
+        if let Some(wrapper) = wrapper {
+            if !is_declared && !function.is(Flags::GENERATOR) && !semantics.declares_awaited {
+                result = self.operate(function.unit, Operation::Await, result);
+            }
+            result = self.builtin(function.unit, function.word(wrapper), &[result]);
+        }
+        result
+    }
+
+    /// What calling a value gives, whatever its arguments.
+    pub fn result_of_calling(&mut self, value: Value<'a>) -> Value<'a> {
+        match value {
+            Value::Function(found) => self.result(found.candidates[0]),
+            Value::Type(&instance) => instance,
+            Value::Outside(outside) => self.outside_result(outside),
+            _ => self.signature_of(value).map_or(Value::Unknown, |signature| signature.1),
+        }
+    }
+
+    /// What a call's arguments say of the callee's type parameters. Lambdas come last, since their parameters
+    /// depend on the others; and they are left out when it is their parameters that are sought.
+    pub fn infer(&mut self, callee: Callee<'a>, call: Site<'a>, with_lambdas: bool) -> Inferred<'a> {
+        let def = callee.candidate.def;
+        let mut inferred: Inferred = callee.candidate.bindings.into();
+        let arguments = parts(call).1;
+        let is_lambda = |argument: Site| matches!(argument.expr(), Expr::Definition(id) if argument.facts().definition(id).context.is_some());
+        for lambdas in [false, true].into_iter().take(1 + usize::from(with_lambdas)) {
+            for index in 0..call.facts().list(arguments).len() {
+                let Some((parameter, argument)) = self.parameter_for(callee, call, index) else { continue };
+                let Some(declared) = parameter.declared.filter(|_| is_lambda(argument) == lambdas) else { continue };
+                let pattern = self.typed(def.site(declared));
+                if is_generic(pattern) {
+                    let actual = self.value(argument);
+                    self.unify(pattern, actual, &mut inferred);
+                }
+            }
+        }
+        // In `Vec::new()`, `Self` is the type with the arguments that were just inferred.
+        let owner = def.get().parent;
+        let is_bare =
+            |binding: &(Def<'a>, Value<'a>)| binding.0.id == owner && matches!(binding.1, Value::Instance(_, []));
+        if let Some(index) = inferred.iter().position(is_bare) {
+            let (owner, bare) = inferred[index];
+            let own = self.concrete(Value::This(owner));
+            if matches!((own, bare), (Value::Instance(own, [_, ..]), Value::Instance(bare, _)) if own == bare) {
+                inferred[index].1 = self.substitute(own, &inferred);
+            }
+        }
+        inferred
+    }
+}

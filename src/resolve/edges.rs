@@ -1,0 +1,272 @@
+//! A file's uses into verdicts: an edge, a call that leaves the project, or a possible use.
+
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
+
+use super::calls::{Target, parts};
+use super::evaluator::Evaluator;
+use super::value::{Def, In, Meaning, Site, Value};
+use super::{External, Link, Possible, Resolution};
+use crate::extract::{DefId, Expr, Flags, Role, Use};
+use crate::model::{Doubt, EdgeKind, NodeKey};
+
+/// What one use comes to.
+#[derive(Default, PartialEq)]
+struct Verdict<'a> {
+    edges: SmallVec<[(EdgeKind, NodeKey); 2]>,
+    outside: Option<&'a str>,
+    doubt: Option<Doubt>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn resolve_file(mut self) -> Resolution {
+        let unit = self.home;
+        let mut resolution = Resolution::default();
+        let mut external: BTreeMap<NodeKey, Vec<&str>> = BTreeMap::new();
+        for used in unit.facts.uses() {
+            self.viewer = In { unit, id: used.from };
+            let site = self.viewer.site(used.expr);
+            let verdict = self.verdict(site, used.kind);
+            if verdict == Verdict::default() {
+                continue;
+            }
+            let source = self.source_of(used);
+            let at = (source.file() == unit.file).then_some(used.at);
+            for (kind, target) in verdict.edges {
+                if target != source || matches!(kind, EdgeKind::Calls | EdgeKind::Instantiates) {
+                    resolution.links.push(Link { source, at, kind, target, rule: None });
+                }
+            }
+            if let Some(path) = verdict.outside {
+                external.entry(source).or_default().push(path);
+            }
+            if let (Some(doubt), Some(name), Some(at)) = (verdict.doubt, unit.facts.last_name(used.expr), at) {
+                let kind = if parts(site).2 { EdgeKind::Instantiates } else { used.kind };
+                resolution.possible.push(Possible { source, name: unit.facts.name(name).to_owned(), kind, doubt, at });
+            }
+        }
+        self.link_hierarchy(&mut resolution.links);
+        resolution.links.sort_unstable();
+        resolution.links.dedup();
+        for (source, mut paths) in external {
+            paths.sort_unstable();
+            paths.dedup();
+            resolution.external.push(External { source, paths: paths.join("\n") });
+        }
+        resolution.lookups = self.lookups;
+        resolution.lookups.sort_unstable();
+        resolution.lookups.dedup();
+        resolution
+    }
+
+    /// The symbol around a use. What an extension inherits belongs to its type.
+    fn source_of(&mut self, used: &Use) -> NodeKey {
+        let is_supertype = matches!(used.kind, EdgeKind::Extends | EdgeKind::Implements);
+        let owner =
+            (is_supertype && self.viewer.role() == Role::Extension).then(|| self.owner_node(self.viewer)).flatten();
+        owner.unwrap_or_else(|| self.node_around(self.viewer))
+    }
+
+    pub fn node_around(&self, def: Def<'a>) -> NodeKey {
+        NodeKey::new(def.unit.file, def.unit.slots[def.facts().symbol_around(def.id) as usize])
+    }
+
+    fn verdict(&mut self, site: Site<'a>, kind: EdgeKind) -> Verdict<'a> {
+        let mut verdict = Verdict::default();
+        let facts = site.facts();
+        if facts.enclosing(self.viewer.id).any(|id| facts.definition(id).flags.contains(Flags::TEMPLATE))
+            && !is_anchored(site)
+        {
+            verdict.doubt = (kind == EdgeKind::Calls).then(|| doubt_of(site));
+            return verdict;
+        }
+        match kind {
+            EdgeKind::Calls => {
+                let target = self.target(site);
+                self.judge_call(target, site, &mut verdict);
+            }
+            EdgeKind::Imports => self.judge_import(site, &mut verdict),
+            _ => self.judge_mention(site, kind, &mut verdict),
+        }
+        verdict
+    }
+
+    fn judge_call(&mut self, target: Target<'a>, call: Site<'a>, verdict: &mut Verdict<'a>) {
+        let mut add = |kind, def: Def| verdict.edges.extend(def.node().map(|node| (kind, node)));
+        match target {
+            Target::Unknown => verdict.doubt = Some(doubt_of(call)),
+            Target::Several => verdict.doubt = Some(Doubt::SeveralTargets),
+            Target::Outside(outside) if outside.is_result => verdict.doubt = Some(doubt_of(call)),
+            Target::Outside(outside) => verdict.outside = Some(outside.path),
+            Target::Function(callee) if callee.candidate.def.is_stub() => {
+                verdict.outside = Some(self.stub_path(callee.candidate.def))
+            }
+            Target::Function(callee) => {
+                add(EdgeKind::Calls, callee.candidate.def);
+                verdict.doubt = callee.has_twins.then_some(Doubt::SeveralTargets);
+            }
+            Target::New { def, .. } if def.is_stub() => {
+                verdict.outside = (def.role() != Role::Variant).then(|| def.name().text)
+            }
+            Target::New { def, constructor, .. } => {
+                add(EdgeKind::Instantiates, def);
+                if let Some(constructor) =
+                    constructor.map(|callee| callee.candidate.def).filter(|constructor| *constructor != def)
+                {
+                    // An inherited constructor runs too, but the call does not name it.
+                    let is_own = constructor.unit.file == def.unit.file && constructor.get().parent == def.id;
+                    let is_direct = is_own && !matches!(call.expr(), Expr::New { has_body: true, .. });
+                    verdict.edges.extend(
+                        constructor
+                            .node()
+                            .map(|node| (if is_direct { EdgeKind::Calls } else { EdgeKind::References }, node)),
+                    );
+                }
+            }
+            Target::Conversion(Value::Instance(def, _)) => add(EdgeKind::References, def),
+            Target::Conversion(_) | Target::Value(..) => {}
+            Target::Through(variable, &held) => {
+                self.judge_call(held, call, verdict);
+                let kind = if verdict.edges.is_empty() { EdgeKind::Calls } else { EdgeKind::References };
+                verdict.edges.extend(variable.node().map(|node| (kind, node)));
+                // A variable without a node may stand for an import that was not found.
+                let is_lost = variable.node().is_none() && matches!(held, Target::Value(Value::Unknown, _));
+                verdict.doubt = is_lost.then(|| doubt_of(call));
+            }
+            Target::Either(targets) => {
+                let mut verdicts: SmallVec<[Verdict; 2]> = SmallVec::new();
+                for &target in targets {
+                    let mut one = Verdict::default();
+                    self.judge_call(target, call, &mut one);
+                    verdicts.push(one);
+                }
+                let mut certain = verdicts.iter().filter(|one| !one.edges.is_empty());
+                match certain.next() {
+                    Some(first) if certain.all(|other| other.edges == first.edges) => {
+                        verdict.edges.clone_from(&first.edges)
+                    }
+                    Some(_) => verdict.doubt = Some(Doubt::SeveralTargets),
+                    None => verdict.doubt = verdicts.iter().find_map(|one| one.doubt),
+                }
+                verdict.outside = verdicts.iter().find_map(|one| one.outside).filter(|_| verdict.doubt.is_none());
+            }
+        }
+    }
+
+    fn stub_path(&mut self, member: Def<'a>) -> &'a str {
+        let owner = self.parent(member);
+        self.outside_member(self.outside(member.unit, owner.name().text), member.name()).path
+    }
+
+    fn judge_mention(&mut self, site: Site<'a>, mut kind: EdgeKind, verdict: &mut Verdict<'a>) {
+        let meaning = self.meaning(site);
+        let Some(def) = self.named_by(meaning) else {
+            let is_supertype = matches!(kind, EdgeKind::Extends | EdgeKind::Implements);
+            verdict.doubt = (is_supertype && meaning == Meaning::UNKNOWN).then(|| doubt_of(site));
+            return;
+        };
+        if matches!(kind, EdgeKind::Extends | EdgeKind::Implements) {
+            let from = self.viewer;
+            let has_source =
+                if from.role() == Role::Extension { self.owner_node(from).is_some() } else { from.node().is_some() };
+            kind = match kind {
+                _ if !has_source => EdgeKind::References,
+                EdgeKind::Extends if def.is(Flags::CONTRACT) && !from.is(Flags::CONTRACT) => EdgeKind::Implements,
+                kind => kind,
+            };
+        }
+        if !matches!(def.role(), Role::Module | Role::Namespace) {
+            verdict.edges.extend(def.node().map(|node| (kind, node)));
+        }
+    }
+
+    /// The one definition that a name stands for. A hidden variable stands for the function or class that it holds.
+    fn named_by(&mut self, meaning: Meaning<'a>) -> Option<Def<'a>> {
+        let def = match meaning {
+            Meaning::Found(found) => {
+                let mut nodes =
+                    found.candidates.iter().map(|candidate| candidate.def).filter(|def| def.node().is_some());
+                let first = nodes.next();
+                let is_twin = |other: Def| first.is_some_and(|first| self.stands_for(first, other));
+                if !nodes.all(is_twin) {
+                    return None;
+                }
+                first.unwrap_or(found.first())
+            }
+            Meaning::Value(Value::Module(module)) => return self.whole(module).and_then(named_value),
+            _ => return None,
+        };
+        if def.node().is_some() || def.role() != Role::Variable || def.is(Flags::ASSIGNED) {
+            return Some(def);
+        }
+        // As `const { helper } = require(…)` and `module.exports = { helper }` do.
+        let written = self.written_value(def).filter(|_| def.get().declared.is_none())?;
+        let meaning = matches!(written.expr(), Expr::Name { .. } | Expr::Member { .. } | Expr::Module(_))
+            .then(|| self.meaning(written))?;
+        self.nested(|this| this.named_by(meaning)).flatten()
+    }
+
+    /// Whether mentioning `first` covers `other`: the same symbol, a twin in its file, or what it overrides.
+    fn stands_for(&self, first: Def<'a>, other: Def<'a>) -> bool {
+        let count = |def: Def| def.facts().parameters(def.id).len();
+        let is_beside = first.unit.file == other.unit.file && first.get().parent == other.get().parent;
+        match first.role() {
+            Role::Function if first.semantics().overloading == super::Overloading::BestFit => {
+                !is_beside && count(first) == count(other)
+            }
+            _ => is_beside,
+        }
+    }
+
+    /// An import leads to a file, and to the symbol that it names.
+    fn judge_import(&mut self, site: Site<'a>, verdict: &mut Verdict<'a>) {
+        let file_of = |def: Def<'a>| In { unit: def.unit, id: DefId::FILE };
+        let meaning = self.meaning(site);
+        let (symbol, module) = match meaning {
+            Meaning::Found(found) if found.first().role() != Role::Module => {
+                (self.named_by(meaning), Some(found.first()))
+            }
+            _ => match self.value_of(meaning) {
+                Value::Module(module) | Value::Type(&Value::Instance(module, _)) => (None, Some(module)),
+                _ => (None, None),
+            },
+        };
+        // A name from a module may be that module's re-export of another's.
+        let through = match site.expr() {
+            Expr::Member { object, .. } if symbol.is_some() => Some(self.value(site.site(object))),
+            _ => None,
+        };
+        let module = if let Some(Value::Module(through)) = through { Some(through) } else { module };
+        let targets = [module.map(file_of), symbol].into_iter().flatten().filter(|def| def.unit.file != self.home.file);
+        verdict.edges.extend(targets.filter_map(Def::node).map(|node| (EdgeKind::Imports, node)));
+    }
+}
+
+fn named_value(value: Value) -> Option<Def> {
+    match value {
+        Value::Function(found) => Some(found.first()),
+        Value::Type(&Value::Instance(def, _)) => Some(def),
+        _ => None,
+    }
+}
+
+fn doubt_of(site: Site) -> Doubt {
+    match site.expr() {
+        Expr::Call { callee: inner, .. } | Expr::New { class: inner, .. } | Expr::Apply { base: inner, .. } => {
+            doubt_of(site.site(inner))
+        }
+        Expr::Member { .. } => Doubt::UnknownReceiver,
+        _ => Doubt::UnknownName,
+    }
+}
+
+/// Whether a path starts at a module that is named outright, and so means the same wherever it ends up.
+fn is_anchored(site: Site) -> bool {
+    match site.expr() {
+        Expr::Call { callee: inner, .. } | Expr::New { class: inner, .. } | Expr::Member { object: inner, .. } => {
+            is_anchored(site.site(inner))
+        }
+        expr => matches!(expr, Expr::Module(_)),
+    }
+}

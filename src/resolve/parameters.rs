@@ -1,0 +1,177 @@
+//! What a parameter holds: by its type, by what its function is passed to, or by what a test framework injects.
+
+use super::Injection;
+use super::calls::{Callee, Target, parts};
+use super::evaluator::{Evaluator, ValueList};
+use super::value::{Candidate, Def, In, Meaning, Site, Value, Values};
+use crate::extract::{DefId, Expr, Flags, Parameter, Role, Space, special};
+use crate::model::path;
+
+impl<'a> Evaluator<'a> {
+    /// The parameter that takes a call's argument, and that argument without its label.
+    pub fn parameter_for(&self, callee: Callee<'a>, call: Site<'a>, index: usize) -> Option<(&'a Parameter, Site<'a>)> {
+        let def = callee.candidate.def;
+        let (parameters, argument) =
+            (def.facts().parameters(def.id), call.site(*call.facts().list(parts(call).1).get(index)?));
+        if let Expr::Labelled(label, value) = argument.expr() {
+            let named = parameters.iter().find(|parameter| def.spell(parameter.name) == call.spell(label));
+            return Some((
+                named.or_else(|| parameters.iter().find(|parameter| parameter.flags.contains(Flags::LABELS)))?,
+                call.site(value),
+            ));
+        }
+        let position = index.checked_sub(callee.skipped)?;
+        let rest = parameters.iter().take(position + 1).find(|parameter| parameter.flags.contains(Flags::VARIADIC));
+        Some((
+            rest.or(parameters.get(position)).filter(|parameter| !parameter.flags.contains(Flags::LABELS))?,
+            argument,
+        ))
+    }
+
+    pub fn parameter_value(&mut self, function: Def<'a>, index: usize) -> Value<'a> {
+        let Some(parameter) = function.facts().parameters(function.id).get(index) else { return Value::Unknown };
+        if let Some(declared) = parameter.declared {
+            return self.typed(function.site(declared));
+        }
+        if parameter.flags.intersects(Flags::VARIADIC | Flags::LABELS) {
+            return Value::Unknown;
+        }
+        let expected = self.expected_of(function).and_then(|expected| self.signature_of(expected));
+        if let Some(&value) = expected.and_then(|(parameters, _)| parameters.get(index)) {
+            return value;
+        }
+        if let Some(injected) =
+            function.semantics().injection.as_ref().and_then(|injection| self.injected(function, parameter, injection))
+        {
+            return injected;
+        }
+        let default = parameter.default.map_or(Value::Nothing, |default| self.value(function.site(default)));
+        self.either(&[Value::Unknown, default])
+    }
+
+    /// A value of the type that a function or a record is expected to have, where it is written.
+    pub fn expected_of(&mut self, def: Def<'a>) -> Option<Value<'a>> {
+        if let Some(context) = def.get().context {
+            return Some(self.value(def.site(context)));
+        }
+        // A member of a record has what is expected of that member.
+        let parent = self.parent(def);
+        let member = if parent.role() == Role::Variable { parent } else { def };
+        let record = Some(self.parent(member)).filter(|record| record.role() == Role::Record)?;
+        let expected = self.nested(|this| this.expected_of(record)).flatten()?;
+        let meaning = self.member(expected, member.name(), Space::Value)?;
+        Some(self.value_of(meaning))
+    }
+
+    /// A value of the type that a call expects of an argument.
+    pub fn expected(&mut self, call: Site<'a>, index: usize) -> Value<'a> {
+        let mut target = self.target(call);
+        loop {
+            match target {
+                Target::Through(_, &inner) | Target::Either(&[inner, ..]) => target = inner,
+                Target::Value(value, None) => {
+                    return self
+                        .signature_of(value)
+                        .and_then(|(parameters, _)| parameters.get(index).copied())
+                        .unwrap_or(Value::Unknown);
+                }
+                Target::Function(callee)
+                | Target::Value(_, Some(callee))
+                | Target::New { constructor: Some(callee), .. } => {
+                    let declared =
+                        self.parameter_for(callee, call, index).and_then(|(parameter, _)| parameter.declared);
+                    let Some(declared) = declared else { return Value::Unknown };
+                    let mut expected = self.typed(callee.candidate.def.site(declared));
+                    // `F: Fn(T)` is expected as its bound, whose own parameters are then put in place.
+                    if let Value::Generic(parameter) = expected
+                        && !callee.candidate.bindings.iter().any(|binding| binding.0 == parameter)
+                    {
+                        expected = Value::Both(self.lineage(parameter));
+                    }
+                    let bindings = self.infer(callee, call, false);
+                    return self.substitute(expected, &bindings);
+                }
+                _ => return Value::Unknown,
+            }
+        }
+    }
+
+    /// The parameters and result of anything that can be called.
+    pub fn signature_of(&mut self, value: Value<'a>) -> Option<(Values<'a>, Value<'a>)> {
+        match value {
+            Value::Unknown | Value::Nothing | Value::Outside(_) => None,
+            Value::Signature(parameters, &result) => Some((parameters, result)),
+            Value::Function(found) => Some(self.own_signature(found.candidates[0])),
+            Value::Either(values) => values.iter().find_map(|&value| self.signature_of(value)),
+            _ => self.ancestors(value).into_iter().find_map(|ancestor| match ancestor {
+                Value::Signature(parameters, &result) => Some((parameters, result)),
+                Value::Instance(def, arguments) => {
+                    let method = self.functional_member(def)?;
+                    let bindings = self.bind(def, arguments);
+                    Some(self.own_signature(Candidate { def: method, bindings: self.slice(&bindings) }))
+                }
+                _ => None,
+            }),
+        }
+    }
+
+    /// The member that makes a type's instances functions.
+    fn functional_member(&mut self, def: Def<'a>) -> Option<Def<'a>> {
+        let semantics = def.semantics();
+        if semantics.functional_contracts && def.is(Flags::CONTRACT) {
+            let mut methods =
+                self.children(def, special::MEMBERS).filter(|method| method.is(Flags::SIGNATURE | Flags::ABSTRACT));
+            return methods.next().filter(|_| methods.next().is_none());
+        }
+        self.children(def, def.word(semantics.call_member?).hash).next()
+    }
+
+    pub fn own_signature(&mut self, function: Candidate<'a>) -> (Values<'a>, Value<'a>) {
+        let def = function.def;
+        let mut parameters = ValueList::new();
+        for parameter in def.facts().parameters(def.id) {
+            let declared = parameter.declared.map_or(Value::Unknown, |declared| self.typed(def.site(declared)));
+            parameters.push(self.substitute(declared, function.bindings));
+        }
+        (self.slice(&parameters), if def.get().declared.is_some() { self.result(function) } else { Value::Unknown })
+    }
+
+    /// The value of the provider that is named as the parameter is: from its class, its file, or a shared file above.
+    fn injected(&mut self, function: Def<'a>, parameter: &Parameter, injection: &Injection) -> Option<Value<'a>> {
+        let is_provider = |def: Def| {
+            let mut names = def.sites(def.get().decorators).filter_map(|decorator| def.facts().last_name(decorator.id));
+            def.role() == Role::Function && names.any(|name| def.facts().name(name) == injection.decorator)
+        };
+        if parameter.default.is_some()
+            || !(function.name().text.starts_with(injection.consumer_prefix) || is_provider(function))
+        {
+            return None;
+        }
+        let name = function.spell(parameter.name);
+        let provider_in = |this: &mut Self, scope: Def<'a>| {
+            let meaning = if scope.role().has_members() {
+                this.member(Value::This(scope), name, Space::Value)
+            } else {
+                this.module_member(scope, name, Space::Value)
+            };
+            let Meaning::Found(found) = meaning? else { return None };
+            found.candidates.iter().map(|candidate| candidate.def).rfind(|&def| def != function && is_provider(def))
+        };
+        let scopes = [self.parent(function), In { unit: function.unit, id: DefId::FILE }];
+        let provider = scopes.into_iter().find_map(|scope| provider_in(self, scope)).or_else(|| {
+            path::ancestors(self.path(function.unit)).find_map(|folder| {
+                let file = self.probe().file(&path::join(folder, injection.shared_file)?)?;
+                let module = self.file(file)?;
+                provider_in(self, module)
+            })
+        })?;
+        let result = self.declared_result(provider);
+        // A provider that yields gives what it yields, and cleans up afterwards.
+        let is_generator = provider.is(Flags::GENERATOR);
+        Some(if is_generator {
+            self.operate(function.unit, crate::extract::Operation::Element, result)
+        } else {
+            result
+        })
+    }
+}
