@@ -17,17 +17,18 @@ pub fn with_bar<T>(is_quiet: bool, work: impl FnOnce(Run) -> T) -> T {
     };
     let (measured, open_ended) = (style("{prefix:9} {bar:28} {pos}/{len} {wide_msg}"), style("{prefix:9} {elapsed}"));
     let show = |progress: &IndexProgress| {
-        bar.set_style(if progress.total > 0 { measured.clone() } else { open_ended.clone() });
-        bar.update(|state| {
-            state.set_len(progress.total as u64);
-            state.set_pos(progress.current as u64);
-        });
-        bar.set_prefix(match progress.phase {
+        let phase = match progress.phase {
             Phase::Scanning => "Scanning",
             Phase::Parsing => "Parsing",
             Phase::Resolving => "Resolving",
             Phase::Linking => "Linking",
-        });
+        };
+        if bar.prefix() != phase {
+            bar.set_prefix(phase);
+            bar.set_style(if progress.total > 0 { measured.clone() } else { open_ended.clone() });
+            bar.set_length(progress.total as u64);
+        }
+        bar.set_position(progress.current as u64);
         bar.set_message(progress.current_file.clone().unwrap_or_default());
     };
     let outcome = work(Run { progress: Some(&show), cancel: None });

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::excerpt::Excerpt;
+use super::lookup;
 use super::neighbours::{self, Answer, Direction};
 use super::rank::{RankOptions, rank};
 use super::survey::{Definition, Survey};
@@ -13,6 +14,10 @@ use crate::model::{Edge, EdgeKind, NodeKind, Result};
 const MAX_PIECES: usize = 50;
 /// A match that scores less, where the best has 1, is not worth its bytes.
 const MIN_SCORE: f64 = 0.2;
+/// The same, when the query is a list of names and so has said what it wants.
+const MIN_SCORE_BESIDE_NAMES: f64 = 0.6;
+/// A name with more definitions than this does not pick any one of them.
+const MAX_NAMESAKES: usize = 3;
 /// How many named symbols get their paths and callers looked up, and the most symbols on such a path.
 const MAX_NAMED: usize = 5;
 const MAX_PATH: usize = 5;
@@ -37,9 +42,12 @@ pub struct Piece {
 
 pub fn find(survey: &Survey, query: &str) -> Result<Exploration> {
     let ranking = rank(survey.reader, survey.config, query, &RankOptions::top(MAX_PIECES))?;
-    let ranked = ranking.nodes.into_iter().filter(|ranked| ranked.is_named || ranked.score >= MIN_SCORE);
+    let listed = listed(survey, query)?;
+    let min_score = if listed.is_empty() { MIN_SCORE } else { MIN_SCORE_BESIDE_NAMES };
+    let ranked = ranking.nodes.into_iter().filter(|ranked| ranked.is_named || ranked.score >= min_score);
     let (named, others): (Vec<_>, Vec<_>) = ranked.partition(|ranked| ranked.is_named);
-    let named = Vec::from_iter(named.into_iter().map(|ranked| survey.adopt(ranked.node)));
+    let named =
+        if listed.is_empty() { named.into_iter().map(|ranked| survey.adopt(ranked.node)).collect() } else { listed };
     let leading = &named[..named.len().min(MAX_NAMED)];
 
     let mut chosen = Vec::from_iter(named.iter().map(|definition| (definition.clone(), true)));
@@ -68,11 +76,27 @@ pub fn find(survey: &Survey, query: &str) -> Result<Exploration> {
     let callers = leading.iter().map(|named| neighbours::one_hop(survey, named, Direction::Callers));
     Ok(Exploration {
         query: query.to_owned(),
-        is_confident: ranking.is_confident,
+        is_confident: ranking.is_confident || !named.is_empty(),
         pieces,
         calls,
         callers: callers.collect::<Result<_>>()?,
     })
+}
+
+/// The definitions that a query lists, if it holds nothing but names. Even a plain word is then meant as one.
+fn listed(survey: &Survey, query: &str) -> Result<Vec<Definition>> {
+    let mut listed = Vec::new();
+    for name in query.split([' ', ',', '`', '\n']).filter(|name| !name.is_empty()) {
+        let mut found = lookup::definitions(survey, name)?;
+        let best = found.first().map(|definition| definition.role);
+        found.retain(|definition| Some(definition.role) == best && definition.kind != NodeKind::File);
+        if found.is_empty() || found.len() > MAX_NAMESAKES || listed.len() >= MAX_PIECES {
+            return Ok(Vec::new());
+        }
+        found.retain(|definition| listed.iter().all(|known: &Definition| known.key != definition.key));
+        listed.extend(found);
+    }
+    Ok(listed)
 }
 
 /// Methods are ranked on their own, so a container gives only its head.

@@ -1,0 +1,51 @@
+// The server, as the protocol's official client sees it. That client checks every message against the schema.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { test } = require('node:test');
+const { pathToFileURL } = require('node:url');
+const { Client } = require('@modelcontextprotocol/sdk/client/index.js');
+const { StdioClientTransport } = require('@modelcontextprotocol/sdk/client/stdio.js');
+const { ListRootsRequestSchema } = require('@modelcontextprotocol/sdk/types.js');
+const { cli, folder, has, sameSet } = require('./support');
+const { shop, tiny } = require('./support/fixture');
+
+const CALLS = {
+  explore: [{ query: 'hashSecret' }, 'digest:'],
+  search: [{ query: 'hashSecret' }, 'src/text.ts:6'],
+  node: [{ symbol: 'hashSecret' }, 'checkPassword'],
+  callers: [{ symbol: 'hashSecret' }, 'checkPassword'],
+  callees: [{ symbol: 'checkPassword' }, 'hashSecret'],
+  impact: [{ symbol: 'hashSecret' }, 'login:5'],
+  trace: [{ from: 'login', to: 'hashSecret' }, 'checkPassword'],
+  context: [{ task: 'login' }, 'src/service.ts:5'],
+  files: [{}, 'text.ts'],
+  status: [{}, '**Files indexed:**'],
+};
+
+test('every tool answers, about the root that the client names, and follows a change of root', async (t) => {
+  let root = await cli.indexed(shop);
+  const client = new Client({ name: 'test', version: '1' }, { capabilities: { roots: { listChanged: true } } });
+  client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: [{ uri: pathToFileURL(root).href }] }));
+  const args = [cli.path, 'serve', '--mcp'];
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: folder(), env: process.env }));
+  t.after(() => client.close());
+  const call = (tool, given) => client.callTool({ name: `codegraph_${tool}`, arguments: given });
+
+  assert.equal(client.getServerVersion().name, 'codegraph');
+  const { tools } = await client.listTools();
+  sameSet(
+    tools.map((tool) => tool.name.replace('codegraph_', '')),
+    Object.keys(CALLS),
+  );
+  const answers = Object.entries(CALLS).map(async ([tool, [given, expected]]) => {
+    has((await call(tool, given)).content[0].text, expected);
+  });
+  await Promise.all(answers);
+  assert.equal((await call('search', {})).isError, true);
+  await assert.rejects(call('nothing', {}), { code: -32602 });
+
+  root = await cli.indexed(tiny);
+  await client.sendRootsListChanged();
+  has((await call('search', { query: 'loneWolf' })).content[0].text, 'lone.ts:1');
+});
