@@ -1,0 +1,158 @@
+// A bad file is reported, and the rest is indexed. A bad index is rebuilt.
+'use strict';
+
+const assert = require('node:assert/strict');
+const { createHash } = require('node:crypto');
+const fs = require('node:fs');
+const path = require('node:path');
+const { test } = require('node:test');
+const { cli, fields, folder, has, read, runNode, write } = require('../support');
+const { CodeGraph, assertFresh, functionsOf, projectFor } = require('../support/graph');
+
+const LIMIT = 1024 * 1024;
+const good = { 'good.py': 'def fine():\n    pass\n' };
+const codes = (graph, file) => graph.getFile(file).errors?.map((problem) => problem.code);
+const databaseOf = (root) => path.join(root, '.codegraph', 'codegraph.db');
+const obeysPermissions = process.platform !== 'win32' && process.getuid() !== 0;
+
+test('every way of saving a file gives the same nodes', async (t) => {
+  const text = '# Sums.\ndef café(a,\n         b):\n    """One.\n\n    Two."""\n    return "🙂" + café(b, a)\n';
+  const { graph, result } = await projectFor(t, {
+    'lf.py': text,
+    'crlf.py': text.replaceAll('\n', '\r\n'),
+    'cr.py': text.replaceAll('\n', '\r'),
+    'bom.py': `\ufeff${text}`,
+    'little.py': Buffer.from(`\ufeff${text}`, 'utf16le'),
+    'big.py': Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
+  });
+  assert.deepEqual(result.errors, []);
+  const [first, ...others] = graph.getNodesByName('café').map(({ id, filePath: _path, updatedAt: _at, ...node }) => ({
+    ...node,
+    sites: graph.getOutgoingEdges(id).map((edge) => [edge.line, edge.column]),
+  }));
+  assert.deepEqual(others, Array(5).fill(first));
+});
+
+test('a file in another encoding is indexed, with a warning and the hash of its bytes', async (t) => {
+  const bytes = Buffer.from('# café\ndef latin():\n    pass\n', 'latin1');
+  const { graph } = await projectFor(t, { 'a.py': bytes });
+  assert.deepEqual([functionsOf(graph), codes(graph, 'a.py')], [['latin'], ['encoding']]);
+  fields(graph.getFile('a.py'), { size: bytes.length, contentHash: createHash('sha256').update(bytes).digest('hex') });
+});
+
+test('binary and oversized files are records without nodes, which a sync leaves alone', async (t) => {
+  const { graph, result } = await projectFor(t, {
+    'at-limit.py': 'def fits():\n    pass\n#'.padEnd(LIMIT, '-'),
+    'over.py': 'def huge():\n    pass\n#'.padEnd(LIMIT + 1, '-'),
+    'video.ts': Buffer.from([0x47, 0, 0xff, 0x10, 0, 0]),
+    'odd-nul.js': `function separated() { return 'a\0b'; }\n`,
+  });
+  fields(result, { success: true, filesIndexed: 2, filesSkipped: 2, filesErrored: 0 });
+  assert.deepEqual(functionsOf(graph), ['fits', 'separated']);
+  assert.deepEqual([codes(graph, 'over.py'), codes(graph, 'video.ts')], [['size_exceeded'], ['binary_content']]);
+  fields(graph.getFile('over.py'), { nodeCount: 0, size: LIMIT + 1 });
+  fields(await graph.sync(), { filesAdded: 0, filesModified: 0 });
+});
+
+test('edges into a file go when it outgrows the limit, and return when it shrinks', async (t) => {
+  const { root, graph } = await projectFor(t, {
+    ...good,
+    'user.py': 'from good import fine\ndef use():\n    fine()\n',
+  });
+  for (const padding of [LIMIT, 0]) {
+    write(root, { 'good.py': good['good.py'] + '#'.repeat(padding) });
+    await graph.sync();
+    await assertFresh(graph);
+  }
+  assert.equal(graph.getCallees(graph.getNodesByName('use')[0].id).length, 1);
+});
+
+test('what cannot be read is reported, and taken in once it can be', { skip: !obeysPermissions }, async (t) => {
+  const files = { ...good, 'shut.py': 'def shut():\n    pass\n', 'closed/a.py': 'def closed():\n    pass\n' };
+  const setModes = (root, mode) => ['shut.py', 'closed'].forEach((name) => fs.chmodSync(path.join(root, name), mode));
+  const { root, graph, result } = await projectFor(t, files, (at) => setModes(at, 0));
+  fields(result, { success: true, filesIndexed: 1, filesErrored: 1 });
+  assert.deepEqual(
+    result.errors.map((problem) => `${problem.filePath} ${problem.code}`),
+    ['closed read_error', 'shut.py read_error'],
+  );
+  setModes(root, 0o755);
+  await graph.sync();
+  assert.deepEqual(functionsOf(graph), ['closed', 'fine', 'shut']);
+});
+
+test('an index in a read-only folder answers, and names what is stale', { skip: !obeysPermissions }, async (t) => {
+  const root = await cli.indexed(good);
+  const indexDir = path.join(root, '.codegraph');
+  for (const name of fs.readdirSync(indexDir)) fs.chmodSync(path.join(indexDir, name), 0o444);
+  fs.chmodSync(indexDir, 0o555);
+  t.after(() => fs.chmodSync(indexDir, 0o755));
+  write(root, { 'late.py': '' });
+  const { code, stdout, stderr } = await cli.run(['query', 'fine'], { cwd: root });
+  assert.equal(code, 0, stderr);
+  has(stdout, 'good.py');
+  has(stderr, 'late.py');
+});
+
+/** Another process edits the database: two copies of SQLite in one process would break each other's locks. */
+async function execute(root, sql) {
+  const script = 'new (require(process.argv[1]))(process.argv[2]).exec(process.argv[3])';
+  const { code, stderr } = await runNode(['-e', script, require.resolve('libsql'), databaseOf(root), sql]);
+  assert.equal(code, 0, stderr);
+}
+
+const unusable = {
+  "the original's": async (root) => {
+    fs.rmSync(databaseOf(root));
+    await execute(
+      root,
+      "PRAGMA journal_mode = WAL; CREATE TABLE nodes (id, name); INSERT INTO nodes VALUES ('f', 'outdated')",
+    );
+    write(root, { '.codegraph/.gitignore': '*.db\n', '.codegraph/daemon.pid': '{}' });
+  },
+  "another format's": (root) => execute(root, 'PRAGMA user_version = 9999'),
+  "another extractor's": (root) =>
+    execute(root, "UPDATE meta SET value = 0 WHERE name = 'extraction_version'; DELETE FROM symbols"),
+  'an overwritten': (root) => fs.writeFileSync(databaseOf(root), 'not a database '.repeat(999)),
+};
+
+for (const [whose, spoil] of Object.entries(unusable)) {
+  test(`${whose} index is rebuilt on first use, and other programs' files stay`, async (t) => {
+    const root = folder({ ...good, '.codegraph/theirs.db': 'kept' });
+    (await CodeGraph.init(root, { index: true })).close();
+    await spoil(root);
+    const graph = CodeGraph.openSync(root);
+    t.after(() => graph.close());
+    assert.deepEqual(functionsOf(graph), ['fine']);
+    assert.equal(read(root, '.codegraph', 'theirs.db'), 'kept');
+    has(read(root, '.codegraph', '.gitignore').split('\n'), '*', '!.gitignore');
+  });
+}
+
+test('a read-only handle refuses a damaged index, and names the cure', async () => {
+  const root = folder({ ...good, '.codegraph/codegraph.db': 'not a database '.repeat(999) });
+  const graph = CodeGraph.openSync(root, { readOnly: true });
+  assert.throws(() => graph.getFiles(), { code: 'INDEX_DAMAGED', message: /codegraph index --force/ });
+  graph.close();
+});
+
+test('damage that only a write meets makes the sync rebuild', async (t) => {
+  const { root, graph } = await projectFor(t, good);
+  await execute(root, "UPDATE units SET data = x'ff'");
+  write(root, { 'good.py': 'def better():\n    pass\n' });
+  await graph.sync();
+  assert.deepEqual(functionsOf(graph), ['better']);
+});
+
+test(
+  'an open handle follows an index that was deleted and made again',
+  { skip: process.platform === 'win32' },
+  async (t) => {
+    const { root, graph } = await projectFor(t, good);
+    assert.deepEqual(functionsOf(graph), ['fine']);
+    fs.rmSync(path.join(root, '.codegraph'), { recursive: true });
+    await assert.rejects(graph.sync(), { code: 'NOT_INDEXED' });
+    await cli.ok(['init'], { cwd: write(root, { 'good.py': 'def again():\n    pass\n' }) });
+    assert.deepEqual(functionsOf(graph), ['again']);
+  },
+);
