@@ -102,7 +102,7 @@
    value: [(call_expression function: (_) @_function) (member_expression object: (call_expression function: (_) @_function))] @value)
  @pattern.same (#eq? @_function "require") (#set! hidden))
 (variable_declarator name: (_) @pattern type: (_)? @type value: (_)? @value) @pattern.same
-[(identifier) (property_identifier) (private_property_identifier) (string) (number) (computed_property_name)] @pattern.name
+[(identifier) (this) (property_identifier) (private_property_identifier) (string) (number) (computed_property_name)] @pattern.name
 (object_pattern (_)* @pattern) @pattern.tuple
 (array_pattern (_)* @item) @pattern.tuple
 (shorthand_property_identifier_pattern) @pattern.field @name
@@ -147,6 +147,8 @@
 (new_expression constructor: (_) @callee (type_arguments (_)* @type_argument)? (arguments (_)* @argument)?) @new
 (spread_element (_) @value) @spread
 ((await_expression (_) @value) @operate (#set! operation await))
+; The grammar reads `a + b!.c` as `(a + b)!.c`.
+(non_null_expression [(binary_expression right: (_) @value) (unary_expression argument: (_) @value)]) @same
 [(parenthesized_expression . (_) @value) (non_null_expression (_) @value) (satisfies_expression . (_) @value)
  (as_expression "const" (_) @value) (sequence_expression (_) @value .)]
 @same

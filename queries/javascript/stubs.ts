@@ -10,7 +10,7 @@ interface Generator<T> extends Iterator<T> {}
 interface AsyncGenerator<T> extends Iterable<T> {}
 interface ArrayLike<T> { __item(): T }
 
-declare class Array<T> extends Iterable<T> {
+declare class Array<T> implements Iterable<T> {
   static from<T>(items: Iterable<T>): T[];
   static from<T, U>(items: Iterable<T>, map: (item: T) => U): U[];
   static of<T>(...items: T[]): T[];
@@ -43,7 +43,7 @@ declare class Array<T> extends Iterable<T> {
 type ReadonlyArray<T> = Array<T>;
 type Tuple<T> = Array<T>;
 
-declare class Set<T> extends Iterable<T> {
+declare class Set<T> implements Iterable<T> {
   constructor(items?: Iterable<T>);
   add(item: T): this;
   forEach(visit: (item: T) => any): void;
@@ -52,7 +52,7 @@ declare class Set<T> extends Iterable<T> {
 }
 type ReadonlySet<T> = Set<T>;
 
-declare class Map<K, V> extends Iterable<[K, V]> {
+declare class Map<K, V> implements Iterable<[K, V]> {
   constructor(entries?: Iterable<[K, V]>);
   get(key: K): V;
   set(key: K, value: V): this;

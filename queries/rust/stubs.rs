@@ -210,6 +210,9 @@ impl<T> Arc<T> {
     fn clone(value: Arc<T>) -> Arc<T>;
     fn downgrade(value: Arc<T>) -> Weak<T>;
     fn from_raw(pointer: Pointer<T>) -> Arc<T>;
+    fn try_unwrap(value: Arc<T>) -> Result<T>;
+    fn get_mut(value: Arc<T>) -> Option<T>;
+    fn make_mut(value: Arc<T>) -> T;
     fn deref(&self) -> T;
     fn as_ref(&self) -> T;
 }
@@ -229,6 +232,9 @@ impl<T> Pin<T> {
     fn get_unchecked_mut(self) -> T;
     fn map_unchecked_mut<U>(self, f: fn(T) -> U) -> Pin<U>;
     fn set(&self);
+}
+/// What `pin_project` generates: a view with the same fields.
+impl<T> Projected for Pin<T> {
     fn project(self) -> T;
     fn project_ref(self) -> T;
 }

@@ -81,14 +81,22 @@ pub struct Definition {
     pub value: Option<ExprId>,
     /// A value of the type that is expected where a lambda or record is written.
     pub context: Option<ExprId>,
-    /// The build condition that it needs, if that is off by default.
-    pub condition: Option<NameId>,
+    pub condition: Condition,
     pub parameters: List,
     /// Each is an [`Expr::Definition`].
     pub type_parameters: List,
     /// Supertypes, or a type parameter's bounds.
     pub supertypes: List,
     pub decorators: List,
+}
+
+/// What may leave a definition out of the default build.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Condition {
+    /// A written condition that is off by default.
+    pub written: Option<NameId>,
+    /// The macros that it is written in, as an [`Expr::Both`]. One of them may be flagged `DISABLES`.
+    pub macros: Option<ExprId>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -47,6 +47,8 @@ bitflags::bitflags! {
         const TYPE_ONLY = 1 << 23;
         /// Its members are also names of the scope around it, as those of a C enum are.
         const TRANSPARENT = 1 << 24;
+        /// A macro that puts the items it is given under a build condition that is off by default.
+        const DISABLES = 1 << 25;
 
         // The rest only steer extraction, and are not stored.
 

@@ -76,9 +76,11 @@ impl<'f> Digests<'f> {
         let state = &mut Xxh3Default::new();
         (facts.scope(id), facts.name(definition.name), definition.role, definition.flags).hash(state);
         definition.symbol.map(|symbol| facts.symbol_marks[symbol as usize]).hash(state);
-        definition.condition.map(|name| facts.hash(name)).hash(state);
+        definition.condition.written.map(|name| facts.hash(name)).hash(state);
         definition.value.is_some().hash(state);
-        [definition.declared, definition.context].map(|expr| expr.map(|expr| self.expr(expr))).hash(state);
+        [definition.declared, definition.context, definition.condition.macros]
+            .map(|expr| expr.map(|expr| self.expr(expr)))
+            .hash(state);
         [definition.type_parameters, definition.supertypes, definition.decorators]
             .map(|list| self.list(list))
             .hash(state);

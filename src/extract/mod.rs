@@ -17,7 +17,7 @@ mod tables;
 mod tree;
 
 pub use expr::{DefId, Expr, ExprId, List, NameId, Operation, Space};
-pub use facts::{Definition, Facts, Parameter, Role, Use};
+pub use facts::{Condition, Definition, Facts, Parameter, Role, Use};
 pub use flags::Flags;
 pub use symbol::Symbol;
 pub use syntax::{Grammar, PathKeyword, Syntax};

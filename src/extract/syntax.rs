@@ -60,7 +60,7 @@ pub struct Syntax {
     pub flags_of_file: fn(path: &str) -> Flags,
     /// The build condition that a whole file needs, if that is off by default.
     pub condition_of_file: fn(path: &str, text: &str) -> Option<String>,
-    /// Whether the text of a decorator or a macro's name is a build condition that is off by default.
+    /// Whether the text of a decorator, or of a macro's definition, holds a build condition that is off by default.
     pub is_off_by_default: fn(text: &str) -> bool,
     /// For languages whose packages are folders: the one namespace that a package clause opens.
     pub package_of: Option<fn(path: &str, name: &str) -> String>,

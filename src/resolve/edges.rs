@@ -24,6 +24,11 @@ impl<'a> Evaluator<'a> {
         let unit = self.home;
         let mut resolution = Resolution::default();
         let mut external: BTreeMap<NodeKey, Vec<&str>> = BTreeMap::new();
+        // A supertype's name is looked up among inherited members too, so the two must not wait on each other.
+        for (id, _) in unit.facts.definitions().filter(|(_, definition)| !definition.supertypes.is_empty()) {
+            self.viewer = In { unit, id };
+            self.lineage(self.viewer);
+        }
         for used in unit.facts.uses() {
             self.viewer = In { unit, id: used.from };
             let site = self.viewer.site(used.expr);
@@ -109,6 +114,14 @@ impl<'a> Evaluator<'a> {
             Target::New { def, .. } if def.is_stub() => {
                 verdict.outside = (def.role() != Role::Variant).then(|| def.name().text)
             }
+            // `Self { … }` and `cls()` name no class, and the second may build any subclass.
+            Target::New { instance: Value::This(_), def, constructor } => {
+                constructor
+                    .map(|callee| callee.candidate.def)
+                    .into_iter()
+                    .chain([def])
+                    .for_each(|def| add(EdgeKind::References, def));
+            }
             Target::New { def, constructor, .. } => {
                 add(EdgeKind::Instantiates, def);
                 if let Some(constructor) =
@@ -128,7 +141,12 @@ impl<'a> Evaluator<'a> {
             Target::Conversion(_) | Target::Value(..) => {}
             Target::Through(variable, &held) => {
                 self.judge_call(held, call, verdict);
-                let kind = if verdict.edges.is_empty() { EdgeKind::Calls } else { EdgeKind::References };
+                // A declared type says only what its value is like, and a field that is assigned may be assigned again.
+                if variable.get().declared.is_some() || variable.is(Flags::ASSIGNED) {
+                    verdict.edges.iter_mut().for_each(|edge| edge.0 = EdgeKind::References);
+                }
+                let is_followed = verdict.edges.iter().any(|edge| edge.0 != EdgeKind::References);
+                let kind = if is_followed { EdgeKind::References } else { EdgeKind::Calls };
                 verdict.edges.extend(variable.node().map(|node| (kind, node)));
                 // A variable without a node may stand for an import that was not found.
                 let is_lost = variable.node().is_none() && matches!(held, Target::Value(Value::Unknown, _));

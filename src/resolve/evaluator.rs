@@ -153,7 +153,17 @@ impl<'a> Evaluator<'a> {
 
     /// A value of the type that an expression names.
     pub fn typed(&mut self, class: Site<'a>) -> Value<'a> {
-        let class = self.value(class);
+        let class = match class.expr() {
+            // Where types are values, a string in one is a name that is not yet defined.
+            Expr::Literal { text: Some(name), .. } if class.semantics().types_are_values => {
+                let file = self.def(class.unit, DefId::FILE);
+                let meaning = self.look_up(file, class.spell(name), Space::Type);
+                meaning.map_or(Value::Unknown, |meaning| {
+                    self.nested(|this| this.value_of(meaning)).unwrap_or(Value::Unknown)
+                })
+            }
+            _ => self.value(class),
+        };
         self.instance(class)
     }
 

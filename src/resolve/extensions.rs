@@ -121,7 +121,7 @@ impl<'a> Evaluator<'a> {
         let target @ Value::Instance(def, [Value::Generic(_)]) = self.concrete(Value::This(extension)) else {
             return false;
         };
-        let Some(scope) = self.extensions_of(target).filter(|_| def.is_stub() && !extension.is_stub()) else {
+        let Some(scope) = self.extensions_of(target).filter(|_| def.is_stub()) else {
             return false;
         };
         let mut derefs = def.semantics().protocols.iter().filter(|protocol| protocol.0 == Operation::Deref);
@@ -130,7 +130,7 @@ impl<'a> Evaluator<'a> {
 
     pub fn is_forwarding(&mut self, member: Def<'a>) -> bool {
         let parent = self.parent(member);
-        parent.role() == Role::Extension && !member.is_stub() && self.is_for_wrapper(parent)
+        parent.role() == Role::Extension && !parent.get().supertypes.is_empty() && self.is_for_wrapper(parent)
     }
 
     /// Members that come from a contract which an extension gives to every type within some bounds.

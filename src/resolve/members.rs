@@ -97,7 +97,7 @@ impl<'a> Evaluator<'a> {
                     return self.member(inner, name, space);
                 }
                 Some(inner) => object = inner,
-                None => return forwarded.or_else(|| self.explained(&search, name)),
+                None => return forwarded.filter(|_| !search.is_open).or_else(|| self.explained(&search, name)),
             }
         }
         forwarded
@@ -137,12 +137,13 @@ impl<'a> Evaluator<'a> {
         if candidates.is_empty() {
             self.blanket_members(this, &ancestors, name, space, &mut candidates);
         }
-        if candidates.iter().any(|candidate| candidate.def.is(Flags::STATIC) == is_static)
-            && !self.home.semantics.implicit_members
+        // Where a class and its instances each have a member of this name, the receiver says which is meant.
+        let is_declared = |candidate: &Candidate, as_static: bool| {
+            candidate.def.is(Flags::STATIC) == as_static && !candidate.def.is(Flags::ASSIGNED)
+        };
+        if candidates.iter().any(|candidate| is_declared(candidate, is_static)) && !self.home.semantics.implicit_members
         {
-            candidates.retain(|candidate| {
-                candidate.def.is(Flags::STATIC) == is_static || candidate.def.role() != Role::Function
-            });
+            candidates.retain(|candidate| !is_declared(candidate, !is_static));
         }
         let mut defs: Defs = candidates.iter().map(|candidate| candidate.def).collect();
         let has_twins = self.drop_twins(&mut defs);

@@ -155,7 +155,7 @@ impl<'a> Evaluator<'a> {
         let role = if is_outsider && scope.semantics().explicit_exports { Role::Export } else { Role::Import };
         let mut wildcards: Defs = self.children(scope, special::ANY).filter(|def| def.role() == role).collect();
         // Those that are built by default come first.
-        wildcards.sort_by_key(|def| def.get().condition.is_some());
+        wildcards.sort_by_cached_key(|&def| self.condition(def).is_some());
         wildcards
     }
 

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::evaluator::Evaluator;
 use super::value::{Candidate, Def, Found, In, Meaning, Name, Outside, Value};
 use super::{Located, Overloading, Unit};
-use crate::extract::{DefId, Flags, Hash, Role, Scope, Space};
+use crate::extract::{DefId, Expr, Flags, Hash, Role, Scope, Space};
 use crate::model::path;
 
 pub type Defs<'a> = SmallVec<[Def<'a>; 4]>;
@@ -212,9 +212,12 @@ impl<'a> Evaluator<'a> {
         if only_exports && defs.iter().all(|def| def.is(Flags::ASSIGNED)) {
             return None;
         }
+        // The answer is not everyone's if a cycle cut it short, or if it depends on the build condition of who asks.
         let is_cut_short = self.memo.following.iter().any(|(def, _)| defs.contains(def));
+        let is_conditional = |def: &Def| def.get().condition.written.is_some() || def.get().condition.macros.is_some();
+        let is_general = !is_cut_short && (defs.len() == 1 || !defs.iter().any(is_conditional));
         let meaning = self.choose(defs, space);
-        if !is_cut_short {
+        if is_general {
             self.memo.names.insert(key, meaning);
         }
         meaning
@@ -271,13 +274,34 @@ impl<'a> Evaluator<'a> {
 
     /// Of namesakes under different build conditions, keeps those that are built with the code being resolved.
     /// Says whether it dropped any.
-    pub fn drop_twins(&self, defs: &mut Defs<'a>) -> bool {
-        let condition = |def: Def| def.get().condition.map(|name| def.facts().hash(name));
-        let (own, count) = (condition(self.viewer), defs.len());
-        if defs.iter().any(|&def| condition(def) == own) {
-            defs.retain(|def| condition(*def) == own);
+    pub fn drop_twins(&mut self, defs: &mut Defs<'a>) -> bool {
+        let count = defs.len();
+        if count > 1 {
+            let own = self.condition(self.viewer);
+            let kept: Defs = defs.iter().copied().filter(|&def| self.condition(def) == own).collect();
+            if !kept.is_empty() {
+                *defs = kept;
+            }
         }
         defs.len() < count
+    }
+
+    /// What leaves a definition out of the default build, if anything does.
+    pub fn condition(&mut self, def: Def<'a>) -> Option<Hash> {
+        let condition = def.get().condition;
+        let mut macros = condition.macros.map(|macros| def.site(macros));
+        while let Some(Expr::Both(list)) = macros.take().map(|site| site.expr()) {
+            for site in def.sites(list) {
+                match (site.expr(), self.meaning(site)) {
+                    (Expr::Both(_), _) => macros = Some(site),
+                    (_, Meaning::Found(found)) if found.first().is(Flags::DISABLES) => {
+                        return Some(found.first().name().hash);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        condition.written.map(|name| def.facts().hash(name))
     }
 
     fn follow(&mut self, import: Def<'a>, space: Space) -> Option<Meaning<'a>> {

@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use std::hash::BuildHasher;
 
-use crate::extract::{DefId, Definition, Expr, ExprId, Facts, Flags, List, NameId, Role, Syntax};
+use crate::extract::{Condition, DefId, Definition, Expr, ExprId, Facts, Flags, List, NameId, Role, Syntax};
 
 pub struct Builder {
     pub facts: Facts,
@@ -24,7 +24,7 @@ impl Builder {
         };
         let mut builder = Builder { facts, names: HashTable::new(), shared: FxHashMap::default() };
         builder.name("");
-        builder.define(NameId::EMPTY, Role::Module, (syntax.flags_of_file)(path), DefId::FILE, None);
+        builder.define(NameId::EMPTY, Role::Module, (syntax.flags_of_file)(path), DefId::FILE, Condition::default());
         builder
     }
 
@@ -79,14 +79,7 @@ impl Builder {
         }
     }
 
-    pub fn define(
-        &mut self,
-        name: NameId,
-        role: Role,
-        flags: Flags,
-        parent: DefId,
-        condition: Option<NameId>,
-    ) -> DefId {
+    pub fn define(&mut self, name: NameId, role: Role, flags: Flags, parent: DefId, condition: Condition) -> DefId {
         self.facts.definitions.push(Definition {
             name,
             role,
@@ -109,24 +102,21 @@ impl Builder {
         &mut self.facts.definitions[id.index()]
     }
 
-    /// The lambda or record that an expression is, if it has yet to learn what is expected of it.
-    pub fn awaiting_context(&self, value: ExprId) -> Option<DefId> {
-        match self.facts.expr(value) {
-            Expr::Labelled(_, inner) => self.awaiting_context(inner),
-            Expr::Definition(id) => {
-                let definition = self.facts.definition(id);
-                let is_anonymous =
-                    definition.name == NameId::EMPTY && matches!(definition.role, Role::Function | Role::Record);
-                (is_anonymous && definition.context.is_none()).then_some(id)
-            }
-            _ => None,
-        }
-    }
-
     /// Tells a lambda or record what is expected where it is written.
     pub fn expect(&mut self, value: ExprId, expected: Expr) {
-        if let Some(id) = self.awaiting_context(value) {
-            self.definition(id).context = Some(self.expr(expected));
+        let choices: SmallVec<[ExprId; 2]> = match self.facts.expr(value) {
+            Expr::Labelled(_, inner) => smallvec::smallvec![inner],
+            Expr::Either(values) => self.facts.list(values).into(),
+            _ => smallvec::smallvec![value],
+        };
+        for choice in choices {
+            let Expr::Definition(id) = self.facts.expr(choice) else { continue };
+            let definition = self.facts.definition(id);
+            let is_anonymous =
+                definition.name == NameId::EMPTY && matches!(definition.role, Role::Function | Role::Record);
+            if is_anonymous && definition.context.is_none() {
+                self.definition(id).context = Some(self.expr(expected));
+            }
         }
     }
 }

@@ -15,14 +15,11 @@ pub struct Modifiers {
 impl<'t> Lowering<'t> {
     /// Keeps a decorator for the definition that follows it.
     pub(super) fn await_definition(&mut self, decorator: Match) {
-        self.note_condition(self.text_of(decorator.node));
-        self.decorators.push(decorator);
-    }
-
-    pub(super) fn note_condition(&mut self, text: &str) {
+        let text = self.text_of(decorator.node);
         if (self.syntax.is_off_by_default)(text) {
-            self.condition = Some(self.out.name(text));
+            self.condition.written = Some(self.out.name(text));
         }
+        self.decorators.push(decorator);
     }
 
     /// The pattern's flags, the keywords among the node's children, and what `@modifier` and `@decorator` capture.

@@ -102,6 +102,9 @@ impl<'t> Lowering<'t> {
             _ if found.settings.space == Some(Space::Type) => Role::Type,
             (_, Some(kind)) => role_of(kind),
         };
+        if role == Role::Macro && (self.syntax.is_off_by_default)(self.text_of(node)) {
+            modifiers.flags |= Flags::DISABLES;
+        }
         if kind.is_some_and(NodeKind::is_contract) {
             modifiers.flags |= Flags::CONTRACT;
         }

@@ -13,11 +13,15 @@ impl Lowering<'_> {
     /// Its value is that of the code only where the pattern says so, since a macro may give anything.
     pub(super) fn embedded(&mut self, found: &Match, want: Want) -> ExprId {
         let outer_condition = self.condition;
-        if let Some(name) = found.get(Part::Name) {
+        if found.get(Part::Name).is_some() {
             let callee = self.callee(found);
             let call = self.out.unique(Expr::Call { callee, arguments: List::default() });
             self.record_use(call, EdgeKind::Calls, found.node);
-            self.note_condition(self.text_of(name));
+            if !self.locals.are_open(false) {
+                let macros: Vec<ExprId> = self.condition.macros.into_iter().chain([callee]).collect();
+                let macros = self.out.list(&macros);
+                self.condition.macros = Some(self.out.unique(Expr::Both(macros)));
+            }
         }
         let settings = found.settings;
         let has_value = found.has(Flags::TRANSPARENT) || settings.operation.is_some();

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::builder::Builder;
-use crate::extract::{DefId, Expr, ExprId, Flags, NameId, Role};
+use crate::extract::{Condition, DefId, Expr, ExprId, Flags, NameId, Role};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LocalId(u32);
@@ -115,7 +115,8 @@ impl Locals {
                 out.replace(captured, Expr::Either(only));
             }
             if local.is_awaited {
-                let definition = out.define(local.name, Role::Variable, Flags::empty(), local.function, None);
+                let definition =
+                    out.define(local.name, Role::Variable, Flags::empty(), local.function, Condition::default());
                 out.definition(definition).value = Some(value);
             }
         }

@@ -20,7 +20,7 @@ use self::locals::{LocalId, Locals};
 use super::lines::Lines;
 use super::query::{Form, Match, Query, Table};
 use super::tree::{self, NodeId, PARSE_TIME_LIMIT, Parsed, Tree};
-use super::{DefId, Expr, ExprId, Extraction, NameId, Parameter, Symbol, Syntax, Use};
+use super::{Condition, DefId, Expr, ExprId, Extraction, NameId, Parameter, Symbol, Syntax, Use};
 use crate::model::{EdgeKind, Problem, ProblemCode, Severity};
 
 /// Deeper syntax is left out, which bounds the stack. Written code stays far below it; long `else if` chains come nearest.
@@ -76,7 +76,7 @@ struct Lowering<'t> {
     decorators: Vec<Match>,
     /// The scope whose new definitions are exported.
     exporting: Option<DefId>,
-    condition: Option<NameId>,
+    condition: Condition,
     /// The values that `case` forms match, innermost last, each with the local that holds it.
     subjects: Vec<(ExprId, Option<LocalId>)>,
     /// Whether new definitions are no nodes.
@@ -154,7 +154,8 @@ impl Frame {
 impl<'t> Lowering<'t> {
     fn new(syntax: &'static Syntax, path: &'t str, text: &'t str) -> Lowering<'t> {
         let mut out = Builder::new(syntax, path);
-        let condition = (syntax.condition_of_file)(path, text).map(|condition| out.name(&condition));
+        let written = (syntax.condition_of_file)(path, text).map(|condition| out.name(&condition));
+        let condition = Condition { written, macros: None };
         out.definition(DefId::FILE).condition = condition;
         Lowering {
             syntax,

@@ -1,9 +1,11 @@
 //! `cfg` conditions. Where several definitions share a name, the default is 64-bit Linux with every feature on.
 
-/// Takes an attribute, or the name of a macro: those that wrap items in a negated `cfg` are named `cfg_not_…`.
+/// Takes an attribute, or a macro's definition, which counts if it puts a condition on the items that it is given.
 pub fn is_off_by_default(text: &str) -> bool {
-    let condition = text.strip_prefix("#[cfg(").and_then(|rest| rest.strip_suffix(")]"));
-    condition.map_or(text.starts_with("cfg_not_"), |condition| !holds(condition, 0))
+    let is_wrapper = text.contains(":item") || text.contains(": item");
+    let mut conditions = text.split("#[cfg(").skip(1).filter_map(|rest| Some(rest.split_once(")]")?.0));
+    (text.starts_with("#[") || is_wrapper)
+        && conditions.next().is_some_and(|condition| !condition.contains('$') && !holds(condition, 0))
 }
 
 fn holds(condition: &str, depth: u32) -> bool {
