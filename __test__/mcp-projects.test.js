@@ -79,6 +79,21 @@ test('an answer from the index of another worktree opens with a notice', async (
   );
 });
 
+test('a failure inside the server costs one call', async () => {
+  const preload = `const path = require('node:path');
+    const { join } = path;
+    path.join = (...parts) => {
+      if (String(parts[0]).endsWith('faulty')) throw new Error('no folder for this one');
+      return join(...parts);
+    };`;
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(path.join(folder({ 'fail.cjs': preload }), 'fail.cjs'))}` };
+  await connected({ cwd: await tinyProject(), env }, async (client) => {
+    const { isError, structuredContent } = await client.call('status', { projectPath: path.join(folder(), 'faulty') });
+    assert.deepEqual([isError, structuredContent.error.type], [true, 'INTERNAL']);
+    await findsTiny(client);
+  });
+});
+
 // Freshness
 test('the first reply already includes edits made before the start', async () => {
   const cwd = write(await tinyProject(), { 'early.ts': 'export function earlyBird() {}\n' });

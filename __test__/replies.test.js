@@ -8,7 +8,7 @@ const { cli, fields, has, lacks, names, once, words } = require('./support');
 const many = (count, line) => Array.from({ length: count }, (_, n) => line(n)).join('');
 
 const SHOP = {
-  'shop/__init__.py': '',
+  'shop/__init__.py': 'from shop.app import App\n',
   'shop/store.py': `class Store:
     def save(self, order):
         raise NotImplementedError
@@ -153,7 +153,7 @@ test('impact gives the edits, a risk with its reason, and the tests that a runne
   const reply = await ask('impact SqlStore.save');
   const [summary, byFile] = reply.split(/^(?=\*\*shop\/store\.py:\*\*$)/m);
   has(summary, 'calls through Store.save: shop/checkout.py:5,6', 'possible: shop/checkout.py:14');
-  has(summary, 'tests/test_checkout.py::test_submit (through submit)');
+  has(summary, 'tests/test_checkout.py (through submit: test_submit)');
   assert.match(summary, /^Risk: \w+ \(.+\)$/m);
   lacks(summary.split('Tests to run')[1], 'conftest');
   assert.deepEqual(byFile.match(/\w+:\d+/g), ['save:10', 'submit:4', 'retry:9', 'test_submit:4']);
@@ -169,6 +169,21 @@ test('tests that use the type at the end of a chain are possible, ranked by shar
     ],
   );
   assert.match(await ask('impact lonely'), /Risk: .*no test found[^]*Tests: no test found/);
+});
+
+test("what a package's entry file offers is public, but for its private members", async () => {
+  has(await ask('impact allowed_methods'), 'Risk: medium (reached from App.__call__', 'offered by shop/__init__.py');
+  lacks(await ask('impact _orphan'), 'outside');
+  has(await ask('impact clean'), 'Risk: low');
+});
+
+test('a function inside a test counts as that test, and a decorator as one site', async () => {
+  const cwd = await cli.indexed({
+    'web.py': 'def route(path):\n    return lambda view: view\n',
+    'test_web.py': 'from web import route\n\n\ndef test_home():\n    @route("/")\n    def home():\n        pass\n',
+  });
+  has(await cli.ok(['impact', 'route'], { cwd }), 'test_web.py (uses it: test_home)');
+  assert.equal((await cli.ok(['callers', 'route'], { cwd })).match(/@route/g).length, 1);
 });
 
 test('with namesakes, every place but a symbol of the file stays above the first heading', async () => {

@@ -168,6 +168,7 @@ impl Server {
         }
         match catch_unwind(AssertUnwindSafe(|| self.response(&id, &method, &params))) {
             Ok(response) => response.map_or(Ok(()), |response| send(&response)),
+            Err(panic) if method == "tools/call" => send(&rpc::result(&id, calls::failure(&Error::from_panic(panic)))),
             Err(panic) => send(&rpc::error(&id, rpc::INTERNAL_ERROR, &Error::from_panic(panic).message)),
         }
     }

@@ -13,7 +13,7 @@ use crate::model::{Edge, EdgeKind, NodeKind, Result};
 /// More than the largest budget can show.
 const MAX_PIECES: usize = 50;
 /// A match that scores less, where the best has 1, is not worth its bytes.
-const MIN_SCORE: f64 = 0.2;
+const MIN_SCORE: f64 = 0.12;
 /// The same, when the query is a list of names and so has said what it wants.
 const MIN_SCORE_BESIDE_NAMES: f64 = 0.6;
 /// A name with more definitions than this does not pick any one of them.

@@ -9,7 +9,7 @@ use super::standing::Role;
 use super::survey::{Definition, Survey};
 use super::test_search::{self, Test};
 use super::uses::{self, Possible, Use};
-use crate::model::{Edge, EdgeKind, NodeKey, NodeKind, Result, Visibility};
+use crate::model::{Edge, EdgeKind, NodeKey, NodeKind, Result, Visibility, path};
 
 pub const DEFAULT_DEPTH: usize = 2;
 pub const MAX_DEPTH: usize = 10;
@@ -48,6 +48,7 @@ pub struct Outlook {
     pub tests: Vec<Test>,
     /// The possible uses of affected symbols, none of which was followed.
     pub not_followed: usize,
+    pub exposure: Option<Exposure>,
     pub risk: Risk,
     pub reason: String,
 }
@@ -191,38 +192,72 @@ fn outlook(survey: &Survey, starts: &[Definition], impact: &Impact) -> Result<Ou
         let possible = uses::possible_incoming(survey, affected)?;
         sites.extend(possible.into_iter().map(|possible| (possible.site.source_key, possible.site.at)));
     }
-    let (risk, reason) = assess(impact, &ends, &tests, sites.len());
-    let reached_from = ends.iter().map(|end| reach.chain(end)).collect();
-    Ok(Outlook { reached_from, tests, not_followed: sites.len(), risk, reason })
+    let entry = ends.iter().find_map(|end| entrance(survey, &end.definition).transpose()).transpose()?;
+    let mut outlook = Outlook {
+        reached_from: ends.iter().map(|end| reach.chain(end)).collect(),
+        tests,
+        not_followed: sites.len(),
+        exposure: exposure(survey, &impact.definition)?,
+        risk: Risk::Unknown,
+        reason: String::new(),
+    };
+    (outlook.risk, outlook.reason) = assess(impact, &outlook, entry);
+    Ok(outlook)
 }
 
-pub fn is_public(definition: &Definition) -> bool {
-    definition.role == Role::Product
-        && definition.visibility.map_or(definition.is_exported, |visibility| visibility == Visibility::Public)
+/// How code outside the project can get at a definition.
+pub enum Exposure {
+    Declared,
+    /// A package's entry file, given here, imports it or its type.
+    Offered(String),
 }
 
-fn assess(impact: &Impact, ends: &[&Step], tests: &[Test], not_followed: usize) -> (Risk, String) {
-    let users = impact.direct.iter().filter(|found| found.other.role == Role::Product);
-    let callers = users.filter(|found| !matches!(found.edge.kind, EdgeKind::Imports | EdgeKind::Exports));
-    let files = FxHashSet::from_iter(callers.map(|found| &found.other.file_path)).len();
-    let entry = ends.iter().map(|step| &step.definition).find_map(|end| match end.kind {
+pub fn exposure(survey: &Survey, definition: &Definition) -> Result<Option<Exposure>> {
+    let is_hidden = |symbol: &Definition| {
+        symbol.visibility.is_some_and(|visibility| visibility != Visibility::Public)
+            || symbol.name.starts_with(['_', '#']) && !symbol.name.ends_with("__")
+    };
+    let containers = survey.containers(definition)?;
+    if definition.role != Role::Product
+        || is_hidden(definition)
+        || containers.iter().any(|container| container.kind.is_callable() || is_hidden(container))
+    {
+        return Ok(None);
+    }
+    let outermost = containers.last().unwrap_or(definition);
+    let importers = survey.sources(outermost.key, &[EdgeKind::Imports, EdgeKind::Exports])?;
+    let entry = importers.iter().find(|importer| {
+        importer.role == Role::Product && matches!(path::stem(&importer.file_path), "__init__" | "index")
+    });
+    let is_declared = definition.is_exported || definition.visibility.is_some();
+    Ok(entry.map(|entry| Exposure::Offered(entry.file_path.clone())).or(is_declared.then_some(Exposure::Declared)))
+}
+
+/// Why the end of a chain of callers is a way into the product, if it is.
+fn entrance(survey: &Survey, end: &Definition) -> Result<Option<String>> {
+    Ok(match end.kind {
         NodeKind::Route => Some(format!("reached from the route {}", end.name)),
         _ if end.role != Role::Product => None,
         NodeKind::File => Some(format!("runs when {} is loaded", end.file_path)),
         _ if end.name == "main" => Some(format!("reached from main in {}", end.file_path)),
-        _ if is_public(end) => Some(format!("reached from {}, which outside code can call", end.label())),
-        _ => None,
-    });
+        _ => exposure(survey, end)?.map(|_| format!("reached from {}, which outside code can call", end.label())),
+    })
+}
+
+fn assess(impact: &Impact, outlook: &Outlook, entry: Option<String>) -> (Risk, String) {
+    let users = impact.direct.iter().filter(|found| found.other.role == Role::Product);
+    let callers = users.filter(|found| !matches!(found.edge.kind, EdgeKind::Imports | EdgeKind::Exports));
+    let files = FxHashSet::from_iter(callers.map(|found| &found.other.file_path)).len();
     let (risk, reason) = match entry {
         _ if files >= WIDELY_USED => (Risk::High, format!("used in {files} product files")),
         Some(reason) => (Risk::Medium, reason),
-        None if is_public(&impact.definition) => (Risk::Medium, "it is public".to_owned()),
-        None if not_followed > 0 => {
+        None if outlook.exposure.is_some() => (Risk::Medium, "it is public".to_owned()),
+        None if outlook.not_followed > 0 => {
             (Risk::Unknown, "few certain users, but possible ones were not followed".to_owned())
         }
         None => (Risk::Low, "few users, and no entry point was found to reach it".to_owned()),
     };
-    if impact.definition.is_test() || !tests.is_empty() {
+    if impact.definition.is_test() || !outlook.tests.is_empty() {
         return (risk, reason);
     }
     (if matches!(risk, Risk::Medium | Risk::High) { Risk::High } else { Risk::Medium }, reason + "; no test found")

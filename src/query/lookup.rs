@@ -84,6 +84,7 @@ pub fn definitions(survey: &Survey, text: &str) -> Result<Vec<Definition>> {
         found = survey.adopt_all(Vec::from_iter(survey.reader.node_by_id(text)?));
     }
     if !found.is_empty() {
+        found.sort_by_key(|definition| (definition.role, definition.qualified_name != text));
         return Ok(found);
     }
     let (name, lines) = split_lines(text);

@@ -155,6 +155,13 @@ fn group(calls: Vec<Use>) -> Vec<Neighbour> {
         });
         neighbours[position].sites.push(Site { found, text: None });
     }
+    // `@route("/")` both calls and decorates, and is one site.
+    for Neighbour { sites, .. } in &mut neighbours {
+        let line = |site: &Site| site.found.edge.at.map(|at| at.line);
+        let decorated =
+            FxHashSet::from_iter(sites.iter().filter(|site| site.found.edge.kind == EdgeKind::Decorates).map(line));
+        sites.retain(|site| site.found.edge.kind == EdgeKind::Decorates || !decorated.contains(&line(site)));
+    }
     neighbours
 }
 

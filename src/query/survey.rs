@@ -181,6 +181,13 @@ impl<'s> Survey<'s> {
         Ok(self.sources(member.key, &[EdgeKind::Contains])?.into_iter().find(|owner| owner.kind.is_class_like()))
     }
 
+    /// The symbols around one, nearest first, without its file.
+    pub fn containers(&self, inner: &Definition) -> Result<Vec<Definition>> {
+        let mut containers = self.closure(inner, |current| self.sources(current.key, &[EdgeKind::Contains]))?;
+        containers.retain(|container| container.kind != NodeKind::File);
+        Ok(containers)
+    }
+
     /// What a container holds directly.
     pub fn members(&self, container: &Definition) -> Result<Vec<Definition>> {
         let mut members = self.targets(container.key, &[EdgeKind::Contains])?;

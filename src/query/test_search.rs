@@ -4,18 +4,17 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::impact::{Reach, is_public};
+use super::impact::Reach;
 use super::standing::is_marked_as_test;
 use super::survey::{Definition, Survey};
 use super::uses;
-use crate::model::{NodeKind, Result, path, words};
+use crate::model::{NodeKind, Result, Visibility, path, words};
 use crate::store::Phrase;
 
-/// A test file, by its best test.
+/// The tests of one file that are certain, or those that are possible, by the best of them.
 pub struct Test {
     pub definition: Definition,
     pub reason: Reason,
-    /// How many of the file's tests have a reason.
     pub count: usize,
 }
 
@@ -34,13 +33,16 @@ impl Reason {
     }
 }
 
-/// Whether a test runner would take this symbol or its file, as it would not a fixture or a helper.
-pub fn is_runnable(definition: &Definition) -> bool {
-    let is_named_so = definition.name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("test"));
+fn is_named_as_test(definition: &Definition) -> bool {
+    definition.name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("test")) || is_marked_as_test(definition)
+}
+
+/// Whether a test runner would take this symbol or its file, as it would not a file of fixtures or helpers.
+fn is_runnable(definition: &Definition) -> bool {
     definition.is_test()
         && (path::is_test(path::file_name(&definition.file_path))
             || is_marked_as_test(definition)
-            || is_named_so && definition.kind == NodeKind::Method
+            || is_named_as_test(definition) && definition.kind == NodeKind::Method
             || definition.file_path.split('/').any(|folder| folder == "__tests__"))
 }
 
@@ -54,8 +56,8 @@ pub fn find(survey: &Survey, reach: &Reach) -> Result<Vec<Test>> {
     let mut found = Vec::new();
     for step in reach.steps.iter().filter(|step| is_runnable(&step.definition)) {
         let mut chain = reach.chain(step);
-        chain.pop();
-        found.push(((0, step.distance), step.definition.clone(), Reason::Reaches(chain)));
+        chain.retain(|via| via.file_path != step.definition.file_path || !via.is_test());
+        found.push(((0, chain.len()), step.definition.clone(), Reason::Reaches(chain)));
     }
     for possible in uses::possible_incoming(survey, subject)?.into_iter().filter(|site| is_runnable(&site.within)) {
         found.push(((1, 0), possible.within, Reason::MayCall(subject.clone())));
@@ -63,6 +65,16 @@ pub fn find(survey: &Survey, reach: &Reach) -> Result<Vec<Test>> {
     for (test, method) in users_of_outer_types(survey, reach, |test| scores.contains_key(&test.key))? {
         found.push(((2, 0), test, Reason::UsesTypeOf(method)));
     }
+    // What is defined inside a test is a part of it.
+    for (_, test, _) in &mut found {
+        if let Some(outer) = survey.containers(test)?.into_iter().rfind(|container| container.kind.is_callable()) {
+            *test = outer;
+        }
+    }
+    // A helper stands for its file only when no test there does.
+    let named = found.iter().filter(|(_, test, _)| is_named_as_test(test));
+    let with_tests = FxHashSet::from_iter(named.map(|(_, test, _)| test.file_path.clone()));
+    found.retain(|(_, test, _)| is_named_as_test(test) || !with_tests.contains(&test.file_path));
     found.sort_by(|(a_rank, a, _), (b_rank, b, _)| {
         (a_rank, likeness(a), a.order()).cmp(&(b_rank, likeness(b), b.order()))
     });
@@ -71,9 +83,9 @@ pub fn find(survey: &Survey, reach: &Reach) -> Result<Vec<Test>> {
     let mut positions = FxHashMap::default();
     let mut seen = FxHashSet::default();
     for (_, definition, reason) in found.into_iter().filter(|(_, definition, _)| seen.insert(definition.key)) {
-        let position = *positions.entry(definition.file_path.clone()).or_insert(tests.len());
+        let position = *positions.entry((definition.file_path.clone(), reason.is_certain())).or_insert(tests.len());
         match tests.get_mut(position) {
-            Some(test) => test.count += usize::from(test.reason.is_certain() == reason.is_certain()),
+            Some(test) => test.count += 1,
             None => tests.push(Test { definition, reason, count: 1 }),
         }
     }
@@ -92,7 +104,9 @@ fn users_of_outer_types(
     let ends = reach.steps.iter().filter(|step| step.is_end).map(|step| &step.definition);
     let mut found = Vec::new();
     let mut types = FxHashSet::default();
-    for method in ends.filter(|end| end.kind == NodeKind::Method && (is_public(end) || end.visibility.is_none())) {
+    for method in
+        ends.filter(|end| end.kind == NodeKind::Method && matches!(end.visibility, None | Some(Visibility::Public)))
+    {
         let Some(owner) = survey.owner(method)?.filter(|owner| types.insert(owner.key)) else { continue };
         let mut files = FxHashSet::default();
         for step in Reach::of(survey, &[owner])?.steps.iter().filter(|step| is_runnable(&step.definition)) {

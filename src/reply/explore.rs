@@ -16,9 +16,11 @@ pub const MAX_BUDGET: usize = 24_000;
 pub const USUAL_FILES: usize = 12;
 pub const MAX_FILES: usize = 20;
 /// What a weak match may take: enough to judge it by.
-const WEAK_BUDGET: usize = 4_000;
+const WEAK_BUDGET: usize = 6_000;
 /// A definition is only ever shown in part if it is named or among this many of the best.
 const LEADERS: usize = 3;
+/// Within less, places say more than the start of one function does.
+const SMALL_BUDGET: usize = 2_000;
 const MAX_FLOWS: usize = 3;
 
 #[derive(Clone, Copy)]
@@ -88,7 +90,8 @@ fn pack(found: &Exploration, room: usize, max_files: usize) -> Vec<Shown<'_>> {
             cost += size;
             lines.push(number);
         }
-        let is_worth_a_part = (piece.is_named || rank < LEADERS) && (lines.len() >= 8 || cost > 1_000);
+        let is_worth_a_part =
+            (piece.is_named || rank < LEADERS && room > SMALL_BUDGET) && (lines.len() >= 8 || cost > 1_000);
         if let Some(&last) = lines.last().filter(|_| is_whole || is_worth_a_part) {
             shown.push(Shown { piece, last_line: if is_whole { *code.lines.end() } else { last } });
             taken.entry(file_path).or_default().extend(lines);
@@ -109,13 +112,7 @@ fn render(found: &Exploration, shown: &[Shown], options: Options) -> String {
     head.extend(flows(found, shown));
     head.extend(found.callers.iter().map(callers));
 
-    let mut files: Vec<Vec<&Shown>> = Vec::new();
-    for one in shown {
-        match files.iter_mut().find(|file| file[0].piece.definition.file_path == one.piece.definition.file_path) {
-            Some(file) => file.push(one),
-            None => files.push(vec![one]),
-        }
-    }
+    let files = text::groups(shown, |shown| &shown.piece.definition.file_path);
     let sections = files.into_iter().map(|file| section(file, options));
 
     let is_covered = |piece: &Piece| {
@@ -137,17 +134,24 @@ fn render(found: &Exploration, shown: &[Shown], options: Options) -> String {
 fn section(mut file: Vec<&Shown>, options: Options) -> String {
     file.sort_by_key(|shown| shown.piece.definition.line());
     let mut lines = BTreeMap::new();
-    let mut names = Vec::new();
-    for Shown { piece, last_line } in &file {
-        let Some(code) = &piece.code else { continue };
+    let (mut names, mut folds) = (Vec::new(), Vec::new());
+    let mut previous_owner = "";
+    for Shown { piece: Piece { definition, code, .. }, last_line } in &file {
+        let Some(code) = code else { continue };
         lines.extend(code.shown().take_while(|(number, _)| number <= last_line));
-        let end = piece.definition.span.end_line;
         let fold = code.folded.iter().filter(|fold| fold.start() <= last_line);
-        let fold = fold.map(|fold| format!("doc folded: {}-{}", fold.start(), fold.end()));
-        let notes = Vec::from_iter(fold.chain((*last_line < end).then(|| format!("goes on to {end}"))));
-        let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
-        names.push(piece.definition.label() + &notes);
+        folds.extend(fold.map(|fold| format!("{}-{}", fold.start(), fold.end())));
+        // A run of members names their type once.
+        let owner = definition.qualified_name.strip_suffix(&definition.name).unwrap_or_default();
+        let name = if std::mem::replace(&mut previous_owner, owner) == owner {
+            definition.name.clone()
+        } else {
+            definition.label()
+        };
+        let end = definition.span.end_line;
+        names.push(if *last_line < end { format!("{name} (goes on to {end})") } else { name });
     }
+    let folds = if folds.is_empty() { String::new() } else { format!(" (doc folded: {})", folds.join(", ")) };
     let mut code = String::new();
     let mut previous = None;
     for (&number, line) in &lines {
@@ -158,7 +162,7 @@ fn section(mut file: Vec<&Shown>, options: Options) -> String {
         code += &text::source_line(options.has_line_numbers.then_some(number), line);
     }
     let first = &file[0].piece.definition;
-    format!("**`{}`** {}\n{}", first.file_path, names.join(", "), text::fenced(&first.language, &code))
+    format!("**`{}`** {}{folds}\n{}", first.file_path, names.join(", "), text::fenced(&first.language, &code))
 }
 
 /// The longest chains of calls among what is shown, each call in one chain at most.

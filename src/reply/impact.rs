@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::json::{self, reference};
 use super::text::{self, count, labelled, lines_of, list, paragraphs, places};
-use crate::model::EdgeKind;
-use crate::query::impact::{Impact, Impacts, MAX_DETAILED, Outlook, is_public};
+use crate::model::{EdgeKind, NodeKind};
+use crate::query::impact::{Exposure, Impact, Impacts, MAX_DETAILED, Outlook};
 use crate::query::standing::Role;
 use crate::query::survey::Definition;
 use crate::query::test_search::{Reason, Test};
@@ -39,7 +39,10 @@ fn several(found: &Impacts, budget: usize) -> String {
     let (main, rest) =
         answers.split_at(if product == 0 || answers.len() <= MAX_DETAILED { answers.len() } else { product });
     if main.len() <= MAX_DETAILED {
-        let others = labelled("Outside the product code", list(rest.iter().map(|impact| impact.definition.place()), 4));
+        let others = labelled(
+            "Others, in tests, examples or generated code",
+            list(rest.iter().map(|impact| impact.definition.place()), 4),
+        );
         let lists = main.iter().map(|impact| {
             let Impact { definition, .. } = impact;
             let whose =
@@ -82,7 +85,7 @@ fn summary(impact: &Impact, depth: usize) -> String {
         lines.push(format!("To edit with a change of name or signature:\n{edits}"));
     }
     if let Some(outlook) = &impact.outlook {
-        lines.extend(beyond(impact, outlook));
+        lines.extend(beyond(outlook));
     }
     lines_of(lines)
 }
@@ -116,7 +119,7 @@ fn edits(impact: &Impact) -> String {
     lines_of(lines.filter(|line| !line.is_empty()).map(|line| format!("  {line}")))
 }
 
-fn beyond(impact: &Impact, outlook: &Outlook) -> Vec<String> {
+fn beyond(outlook: &Outlook) -> Vec<String> {
     const MAX_CHAINS: usize = 3;
     let chains = outlook
         .reached_from
@@ -127,15 +130,19 @@ fn beyond(impact: &Impact, outlook: &Outlook) -> Vec<String> {
     if let more @ 1.. = outlook.reached_from.len().saturating_sub(MAX_CHAINS) {
         lines.push(format!("  and from {more} more"));
     }
-    let tests = outlook.tests.iter().take(MAX_TESTS).map(|test| format!("\n  {}", test_line(test)));
-    lines.push(match outlook.tests.len() {
+    let files = text::groups(&outlook.tests, |test| &test.definition.file_path);
+    let tests = String::from_iter(files.iter().take(MAX_TESTS).map(|tests| format!("\n  {}", test_line(tests))));
+    lines.push(match files.len() {
         0 => "Tests: no test found. One may still reach it in a way that the graph cannot see.".to_owned(),
-        1..=MAX_TESTS => format!("Tests to run:{}", String::from_iter(tests)),
-        all => format!("Tests to run:{}\n  +{}", String::from_iter(tests), count(all - MAX_TESTS, "more file")),
+        1..=MAX_TESTS => format!("Tests to run:{tests}"),
+        all => format!("Tests to run:{tests}\n  +{}", count(all - MAX_TESTS, "more file")),
     });
     let possible = format!("Not followed: {}.", count(outlook.not_followed, "possible call"));
-    let public = "It is public, so users outside the project may exist.".to_owned();
-    let limits = [(outlook.not_followed > 0).then_some(possible), is_public(&impact.definition).then_some(public)];
+    let exposure = outlook.exposure.as_ref().map(|exposure| match exposure {
+        Exposure::Declared => "It is public, so outside users may exist.".to_owned(),
+        Exposure::Offered(entry) => format!("It is offered by {entry}, so outside users may exist."),
+    });
+    let limits = [(outlook.not_followed > 0).then_some(possible), exposure];
     lines.push(Vec::from_iter(limits.into_iter().flatten()).join(" "));
     lines
 }
@@ -149,36 +156,29 @@ fn chain_text(chain: &[Definition]) -> String {
     names.join(" <- ")
 }
 
-fn test_line(test: &Test) -> String {
-    let Test { definition, count: tests, .. } = test;
-    let name = if definition.label() == definition.file_path {
-        String::new()
-    } else {
-        format!("::{}", definition.qualified_name)
-    };
-    let more = if *tests > 1 { format!(" and {} more", tests - 1) } else { String::new() };
-    format!("{}{name}{more} ({})", definition.file_path, reason(&test.reason))
+/// `tests/test_cart.py (uses it: test_add +2)`.
+fn test_line(tests: &[&Test]) -> String {
+    // A file with a test that surely comes near needs no second reason.
+    let is_near = matches!(&tests[0].reason, Reason::Reaches(chain) if chain.len() <= 1);
+    let reasons = tests.iter().take(if is_near { 1 } else { 2 }).map(|Test { definition, reason: why, count }| {
+        let name = if definition.kind == NodeKind::File { String::new() } else { format!(": {}", definition.label()) };
+        let more = if *count > 1 { format!(" +{}", count - 1) } else { String::new() };
+        format!("{}{name}{more}", reason(why))
+    });
+    format!("{} ({})", tests[0].definition.file_path, Vec::from_iter(reasons).join("; "))
 }
 
 fn reason(reason: &Reason) -> String {
     match reason {
         Reason::Reaches(chain) => chain.last().map_or("uses it".to_owned(), |via| format!("through {}", via.label())),
-        Reason::MayCall(target) => format!("possible: calls something named {}", target.name),
-        Reason::UsesTypeOf(method) => format!("possible: through {}", method.label()),
+        Reason::MayCall(target) => format!("possible, by a call named {}", target.name),
+        Reason::UsesTypeOf(method) => format!("possible, through {}", method.label()),
     }
 }
 
 /// Files in the order of their nearest symbol, product code first.
 fn by_file(impact: &Impact) -> String {
-    let mut files: Vec<Vec<&Definition>> = Vec::new();
-    let mut positions = rustc_hash::FxHashMap::default();
-    for affected in &impact.affected {
-        let position = *positions.entry(&affected.file_path).or_insert(files.len());
-        match files.get_mut(position) {
-            Some(symbols) => symbols.push(affected),
-            None => files.push(vec![affected]),
-        }
-    }
+    let mut files = text::groups(&impact.affected, |affected| &affected.file_path);
     let is_tests = |symbols: &[&Definition]| symbols.iter().all(|symbol| symbol.is_test());
     files[1..].sort_by_key(|symbols| (is_tests(symbols), symbols[0].role));
     let test_files = files[1..].iter().filter(|symbols| is_tests(symbols)).count();

@@ -1,6 +1,6 @@
 //! One symbol or one file, close up.
 
-use super::neighbours::mentions;
+use super::neighbours::{mention, mentions};
 use super::text::{self, count, labelled, lines_of, list, paragraphs, places};
 use crate::query::inspect::{Content, Detail, FileView, Inspection};
 use crate::query::lookup::Lookup;
@@ -76,6 +76,9 @@ fn symbol(detail: &Detail, room: usize, most: usize) -> String {
     ];
     let possible = detail.callers.possible.iter().map(|(found, _)| (found.site.file_path.as_str(), found.site.at.line));
     tail.push(labelled("Possible calls of it", places(possible, 3)));
+    let uncertain =
+        detail.callees.possible.iter().map(|(found, _)| format!("{} (line {})", found.site.name, found.site.at.line));
+    tail.push(labelled("Possible calls by it", list(uncertain, most / 2)));
     tail.extend(mentions(&detail.callers));
 
     let (head, tail) = (lines_of(head), lines_of(tail));
@@ -89,18 +92,7 @@ fn symbol(detail: &Detail, room: usize, most: usize) -> String {
 
 fn neighbour_line(label: &str, answer: &Answer, most: usize, is_called: bool) -> String {
     let neighbours = answer.neighbours.iter().filter(|neighbour| neighbour.is_called() == is_called);
-    let names = neighbours.map(|neighbour| {
-        let uses = || neighbour.sites.iter().map(|site| &site.found);
-        let through = uses().map(|found| found.through.as_ref()).collect::<Option<Vec<_>>>();
-        let rules = uses().map(|found| found.edge.rule).collect::<Option<Vec<_>>>();
-        let mark = match (through, rules) {
-            (Some(bases), _) => format!(" [through {}]", bases[0].label()),
-            (_, Some(rules)) => format!(" [inferred: {}]", rules[0]),
-            _ => String::new(),
-        };
-        text::mention(&neighbour.definition) + &mark
-    });
-    labelled(label, list(names, most))
+    labelled(label, list(neighbours.map(mention), most))
 }
 
 /// A line for each symbol. Signatures are the first thing to go when there is no room.

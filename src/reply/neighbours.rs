@@ -41,7 +41,10 @@ fn several(found: &Neighbours, budget: usize) -> String {
         answers.split_at(if product == 0 || answers.len() - product <= 2 { answers.len() } else { product });
     if main.len() <= MAX_DETAILED {
         let sections = main.iter().map(|answer| section(answer, *options, true));
-        let others = labelled("Outside the product code", list(rest.iter().map(|answer| answer.definition.place()), 4));
+        let others = labelled(
+            "Others, in tests, examples or generated code",
+            list(rest.iter().map(|answer| answer.definition.place()), 4),
+        );
         let last = [possible(&Vec::from_iter(main), *options), others];
         let full = paragraphs([heading.clone()].into_iter().chain(sections).chain(last));
         if full.len() < budget.min(if options.limit.is_some() || options.depth > 1 { budget } else { SHORT }) {
@@ -90,7 +93,9 @@ pub fn summary(answer: &Answer, direction: Direction) -> String {
     );
     match direction {
         _ if !parts.is_empty() => parts.join(", "),
-        Direction::Callers => "no call found in the project".to_owned(),
+        Direction::Callers if !answer.mentions.is_empty() => "no call found, but other uses".to_owned(),
+        Direction::Callers if answer.definition.decorators.is_empty() => "no call found in the project".to_owned(),
+        Direction::Callers => "no call found in the project, but its decorator may arrange one".to_owned(),
         Direction::Callees if answer.definition.kind.is_class_like() => "ask about one of its members".to_owned(),
         Direction::Callees => "no call into the project found".to_owned(),
     }
@@ -126,7 +131,8 @@ fn tree(neighbours: &[Neighbour], options: Options, quotes: bool, indent: &str, 
         }
         lines.push(format!("{indent}- {} ({}) - {}", definition.name, definition.kind, definition.place()));
         let inner = format!("{indent}  ");
-        let quoted = if quotes { sites.len().min(MAX_QUOTED) } else { 0 };
+        let is_minor = options.direction == Direction::Callees && !neighbour.is_called();
+        let quoted = if quotes { sites.len().min(if is_minor { 1 } else { MAX_QUOTED }) } else { 0 };
         let mut quotations =
             Vec::from_iter(sites[..quoted].iter().map(|site| inner.clone() + &site_line(site, definition)));
         quotations.dedup();
@@ -191,6 +197,19 @@ fn marks(site: &Site) -> String {
     if marks.is_empty() { String::new() } else { format!(" [{}]", marks.join(", ")) }
 }
 
+/// A neighbour's name and place, marked if no site of it is a plain, proven one.
+pub fn mention(neighbour: &Neighbour) -> String {
+    let uses = || neighbour.sites.iter().map(|site| &site.found);
+    let through = uses().map(|found| found.through.as_ref()).collect::<Option<Vec<_>>>();
+    let rules = uses().map(|found| found.edge.rule).collect::<Option<Vec<_>>>();
+    let mark = match (through, rules) {
+        (Some(bases), _) => format!(" [through {}]", bases[0].label()),
+        (_, Some(rules)) => format!(" [inferred: {}]", rules[0]),
+        _ => String::new(),
+    };
+    text::mention(&neighbour.definition) + &mark
+}
+
 /// A line for each kind of use that is not a call. A file that has a call is known to import the symbol.
 pub fn mentions(answer: &Answer) -> Vec<String> {
     let calling = FxHashSet::from_iter(answer.neighbours.iter().map(|neighbour| &neighbour.definition.file_path));
@@ -252,15 +271,8 @@ pub fn possible_line(found: &Possible) -> String {
 pub fn json(symbol: &str, file: Option<&str>, options: Options, found: Option<&Neighbours>) -> Value {
     let (key, limit) = (options.direction.name(), options.limit());
     let answers = found.map_or(&[][..], |found| &found.answers);
-    let mut union: Vec<(&Definition, Vec<&Site>)> = Vec::new();
-    let mut positions = rustc_hash::FxHashMap::default();
-    for neighbour in answers.iter().flat_map(|answer| &answer.neighbours) {
-        let position = *positions.entry(neighbour.definition.key).or_insert(union.len());
-        match union.get_mut(position) {
-            Some((_, sites)) => sites.extend(&neighbour.sites),
-            None => union.push((&neighbour.definition, Vec::from_iter(&neighbour.sites))),
-        }
-    }
+    let union =
+        text::groups(answers.iter().flat_map(|answer| &answer.neighbours), |neighbour| neighbour.definition.key);
     let definitions = answers.iter().map(|answer| {
         let shown = answer.neighbours.iter().take(limit);
         let mentions = answer.mentions.iter().map(|found| {
@@ -279,8 +291,9 @@ pub fn json(symbol: &str, file: Option<&str>, options: Options, found: Option<&N
             "possibleTotal": answer.possible.len(),
         })
     });
-    let listed = union.iter().take(limit).map(|(definition, sites)| {
-        json::with(reference(definition), json!({ "relationships": relationships(sites.iter().copied()) }))
+    let listed = union.iter().take(limit).map(|same| {
+        let sites = same.iter().flat_map(|neighbour| &neighbour.sites);
+        json::with(reference(&same[0].definition), json!({ "relationships": relationships(sites) }))
     });
     let own = json!({
         key: Vec::from_iter(listed),

@@ -1,8 +1,11 @@
 //! What all replies share: budgets, fences, counts and lists.
 
 use std::fmt::Display;
+use std::hash::Hash;
 
-use crate::model::Node;
+use rustc_hash::FxHashMap;
+
+use crate::model::{Node, NodeKind};
 use crate::query::excerpt::Excerpt;
 use crate::query::survey::{Definition, label};
 
@@ -109,20 +112,27 @@ pub fn labelled(label: &str, items: String) -> String {
     if items.is_empty() { items } else { format!("{label}: {items}") }
 }
 
-/// Sites by file, as `a.py:3,9, b.py:1`, keeping the order in which files first appear.
-pub fn places<'p>(sites: impl IntoIterator<Item = (&'p str, u32)>, most_files: usize) -> String {
-    const MOST_LINES: usize = 6;
-    let mut files: Vec<(&str, Vec<u32>)> = Vec::new();
-    let mut positions = rustc_hash::FxHashMap::default();
-    for (file_path, line) in sites {
-        let position = *positions.entry(file_path).or_insert(files.len());
-        match files.get_mut(position) {
-            Some((_, lines)) => lines.push(line),
-            None => files.push((file_path, vec![line])),
+/// Items by a key, in the order in which the keys first appear.
+pub fn groups<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+    let mut groups: Vec<Vec<T>> = Vec::new();
+    let mut positions = FxHashMap::default();
+    for item in items {
+        let position = *positions.entry(key(&item)).or_insert(groups.len());
+        match groups.get_mut(position) {
+            Some(group) => group.push(item),
+            None => groups.push(vec![item]),
         }
     }
+    groups
+}
+
+/// Sites by file, as `a.py:3,9 b.py:1`.
+pub fn places<'p>(sites: impl IntoIterator<Item = (&'p str, u32)>, most_files: usize) -> String {
+    const MOST_LINES: usize = 6;
+    let files = groups(sites, |(file_path, _)| *file_path);
     let more = files.len().saturating_sub(most_files);
-    let shown = files.into_iter().take(most_files).map(|(file_path, mut lines)| {
+    let shown = files.into_iter().take(most_files).map(|sites| {
+        let (file_path, mut lines) = (sites[0].0, Vec::from_iter(sites.iter().map(|(_, line)| *line)));
         lines.sort_unstable();
         lines.dedup();
         let more = if lines.len() > MOST_LINES { format!(" (+{})", lines.len() - MOST_LINES) } else { String::new() };
@@ -153,7 +163,11 @@ pub fn declaration(node: &Node) -> String {
 
 /// `Cart.add shop/cart.py:31`.
 pub fn mention(definition: &Definition) -> String {
-    format!("{} {}", definition.label(), definition.place())
+    if definition.kind == NodeKind::File {
+        definition.label()
+    } else {
+        format!("{} {}", definition.label(), definition.place())
+    }
 }
 
 #[cfg(test)]

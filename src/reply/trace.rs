@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::json;
-use super::neighbours::possible_line;
+use super::neighbours::{mention, possible_line};
 use super::text::{self, labelled, lines_of, list, paragraphs};
 use crate::model::EdgeKind;
 use crate::query::neighbours::Answer;
@@ -58,7 +58,7 @@ fn no_path(trace: &Trace) -> String {
 fn callees(answer: &Answer, most: usize) -> String {
     let called = answer.neighbours.iter().filter(|neighbour| neighbour.is_called());
     let label = format!("{} calls", answer.definition.label());
-    labelled(&label, list(called.map(|neighbour| text::mention(&neighbour.definition)), most))
+    labelled(&label, list(called.map(mention), most))
 }
 
 /// With nothing found, the same shape with empty lists.
