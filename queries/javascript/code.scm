@@ -137,7 +137,7 @@
 ((identifier) @name (#set! space value))
 (this) @name
 (super) @super
-[(null) (undefined)] @nothing
+[(null) (undefined) (unary_expression "void" argument: (number))] @nothing
 (member_expression object: (_) @object property: (_) @name) @member
 (subscript_expression object: (_) @value index: (_) @argument) @apply
 (instantiation_expression . (_) @value (type_arguments (_)* @type_argument)) @apply

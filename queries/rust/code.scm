@@ -22,6 +22,7 @@
    parameters: (_) @parameters return_type: (_)? @type)
  @definition.function (#set! signature))
 (closure_expression parameters: (_) @parameters return_type: (_)? @type body: (_) @value) @lambda
+((struct_item (visibility_modifier)? @modifier name: (_) @name type_parameters: (_)? @type_parameters !body) @definition.struct (#set! singleton))
 (struct_item (visibility_modifier)? @modifier name: (_) @name type_parameters: (_)? @type_parameters
   (ordered_field_declaration_list type: (_)* @item)?)
 @definition.struct

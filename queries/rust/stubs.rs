@@ -1,7 +1,7 @@
 // The standard types that carry a project's types through them. `__await` stands for syntax.
 
-use Option::*;
-use Result::*;
+use Option::{None, Some};
+use Result::{Err, Ok};
 
 /// What every type may have by a derive or a blanket `impl`.
 trait Anything {

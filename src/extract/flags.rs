@@ -49,6 +49,8 @@ bitflags::bitflags! {
         const TRANSPARENT = 1 << 24;
         /// A macro that puts the items it is given under a build condition that is off by default.
         const DISABLES = 1 << 25;
+        /// A type whose name, as a value, is its one instance.
+        const SINGLETON = 1 << 26;
 
         // The rest only steer extraction, and are not stored.
 

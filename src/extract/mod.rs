@@ -11,6 +11,7 @@ mod interface;
 mod lines;
 mod lower;
 mod query;
+mod recovery;
 mod symbol;
 mod syntax;
 mod tables;

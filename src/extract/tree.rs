@@ -31,7 +31,7 @@ pub struct Node {
 #[derive(Default)]
 pub struct Tree {
     nodes: Vec<Node>,
-    /// The comments of the file itself, in order.
+    /// In order.
     pub comments: Vec<Range<usize>>,
 }
 
@@ -104,8 +104,9 @@ impl Tree {
             let kind = node.kind_id();
             let class = query.kind_class(kind);
             if class.is_comment {
-                if root == 0 {
-                    self.comments.push(node.byte_range());
+                // One in a fragment is known already, from the text around it.
+                if self.comments.last().is_none_or(|last| last.end <= place(node.start_byte())) {
+                    self.comments.push(place(node.start_byte())..place(node.end_byte()));
                 }
             } else if class.is_named || class.is_wanted {
                 let field = cursor.field_id().map_or(0, u16::from);

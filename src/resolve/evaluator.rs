@@ -260,7 +260,13 @@ impl<'a> Evaluator<'a> {
         match site.expr() {
             Expr::Unknown => Value::Unknown,
             Expr::Nothing => Value::Nothing,
-            Expr::Name { .. } | Expr::Member { .. } | Expr::Definition(_) => {
+            Expr::Name { space, .. } | Expr::Member { space, .. } => match self.meaning(site) {
+                Meaning::Found(found) if found.first().is(Flags::SINGLETON) && space != Space::Type => {
+                    Value::Instance(found.first(), &[])
+                }
+                meaning => self.value_of(meaning),
+            },
+            Expr::Definition(_) => {
                 let meaning = self.meaning(site);
                 self.value_of(meaning)
             }

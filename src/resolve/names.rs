@@ -238,6 +238,7 @@ impl<'a> Evaluator<'a> {
         }
         let mut meanings: SmallVec<[Meaning; 2]> =
             imports.into_iter().filter_map(|import| self.follow(import, space)).collect();
+        meanings.retain(|meaning| *meaning != Meaning::Value(Value::Nothing));
         let is_real = |this: &mut Self, meaning: Meaning<'a>| meanings.is_empty() || this.value_of(meaning).is_known();
         let own_meaning = own_meaning.filter(|&meaning| is_real(self, meaning));
         meanings.extend(own_meaning);

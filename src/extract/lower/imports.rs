@@ -174,7 +174,9 @@ impl<'t> Lowering<'t> {
                 self.scope = export;
                 Some(self.definition(&inner, Some(Naming { name, node, modifiers })))
             }
-            (Some(name), form, _) if !matches!(form, Some(Form::Name | Form::Member | Form::Export | Form::Assign)) => {
+            (Some(name), form, _)
+                if !matches!(form, Some(Form::Name | Form::Member | Form::Export | Form::Assign | Form::Nothing)) =>
+            {
                 self.scope = export;
                 Some(self.define_variable(name, &Binding::local(found), modifiers, &mut source))
             }

@@ -19,7 +19,8 @@ use self::builder::Builder;
 use self::locals::{LocalId, Locals};
 use super::lines::Lines;
 use super::query::{Form, Match, Query, Table};
-use super::tree::{self, NodeId, PARSE_TIME_LIMIT, Parsed, Tree};
+use super::recovery::{self, Piece};
+use super::tree::{NodeId, PARSE_TIME_LIMIT, Tree};
 use super::{Condition, DefId, Expr, ExprId, Extraction, NameId, Parameter, Symbol, Syntax, Use};
 use crate::model::{EdgeKind, Problem, ProblemCode, Severity};
 
@@ -98,17 +99,20 @@ pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction
         let problem = Problem::new(Severity::Warning, code, path, message);
         problems.push(Problem { line: Some(at.line), column: Some(at.column), ..problem });
     };
-    match parse_best(syntax, text) {
-        Some(parsed) => {
-            if let Some(error) =
-                parsed.has_errors().then(|| parsed.errors()).and_then(|errors| errors.into_iter().next())
+    match recovery::parse_file(syntax, text) {
+        Some(pieces) => {
+            let mut damaged = pieces.iter().filter(|piece| piece.parsed.has_errors());
+            if let Some(offset) =
+                damaged.find_map(|piece| Some(piece.range.start + piece.parsed.errors().first()?.start))
             {
                 let message = "some of the file could not be parsed; the rest is indexed".to_owned();
-                report(ProblemCode::ParseError, message, error.start, &lowering.lines);
+                report(ProblemCode::ParseError, message, offset, &lowering.lines);
             }
-            let root = lowering.tree.graft(&parsed, lowering.query, 0, 0..text.len());
-            drop(parsed);
-            lowering.lower(root, Want::Value);
+            for Piece { range, parsed } in pieces {
+                let root = lowering.tree.graft(&parsed, lowering.query, 0, range);
+                drop(parsed);
+                lowering.lower(root, Want::Value);
+            }
         }
         None => {
             let message =
@@ -122,19 +126,6 @@ pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction
     }
     let (symbols, facts) = lowering.finish();
     Extraction { symbols, facts, problems }
-}
-
-/// Parses the text, or its repaired form if that reads better.
-fn parse_best(syntax: &Syntax, text: &str) -> Option<Parsed> {
-    let masked = syntax.mask.map(|mask| mask(text));
-    let text = masked.as_deref().unwrap_or(text);
-    let parsed = tree::parse(syntax.grammar, text)?;
-    let repaired =
-        syntax.repair.filter(|_| parsed.has_errors()).map(|repair| repair(text)).filter(|repaired| repaired != text);
-    match repaired.and_then(|repaired| tree::parse(syntax.grammar, &repaired)) {
-        Some(better) if better.damage() <= parsed.damage() => Some(better),
-        _ => Some(parsed),
-    }
 }
 
 impl Frame {

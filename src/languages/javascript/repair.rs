@@ -6,6 +6,10 @@ pub fn repair(text: &str) -> String {
     let mut bytes = text.as_bytes().to_vec();
     blank_variance(text, &mut bytes);
     end_signatures(text, &mut bytes);
+    // An escaped backtick in a template literal type.
+    for (start, _) in text.match_indices("\\`").filter(|&(start, _)| !text[..start].ends_with('\\')) {
+        blank(&mut bytes[start..start + 2]);
+    }
     // `export type * from`
     for (start, _) in text.match_indices("export type *") {
         blank(&mut bytes[start + "export ".len()..start + "export type".len()]);
