@@ -227,7 +227,7 @@ export interface GraphStats {
   filesByLanguage: Record<Language, number>;
   dbSizeBytes: number;
   walSizeBytes: number;
-  /** When the index last changed; 0 if it was never filled. */
+  /** When the index last changed; now, if it was never filled. */
   lastUpdated: number;
 }
 

@@ -167,7 +167,8 @@ impl Read {
             Read::Stats {} => {
                 let mut stats = json!(reader.stats()?);
                 (stats["dbSizeBytes"], stats["walSizeBytes"]) = (database.sizes().0.into(), database.sizes().1.into());
-                stats["lastUpdated"] = reader.build_info()?.last_indexed_at.unwrap_or(0).into();
+                let now = || jiff::Timestamp::now().as_millisecond();
+                stats["lastUpdated"] = reader.build_info()?.last_indexed_at.unwrap_or_else(now).into();
                 to_json(stats)
             }
             Read::BuildInfo {} => {

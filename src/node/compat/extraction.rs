@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::extract::{self, Symbol};
+use crate::extract::{self, Facts, Symbol, Use};
 use crate::languages::Language;
 use crate::model::{Edge, EdgeKind, Error, ErrorType, Node, NodeKey, Problem, ProblemCode, Result, Severity};
 use crate::node::bridge::to_json;
@@ -40,10 +40,29 @@ pub fn extract(language: Option<&'static Language>, path: &str, source: &str) ->
     to_json(json!({
         "nodes": nodes,
         "edges": edges,
-        "unresolvedReferences": [],
+        "unresolvedReferences": references(&extraction.facts, &nodes),
         "errors": extraction.problems,
         "durationMs": started.elapsed().as_millis() as u64,
     }))
+}
+
+/// Every use that has a name, in the order of the text.
+fn references(facts: &Facts, nodes: &[Node]) -> Vec<Value> {
+    let mut uses = facts.uses().to_vec();
+    uses.sort_by_key(|found| found.at);
+    let reference = |found: Use| {
+        let from = &nodes[facts.symbol_around(found.from) as usize];
+        Some(json!({
+            "fromNodeId": from.id,
+            "referenceName": facts.name(facts.last_name(found.expr)?),
+            "referenceKind": found.kind,
+            "line": found.at.line,
+            "column": found.at.column,
+            "filePath": from.file_path,
+            "language": from.language,
+        }))
+    };
+    uses.into_iter().filter_map(reference).collect()
 }
 
 fn node(symbol: &Symbol, path: &str, language: &Language, updated_at: i64) -> Node {
