@@ -28,5 +28,8 @@ no file b.py
 def helper(): pass
 def main(): helper()
 `);
-  assert.deepEqual(failures.map((failure) => failure.split(':')[0]), ['line 2', 'line 3', 'line 4']);
+  assert.deepEqual(
+    failures.map((failure) => failure.split(':')[0]),
+    ['line 2', 'line 3', 'line 4'],
+  );
 });

@@ -8,7 +8,9 @@ const { test } = require('node:test');
 const { PACKAGE_ROOT, read, words } = require('./support');
 
 /** Each may use only those before it. */
-const LAYERS = words('model extract resolve languages frameworks scan store index query reply project agents mcp cli node');
+const LAYERS = words(
+  'model extract resolve languages frameworks scan store index query reply project agents mcp cli node',
+);
 
 const SOURCE = path.join(PACKAGE_ROOT, 'src');
 const modules = fs
@@ -32,13 +34,17 @@ function groupHeads(text) {
 }
 
 test('the reader of imports sees every way to name a layer', () => {
-  const code = 'use crate::cli::run; use crate::{store::{index, Reader}, query}; super::super::mcp::f(); super::node::g()';
+  const code =
+    'use crate::cli::run; use crate::{store::{index, Reader}, query}; super::super::mcp::f(); super::node::g()';
   assert.deepEqual(layersNamed('model/path.rs', code), words('cli store query mcp'));
 });
 
 test('every module belongs to a layer', () => {
   assert.ok(modules.length > 0);
-  assert.deepEqual(modules.filter(({ layer }) => !LAYERS.includes(layer)).map(({ file }) => file), []);
+  assert.deepEqual(
+    modules.filter(({ layer }) => !LAYERS.includes(layer)).map(({ file }) => file),
+    [],
+  );
 });
 
 test('a layer uses only those before it', () => {

@@ -32,7 +32,10 @@ function install() {
 /** @returns {string[]} */
 function testFiles() {
   const files = fs.readdirSync(path.join(ROOT, '__test__'), { recursive: true, encoding: 'utf8' });
-  return files.filter((file) => file.endsWith('.test.js')).map((file) => path.join('__test__', file)).sort();
+  return files
+    .filter((file) => file.endsWith('.test.js'))
+    .map((file) => path.join('__test__', file))
+    .sort();
 }
 
 /** @returns {boolean} */

@@ -39,7 +39,10 @@ function select(graph, ref) {
   const inFile = graph.nodes.filter((n) => n.filePath === ref.file);
   if (!ref.name) return inFile;
   return inFile.filter(
-    (n) => !['import', 'export', 'file'].includes(n.kind) && isNamed(graph, n, ref.name) && (!ref.line || n.startLine === ref.line),
+    (n) =>
+      !['import', 'export', 'file'].includes(n.kind) &&
+      isNamed(graph, n, ref.name) &&
+      (!ref.line || n.startLine === ref.line),
   );
 }
 
@@ -50,7 +53,11 @@ function mustSelect(graph, ref) {
   return new Set(found);
 }
 
-const routeKey = (name) => name.replace(/(^| )\/+/, '$1').replace(/\/+( |$)/, '$1').trim();
+const routeKey = (name) =>
+  name
+    .replace(/(^| )\/+/, '$1')
+    .replace(/\/+( |$)/, '$1')
+    .trim();
 
 /** Each gives what matched, and what came close. */
 const CHECKS = {
@@ -63,7 +70,9 @@ const CHECKS = {
 
   edge(graph, x) {
     const [from, to] = [mustSelect(graph, x.from), mustSelect(graph, x.to)];
-    const out = (x.kinds ? graph.edges.filter((e) => x.kinds.includes(e.kind)) : graph.links).filter((e) => from.has(e.from));
+    const out = (x.kinds ? graph.edges.filter((e) => x.kinds.includes(e.kind)) : graph.links).filter((e) =>
+      from.has(e.from),
+    );
     const found = out.filter((e) => to.has(e.to) && (!x.by || (x.by.includes(e.by) && e.provenance === 'heuristic')));
     return { found: found.map(showEdge), near: out.map(showEdge) };
   },
@@ -87,7 +96,11 @@ const CHECKS = {
   },
 };
 
-const brief = (items) => [...new Set(items)].slice(0, 8).map((item) => `\n        ${item}`).join('') || ' nothing';
+const brief = (items) =>
+  [...new Set(items)]
+    .slice(0, 8)
+    .map((item) => `\n        ${item}`)
+    .join('') || ' nothing';
 
 /** Returns why the expectation fails, or null. */
 function check(graph, x) {
@@ -100,6 +113,10 @@ function check(graph, x) {
   }
 }
 
-const graphLines = (graph) => [...graph.files.map((f) => `file ${f}`), ...graph.nodes.map(show), ...graph.edges.map(showEdge)];
+const graphLines = (graph) => [
+  ...graph.files.map((f) => `file ${f}`),
+  ...graph.nodes.map(show),
+  ...graph.edges.map(showEdge),
+];
 
 module.exports = { brief, check, graphLines, readGraph, show, showEdge };

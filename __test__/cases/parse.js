@@ -46,34 +46,37 @@ function parseCase(text) {
   const newStep = () => ({ moves: [], files: [], expectations: [] });
   const parsed = { git: false, steps: [newStep()] };
   let file = null;
-  text.replace(/\r?\n$/, '').split(/\r?\n/).forEach((line, i) => {
-    const step = parsed.steps.at(-1);
-    const marker = /^-- (.+?)(?: \| (.+))? --$/.exec(line);
-    const inside = (p) => {
-      if (path.isAbsolute(p) || p.split(/[\\/]/).includes('..')) throw new Error('path leaves the project');
-      return p;
-    };
-    try {
-      if (marker?.[1] === '@sync') {
-        parsed.steps.push(newStep());
-        file = null;
-      } else if (marker) {
-        file = { path: inside(marker[1]), transforms: marker[2]?.split(' ') ?? [], text: '' };
-        if (!file.transforms.every((t) => Object.hasOwn(TRANSFORMS, t))) throw new Error('unknown transform');
-        step.files.push(file);
-      } else if (file) {
-        file.text += line + '\n';
-      } else if (line.trim() && !line.startsWith('#')) {
-        const [verb, ...a] = words(line);
-        if (line === 'git') parsed.git = true;
-        else if (verb === 'delete' && a.length === 1) step.moves.push({ from: inside(a[0]) });
-        else if (verb === 'rename' && a.length === 2) step.moves.push({ from: inside(a[0]), to: inside(a[1]) });
-        else step.expectations.push({ ...parseExpectation(line), source: line, line: i + 1 });
+  text
+    .replace(/\r?\n$/, '')
+    .split(/\r?\n/)
+    .forEach((line, i) => {
+      const step = parsed.steps.at(-1);
+      const marker = /^-- (.+?)(?: \| (.+))? --$/.exec(line);
+      const inside = (p) => {
+        if (path.isAbsolute(p) || p.split(/[\\/]/).includes('..')) throw new Error('path leaves the project');
+        return p;
+      };
+      try {
+        if (marker?.[1] === '@sync') {
+          parsed.steps.push(newStep());
+          file = null;
+        } else if (marker) {
+          file = { path: inside(marker[1]), transforms: marker[2]?.split(' ') ?? [], text: '' };
+          if (!file.transforms.every((t) => Object.hasOwn(TRANSFORMS, t))) throw new Error('unknown transform');
+          step.files.push(file);
+        } else if (file) {
+          file.text += line + '\n';
+        } else if (line.trim() && !line.startsWith('#')) {
+          const [verb, ...a] = words(line);
+          if (line === 'git') parsed.git = true;
+          else if (verb === 'delete' && a.length === 1) step.moves.push({ from: inside(a[0]) });
+          else if (verb === 'rename' && a.length === 2) step.moves.push({ from: inside(a[0]), to: inside(a[1]) });
+          else step.expectations.push({ ...parseExpectation(line), source: line, line: i + 1 });
+        }
+      } catch (error) {
+        throw new Error(`line ${i + 1}: ${error.message}: ${line}`);
       }
-    } catch (error) {
-      throw new Error(`line ${i + 1}: ${error.message}: ${line}`);
-    }
-  });
+    });
   if (parsed.steps.some((s) => s.expectations.length === 0)) throw new Error('a step has no expectations');
   return parsed;
 }

@@ -38,7 +38,11 @@ function applyStep(root, step) {
     if (to) fs.renameSync(path.join(root, from), place(to));
     else fs.rmSync(path.join(root, from), { recursive: true });
   }
-  for (const file of step.files) fs.writeFileSync(place(file.path), file.transforms.reduce((t, name) => TRANSFORMS[name](t), file.text));
+  for (const file of step.files)
+    fs.writeFileSync(
+      place(file.path),
+      file.transforms.reduce((t, name) => TRANSFORMS[name](t), file.text),
+    );
 }
 
 function commitAll(root) {

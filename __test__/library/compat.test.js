@@ -6,41 +6,59 @@ const { execFileSync } = require('node:child_process');
 const path = require('node:path');
 const { test } = require('node:test');
 const lib = require('../..');
-const { PACKAGE_ROOT, exists, fields, folder, has, names, read, runNode, sameSet, sleep, startNode, until, write } = require('../support');
+const {
+  PACKAGE_ROOT,
+  exists,
+  fields,
+  folder,
+  has,
+  names,
+  read,
+  runNode,
+  sameSet,
+  sleep,
+  startNode,
+  until,
+  write,
+} = require('../support');
 const { shop, sources, tiny } = require('../support/fixture');
 const { indexed, owning, reading } = require('../support/library');
 
 const { CodeGraph } = lib;
 const reads = reading(shop);
 
-  reads('extractFromSource parses without storing', async ({ cg }) => {
-    await lib.loadGrammarsForLanguages(['python']);
-    const result = cg.extractFromSource('memo.py', 'def outer():\n    inner()\n');
-    has(names(result.nodes), 'outer');
-    fields(result.unresolvedReferences.find((ref) => ref.referenceName === 'inner'), { referenceKind: 'calls', line: 2 });
-    assert.equal(cg.getFile('memo.py'), null);
-  });
+reads('extractFromSource parses without storing', async ({ cg }) => {
+  await lib.loadGrammarsForLanguages(['python']);
+  const result = cg.extractFromSource('memo.py', 'def outer():\n    inner()\n');
+  has(names(result.nodes), 'outer');
+  fields(
+    result.unresolvedReferences.find((ref) => ref.referenceName === 'inner'),
+    { referenceKind: 'calls', line: 2 },
+  );
+  assert.equal(cg.getFile('memo.py'), null);
+});
 
-  reads('a second handle reads while the first is open', ({ root }) => {
-    const other = CodeGraph.openSync(root);
-    assert.equal(names(other.searchNodes('hashSecret'))[0], 'hashSecret');
-    other.close();
-  });
+reads('a second handle reads while the first is open', ({ root }) => {
+  const other = CodeGraph.openSync(root);
+  assert.equal(names(other.searchNodes('hashSecret'))[0], 'hashSecret');
+  other.close();
+});
 
-  reads('DatabaseConnection and QueryBuilder read the index', ({ root, id }) => {
-    const connection = lib.DatabaseConnection.open(lib.getDatabasePath(root));
-    try {
-      assert.equal(new (lib.QueryBuilder)(connection.getDb()).getNodeById(id('login')).name, 'login');
-    } finally {
-      connection.close();
-    }
-  });
-
-
+reads('DatabaseConnection and QueryBuilder read the index', ({ root, id }) => {
+  const connection = lib.DatabaseConnection.open(lib.getDatabasePath(root));
+  try {
+    assert.equal(new lib.QueryBuilder(connection.getDb()).getNodeById(id('login')).name, 'login');
+  } finally {
+    connection.close();
+  }
+});
 
 reads('extractFromSource gives the ids that the index does, and says what it cannot read', ({ cg }) => {
   const { nodes, edges } = cg.extractFromSource('src/service.ts', sources['src/service.ts']);
-  sameSet(nodes.map((node) => node.id), cg.getNodesInFile('src/service.ts').map((node) => node.id));
+  sameSet(
+    nodes.map((node) => node.id),
+    cg.getNodesInFile('src/service.ts').map((node) => node.id),
+  );
   assert.equal(edges.length, nodes.length - 1);
   assert.equal(cg.extractFromSource('a.txt', '').errors[0].code, 'unsupported_language');
   assert.equal(cg.extractFromSource('a.py', '#'.repeat(2 ** 20 + 1)).errors[0].code, 'size_exceeded');
@@ -49,7 +67,10 @@ reads('extractFromSource gives the ids that the index does, and says what it can
 reads('nodes and edges in bulk', ({ cg, id }) => {
   assert.deepEqual(names(cg.getFileNodes(['src/api.ts', 'none'])), ['api.ts']);
   assert.deepEqual(cg.getNodesInFiles(new Set(['src/api.ts'])), cg.getNodesInFile('src/api.ts'));
-  assert.deepEqual(names(cg.getNodesByNameSubstring('USER', { kinds: ['class', 'method'], excludePrefix: true, limit: 1 })), ['lookupUser']);
+  assert.deepEqual(
+    names(cg.getNodesByNameSubstring('USER', { kinds: ['class', 'method'], excludePrefix: true, limit: 1 })),
+    ['lookupUser'],
+  );
   assert.deepEqual(cg.getFanIn([id('login'), 'none']), new Map([[id('login'), 2]]));
   assert.equal(cg.getFanOut([id('UserService')]).get(id('UserService')), 3);
   assert.equal(cg.getIncomingEdgesTo([id('normalizeEmail')], ['calls']).length, 2);
@@ -61,12 +82,24 @@ reads('nodes and edges in bulk', ({ cg, id }) => {
 reads('totals over files and modules', ({ cg }) => {
   assert.deepEqual(cg.getFileDependentCounts(['src/text.ts', 'src/wide.ts']), new Map([['src/text.ts', 2]]));
   assert.equal(cg.getFileReachCounts(['src/service.ts']).get('src/service.ts').reaches, 2);
-  const pairsFrom = (minConfidence) => cg.getFileDependencyPairs(minConfidence).filter((pair) => pair.source === 'src/api.ts');
+  const pairsFrom = (minConfidence) =>
+    cg.getFileDependencyPairs(minConfidence).filter((pair) => pair.source === 'src/api.ts');
   assert.deepEqual([pairsFrom(1), pairsFrom(2)], [[{ source: 'src/api.ts', target: 'src/service.ts' }], []]);
   const [top, next] = cg.getTopDependedOn(2);
-  assert.equal(top.dependents, new Set(cg.getIncomingEdges(top.nodeId).filter((edge) => edge.kind !== 'contains').map((edge) => edge.source)).size);
+  assert.equal(
+    top.dependents,
+    new Set(
+      cg
+        .getIncomingEdges(top.nodeId)
+        .filter((edge) => edge.kind !== 'contains')
+        .map((edge) => edge.source),
+    ).size,
+  );
   assert.ok(top.dependents >= next.dependents);
-  const modules = [{ filePath: 'src/service.ts', module: 'service' }, { filePath: 'src/text.ts', module: 'text' }];
+  const modules = [
+    { filePath: 'src/service.ts', module: 'service' },
+    { filePath: 'src/text.ts', module: 'text' },
+  ];
   const ends = { source: 'service', target: 'text' };
   assert.deepEqual(cg.getModuleAggregation(modules, { kinds: ['calls'], topPairsPerLink: 1 }), {
     links: [{ ...ends, kind: 'calls', count: 2, declared: 2, uncertain: 0 }],
@@ -75,28 +108,44 @@ reads('totals over files and modules', ({ cg }) => {
 });
 
 reads('words, frameworks and the state of the index', async ({ cg }) => {
-  fields(cg.getSegmentMatches(['password', 'check', 'user'])[0], { name: 'checkPassword', matchedWords: ['check', 'password'] });
-  fields(cg.getExploreMissDiagnostics('password zork'), { matched: ['password'], unmatched: ['zork'], candidates: ['checkPassword'] });
+  fields(cg.getSegmentMatches(['password', 'check', 'user'])[0], {
+    name: 'checkPassword',
+    matchedWords: ['check', 'password'],
+  });
+  fields(cg.getExploreMissDiagnostics('password zork'), {
+    matched: ['password'],
+    unmatched: ['zork'],
+    candidates: ['checkPassword'],
+  });
   assert.ok(cg.getProjectNameTokens().has('shop') && (await cg.healSegmentVocabIfEmpty()));
   assert.deepEqual(cg.getDetectedFrameworks(), ['express']);
   const fileCount = Object.keys(sources).length;
   assert.deepEqual(cg.getIndexRevision(), { lastIndexedAt: cg.getLastIndexedAt(), fileCount });
-  assert.deepEqual([cg.getFilesIndexedSince(0, 2).total, cg.getFilesIndexedSince(Date.now() + 1, 2).total], [fileCount, 0]);
+  assert.deepEqual(
+    [cg.getFilesIndexedSince(0, 2).total, cg.getFilesIndexedSince(Date.now() + 1, 2).total],
+    [fileCount, 0],
+  );
   assert.equal(cg.getIndexBuildInfo().version, require('../../package.json').version);
   assert.equal((await cg.resolveReferencesBatched()).stats.total, 0);
 });
 
-owning('generated, ambient and entry files', {
-  'main.py': 'from made import go\ngo()\n',
-  'made.py': '# Code generated by a tool. DO NOT EDIT.\ndef go(): pass\n',
-  'globals.d.ts': 'declare const VERSION: string;\n',
-}, ({ cg }) => {
-  const paths = ['globals.d.ts', 'made.py', 'main.py'];
-  assert.deepEqual([paths.filter(cg.generatedFilePredicate(paths)), cg.getGeneratedFileCount()], [['made.py'], 1]);
-  assert.deepEqual(paths.filter(cg.ambientDeclarationFilePredicate(paths)), ['globals.d.ts']);
-  assert.deepEqual(cg.getTopCallingFiles(5), [{ nodeId: 'file:main.py', filePath: 'main.py', calls: 1, reaches: 1, score: 2 }]);
-  assert.deepEqual([cg.getTopRouteFile(), cg.getRoutingManifest()], [null, null]);
-});
+owning(
+  'generated, ambient and entry files',
+  {
+    'main.py': 'from made import go\ngo()\n',
+    'made.py': '# Code generated by a tool. DO NOT EDIT.\ndef go(): pass\n',
+    'globals.d.ts': 'declare const VERSION: string;\n',
+  },
+  ({ cg }) => {
+    const paths = ['globals.d.ts', 'made.py', 'main.py'];
+    assert.deepEqual([paths.filter(cg.generatedFilePredicate(paths)), cg.getGeneratedFileCount()], [['made.py'], 1]);
+    assert.deepEqual(paths.filter(cg.ambientDeclarationFilePredicate(paths)), ['globals.d.ts']);
+    assert.deepEqual(cg.getTopCallingFiles(5), [
+      { nodeId: 'file:main.py', filePath: 'main.py', calls: 1, reaches: 1, score: 2 },
+    ]);
+    assert.deepEqual([cg.getTopRouteFile(), cg.getRoutingManifest()], [null, null]);
+  },
+);
 
 owning("a connection's transaction sees one version of the index", tiny, async ({ root }) => {
   const connection = lib.DatabaseConnection.open(lib.getDatabasePath(root));
@@ -104,7 +153,11 @@ owning("a connection's transaction sees one version of the index", tiny, async (
   write(root, { 'late.ts': '' });
   const counts = connection.transaction(() => {
     const before = queries.getAllFiles().length;
-    execFileSync(process.execPath, ['-e', "require(process.argv[1]).CodeGraph.open('.', { sync: true })", PACKAGE_ROOT], { cwd: root });
+    execFileSync(
+      process.execPath,
+      ['-e', "require(process.argv[1]).CodeGraph.open('.', { sync: true })", PACKAGE_ROOT],
+      { cwd: root },
+    );
     return [before, queries.getAllFiles().length];
   });
   assert.deepEqual([...counts, queries.getStats().fileCount], [1, 1, 2]);
@@ -129,7 +182,11 @@ test('FileWatcher calls its function for source files only, and again after a fa
     if (errors.length === 0) throw new Error('first try');
     return { filesChanged: 1, durationMs: 0 };
   };
-  const watcher = new lib.FileWatcher(root, sync, { debounceMs: 20, onSyncError: (error) => errors.push(error), onSyncComplete: (round) => rounds.push(round) });
+  const watcher = new lib.FileWatcher(root, sync, {
+    debounceMs: 20,
+    onSyncError: (error) => errors.push(error),
+    onSyncComplete: (round) => rounds.push(round),
+  });
   t.after(() => watcher.stop());
   assert.equal(watcher.start(), true);
   await watcher.waitUntilReady();
@@ -153,9 +210,14 @@ test('MCPServer serves on the standard streams until it is stopped', async () =>
 
 test("FileLock refuses while its owner lives, and takes over a dead owner's", async () => {
   const file = path.join(folder(), 'x.lock');
-  await new lib.FileLock(file).withLockAsync(async () => assert.throws(() => new lib.FileLock(file).acquire(), lib.LockUnavailableError));
+  await new lib.FileLock(file).withLockAsync(async () =>
+    assert.throws(() => new lib.FileLock(file).acquire(), lib.LockUnavailableError),
+  );
   await runNode(['-e', 'new (require(process.argv[1]).FileLock)(process.argv[2]).acquire()', PACKAGE_ROOT, file]);
-  assert.deepEqual([exists(file), new lib.FileLock(file).withLock(() => read(file)), exists(file)], [true, String(process.pid), false]);
+  assert.deepEqual(
+    [exists(file), new lib.FileLock(file).withLock(() => read(file)), exists(file)],
+    [true, String(process.pid), false],
+  );
 });
 
 test('Mutex, debounce, throttle, batches and the memory monitor', async (t) => {

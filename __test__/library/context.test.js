@@ -10,36 +10,42 @@ const { members, owning, reading } = require('../support/library');
 
 const reads = reading(shop);
 
-  reads('getCode resolves to whole lines', async ({ cg, id }) => {
-    const pending = cg.getCode(id('checkPassword'));
-    assert.ok(pending instanceof Promise);
-    assert.equal(await pending, sources['src/service.ts'].split('\n').slice(9, 12).join('\n'));
-  });
+reads('getCode resolves to whole lines', async ({ cg, id }) => {
+  const pending = cg.getCode(id('checkPassword'));
+  assert.ok(pending instanceof Promise);
+  assert.equal(await pending, sources['src/service.ts'].split('\n').slice(9, 12).join('\n'));
+});
 
-  reads('buildContext gives Markdown, with code unless told not to', async ({ cg }) => {
-    const body = 'return this.checkPassword(address, secret);';
-    has(await cg.buildContext('fix login bug', { maxNodes: 20, includeCode: true, format: 'markdown' }), 'src/service.ts:5', '```typescript', body);
-    const outline = await cg.buildContext({ title: 'fix login bug' }, { includeCode: false });
-    has(outline, 'src/service.ts:5');
-    lacks(outline, body);
-  });
+reads('buildContext gives Markdown, with code unless told not to', async ({ cg }) => {
+  const body = 'return this.checkPassword(address, secret);';
+  has(
+    await cg.buildContext('fix login bug', { maxNodes: 20, includeCode: true, format: 'markdown' }),
+    'src/service.ts:5',
+    '```typescript',
+    body,
+  );
+  const outline = await cg.buildContext({ title: 'fix login bug' }, { includeCode: false });
+  has(outline, 'src/service.ts:5');
+  lacks(outline, body);
+});
 
-  reads('buildContext gives JSON as a string', async ({ cg }) => {
-    const context = JSON.parse(await cg.buildContext({ title: 'login', description: 'fails' }, { format: 'json', maxNodes: 3, maxCodeBlocks: 1 }));
-    assert.equal(context.query, 'login: fails');
-    has(names(context.entryPoints), 'login');
-    has(context.relatedFiles, 'src/service.ts');
-    assert.ok(context.nodes.length <= 3 && Array.isArray(context.edges));
-    fields(context.stats, { nodeCount: context.nodes.length, codeBlockCount: 1 });
-    typed(context.codeBlocks[0], 'string', 'content filePath language nodeName nodeKind');
-  });
+reads('buildContext gives JSON as a string', async ({ cg }) => {
+  const context = JSON.parse(
+    await cg.buildContext({ title: 'login', description: 'fails' }, { format: 'json', maxNodes: 3, maxCodeBlocks: 1 }),
+  );
+  assert.equal(context.query, 'login: fails');
+  has(names(context.entryPoints), 'login');
+  has(context.relatedFiles, 'src/service.ts');
+  assert.ok(context.nodes.length <= 3 && Array.isArray(context.edges));
+  fields(context.stats, { nodeCount: context.nodes.length, codeBlockCount: 1 });
+  typed(context.codeBlocks[0], 'string', 'content filePath language nodeName nodeKind');
+});
 
-  reads('findRelevantContext', async ({ cg, id }) => {
-    const subgraph = await cg.findRelevantContext('checkPassword');
-    has(subgraph.roots, id('checkPassword'));
-    has(members(subgraph), 'hashSecret', 'login');
-  });
-
+reads('findRelevantContext', async ({ cg, id }) => {
+  const subgraph = await cg.findRelevantContext('checkPassword');
+  has(subgraph.roots, id('checkPassword'));
+  has(members(subgraph), 'hashSecret', 'login');
+});
 
 reads('any other format, even undefined, gives the object', async ({ cg, id }) => {
   const context = await cg.buildContext('checkPassword', { format: undefined });
@@ -55,12 +61,18 @@ reads('a long block is cut after a whole line, and says so', async ({ cg }) => {
 
 reads('no identifier that the task spells out is dropped', async ({ cg, id }) => {
   const named = words('hashSecret add_tax pickPort tile_area');
-  const { roots } = await cg.findRelevantContext(`why do ${named.join(', ')} and Gear::ratio disagree?`, { searchLimit: 1 });
-  sameSet(roots, [...named, 'ratio'].map((name) => id(name)));
+  const { roots } = await cg.findRelevantContext(`why do ${named.join(', ')} and Gear::ratio disagree?`, {
+    searchLimit: 1,
+  });
+  sameSet(
+    roots,
+    [...named, 'ratio'].map((name) => id(name)),
+  );
 });
 
 reads('depth, kinds and seed names shape the subgraph', async ({ cg, id }) => {
-  const around = async (options) => members(await cg.findRelevantContext('checkPassword', { searchLimit: 1, ...options }));
+  const around = async (options) =>
+    members(await cg.findRelevantContext('checkPassword', { searchLimit: 1, ...options }));
   assert.deepEqual(await around({ traversalDepth: 0 }), ['checkPassword']);
   assert.deepEqual(await around({ edgeKinds: ['contains'] }), ['checkPassword', 'UserService']);
   assert.deepEqual(await around({ nodeKinds: ['method'] }), ['checkPassword', 'login']);
@@ -73,19 +85,32 @@ reads('a task that matches nothing says so', async ({ cg }) => {
   has(await cg.buildContext('zzzqqq'), 'Nothing in the index matches');
 });
 
-owning('code is found by what it says, and the product before its tests', {
-  'pay.py': 'def settle(order):\n    raise ValueError("coupon applied twice on retry")\n\ndef ship(order):\n    pass\n',
-  'test_pay.py': 'def test_coupon_applied_twice_on_retry():\n    pass\n',
-}, async ({ cg, id }) => {
-  assert.equal((await cg.findRelevantContext('why are coupons applying twice when retried')).roots[0], id('settle'));
-});
+owning(
+  'code is found by what it says, and the product before its tests',
+  {
+    'pay.py':
+      'def settle(order):\n    raise ValueError("coupon applied twice on retry")\n\ndef ship(order):\n    pass\n',
+    'test_pay.py': 'def test_coupon_applied_twice_on_retry():\n    pass\n',
+  },
+  async ({ cg, id }) => {
+    assert.equal((await cg.findRelevantContext('why are coupons applying twice when retried')).roots[0], id('settle'));
+  },
+);
 
-owning('a fence in the source does not end its block', { 'a.py': 'def fenced():\n    return """\n````\n# not a heading\n"""\n' }, async ({ cg }) => {
-  has(await cg.buildContext('fenced'), '\n`````python\ndef fenced():', '"""\n`````\n');
-});
+owning(
+  'a fence in the source does not end its block',
+  { 'a.py': 'def fenced():\n    return """\n````\n# not a heading\n"""\n' },
+  async ({ cg }) => {
+    has(await cg.buildContext('fenced'), '\n`````python\ndef fenced():', '"""\n`````\n');
+  },
+);
 
-owning('getCode gives LF lines, and null once the file is gone', { 'a.py': '\ufeffdef f():\r\n    pass\r\n' }, async ({ cg, root, id }) => {
-  assert.equal(await cg.getCode(id('f')), 'def f():\n    pass');
-  fs.rmSync(path.join(root, 'a.py'));
-  assert.equal(await cg.getCode(id('f')), null);
-});
+owning(
+  'getCode gives LF lines, and null once the file is gone',
+  { 'a.py': '\ufeffdef f():\r\n    pass\r\n' },
+  async ({ cg, root, id }) => {
+    assert.equal(await cg.getCode(id('f')), 'def f():\n    pass');
+    fs.rmSync(path.join(root, 'a.py'));
+    assert.equal(await cg.getCode(id('f')), null);
+  },
+);

@@ -10,8 +10,6 @@ const { owning, reading } = require('../support/library');
 const { CodeGraph } = lib;
 const reads = reading(shop);
 
-
-
 reads('a wrong argument is named, and the handle carries on', async ({ cg, id }) => {
   const cyclic = {};
   cyclic.self = cyclic;
@@ -58,8 +56,12 @@ owning('after close, queries fail and the questions about the handle itself answ
   for (const call of [() => cg.getFiles(), () => cg.watch(), () => cg.clear(), () => cg.getFanIn(['x'])]) {
     assert.throws(call, { code: 'CLOSED' });
   }
-  for (const call of [() => cg.sync(), () => cg.indexAll(), () => cg.buildContext('a')]) await assert.rejects(call(), { code: 'CLOSED' });
-  assert.deepEqual([cg.isWatching(), cg.isIndexing(), cg.getPendingFiles(), cg.getProjectRoot()], [false, false, [], root]);
+  for (const call of [() => cg.sync(), () => cg.indexAll(), () => cg.buildContext('a')])
+    await assert.rejects(call(), { code: 'CLOSED' });
+  assert.deepEqual(
+    [cg.isWatching(), cg.isIndexing(), cg.getPendingFiles(), cg.getProjectRoot()],
+    [false, false, [], root],
+  );
 });
 
 owning('a progress callback that throws stops the run, and its error comes back', tiny, async ({ cg, root }) => {

@@ -26,77 +26,104 @@ async function asDependency(source) {
   return stdout.trim() || stderr;
 }
 
+test('require() gives the class as CodeGraph and as default', () => {
+  typed(lib.CodeGraph, 'function', 'init initSync open openSync isInitialized');
+  assert.equal(lib.default, lib.CodeGraph);
+  assert.equal(lib.__esModule, true);
+});
 
-  test('require() gives the class as CodeGraph and as default', () => {
-    typed(lib.CodeGraph, 'function', 'init initSync open openSync isInitialized');
-    assert.equal(lib.default, lib.CodeGraph);
-    assert.equal(lib.__esModule, true);
-  });
-
-  test('ES modules get named imports, and .default and .CodeGraph on the default import', async () => {
-    const source = `import all, { CodeGraph, isInitialized } from '@colbymchenry/codegraph';
+test('ES modules get named imports, and .default and .CodeGraph on the default import', async () => {
+  const source = `import all, { CodeGraph, isInitialized } from '@colbymchenry/codegraph';
       console.log(typeof CodeGraph.init, typeof isInitialized, all.default === CodeGraph, all.CodeGraph === CodeGraph);`;
-    assert.equal(await asDependency(source), 'function function true true');
-  });
+  assert.equal(await asDependency(source), 'function function true true');
+});
 
-  test('the default import of an ES module has init and open', async () => {
-    const source = `import CodeGraph from '@colbymchenry/codegraph'; console.log(typeof CodeGraph.init, typeof CodeGraph.open);`;
-    assert.equal(await asDependency(source), 'function function');
-  });
+test('the default import of an ES module has init and open', async () => {
+  const source = `import CodeGraph from '@colbymchenry/codegraph'; console.log(typeof CodeGraph.init, typeof CodeGraph.open);`;
+  assert.equal(await asDependency(source), 'function function');
+});
 
-  test('NODE_KINDS and LANGUAGES', () => {
-    has(lib.NODE_KINDS, ...words('file module class struct interface trait protocol function method property field variable constant enum enum_member type_alias namespace parameter import export route component'));
-    has(lib.LANGUAGES, ...words('typescript javascript tsx jsx python go rust java c cpp csharp php ruby swift kotlin dart svelte vue liquid pascal scala lua luau objc yaml twig unknown'));
-  });
+test('NODE_KINDS and LANGUAGES', () => {
+  has(
+    lib.NODE_KINDS,
+    ...words(
+      'file module class struct interface trait protocol function method property field variable constant enum enum_member type_alias namespace parameter import export route component',
+    ),
+  );
+  has(
+    lib.LANGUAGES,
+    ...words(
+      'typescript javascript tsx jsx python go rust java c cpp csharp php ruby swift kotlin dart svelte vue liquid pascal scala lua luau objc yaml twig unknown',
+    ),
+  );
+});
 
-  test('EDGE_KINDS and the later kinds and languages', () => {
-    has(lib.EDGE_KINDS, ...words('contains calls imports exports extends implements references type_of returns instantiates overrides decorates navigates'));
-    has(lib.NODE_KINDS, 'union');
-    has(lib.LANGUAGES, ...words('arkts razor astro r solidity nix xml properties cfml cfscript cfquery cobol vbnet erlang terraform'));
-  });
+test('EDGE_KINDS and the later kinds and languages', () => {
+  has(
+    lib.EDGE_KINDS,
+    ...words(
+      'contains calls imports exports extends implements references type_of returns instantiates overrides decorates navigates',
+    ),
+  );
+  has(lib.NODE_KINDS, 'union');
+  has(
+    lib.LANGUAGES,
+    ...words('arkts razor astro r solidity nix xml properties cfml cfscript cfquery cobol vbnet erlang terraform'),
+  );
+});
 
-  test('language functions', async () => {
-    const files = words('a.ts a.tsx a.mjs a.jsx src/A.PY a.go a.rs a.java a.h a.txt Makefile');
-    assert.deepEqual(files.map((file) => lib.detectLanguage(file)), words('typescript tsx javascript jsx python go rust java c unknown unknown'));
-    assert.equal(lib.detectLanguage('a.TS', undefined, { '.ts': 'python' }), 'python');
-    assert.deepEqual(['go', 'unknown'].map((language) => lib.isLanguageSupported(language)), [true, false]);
-    has(lib.getSupportedLanguages(), 'typescript', 'rust');
-    has(lib.LANGUAGES, ...lib.getSupportedLanguages());
-    await Promise.all([lib.initGrammars(), lib.loadAllGrammars(), lib.loadGrammarsForLanguages(['go'])]);
-    assert.equal(lib.isGrammarLoaded('go'), true);
-  });
+test('language functions', async () => {
+  const files = words('a.ts a.tsx a.mjs a.jsx src/A.PY a.go a.rs a.java a.h a.txt Makefile');
+  assert.deepEqual(
+    files.map((file) => lib.detectLanguage(file)),
+    words('typescript tsx javascript jsx python go rust java c unknown unknown'),
+  );
+  assert.equal(lib.detectLanguage('a.TS', undefined, { '.ts': 'python' }), 'python');
+  assert.deepEqual(
+    ['go', 'unknown'].map((language) => lib.isLanguageSupported(language)),
+    [true, false],
+  );
+  has(lib.getSupportedLanguages(), 'typescript', 'rust');
+  has(lib.LANGUAGES, ...lib.getSupportedLanguages());
+  await Promise.all([lib.initGrammars(), lib.loadAllGrammars(), lib.loadGrammarsForLanguages(['go'])]);
+  assert.equal(lib.isGrammarLoaded('go'), true);
+});
 
-  test('error classes carry their codes', () => {
-    const codes = words('File Parse Database Search Vector Config').map((kind) => {
-      const error = new (lib[`${kind}Error`])('message', 'detail');
-      assert.ok(error instanceof lib.CodeGraphError && error instanceof Error);
-      return error.code;
-    });
-    assert.deepEqual(codes, words('FILE_ERROR PARSE_ERROR DATABASE_ERROR SEARCH_ERROR VECTOR_ERROR CONFIG_ERROR'));
+test('error classes carry their codes', () => {
+  const codes = words('File Parse Database Search Vector Config').map((kind) => {
+    const error = new lib[`${kind}Error`]('message', 'detail');
+    assert.ok(error instanceof lib.CodeGraphError && error instanceof Error);
+    return error.code;
   });
+  assert.deepEqual(codes, words('FILE_ERROR PARSE_ERROR DATABASE_ERROR SEARCH_ERROR VECTOR_ERROR CONFIG_ERROR'));
+});
 
-  test('logger and utility exports', async () => {
-    typed(lib, 'function', 'debounce throttle MemoryMonitor FileWatcher MCPServer loadAllGrammars');
-    lib.setLogger(lib.silentLogger);
-    assert.equal(lib.getLogger(), lib.silentLogger);
-    assert.equal(await new lib.Mutex().withLock(() => 7), 7);
-    assert.deepEqual(await lib.processInBatches([1, 2, 3], 2, async (n) => n * 2), [2, 4, 6]);
-    assert.equal(new lib.FileLock(path.join(folder(), 'x.lock')).withLock(() => 8), 8);
-  });
+test('logger and utility exports', async () => {
+  typed(lib, 'function', 'debounce throttle MemoryMonitor FileWatcher MCPServer loadAllGrammars');
+  lib.setLogger(lib.silentLogger);
+  assert.equal(lib.getLogger(), lib.silentLogger);
+  assert.equal(await new lib.Mutex().withLock(() => 7), 7);
+  assert.deepEqual(await lib.processInBatches([1, 2, 3], 2, async (n) => n * 2), [2, 4, 6]);
+  assert.equal(
+    new lib.FileLock(path.join(folder(), 'x.lock')).withLock(() => 8),
+    8,
+  );
+});
 
-  reads('path functions', ({ root, cg }) => {
-    assert.equal(lib.CODEGRAPH_DIR, '.codegraph');
-    assert.equal(cg.getProjectRoot(), root);
-    assert.equal(lib.getCodeGraphDir(root), path.join(root, '.codegraph'));
-    assert.equal(lib.getDatabasePath(root), path.join(root, '.codegraph', 'codegraph.db'));
-    assert.equal(lib.findNearestCodeGraphRoot(path.join(root, 'src', 'ring')), root);
-    assert.deepEqual([root, path.join(root, 'src')].map((p) => lib.isInitialized(p)), [true, false]);
-  });
-
+reads('path functions', ({ root, cg }) => {
+  assert.equal(lib.CODEGRAPH_DIR, '.codegraph');
+  assert.equal(cg.getProjectRoot(), root);
+  assert.equal(lib.getCodeGraphDir(root), path.join(root, '.codegraph'));
+  assert.equal(lib.getDatabasePath(root), path.join(root, '.codegraph', 'codegraph.db'));
+  assert.equal(lib.findNearestCodeGraphRoot(path.join(root, 'src', 'ring')), root);
+  assert.deepEqual(
+    [root, path.join(root, 'src')].map((p) => lib.isInitialized(p)),
+    [true, false],
+  );
+});
 
 const declarations = read(PACKAGE_ROOT, 'index.d.ts');
 const declared = (text, pattern) => new Set([...text.matchAll(pattern)].map((match) => match[1]));
-
 
 test('index.d.ts declares exactly what both entries export', async () => {
   const values = [...declared(declarations, /^export (?:class|const|function) (\w+)/gm), 'default'];
@@ -111,17 +138,27 @@ test('index.d.ts declares exactly the methods of every class', () => {
   assert.ok(classes.length > 10);
   for (const [body, name] of classes) {
     const methods = [];
-    for (let at = lib[name].prototype; ![Object.prototype, Error.prototype].includes(at); at = Object.getPrototypeOf(at)) {
+    for (
+      let at = lib[name].prototype;
+      ![Object.prototype, Error.prototype].includes(at);
+      at = Object.getPrototypeOf(at)
+    ) {
       methods.push(...Object.getOwnPropertyNames(at));
     }
     sameSet(new Set(methods), declared(body, /^ {2}(?:private )?(\w+)[(<]/gm).add('constructor'));
-    const statics = Object.getOwnPropertyNames(lib[name]).filter((key) => typeof lib[name][key] === 'function' && !Object.keys(lib[name]).includes(key));
+    const statics = Object.getOwnPropertyNames(lib[name]).filter(
+      (key) => typeof lib[name][key] === 'function' && !Object.keys(lib[name]).includes(key),
+    );
     sameSet(statics, declared(body, /^ {2}static (\w+)/gm));
   }
 });
 
 test('index.d.ts lists the kinds and languages in their order', () => {
-  for (const [type, values] of Object.entries({ NodeKind: lib.NODE_KINDS, EdgeKind: lib.EDGE_KINDS, Language: lib.LANGUAGES })) {
+  for (const [type, values] of Object.entries({
+    NodeKind: lib.NODE_KINDS,
+    EdgeKind: lib.EDGE_KINDS,
+    Language: lib.LANGUAGES,
+  })) {
     const [union] = new RegExp(`export type ${type} =[^;]*`).exec(declarations);
     assert.deepEqual([...declared(union, /'(\w+)'/g)], values);
   }
@@ -153,6 +190,8 @@ test('a preload that wraps path.join moves the index out of the project', async 
 test('CODEGRAPH_DIR renames the index folder', async () => {
   const root = folder();
   const script = `const lib = require(process.argv[1]); lib.CodeGraph.initSync('.'); console.log(lib.CODEGRAPH_DIR)`;
-  fields(await runNode(['-e', script, PACKAGE_ROOT], { cwd: root, env: { CODEGRAPH_DIR: '.graph' } }), { stdout: '.graph\n' });
+  fields(await runNode(['-e', script, PACKAGE_ROOT], { cwd: root, env: { CODEGRAPH_DIR: '.graph' } }), {
+    stdout: '.graph\n',
+  });
   assert.deepEqual(fs.readdirSync(root), ['.graph']);
 });

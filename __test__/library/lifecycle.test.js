@@ -6,64 +6,91 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const lib = require('../..');
-const { PACKAGE_ROOT, exists, fields, folder, has, lacks, names, runNode, sameSet, typed, until, words, write } = require('../support');
+const {
+  PACKAGE_ROOT,
+  exists,
+  fields,
+  folder,
+  has,
+  lacks,
+  names,
+  runNode,
+  sameSet,
+  typed,
+  until,
+  words,
+  write,
+} = require('../support');
 const { shop, sources, tiny } = require('../support/fixture');
 const { callsOnly, owning, reading } = require('../support/library');
 
 const { CodeGraph } = lib;
 const reads = reading(shop);
 
-  test('init makes an empty index, once', async () => {
-    const root = folder(tiny);
-    const cg = await CodeGraph.init(root);
-    fields(cg.getStats(), { fileCount: 0, nodeCount: 0, edgeCount: 0 });
-    cg.close();
-    assert.equal(CodeGraph.isInitialized(root), true);
-    await assert.rejects(CodeGraph.init(root), /already initialized/i);
-  });
+test('init makes an empty index, once', async () => {
+  const root = folder(tiny);
+  const cg = await CodeGraph.init(root);
+  fields(cg.getStats(), { fileCount: 0, nodeCount: 0, edgeCount: 0 });
+  cg.close();
+  assert.equal(CodeGraph.isInitialized(root), true);
+  await assert.rejects(CodeGraph.init(root), /already initialized/i);
+});
 
-  test('open rejects and openSync throws without an index', async () => {
-    await assert.rejects(CodeGraph.open(folder()), /not initialized/i);
-    assert.throws(() => CodeGraph.openSync(folder()), /not initialized/i);
-  });
+test('open rejects and openSync throws without an index', async () => {
+  await assert.rejects(CodeGraph.open(folder()), /not initialized/i);
+  assert.throws(() => CodeGraph.openSync(folder()), /not initialized/i);
+});
 
-  test('initSync, then openSync, then uninitialize', () => {
-    const root = folder(tiny);
-    CodeGraph.initSync(root).close();
-    assert.ok(exists(root, '.codegraph', 'codegraph.db'));
-    CodeGraph.openSync(root).uninitialize();
-    assert.deepEqual(fs.readdirSync(root), ['lone.ts']);
-  });
+test('initSync, then openSync, then uninitialize', () => {
+  const root = folder(tiny);
+  CodeGraph.initSync(root).close();
+  assert.ok(exists(root, '.codegraph', 'codegraph.db'));
+  CodeGraph.openSync(root).uninitialize();
+  assert.deepEqual(fs.readdirSync(root), ['lone.ts']);
+});
 
-  reads('indexAll reports what it did', ({ cg, result }) => {
-    fields(result, { success: true, filesIndexed: Object.keys(sources).length, filesErrored: 0, errors: [] });
-    typed(result, 'number', 'filesSkipped edgesCreated durationMs');
-    assert.equal(result.nodesCreated, cg.getStats().nodeCount);
-  });
+reads('indexAll reports what it did', ({ cg, result }) => {
+  fields(result, { success: true, filesIndexed: Object.keys(sources).length, filesErrored: 0, errors: [] });
+  typed(result, 'number', 'filesSkipped edgesCreated durationMs');
+  assert.equal(result.nodesCreated, cg.getStats().nodeCount);
+});
 
-  reads('progress runs scanning, parsing, resolving before the promise settles', ({ progress }) => {
-    const phases = [...new Set(progress.map((step) => step.phase))];
-    has(words('scanning parsing storing resolving linking'), ...phases);
-    assert.deepEqual(phases.filter((phase) => !['storing', 'linking'].includes(phase)), words('scanning parsing resolving'));
-    for (const step of progress) typed(step, 'number', 'current total');
-  });
+reads('progress runs scanning, parsing, resolving before the promise settles', ({ progress }) => {
+  const phases = [...new Set(progress.map((step) => step.phase))];
+  has(words('scanning parsing storing resolving linking'), ...phases);
+  assert.deepEqual(
+    phases.filter((phase) => !['storing', 'linking'].includes(phase)),
+    words('scanning parsing resolving'),
+  );
+  for (const step of progress) typed(step, 'number', 'current total');
+});
 
-  reads('only source files outside skipped and ignored folders are indexed', ({ cg }) => {
-    assert.deepEqual(cg.getFiles().map((file) => file.path), Object.keys(sources).sort());
-  });
+reads('only source files outside skipped and ignored folders are indexed', ({ cg }) => {
+  assert.deepEqual(
+    cg.getFiles().map((file) => file.path),
+    Object.keys(sources).sort(),
+  );
+});
 
-  owning('a file over 1 MiB is skipped, a broken one is not fatal, a negation readmits vendor/', {
+owning(
+  'a file over 1 MiB is skipped, a broken one is not fatal, a negation readmits vendor/',
+  {
     '.gitignore': '!vendor/\n',
     'vendor/kept.js': 'function keptVendor() {}\n',
     'huge.js': `function hugeBundle() {}\n${'// padding\n'.repeat(100_000)}`,
     'broken.ts': 'export function stillFound() {}\nexport function (((\n',
-  }, ({ cg }) => {
+  },
+  ({ cg }) => {
     const found = names(cg.getNodesByKind('function'));
     has(found, 'keptVendor', 'stillFound');
     lacks(found, 'hugeBundle');
-  });
+  },
+);
 
-  owning('sync applies what getChangedFiles lists', { ...tiny, 'old.ts': 'export function departed() {}\n' }, async ({ cg, root }) => {
+owning(
+  'sync applies what getChangedFiles lists',
+  { ...tiny, 'old.ts': 'export function departed() {}\n' },
+  async ({ cg, root }) => {
     fs.rmSync(path.join(root, 'old.ts'));
     write(root, {
       'lone.ts': `${tiny['lone.ts']}export function second() {}\n`,
@@ -74,65 +101,76 @@ const reads = reading(shop);
     sameSet(names(cg.getNodesByKind('function')), ['loneWolf', 'second', 'arrived']);
     assert.deepEqual(callsOnly(cg.getCallers(cg.searchNodes('loneWolf')[0].node.id)), ['arrived']);
     fields(await cg.sync(), { filesAdded: 0, filesModified: 0, filesRemoved: 0, nodesUpdated: 0 });
-  });
+  },
+);
 
-  owning('a caller in an untouched file survives an edit of the callee', {
+owning(
+  'a caller in an untouched file survives an edit of the callee',
+  {
     ...tiny,
     'user.ts': "import { loneWolf } from './lone';\nexport function packLeader() { return loneWolf(); }\n",
-  }, async ({ cg, root }) => {
+  },
+  async ({ cg, root }) => {
     write(root, { 'lone.ts': `// moved down\n\n${tiny['lone.ts']}` });
     await cg.sync();
     assert.deepEqual(callsOnly(cg.getCallers(cg.getNodesByName('loneWolf')[0].id)), ['packLeader']);
-  });
+  },
+);
 
-  owning('open({ sync: true }) catches up; a closed handle throws', tiny, async ({ cg, root }) => {
-    cg.close();
-    assert.throws(() => cg.getStats());
-    write(root, { 'late.py': 'def latecomer():\n    pass\n' });
-    const again = await CodeGraph.open(root, { sync: true });
-    sameSet(names(again.getNodesByKind('function')), ['loneWolf', 'latecomer']);
-    again.close();
-  });
+owning('open({ sync: true }) catches up; a closed handle throws', tiny, async ({ cg, root }) => {
+  cg.close();
+  assert.throws(() => cg.getStats());
+  write(root, { 'late.py': 'def latecomer():\n    pass\n' });
+  const again = await CodeGraph.open(root, { sync: true });
+  sameSet(names(again.getNodesByKind('function')), ['loneWolf', 'latecomer']);
+  again.close();
+});
 
-  owning('clear, an aborted indexAll, then indexFiles', { ...tiny, 'b.ts': 'export function other() {}\n' }, async ({ cg }) => {
+owning(
+  'clear, an aborted indexAll, then indexFiles',
+  { ...tiny, 'b.ts': 'export function other() {}\n' },
+  async ({ cg }) => {
     cg.clear();
     assert.equal(cg.getStats().nodeCount, 0);
     assert.equal((await cg.indexAll({ signal: AbortSignal.abort() })).success, false);
     await lib.loadGrammarsForLanguages(['typescript']);
     fields(await cg.indexFiles(['b.ts']), { success: true, filesIndexed: 1 });
     assert.deepEqual(names(cg.getNodesByKind('function')), ['other']);
-  });
+  },
+);
 
-  owning('watch picks up a new file', tiny, async ({ cg, root }) => {
-    const rounds = [];
-    assert.equal(cg.watch({ debounceMs: 100, onSyncComplete: (round) => rounds.push(round) }), true);
-    assert.equal(cg.isWatching(), true);
-    await cg.waitUntilWatcherReady();
-    write(root, { 'seen.ts': 'export function noticed() {}\n' });
-    await until('the watcher', () => rounds.some((round) => round.filesChanged === 1));
-    has(names(cg.searchNodes('noticed')), 'noticed');
-    cg.unwatch();
-    assert.deepEqual([cg.isWatching(), cg.getPendingFiles()], [false, []]);
-  });
+owning('watch picks up a new file', tiny, async ({ cg, root }) => {
+  const rounds = [];
+  assert.equal(cg.watch({ debounceMs: 100, onSyncComplete: (round) => rounds.push(round) }), true);
+  assert.equal(cg.isWatching(), true);
+  await cg.waitUntilWatcherReady();
+  write(root, { 'seen.ts': 'export function noticed() {}\n' });
+  await until('the watcher', () => rounds.some((round) => round.filesChanged === 1));
+  has(names(cg.searchNodes('noticed')), 'noticed');
+  cg.unwatch();
+  assert.deepEqual([cg.isWatching(), cg.getPendingFiles()], [false, []]);
+});
 
-  owning('codegraph.json: extensions, exclude, include', {
+owning(
+  'codegraph.json: extensions, exclude, include',
+  {
     'codegraph.json': '{ "extensions": { ".pyx2": "python" }, "exclude": ["theme/"], "include": ["hidden/"] }',
     '.gitignore': 'hidden/\n',
     'odd.pyx2': 'def oddly_named():\n    pass\n',
     'theme/skin.js': 'function skin() {}\n',
     'hidden/tool.js': 'function tool() {}\n',
-  }, ({ cg }) => sameSet(names(cg.getNodesByKind('function')), ['oddly_named', 'tool']));
+  },
+  ({ cg }) => sameSet(names(cg.getNodesByKind('function')), ['oddly_named', 'tool']),
+);
 
-  owning('recreate empties the index; build information', tiny, async ({ cg, root }) => {
-    assert.deepEqual([cg.getIndexState(), cg.isIndexStale()], ['complete', false]);
-    assert.ok(Math.abs(Date.now() - cg.getLastIndexedAt()) < 60_000);
-    cg.close();
-    const fresh = await CodeGraph.recreate(root);
-    assert.deepEqual([fresh.getStats().nodeCount, fresh.getLastIndexedAt()], [0, null]);
-    fresh.close();
-  });
-
-
+owning('recreate empties the index; build information', tiny, async ({ cg, root }) => {
+  assert.deepEqual([cg.getIndexState(), cg.isIndexStale()], ['complete', false]);
+  assert.ok(Math.abs(Date.now() - cg.getLastIndexedAt()) < 60_000);
+  cg.close();
+  const fresh = await CodeGraph.recreate(root);
+  assert.deepEqual([fresh.getStats().nodeCount, fresh.getLastIndexedAt()], [0, null]);
+  fresh.close();
+});
 
 owning('writes on one handle run in the order of the calls', tiny, async ({ cg }) => {
   const ended = [];
@@ -195,7 +233,6 @@ for (const [ending, code] of [
   ['it stops watching', 'cg.watch(); cg.watch(); cg.unwatch();'],
   ['it is left open and idle', "await cg.buildContext('lone');"],
 ]) {
-
   test(`a handle lets the process exit when ${ending}`, { timeout: 60_000 }, async () => {
     const script = `require(process.argv[1]).CodeGraph.init('.', { index: true }).then(async (cg) => { ${code} })`;
     fields(await runNode(['-e', script, PACKAGE_ROOT], { cwd: folder(tiny) }), { stderr: '', code: 0 });

@@ -8,41 +8,43 @@ const { reading } = require('../support/library');
 
 const reads = reading(shop);
 
-  reads('search puts the exact name first and sorts by score', ({ cg }) => {
-    const results = cg.searchNodes('UserService');
-    fields(results[0].node, { name: 'UserService', kind: 'class' });
-    const scores = results.map((result) => result.score);
-    assert.ok(scores.every(Number.isFinite));
-    assert.deepEqual(scores, [...scores].sort((a, b) => b - a));
-  });
+reads('search puts the exact name first and sorts by score', ({ cg }) => {
+  const results = cg.searchNodes('UserService');
+  fields(results[0].node, { name: 'UserService', kind: 'class' });
+  const scores = results.map((result) => result.score);
+  assert.ok(scores.every(Number.isFinite));
+  assert.deepEqual(
+    scores,
+    [...scores].sort((a, b) => b - a),
+  );
+});
 
-  for (const [how, query, first] of [
-    ['by prefix in any case', 'userserv', 'UserService'],
-    ['by inner word', 'Password', 'checkPassword'],
-    ['despite a typo', 'normalizeEmial', 'normalizeEmail'],
-    ['by qualified name', 'UserService.login', 'login'],
-  ]) {
-    reads(`search ${how}`, ({ cg }) => assert.equal(names(cg.searchNodes(query))[0], first));
-  }
+for (const [how, query, first] of [
+  ['by prefix in any case', 'userserv', 'UserService'],
+  ['by inner word', 'Password', 'checkPassword'],
+  ['despite a typo', 'normalizeEmial', 'normalizeEmail'],
+  ['by qualified name', 'UserService.login', 'login'],
+]) {
+  reads(`search ${how}`, ({ cg }) => assert.equal(names(cg.searchNodes(query))[0], first));
+}
 
-  reads('search options kinds, languages, limit', ({ cg }) => {
-    sameSet(names(cg.searchNodes('User', { kinds: ['class'] })), ['UserService', 'UserStore']);
-    assert.deepEqual(cg.searchNodes('UserService', { languages: ['go'] }), []);
-    assert.equal(cg.searchNodes('paint', { limit: 1 }).length, 1);
-  });
+reads('search options kinds, languages, limit', ({ cg }) => {
+  sameSet(names(cg.searchNodes('User', { kinds: ['class'] })), ['UserService', 'UserStore']);
+  assert.deepEqual(cg.searchNodes('UserService', { languages: ['go'] }), []);
+  assert.equal(cg.searchNodes('paint', { limit: 1 }).length, 1);
+});
 
-  reads('search filters kind:, lang:, path:, name:', ({ cg }) => {
-    sameSet(names(cg.searchNodes('kind:function lang:python')), ['add_tax', 'test_tax']);
-    sameSet(names(cg.searchNodes('kind:class name:store')), ['BaseStore', 'UserStore']);
-    sameSet(new Set(cg.searchNodes('paint path:card').map((result) => result.node.filePath)), ['src/views/card.ts']);
-  });
+reads('search filters kind:, lang:, path:, name:', ({ cg }) => {
+  sameSet(names(cg.searchNodes('kind:function lang:python')), ['add_tax', 'test_tax']);
+  sameSet(names(cg.searchNodes('kind:class name:store')), ['BaseStore', 'UserStore']);
+  sameSet(new Set(cg.searchNodes('paint path:card').map((result) => result.node.filePath)), ['src/views/card.ts']);
+});
 
-  reads('search finds nothing without throwing', ({ cg }) => {
-    has(names(cg.searchNodes('hashSecret')), 'hashSecret');
-    assert.deepEqual(cg.searchNodes('zzzqqq'), []);
-    assert.ok(Array.isArray(cg.searchNodes('"(* AND NOT')));
-  });
-
+reads('search finds nothing without throwing', ({ cg }) => {
+  has(names(cg.searchNodes('hashSecret')), 'hashSecret');
+  assert.deepEqual(cg.searchNodes('zzzqqq'), []);
+  assert.ok(Array.isArray(cg.searchNodes('"(* AND NOT')));
+});
 
 const inLibrary = reading({
   'codegraph.json': '{ "deprioritize": ["legacy/"] }',
@@ -61,7 +63,6 @@ export class Wishlist { add() {} }
 `,
 });
 const found = (cg, query, options) => names(cg.searchNodes(query, options));
-
 
 inLibrary('an exact name is first; then product code, before tests, generated and deprioritized files', ({ cg }) => {
   const [exact, product, ...others] = found(cg, 'render kind:function');
@@ -84,7 +85,6 @@ for (const [how, query, expected] of [
   ['any of one key, and all of different keys', 'name:cart name:boot kind:class kind:method', ['Cart']],
   ['an unknown kind, as a word', 'kind:nonesuch boot', ['boot']],
 ]) {
-
   inLibrary(`search by ${how}`, ({ cg }) => assert.deepEqual(found(cg, query), expected));
 }
 
@@ -97,15 +97,24 @@ inLibrary('an owner picks among members of one name', ({ cg }) => {
 inLibrary('patterns, letter case and filters all apply before the limit', ({ cg }) => {
   const kinds = ['function'];
   assert.deepEqual(found(cg, 'render', { kinds, includePatterns: ['legacy/**'], limit: 1 }), ['renderOld']);
-  assert.deepEqual(found(cg, 'render', { kinds, excludePatterns: ['**/*.test.ts', 'src/', 'a/*.g?nerated'] }), ['renderOld']);
+  assert.deepEqual(found(cg, 'render', { kinds, excludePatterns: ['**/*.test.ts', 'src/', 'a/*.g?nerated'] }), [
+    'renderOld',
+  ]);
   assert.deepEqual(found(cg, '', { kinds, includePatterns: ['[id].ts'] }), ['pageById']);
   assert.deepEqual(found(cg, 'render name:old', { limit: 1 }), ['renderOld']);
-  assert.deepEqual([found(cg, 'cart', { caseSensitive: true }), found(cg, 'Cart', { caseSensitive: true })[0]], [[], 'Cart']);
+  assert.deepEqual(
+    [found(cg, 'cart', { caseSensitive: true }), found(cg, 'Cart', { caseSensitive: true })[0]],
+    [[], 'Cart'],
+  );
   assert.equal(cg.searchNodes('', { limit: 3 }).length, 3);
 });
 
 reads('pages join up to the whole list, whatever the query', ({ cg }) => {
-  const pieces = [...words('user email s " * ( ) : :: . - ^ { OR NEAR kind:method path:src lang: é \0 \ud800 % _ \\'), ' ', ' '];
+  const pieces = [
+    ...words('user email s " * ( ) : :: . - ^ { OR NEAR kind:method path:src lang: é \0 \ud800 % _ \\'),
+    ' ',
+    ' ',
+  ];
   let seed = 1;
   const pick = () => pieces[(seed = (seed * 48271) % 2147483647) % pieces.length];
   for (let round = 0; round < 150; round++) {
