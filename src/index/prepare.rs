@@ -87,6 +87,7 @@ pub(super) fn prepare(
         problems: Vec::from_iter(problem),
         symbols: Vec::new(),
         unit: None,
+        words: String::new(),
     };
     let mut unit = None;
     if let Some(text) = &text {
@@ -94,7 +95,7 @@ pub(super) fn prepare(
             Ok(Extraction { mut symbols, facts, problems }) => {
                 let ids = distinct_ids(&mut symbols);
                 let slots = assign_slots(&ids, previous.as_ref().map(|previous| &previous.slots));
-                let words = search_text(path, text, &symbols);
+                let words = search_text(path, text, &symbols, &mut row.words);
                 let rows = symbols.into_iter().zip(ids).zip(words).zip(&slots);
                 row.symbols =
                     rows.map(|(((symbol, id), words), &slot)| SymbolRow { slot, id, symbol, words }).collect();

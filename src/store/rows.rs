@@ -1,6 +1,7 @@
 //! Rows, made ready by the workers so that the one writer has only to insert them.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 
 use xxhash_rust::xxh3::Xxh3;
 
@@ -21,14 +22,16 @@ pub struct FileRow {
     /// By slot. A file that could not be read as source has no symbols and no unit.
     pub symbols: Vec<SymbolRow>,
     pub unit: Option<UnitBlob>,
+    /// The search text of all its symbols.
+    pub words: String,
 }
 
 pub struct SymbolRow {
     pub slot: u32,
     pub id: String,
     pub symbol: Symbol,
-    /// The columns of `words`: names, about and body.
-    pub words: [String; 3],
+    /// Where its names, about and body lie in [`FileRow::words`].
+    pub words: [Range<usize>; 3],
 }
 
 /// A file's facts and slots, as stored.
@@ -36,11 +39,16 @@ pub struct UnitBlob(pub(super) Vec<u8>);
 
 impl UnitBlob {
     pub fn encode(facts: &Facts, slots: &[u32]) -> UnitBlob {
-        UnitBlob(postcard::to_stdvec(&(facts, slots)).expect("facts are plain data"))
+        let plain = postcard::to_stdvec(&(facts, slots)).expect("facts are plain data");
+        UnitBlob(lz4_flex::block::compress_prepend_size(&plain))
     }
 
     pub fn decode(&self) -> Result<(Facts, Vec<u32>)> {
-        postcard::from_bytes(&self.0).map_err(|_| damaged("a file's facts cannot be decoded"))
+        // LZ4 cannot shrink anything further than this, so a larger size is damage, and must not be allocated.
+        let sized = lz4_flex::block::uncompressed_size(&self.0).ok().filter(|(size, _)| size / 256 <= self.0.len());
+        let plain = sized.and_then(|(size, packed)| lz4_flex::block::decompress(packed, size).ok());
+        let decoded = plain.and_then(|plain| postcard::from_bytes(&plain).ok());
+        decoded.ok_or_else(|| damaged("a file's facts cannot be decoded"))
     }
 }
 

@@ -102,30 +102,32 @@ impl Writer<'_> {
         self.scratch.is_some()
     }
 
-    /// Write files in the order of their ids: the search index starts a new segment whenever keys go down.
+    /// Write files in the order of their ids. The search index starts a new segment whenever keys go down, and also
+    /// at any statement that may write several rows, which is why this has no `INSERT OR REPLACE`.
     pub fn put_file(&self, file: &FileRow, now: i64) -> Result<()> {
         if !self.is_build() {
-            self.delete_symbols(file.id)?;
+            self.delete_record(file.id)?;
+            if file.unit.is_none() {
+                self.delete_resolution(file.id)?;
+            }
         }
         let FileRow { id, path, language, content_hash, modified_at, generated, .. } = file;
         let (size, node_count, errors) = (file.size as i64, file.symbols.len() as i64, json_list(&file.problems));
         self.run(
-            "INSERT OR REPLACE INTO sources (id, path, language, content_hash, size, modified_at, indexed_at,
+            "INSERT INTO sources (id, path, language, content_hash, size, modified_at, indexed_at,
                node_count, generated, errors) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![id.0, path, language, content_hash, size, modified_at, now, node_count, generated, errors],
         )?;
-        match &file.unit {
-            Some(unit) => self.run("INSERT OR REPLACE INTO units VALUES (?, ?)", params![id.0, unit.0])?,
-            None => self.delete_unit(*id)?,
+        if let Some(unit) = &file.unit {
+            self.run("INSERT INTO units VALUES (?, ?)", params![id.0, unit.0])?;
         }
-        self.insert_symbols(*id, &file.symbols)
+        self.insert_symbols(file)
     }
 
     /// Its published keys are withdrawn apart.
     pub fn delete_file(&self, file: FileId) -> Result<()> {
-        self.delete_symbols(file)?;
-        self.delete_unit(file)?;
-        self.run("DELETE FROM sources WHERE id = ?", [file.0])
+        self.delete_record(file)?;
+        self.delete_resolution(file)
     }
 
     /// Adds a problem to a file's record, unless it is there.
@@ -233,13 +235,13 @@ impl Writer<'_> {
         }
     }
 
-    fn insert_symbols(&self, file: FileId, rows: &[SymbolRow]) -> Result<()> {
+    fn insert_symbols(&self, file: &FileRow) -> Result<()> {
         let sql = "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
         let mut insert = self.connection.prepare_cached(sql)?;
         let sql = "INSERT INTO words (rowid, names, about, body) VALUES (?, ?, ?, ?)";
         let mut insert_words = self.connection.prepare_cached(sql)?;
-        for SymbolRow { slot, id, symbol, words: [names, about, body] } in rows {
-            let key = NodeKey::new(file, *slot).0;
+        for SymbolRow { slot, id, symbol, words } in &file.symbols {
+            let key = NodeKey::new(file.id, *slot).0;
             let flags = u8::from(symbol.is_exported)
                 | u8::from(symbol.is_async) << 1
                 | u8::from(symbol.is_static) << 2
@@ -262,25 +264,24 @@ impl Writer<'_> {
                 json_list(&symbol.decorators),
                 json_list(&symbol.type_parameters),
             ])?;
+            let [names, about, body] = words.clone().map(|range| &file.words[range]);
             insert_words.execute((key, names, about, body))?;
         }
         Ok(())
     }
 
-    fn delete_symbols(&self, file: FileId) -> Result<()> {
+    fn delete_record(&self, file: FileId) -> Result<()> {
         let (first, last) = NodeKey::range(file);
         let sql = "DELETE FROM words WHERE rowid IN (SELECT key FROM symbols WHERE key BETWEEN ? AND ?)";
         self.run(sql, [first.0, last.0])?;
-        self.run("DELETE FROM symbols WHERE key BETWEEN ? AND ?", [first.0, last.0])
+        self.run("DELETE FROM symbols WHERE key BETWEEN ? AND ?", [first.0, last.0])?;
+        self.run("DELETE FROM units WHERE file = ?", [file.0])?;
+        self.run("DELETE FROM sources WHERE id = ?", [file.0])
     }
 
-    fn delete_unit(&self, file: FileId) -> Result<()> {
-        if !self.is_build() {
-            self.run("DELETE FROM units WHERE file = ?", [file.0])?;
-            self.run("DELETE FROM resolutions WHERE file = ?", [file.0])?;
-            self.delete_resolved_rows(file)?;
-        }
-        Ok(())
+    fn delete_resolution(&self, file: FileId) -> Result<()> {
+        self.run("DELETE FROM resolutions WHERE file = ?", [file.0])?;
+        self.delete_resolved_rows(file)
     }
 
     fn delete_resolved_rows(&self, file: FileId) -> Result<()> {
