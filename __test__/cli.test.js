@@ -18,6 +18,7 @@ const {
   runNode,
   sameSet,
   typed,
+  until,
   words,
   write,
 } = require('./support');
@@ -28,6 +29,13 @@ const project = once(() => cli.indexed(shop));
 const text = async (command, options) =>
   cli.ok(Array.isArray(command) ? command : words(command), { cwd: await project(), ...options });
 const json = async (command, options) => JSON.parse(await text(command, options));
+
+/** The hook gives up after a second, so a busy machine may need to ask again. */
+async function hookContext(input) {
+  let output;
+  await until('the hook to answer', async () => (output = await cli.ok(['prompt-hook'], { input })));
+  return output;
+}
 
 /** Asks the library, which does not refresh: a command that did would hide one that did nothing. */
 async function indexedFiles(root) {
@@ -250,7 +258,7 @@ test('node prints a symbol with its callers, or a range of a file', async () => 
 });
 test('prompt-hook adds context to a structural prompt and ignores junk', async () => {
   const input = JSON.stringify({ prompt: 'How does handleLogin reach checkPassword?', cwd: await project() });
-  has(await text('prompt-hook', { input }), '<codegraph_context', 'src/service.ts');
+  has(await hookContext(input), '<codegraph_context', 'src/service.ts');
   assert.equal(await text('prompt-hook', { input: 'not json' }), '');
 });
 
@@ -417,5 +425,8 @@ test('prompt-hook is silent when it is off, has no project, or the prompt is not
   assert.equal(await ask('fix hashSecret', {}, folder()), '');
   for (const env of [{ CODEGRAPH_NO_PROMPT_HOOK: '1' }, { CODEGRAPH_PROMPT_HOOK: '0' }])
     assert.equal(await ask('fix hashSecret', env), '');
-  assert.match(await ask('fix hashSecret'), /^<codegraph_context [^]*digest:[^]*<\/codegraph_context>\n$/);
+  assert.match(
+    await hookContext(JSON.stringify({ prompt: 'fix hashSecret', cwd: await project() })),
+    /^<codegraph_context [^]*digest:[^]*<\/codegraph_context>\n$/,
+  );
 });
