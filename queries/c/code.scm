@@ -6,7 +6,9 @@
 ((preproc_def name: (_) @name value: (_) @_value) @definition.constant (#set! included))
 ((preproc_arg) @embedded @code (#set! hidden))
 [(preproc_def) (preproc_call) (preproc_include) (attribute_specifier) (attribute_declaration) (preproc_defined)] @ignore
-[(preproc_ifdef name: (_) @_name) (preproc_elifdef name: (_) @_name)] @plain
+[(preproc_ifdef name: (_) @_name alternative: (_)? @else) (preproc_elifdef name: (_) @_name alternative: (_)? @else)
+ (preproc_if alternative: (_)? @else) (preproc_elif alternative: (_)? @else)]
+@conditional
 
 ; Functions. A prototype defines nothing: a call leads to the definition.
 

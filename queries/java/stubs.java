@@ -132,6 +132,7 @@ interface Stream<T> {
     Stream mapToInt(Function<T, Object> map);
     Stream mapToLong(Function<T, Object> map);
     void forEach(Consumer<T> visit);
+    void forEachOrdered(Consumer<T> visit);
     boolean anyMatch(Predicate<T> test);
     boolean allMatch(Predicate<T> test);
     boolean noneMatch(Predicate<T> test);
@@ -166,4 +167,8 @@ class ThreadLocal<T> { T get() {} }
 class AtomicReference<T> { T get() {} T getAndSet(T value) {} }
 
 class Objects { static <E> E requireNonNull(E value, Object... message) {} }
+class Collections {
+    static <E> List<E> singletonList(E item) {}
+    static <E> List<E> unmodifiableList(List<E> items) {}
+}
 class Arrays { static <E> List<E> asList(E... items) {} static <E> Stream<E> stream(Array<E> items) {} }

@@ -176,6 +176,8 @@
 @type.same
 (generic_type name: (_) @value (type_arguments (_)* @type_argument)) @type.apply
 ((array_type (_) @type_argument) @type.apply (#set! builtin "Array"))
+((type_predicate_annotation (type_predicate type: (_) @type_argument)) @type.apply (#set! builtin "__Guard"))
+((type_predicate type: (_) @type_argument) @type.apply (#set! builtin "__Guard"))
 (tuple_type (_)* @item) @type.tuple
 (union_type (_)* @value) @type.either
 (intersection_type (_)* @value) @type.both

@@ -8,6 +8,7 @@ interface IterableIterator<T> extends Iterator<T> {}
 interface AsyncIterableIterator<T> extends Iterable<T> {}
 interface Generator<T> extends Iterator<T> {}
 interface AsyncGenerator<T> extends Iterable<T> {}
+interface __Guard<T> { __guarded(): T }
 interface ArrayLike<T> { __item(): T }
 
 declare class Array<T> implements Iterable<T> {

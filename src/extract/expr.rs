@@ -96,6 +96,8 @@ pub enum Operation {
     Await,
     /// What it holds when it is not an error or empty.
     Unwrap,
+    /// What it says of the argument that was tested, when it is the result of a type guard.
+    Guard,
     /// What entering it as a context gives.
     Enter,
     /// What its members are also taken from.

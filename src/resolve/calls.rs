@@ -27,6 +27,8 @@ pub enum Target<'a> {
     Value(Value<'a>, Option<Callee<'a>>),
     /// What a variable or field holds.
     Through(Def<'a>, &'a Target<'a>),
+    /// What a value was inferred to be, where the call does not name it: a parameter's, a field's or a call's.
+    Held(&'a Target<'a>),
     /// One for each value that the receiver may have.
     Either(&'a [Target<'a>]),
 }
@@ -48,6 +50,19 @@ pub fn parts(call: Site) -> (Site, List, bool) {
     }
 }
 
+/// Whether an expression only names something.
+fn is_path(site: Site) -> bool {
+    match site.expr() {
+        Expr::Member { object: inner, .. } | Expr::Operate(Operation::Await, inner) => is_path(site.site(inner)),
+        Expr::Either(values) => {
+            matches!(*site.facts().list(values), [only] if only < site.id && is_path(site.site(only)))
+        }
+        expr => {
+            matches!(expr, Expr::Name { .. } | Expr::Module(_) | Expr::Definition(_) | Expr::This(_) | Expr::TypeOf(_))
+        }
+    }
+}
+
 impl<'a> Evaluator<'a> {
     pub fn target(&mut self, call: Site<'a>) -> Target<'a> {
         if let Some(&known) = self.memo.targets.get(&call) {
@@ -64,7 +79,7 @@ impl<'a> Evaluator<'a> {
         match callee.expr() {
             Expr::Local(inner) => {
                 let value = self.value(call.site(inner));
-                self.held_target(value, call)
+                self.held_target(value, is_path(call.site(inner)), call)
             }
             Expr::Apply { base, arguments } => match self.meaning(call.site(base)) {
                 Meaning::Found(found) if found.first().role() == Role::Function => {
@@ -79,7 +94,7 @@ impl<'a> Evaluator<'a> {
                 meaning @ Meaning::Value(Value::Unknown | Value::Outside(_)) => self.target_of(meaning, call),
                 _ => match self.value(callee) {
                     class @ Value::Type(_) => self.value_target(class, call),
-                    item => self.held_target(item, call),
+                    item => self.held_target(item, false, call),
                 },
             },
             Expr::Name { .. }
@@ -93,7 +108,7 @@ impl<'a> Evaluator<'a> {
             }
             _ => {
                 let value = self.value(callee);
-                self.held_target(value, call)
+                self.held_target(value, is_path(callee), call)
             }
         }
     }
@@ -118,7 +133,15 @@ impl<'a> Evaluator<'a> {
             Role::Variable | Role::Function => {
                 let value = self.value_of(meaning);
                 let shown = found.candidates.iter().map(|candidate| candidate.def).find(|def| def.node().is_some());
-                Target::Through(shown.unwrap_or(def), self.arena.alloc(self.held_target(value, call)))
+                // Only another name for something, as `const { read } = require(…)` is, stands for that thing.
+                let is_field =
+                    def.facts().definition(def.get().parent).role == Role::Type && !matches!(value, Value::Type(_));
+                let is_plain = found.candidates.len() == 1
+                    && def.get().declared.is_none()
+                    && !def.is(Flags::ASSIGNED)
+                    && !is_field;
+                let is_alias = is_plain && self.written_value(def).is_some_and(is_path);
+                Target::Through(shown.unwrap_or(def), self.arena.alloc(self.held_target(value, is_alias, call)))
             }
             _ => {
                 let value = self.value_of(meaning);
@@ -128,12 +151,13 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A variable's value is the target only where the language follows variables, and it can be nothing else.
-    fn held_target(&mut self, value: Value<'a>, call: Site<'a>) -> Target<'a> {
+    fn held_target(&mut self, value: Value<'a>, is_alias: bool, call: Site<'a>) -> Target<'a> {
         match value {
             Value::Function(_) | Value::Type(_) | Value::Module(_) | Value::Outside(_)
                 if call.semantics().follows_variables =>
             {
-                self.value_target(value, call)
+                let target = self.value_target(value, call);
+                if is_alias { target } else { Target::Held(self.arena.alloc(target)) }
             }
             _ => Target::Value(value, self.call_signature(value, call)),
         }
@@ -144,7 +168,9 @@ impl<'a> Evaluator<'a> {
             Value::Unknown | Value::Nothing => Target::Unknown,
             Value::Outside(outside) => Target::Outside(outside),
             Value::Function(found) => self.function_target(found, call),
-            Value::Module(module) => self.whole(module).map_or(Target::Unknown, |whole| self.held_target(whole, call)),
+            Value::Module(module) => {
+                self.whole(module).map_or(Target::Unknown, |whole| self.held_target(whole, true, call))
+            }
             Value::Super(_) => {
                 self.constructor(value, call).map_or(Target::Value(Value::Unknown, None), Target::Function)
             }
@@ -215,7 +241,7 @@ impl<'a> Evaluator<'a> {
             Target::Outside(outside) if parts(call).2 => Value::Outside(outside),
             Target::Outside(outside) => self.outside_result(outside),
             Target::Conversion(instance) => instance,
-            Target::Through(_, &inner) => self.target_value(inner, call),
+            Target::Through(_, &inner) | Target::Held(&inner) => self.target_value(inner, call),
             Target::Either(targets) => {
                 let values: ValueList = targets.iter().map(|&target| self.target_value(target, call)).collect();
                 self.either(&values)

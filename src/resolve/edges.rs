@@ -139,12 +139,13 @@ impl<'a> Evaluator<'a> {
             }
             Target::Conversion(Value::Instance(def, _)) => add(EdgeKind::References, def),
             Target::Conversion(_) | Target::Value(..) => {}
+            Target::Held(&held) => {
+                self.judge_call(held, call, verdict);
+                verdict.edges.iter_mut().for_each(|edge| edge.0 = EdgeKind::References);
+                verdict.doubt = None;
+            }
             Target::Through(variable, &held) => {
                 self.judge_call(held, call, verdict);
-                // A declared type says only what its value is like, and a field that is assigned may be assigned again.
-                if variable.get().declared.is_some() || variable.is(Flags::ASSIGNED) {
-                    verdict.edges.iter_mut().for_each(|edge| edge.0 = EdgeKind::References);
-                }
                 let is_followed = verdict.edges.iter().any(|edge| edge.0 != EdgeKind::References);
                 let kind = if is_followed { EdgeKind::References } else { EdgeKind::Calls };
                 verdict.edges.extend(variable.node().map(|node| (kind, node)));

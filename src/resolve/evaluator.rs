@@ -342,6 +342,10 @@ impl<'a> Evaluator<'a> {
     fn fallback(&mut self, assigned: Site<'a>, declared: Site<'a>) -> Value<'a> {
         match self.value(assigned) {
             value @ Value::Instance(def, _) if !def.is_stub() => value,
+            value @ (Value::Unknown | Value::Nothing) => {
+                Some(self.value(declared)).filter(|declared| *declared != Value::Nothing).unwrap_or(value)
+            }
+            value if matches!(assigned.expr(), Expr::Operate(Operation::Guard, _)) => value,
             value => Some(self.value(declared)).filter(|declared| declared.is_known()).unwrap_or(value),
         }
     }

@@ -350,13 +350,15 @@ impl<'a> Evaluator<'a> {
         name: Name<'a>,
         space: Space,
     ) -> Option<Meaning<'a>> {
-        if unit.semantics.has_includes {
-            let defs = self.included(namespace.included().entry(name.hash));
-            if let Some(meaning) = self.nearest(unit, defs.into(), space) {
-                return Some(meaning);
-            }
-        }
+        let included = unit.semantics.has_includes.then(|| self.included(namespace.included().entry(name.hash)));
+        let included = included.and_then(|defs| self.nearest(unit, defs.into(), space));
         let defs = self.published(namespace.entry(name.hash));
+        if let Some(Meaning::Found(seen)) = included {
+            // A header's stand-in for a function gives way to the function, unless it is the one that is built.
+            let Some(Meaning::Found(linked)) = self.nearest(unit, defs.into(), space) else { return included };
+            let found = if self.condition(seen.first()).is_some() { linked } else { seen };
+            return Some(Meaning::Found(self.arena.alloc(Found { has_twins: true, ..*found })));
+        }
         self.nearest(unit, defs.into(), space).or_else(|| {
             let is_child = unit.semantics.nested_namespaces
                 && !self.publishers(namespace.namespaces().entry(name.hash)).is_empty();

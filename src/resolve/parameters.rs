@@ -68,7 +68,7 @@ impl<'a> Evaluator<'a> {
         let mut target = self.target(call);
         loop {
             match target {
-                Target::Through(_, &inner) | Target::Either(&[inner, ..]) => target = inner,
+                Target::Through(_, &inner) | Target::Held(&inner) | Target::Either(&[inner, ..]) => target = inner,
                 Target::Value(value, None) => {
                     return self
                         .signature_of(value)

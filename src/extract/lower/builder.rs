@@ -41,6 +41,10 @@ impl Builder {
         name
     }
 
+    pub fn known_name(&self, text: &str) -> Option<NameId> {
+        self.names.find(FxBuildHasher.hash_one(text), |&name| self.facts.name(name) == text).copied()
+    }
+
     /// Equal expressions share an index, so each is evaluated once.
     pub fn expr(&mut self, expr: Expr) -> ExprId {
         let exprs = &mut self.facts.exprs;

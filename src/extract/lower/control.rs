@@ -7,7 +7,7 @@ use super::locals::{Changes, LocalId, ScopeKind};
 use super::{Lowering, Want};
 use crate::extract::query::{Form, Match, Part, Table};
 use crate::extract::tree::NodeId;
-use crate::extract::{Expr, ExprId, Flags, Role};
+use crate::extract::{Expr, ExprId, Flags, Operation, Role};
 
 type Narrowings = SmallVec<[(LocalId, ExprId); 2]>;
 
@@ -132,7 +132,20 @@ impl Lowering<'_> {
             Some(found) if matches!(found.form, Form::Narrow | Form::Not | Form::And | Form::Same) => {
                 self.nested(node, |this| this.test(&found)).unwrap_or(Test::of(ExprId::UNKNOWN))
             }
-            found => Test::of(self.lower_found(node, found, Want::Value, false)),
+            found => {
+                // Any call may turn out to be a type guard of its first argument.
+                let call = found.as_ref().filter(|found| found.form == Form::Call && self.syntax.follows_locals);
+                let tested = call.and_then(|call| call.get(Part::Argument)).map(|argument| self.text_of(argument));
+                let mut test = Test::of(self.lower_found(node, found, Want::Value, false));
+                if let Some(local) = tested.and_then(|name| self.locals.find(self.out.known_name(name)?)) {
+                    let (guarded, before) = (
+                        self.out.expr(Expr::Operate(Operation::Guard, test.value)),
+                        self.locals.read(local, &mut self.out),
+                    );
+                    test.if_true.push((local, self.out.expr(Expr::Fallback(guarded, before))));
+                }
+                test
+            }
         }
     }
 

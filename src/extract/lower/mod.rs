@@ -251,6 +251,7 @@ impl<'t> Lowering<'t> {
             Form::Case => return self.case(found),
             Form::Return | Form::Yield | Form::Exit => return self.leave(found),
             Form::Narrow | Form::Not | Form::And => return self.test(found).value,
+            Form::Conditional => self.conditional(found),
             Form::Assume => self.assume(found),
             Form::Embedded => return self.embedded(found, want),
             Form::Plain => self.rest(found),

@@ -1,5 +1,6 @@
 //! C. Functions and variables are linked by name; types, macros and `static` names are seen through includes.
 
+mod conditions;
 mod preprocessor;
 
 use super::{Language, queries};
@@ -16,6 +17,8 @@ static SYNTAX: Syntax = Syntax {
     flags_of_file: |file_path| {
         if file_path.ends_with(['c', 'C']) { Flags::GLOBAL } else { Flags::GLOBAL | Flags::INCLUDED }
     },
+    condition_of_file: conditions::condition_of_file,
+    is_off_by_default: conditions::is_off_by_default,
     mask: Some(preprocessor::mask),
     embeddings: preprocessor::macro_body,
     ..Syntax::new(&GRAMMAR, "c")

@@ -59,6 +59,7 @@ static SEMANTICS: Semantics = Semantics {
         (Operation::Element, &["__element"]),
         (Operation::Item, &["__item"]),
         (Operation::Await, &["__await"]),
+        (Operation::Guard, &["__guarded"]),
     ],
     async_type: Some("Promise"),
     generator_type: Some("Generator"),

@@ -66,6 +66,7 @@ static SEMANTICS: Semantics = Semantics {
         (Operation::Item, &["__getitem__"]),
         (Operation::Enter, &["__enter__"]),
         (Operation::Enter, &["__aenter__"]),
+        (Operation::Guard, &["__guarded__"]),
     ],
     generator_type: Some("Iterator"),
     conversions: &[("str", &[]), ("bytes", &[]), ("bool", &["int", "float"]), ("int", &["float"]), ("float", &[])],
