@@ -50,6 +50,18 @@ pub fn parts(call: Site) -> (Site, List, bool) {
     }
 }
 
+/// Whether a local only gives a name to a module or to one of its members, as a `require` inside a function does.
+fn is_imported(site: Site) -> bool {
+    match site.expr() {
+        Expr::Member { object: inner, .. } | Expr::Operate(Operation::Await, inner) => is_imported(site.site(inner)),
+        Expr::Either(values) => {
+            matches!(*site.facts().list(values), [only] if only < site.id && is_imported(site.site(only)))
+        }
+        // The class that a method was called on is no mere value either.
+        expr => matches!(expr, Expr::Module(_) | Expr::TypeOf(_)),
+    }
+}
+
 /// Whether an expression only names something.
 fn is_path(site: Site) -> bool {
     match site.expr() {
@@ -79,7 +91,7 @@ impl<'a> Evaluator<'a> {
         match callee.expr() {
             Expr::Local(inner) => {
                 let value = self.value(call.site(inner));
-                self.held_target(value, is_path(call.site(inner)), call)
+                self.held_target(value, is_imported(call.site(inner)), call)
             }
             Expr::Apply { base, arguments } => match self.meaning(call.site(base)) {
                 Meaning::Found(found) if found.first().role() == Role::Function => {
