@@ -8,14 +8,15 @@ bitflags::bitflags! {
     pub struct Flags: u64 {
         /// Other modules may use it.
         const EXPORTED = 1 << 0;
-        /// Takes its receiver as a written first parameter, which is not among its parameters.
+        /// Takes its receiver as a written first parameter, which is not among its parameters. On a member or a call
+        /// without an object, the object is `this`.
         const RECEIVER = 1 << 1;
         /// Comes from an assignment, not a declaration.
         const ASSIGNED = 1 << 2;
         const PUBLIC = 1 << 3;
         const PRIVATE = 1 << 4;
         const STATIC = 1 << 5;
-        /// Is seen only by the files that include its file.
+        /// Is seen only by the files that include its file. A wildcard import that shares private names too.
         const INCLUDED = 1 << 6;
         const PROTECTED = 1 << 7;
         const INTERNAL = 1 << 8;
@@ -25,7 +26,7 @@ bitflags::bitflags! {
         const CONTRACT = 1 << 11;
         /// A signature. If a function of that name follows with a body, the two are one symbol.
         const SIGNATURE = 1 << 12;
-        /// A function that is read like a field.
+        /// A function that is read like a field, or a field that is called like a function.
         const GETTER = 1 << 13;
         const SETTER = 1 << 14;
         /// Its receiver is the class, not an instance.
@@ -51,6 +52,10 @@ bitflags::bitflags! {
         const DISABLES = 1 << 25;
         /// A type whose name, as a value, is its one instance.
         const SINGLETON = 1 << 26;
+        /// A type that any file may open again and add to.
+        const OPEN = 1 << 27;
+        /// A function that gives a new instance of the type around it.
+        const CONSTRUCTS = 1 << 28;
 
         // The rest only steer extraction, and are not stored.
 
@@ -58,7 +63,7 @@ bitflags::bitflags! {
         const HIDDEN = 1 << 32;
         /// A function that sees the `this` around it.
         const ARROW = 1 << 33;
-        /// A binding that belongs to the whole function, not its block.
+        /// A binding that belongs to the whole function, not its block. A supertype that comes before the earlier ones.
         const HOIST = 1 << 34;
         /// An assignment that declares its target where the function has no such local.
         const DECLARE = 1 << 35;
@@ -74,7 +79,12 @@ bitflags::bitflags! {
         /// A record whose functions are no nodes when it is an argument inside a function.
         const QUIET = 1 << 41;
         /// A declared type that is each remaining argument's, not their list's. An import whose items are each a module.
+        /// A result that takes one more call, of the `@curried` parameters.
         const EACH = 1 << 42;
+        /// A member or a call whose object is the subject around it, as in a cascade.
+        const SUBJECT = 1 << 52;
+        /// A name that is a call unless it is a local.
+        const CALLS = 1 << 53;
     }
 }
 

@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use tree_sitter_language::LanguageFn;
 
-use super::Flags;
 use super::query::Query;
+use super::{Flags, Markup};
 
 /// A parser and the query that reads its trees. The query is compiled on first use.
 pub struct Grammar {
@@ -72,6 +72,12 @@ pub struct Syntax {
     pub repair: Option<fn(text: &str) -> String>,
     /// Rewrites, at the same length, a file of which only parts are code, before it is parsed.
     pub mask: Option<fn(text: &str) -> String>,
+    /// Scans a file that is markup. Its scripts are then parsed in place of its text.
+    pub markup: Option<fn(path: &str, text: &str) -> Markup>,
+    /// The parameter that a lambda has when it declares none.
+    pub implicit_parameter: Option<&'static str>,
+    /// The name under which other languages of the family see a file's top level, as a type's static members.
+    pub facade: fn(path: &str) -> Option<String>,
     /// Ways to read an `@embedded` fragment, best first, each with the number of bytes put before it.
     pub embeddings: fn(fragment: &str) -> Vec<(usize, String)>,
 }
@@ -99,6 +105,9 @@ impl Syntax {
             default_alias: |module| module.rsplit(['/', '.']).next().unwrap_or(module),
             repair: None,
             mask: None,
+            markup: None,
+            implicit_parameter: None,
+            facade: |_| None,
             embeddings: |fragment| vec![(0, fragment.to_owned())],
         }
     }

@@ -165,7 +165,7 @@ impl Facts {
 
 fn namespace(facts: &Facts, names: &[Hash], id: DefId) -> Scope {
     match facts.definition(id) {
-        definition if definition.role == Role::Namespace => {
+        definition if definition.role == Role::Namespace || definition.flags.contains(Flags::OPEN) => {
             namespace(facts, names, definition.parent).child(names[definition.name.index()])
         }
         _ => facts.root(),
@@ -213,8 +213,9 @@ impl Tables {
                 add(root.contracts().entry(names[name.index()]), true);
             }
         }
-        let is_shared =
-            parent.role == Role::Namespace || (holder == DefId::FILE && parent.flags.contains(Flags::GLOBAL));
+        let is_shared = parent.role == Role::Namespace
+            || parent.flags.contains(Flags::OPEN)
+            || (holder == DefId::FILE && parent.flags.contains(Flags::GLOBAL));
         match definition.role {
             Role::Statement | Role::Record | Role::Import | Role::TypeParameter => {}
             _ if definition.name == NameId::EMPTY => {}

@@ -126,6 +126,20 @@ impl Tree {
         }
     }
 
+    /// Adds a node that stands for a range of text that was not parsed.
+    pub fn leaf(&mut self, range: Range<usize>) -> NodeId {
+        let id = self.nodes.len() as NodeId;
+        self.nodes.push(Node {
+            kind: 0,
+            field: 0,
+            is_named: true,
+            start: range.start as u32,
+            end: range.end as u32,
+            after: id + 1,
+        });
+        id
+    }
+
     pub fn node(&self, id: NodeId) -> &Node {
         &self.nodes[id as usize]
     }

@@ -23,6 +23,8 @@ pub enum Target<'a> {
     },
     /// A value taken as another type.
     Conversion(Value<'a>),
+    /// A field that is read by a call without arguments.
+    Read(Value<'a>),
     /// A value that is called, with its signature where it declares one.
     Value(Value<'a>, Option<Callee<'a>>),
     /// What a variable or field holds.
@@ -142,6 +144,12 @@ impl<'a> Evaluator<'a> {
                 let constructor = Some(Callee { candidate: found.candidates[0], skipped: 0, has_twins: false });
                 Target::New { instance: Value::Instance(self.parent(def), &[]), def, constructor }
             }
+            Role::Variable if def.is(Flags::GETTER) => {
+                Target::Through(def, self.arena.alloc(Target::Read(self.value_of(meaning))))
+            }
+            Role::Type if def.is(Flags::SINGLETON) && def.semantics().call_member.is_some() => {
+                self.object_target(def, call)
+            }
             Role::Variable | Role::Function => {
                 let value = self.value_of(meaning);
                 let shown = found.candidates.iter().map(|candidate| candidate.def).find(|def| def.node().is_some());
@@ -192,14 +200,29 @@ impl<'a> Evaluator<'a> {
             Value::Type(&instance) => match self.concrete(instance) {
                 Value::Instance(def, _) | Value::Both(&[Value::Instance(def, _), ..]) => {
                     let fields = Callee { candidate: Candidate { def, bindings: &[] }, skipped: 0, has_twins: false };
-                    let constructor =
-                        self.constructor(instance, call).or((!def.get().parameters.is_empty()).then_some(fields));
+                    // Parameters on the class itself are its first constructor.
+                    let primary = Some(fields)
+                        .filter(|&fields| !def.get().parameters.is_empty() && self.takes_count(fields, call));
+                    let constructor = primary.or_else(|| self.constructor(instance, call));
                     Target::New { instance, def, constructor }
                 }
                 Value::Outside(outside) => Target::Outside(outside),
                 _ => Target::Conversion(instance),
             },
             _ => Target::Value(value, self.call_signature(value, call)),
+        }
+    }
+
+    /// Calling an object runs its member for that, or else constructs the class of its name.
+    fn object_target(&mut self, object: Def<'a>, call: Site<'a>) -> Target<'a> {
+        let parent = self.parent(object);
+        let class =
+            self.children(parent, object.name().hash).find(|other| other.role() == Role::Type && *other != object);
+        match (self.call_signature(Value::Instance(object, &[]), call), class) {
+            (Some(callee), None) => Target::Function(callee),
+            (Some(callee), Some(_)) if self.takes_count(callee, call) => Target::Function(callee),
+            (_, Some(class)) => self.value_target(self.type_of(Value::Instance(class, &[])), call),
+            (None, None) => Target::Value(Value::Unknown, None),
         }
     }
 
@@ -252,7 +275,7 @@ impl<'a> Evaluator<'a> {
             Target::Several => self.shared_result(call),
             Target::Outside(outside) if parts(call).2 => Value::Outside(outside),
             Target::Outside(outside) => self.outside_result(outside),
-            Target::Conversion(instance) => instance,
+            Target::Conversion(value) | Target::Read(value) => value,
             Target::Through(_, &inner) | Target::Held(&inner) => self.target_value(inner, call),
             Target::Either(targets) => {
                 let values: ValueList = targets.iter().map(|&target| self.target_value(target, call)).collect();
@@ -300,6 +323,7 @@ impl<'a> Evaluator<'a> {
         let is_lambda = function.name().text.is_empty();
         let (mut result, is_declared) = match function.declared() {
             Some(declared) => (self.typed(declared), true),
+            None if function.is(Flags::CONSTRUCTS) => (Value::This(self.parent(function)), true),
             None if semantics.infers_results || is_lambda => {
                 // What a placeholder returns says nothing of its overrides.
                 let returned = self.written_value(function).map_or(Value::Nothing, |returned| self.value(returned));

@@ -138,7 +138,7 @@ impl<'a> Evaluator<'a> {
                 }
             }
             Target::Conversion(Value::Instance(def, _)) => add(EdgeKind::References, def),
-            Target::Conversion(_) | Target::Value(..) => {}
+            Target::Conversion(_) | Target::Read(_) | Target::Value(..) => {}
             Target::Held(&held) => {
                 self.judge_call(held, call, verdict);
                 verdict.edges.iter_mut().for_each(|edge| edge.0 = EdgeKind::References);

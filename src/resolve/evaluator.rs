@@ -48,6 +48,8 @@ pub struct Memo<'a> {
     pub published: FxHashMap<Hash, &'a [Def<'a>]>,
     pub lineages: FxHashMap<Def<'a>, Values<'a>>,
     pub type_parameters: FxHashMap<Def<'a>, &'a [Def<'a>]>,
+    /// What each wildcard import leads to, or nothing while that is being found.
+    pub wildcards: FxHashMap<Def<'a>, Option<Value<'a>>>,
     /// The imports that are being followed.
     pub following: Vec<(Def<'a>, Space)>,
     /// For each file's place, whether the home file includes it.
@@ -144,6 +146,8 @@ impl<'a> Evaluator<'a> {
                     _ => Value::Tuple(self.slice(&instances)),
                 }
             }
+            // An object can be another's prototype.
+            Value::Instance(def, _) if def.role() == Role::Record => class,
             // A function can be a constructor, and a module can be a class.
             Value::Function(found) if found.first().semantics().has_extensions => Value::Instance(found.first(), &[]),
             Value::Module(module) => self.whole(module).map_or(Value::Unknown, |whole| self.instance(whole)),

@@ -19,7 +19,8 @@ impl<'a> Evaluator<'a> {
             Value::Outside(outside) if !outside.is_result => (outside.stubs, outside.stubs.word(outside.last_name())),
             _ => return None,
         };
-        (def.semantics().has_extensions && !name.text.is_empty()).then(|| def.facts().root().extensions(name.hash))
+        let is_extended = def.semantics().has_extensions || self.home.semantics.has_extensions;
+        (is_extended && !name.text.is_empty()).then(|| def.facts().root().extensions(name.hash))
     }
 
     /// The extensions, or their members, under an entry: the project's, and then the stubs'.
@@ -145,6 +146,17 @@ impl<'a> Evaluator<'a> {
         let home = self.home;
         if !home.semantics.has_extensions || space != Space::Callee || home.semantics.implicit_contracts {
             return;
+        }
+        // An extension of a type parameter without a contract applies to anything within its bounds.
+        for def in self.extending(home.facts.root().extensions(special::ANY).entry(name.hash)) {
+            let extension = self.parent(def);
+            let Value::Generic(parameter) = self.concrete(Value::This(extension)) else { continue };
+            let is_met = |bound: &Value<'a>| {
+                ancestors.iter().any(|ancestor| matches!((ancestor, bound), (Value::Instance(one, _), Value::Instance(other, _)) if one == other))
+            };
+            if extension.get().supertypes.is_empty() && self.lineage(parameter).iter().all(is_met) {
+                into.push(Candidate { def, bindings: self.slice(&[(parameter, this), (extension, this)]) });
+            }
         }
         let blankets = self.extending(home.facts.root().extensions(special::ANY).entry(special::MEMBERS));
         for extension in blankets {

@@ -55,6 +55,9 @@ impl<'a> Evaluator<'a> {
                 let own = self.find_member(Value::Instance(function, &[]), name, space, true).meaning;
                 own.or_else(|| self.companion_member(function, name, space))
             }
+            Value::Super(owner) if owner.semantics().strict_statics && self.viewer.is(Flags::STATIC) => {
+                self.type_member(object, name, space)
+            }
             _ => self.instance_member(object, name, space),
         }
     }
@@ -73,11 +76,15 @@ impl<'a> Evaluator<'a> {
         search.meaning.or_else(|| companion(self)).or_else(|| self.explained(&search, name))
     }
 
-    /// A member of the module that shares a type's or a function's name.
+    /// A member of the module or the object that shares a type's or a function's name.
     fn companion_member(&mut self, def: Def<'a>, name: Name<'a>, space: Space) -> Option<Meaning<'a>> {
         let parent = self.parent(def);
-        let companion = self.children(parent, def.name().hash).find(|other| other.role() == Role::Module)?;
-        self.in_scope(companion, name, space, true)
+        let is_companion =
+            |other: &Def<'a>| *other != def && (other.role() == Role::Module || other.is(Flags::SINGLETON));
+        match self.children(parent, def.name().hash).find(is_companion)? {
+            module if module.role() == Role::Module => self.in_scope(module, name, space, true),
+            object => self.find_member(Value::Instance(object, &[]), name, space, false).meaning,
+        }
     }
 
     fn instance_member(&mut self, mut object: Value<'a>, name: Name<'a>, space: Space) -> Option<Meaning<'a>> {
@@ -130,6 +137,14 @@ impl<'a> Evaluator<'a> {
                 _ => search.is_open = true,
             }
             self.extension_members(ancestor, this, name, space, &mut candidates);
+            // A module's methods may be either, since it can be mixed into a class or into its instances.
+            if matches!(ancestor, Value::Instance(def, _) if def.semantics().strict_statics && !def.is(Flags::CONTRACT) && !def.is_stub())
+            {
+                let is_other = |def: Def| def.role() == Role::Function && def.is(Flags::STATIC) != is_static;
+                let kept: Candidates =
+                    candidates.drain(before..).filter(|candidate| !is_other(candidate.def)).collect();
+                candidates.extend(kept);
+            }
             if candidates.len() > before && !self.looks_further(&mut candidates, before) {
                 break;
             }
@@ -195,11 +210,18 @@ impl<'a> Evaluator<'a> {
             (_, Role::TypeParameter) => member.is(Flags::ABSTRACT),
             _ => true,
         };
-        let members: Defs =
-            self.children(def, name.hash).filter(|member| is_member(member) && admits(*member, space)).collect();
+        let mut members: Defs = match def.is(Flags::OPEN) {
+            true => self.published(def.facts().namespace(def.id).entry(name.hash)).into(),
+            false => self.children(def, name.hash).collect(),
+        };
+        members.retain(|member| is_member(member) && admits(*member, space));
+        self.one_of_a_kind(&mut members, space);
         if !members.is_empty() {
             let mut bindings = self.bind(def, arguments);
             bindings.push((def, this));
+            for member in members.iter().filter(|_| def.is(Flags::OPEN)) {
+                bindings.push((self.parent(*member), this));
+            }
             let bindings = self.slice(&bindings);
             into.extend(members.into_iter().map(|def| Candidate { def, bindings }));
         }
@@ -289,7 +311,12 @@ impl<'a> Evaluator<'a> {
             return known;
         }
         self.memo.lineages.insert(def, &[]);
-        let mut direct: ValueList = def.sites(def.get().supertypes).map(|supertype| self.typed(supertype)).collect();
+        let parts: Defs = match def.is(Flags::OPEN) {
+            true => self.published(def.facts().namespace(def.get().parent).entry(def.name().hash)).into(),
+            false => smallvec::smallvec![def],
+        };
+        let supertypes = parts.into_iter().flat_map(|part| part.sites(part.get().supertypes));
+        let mut direct: ValueList = supertypes.map(|supertype| self.typed(supertype)).collect();
         if def.role() == Role::Variant {
             direct.push(Value::This(self.parent(def)));
         }

@@ -1,13 +1,14 @@
 //! Modules, namespaces and what lies outside the project: finding them, and their members.
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::evaluator::Evaluator;
 use super::members::Search;
 use super::names::Defs;
-use super::value::{Def, In, Meaning, Name, Outside, Value};
+use super::value::{Def, In, Meaning, Name, Outside, Site, Value};
 use super::{Located, Unit};
-use crate::extract::{DefId, Role, Scope, Space, special};
+use crate::extract::{DefId, Expr, Flags, Role, Scope, Space, special};
 
 /// Longer paths are cut in the middle, so that a long chain of calls costs no more than a short one.
 const PATH_LIMIT: usize = 120;
@@ -119,7 +120,8 @@ impl<'a> Evaluator<'a> {
     /// Searches what a scope imports or re-exports whole, and what those do, nearest first.
     pub fn through_wildcards(&mut self, scope: Def<'a>, name: Name<'a>, space: Space, is_outsider: bool) -> Search<'a> {
         let mut search = Search::default();
-        let mut queue = self.wildcards(scope, is_outsider);
+        let mut queue: SmallVec<[(Def, bool); 4]> =
+            self.wildcards(scope, is_outsider).into_iter().map(|def| (def, is_outsider)).collect();
         if queue.is_empty() {
             return search;
         }
@@ -127,22 +129,26 @@ impl<'a> Evaluator<'a> {
         self.lookups.push(special::ANY.and(name.hash).key());
         let mut seen = FxHashSet::from_iter([scope]);
         let mut next = 0;
-        while let Some(&wildcard) = queue.get(next).filter(|_| search.meaning.is_none()) {
+        while let Some(&(wildcard, is_outsider)) = queue.get(next).filter(|_| search.meaning.is_none()) {
             next += 1;
-            match self.written_value(wildcard).map_or(Value::Unknown, |source| self.value(source)) {
+            let is_outsider = is_outsider || !wildcard.is(Flags::INCLUDED);
+            match self.wildcard_source(wildcard) {
                 Value::Module(module) if seen.insert(module) => {
                     let entry = module.scope().entry(name.hash);
                     let defs: Defs = module.facts().find(entry).map(|id| In { unit: module.unit, id }).collect();
-                    search.meaning = self.among(module, defs, space, true);
-                    queue.extend(self.wildcards(module, true));
+                    search.meaning = self.among(module, defs, space, is_outsider);
+                    queue.extend(self.wildcards(module, is_outsider).into_iter().map(|def| (def, is_outsider)));
                 }
                 Value::Module(_) => {}
                 Value::Outside(outside) => {
                     search.meaning = self.in_outside(outside, name, space);
                     search.outside = search.outside.or(Some(outside));
                 }
-                Value::Type(&instance) => {
-                    let members = self.find_member(instance, name, space, true);
+                source @ (Value::Type(_) | Value::Instance(..)) => {
+                    let members = match source {
+                        Value::Type(&instance) => self.find_member(instance, name, space, true),
+                        _ => self.find_member(source, name, space, false),
+                    };
                     (search.meaning, search.outside) = (members.meaning, search.outside.or(members.outside));
                 }
                 _ => search.is_open = true,
@@ -151,9 +157,36 @@ impl<'a> Evaluator<'a> {
         search
     }
 
+    fn wildcard_source(&mut self, wildcard: Def<'a>) -> Value<'a> {
+        if let Some(&known) = self.memo.wildcards.get(&wildcard) {
+            return known.unwrap_or(Value::Unknown);
+        }
+        self.memo.wildcards.insert(wildcard, None);
+        let source = self.written_value(wildcard).map_or(Value::Unknown, |path| self.fresh_value(path));
+        self.memo.wildcards.insert(wildcard, Some(source));
+        source
+    }
+
+    /// A path's value, past the memo: the search that led here may be for the very name that the path starts with.
+    fn fresh_value(&mut self, path: Site<'a>) -> Value<'a> {
+        let meaning = self.nested(|this| match path.expr() {
+            Expr::Member { object, name, space } => {
+                let object = this.fresh_value(path.site(object));
+                this.member(object, path.spell(name), space)
+            }
+            Expr::Name { space, .. } => this.meaning_in(path, space),
+            _ => Some(this.meaning(path)),
+        });
+        meaning.flatten().map_or(Value::Unknown, |meaning| self.value_of(meaning))
+    }
+
     fn wildcards(&mut self, scope: Def<'a>, is_outsider: bool) -> Defs<'a> {
         let role = if is_outsider && scope.semantics().explicit_exports { Role::Export } else { Role::Import };
-        let mut wildcards: Defs = self.children(scope, special::ANY).filter(|def| def.role() == role).collect();
+        let mut wildcards: Defs = self.children(scope, special::ANY).collect();
+        // The path of one wildcard sees only those before it.
+        let open = wildcards.iter().position(|wildcard| self.memo.wildcards.get(wildcard) == Some(&None));
+        wildcards.truncate(open.unwrap_or(wildcards.len()));
+        wildcards.retain(|def| def.role() == role || (!is_outsider && def.is(Flags::INCLUDED)));
         // Those that are built by default come first.
         wildcards.sort_by_cached_key(|&def| self.condition(def).is_some());
         wildcards

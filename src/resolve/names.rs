@@ -75,6 +75,7 @@ impl<'a> Evaluator<'a> {
                 }
                 _ => self
                     .in_scope(scope, name, space, false)
+                    .or_else(|| self.in_lambda_receiver(scope, name, space))
                     .or_else(|| self.in_wildcards(scope, name, space, &mut passed)),
             };
             if meaning.is_some() {
@@ -107,12 +108,19 @@ impl<'a> Evaluator<'a> {
         if let Some(meaning) = self.choose(own, space) {
             return Some(meaning);
         }
-        if !scope.semantics().implicit_members {
+        if !(scope.semantics().implicit_members || (scope.semantics().implicit_constants && space == Space::Type)) {
             return None;
         }
         let search = self.find_member(Value::This(scope), name, space, false);
         passed.outside = passed.outside.or(search.outside.filter(|_| space != Space::Type));
         search.meaning
+    }
+
+    fn in_lambda_receiver(&mut self, scope: Def<'a>, name: Name<'a>, space: Space) -> Option<Meaning<'a>> {
+        let is_wanted = scope.semantics().lambda_receivers && space != Space::Type && scope.role() == Role::Function;
+        let expected = self.value(scope.site(scope.get().context.filter(|_| is_wanted)?));
+        let &Value::Labelled(&(_, receiver)) = self.signature_of(expected)?.0.last()? else { return None };
+        self.find_member(receiver, name, space, false).meaning
     }
 
     fn in_module(
@@ -175,7 +183,8 @@ impl<'a> Evaluator<'a> {
         if passed.doubt {
             return None;
         }
-        if semantics.has_namespaces && space != Space::Callee {
+        if semantics.has_namespaces && space != Space::Callee && !(space == Space::Value && semantics.follows_variables)
+        {
             return Some(Meaning::Value(self.namespace(unit, name.text, unit.facts.root().child(name.hash))));
         }
         if (semantics.is_builtin)(name.text) {
@@ -227,6 +236,7 @@ impl<'a> Evaluator<'a> {
     pub fn choose(&mut self, mut defs: Defs<'a>, space: Space) -> Option<Meaning<'a>> {
         defs.retain(|def| admits(*def, space));
         let has_twins = self.drop_twins(&mut defs);
+        self.one_of_a_kind(&mut defs, space);
         let (imports, own): (Defs, Defs) =
             defs.into_iter().partition(|def| matches!(def.role(), Role::Import | Role::Export));
         let candidates: SmallVec<[Candidate; 4]> = own.iter().map(|&def| Candidate { def, bindings: &[] }).collect();
@@ -245,6 +255,25 @@ impl<'a> Evaluator<'a> {
         match self.merge(&meanings)? {
             Meaning::Found(found) if has_twins => Some(Meaning::Found(self.arena.alloc(Found { has_twins, ..*found }))),
             meaning => Some(meaning),
+        }
+    }
+
+    /// Of a class and its companion object, keeps the one that is meant; and of a type's parts, the main one.
+    pub fn one_of_a_kind(&self, defs: &mut Defs<'a>, space: Space) {
+        let is_class = |def: &Def| matches!(def.role(), Role::Type | Role::Alias) && !def.is(Flags::SINGLETON);
+        if defs.iter().any(is_class) && defs.iter().any(|def| def.is(Flags::SINGLETON)) {
+            defs.retain(|def| if space == Space::Type { !def.is(Flags::SINGLETON) } else { !is_class(def) });
+        }
+        let parts = defs.iter().copied().filter(|def| def.is(Flags::OPEN));
+        let order = |part: &Def| {
+            (
+                part.node().is_none(),
+                part.is(Flags::CONTRACT) || part.get().supertypes.is_empty(),
+                self.path(part.unit).len(),
+            )
+        };
+        if let Some(main) = parts.min_by_key(order) {
+            defs.retain(|def| *def == main || !def.is(Flags::OPEN));
         }
     }
 
@@ -383,7 +412,7 @@ impl<'a> Evaluator<'a> {
         let mut has_twins = self.drop_twins(&mut defs);
         let is_spread =
             unit.semantics.overloading == Overloading::BestFit && defs.iter().all(|def| def.role() == Role::Function);
-        if defs.len() > 1 && !is_spread {
+        if defs.len() > 1 && !is_spread && !defs[0].is(Flags::OPEN) {
             let from = self.path(unit);
             let distance =
                 |def: &Def| path::ancestors(from).position(|folder| path::is_within(self.path(def.unit), folder));

@@ -76,7 +76,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn takes_count(&self, callee: Callee<'a>, call: Site<'a>) -> bool {
+    pub fn takes_count(&self, callee: Callee<'a>, call: Site<'a>) -> bool {
         let def = callee.candidate.def;
         let arguments = call.sites(parts(call).1);
         if arguments.clone().any(|argument| matches!(argument.expr(), Expr::Spread(_))) {
@@ -219,7 +219,15 @@ impl<'a> Evaluator<'a> {
         let def = function.first();
         match (self.signature_of(declared), declared) {
             (Some((wanted, _)), _) if def.semantics().functional_contracts && def.name().text.is_empty() => {
-                if wanted.len() == def.facts().parameters(def.id).len() { Fit::Steps(0) } else { Fit::No }
+                let own = def.facts().parameters(def.id);
+                let count = wanted.iter().filter(|parameter| !matches!(parameter, Value::Labelled(_))).count();
+                if count == own.len()
+                    || (count == 0 && own.iter().all(|parameter| parameter.flags.contains(Flags::OPTIONAL)))
+                {
+                    Fit::Steps(0)
+                } else {
+                    Fit::No
+                }
             }
             (Some(_), _) => Fit::Steps(0),
             (None, Value::Instance(class, _)) if !class.is(Flags::CONTRACT) => Fit::No,

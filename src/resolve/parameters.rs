@@ -20,7 +20,16 @@ impl<'a> Evaluator<'a> {
                 call.site(value),
             ));
         }
-        let position = index.checked_sub(callee.skipped)?;
+        let mut position = index.checked_sub(callee.skipped)?;
+        // A trailing lambda goes to the last parameter, past those that are optional or labelled.
+        let is_last = index + 1 == call.facts().list(parts(call).1).len();
+        if is_last && call.semantics().lambda_receivers && matches!(argument.expr(), Expr::Definition(_)) {
+            position = position.max(parameters.len().saturating_sub(1));
+            return Some((
+                parameters.get(position).or(parameters.last().filter(|last| last.flags.contains(Flags::VARIADIC)))?,
+                argument,
+            ));
+        }
         let rest = parameters.iter().take(position + 1).find(|parameter| parameter.flags.contains(Flags::VARIADIC));
         Some((
             rest.or(parameters.get(position)).filter(|parameter| !parameter.flags.contains(Flags::LABELS))?,
@@ -38,7 +47,7 @@ impl<'a> Evaluator<'a> {
         }
         let expected = self.expected_of(function).and_then(|expected| self.signature_of(expected));
         if let Some(&value) = expected.and_then(|(parameters, _)| parameters.get(index)) {
-            return value;
+            return if matches!(value, Value::Labelled(_)) { Value::Unknown } else { value };
         }
         if let Some(injected) =
             function.semantics().injection.as_ref().and_then(|injection| self.injected(function, parameter, injection))

@@ -122,7 +122,13 @@ pub struct Semantics {
     pub implicit_contracts: bool,
     /// Whether a type's members are in scope in its methods, without a receiver.
     pub implicit_members: bool,
-    /// Whether they are in scope in the type's body, outside its methods.
+    /// Whether at least its constants and nested types are.
+    pub implicit_constants: bool,
+    /// Whether a class has only its static methods, and not its instances'.
+    pub strict_statics: bool,
+    /// Whether a lambda's type may give it a receiver, whose members are then in scope.
+    pub lambda_receivers: bool,
+    /// Whether a type's members are in scope in its body, outside its methods.
     pub body_sees_members: bool,
     /// Whether a field and a method may share a name.
     pub separate_methods: bool,
@@ -173,6 +179,9 @@ impl Semantics {
             has_extensions: false,
             implicit_contracts: false,
             implicit_members: false,
+            implicit_constants: false,
+            strict_statics: false,
+            lambda_receivers: false,
             body_sees_members: false,
             separate_methods: false,
             types_are_values: false,

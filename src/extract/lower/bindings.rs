@@ -232,6 +232,15 @@ impl<'t> Lowering<'t> {
             self.define_variable(text, binding, modifiers, source);
             return;
         }
+        // A function that is given to a name of the module is that name's definition.
+        if is_assignment
+            && !self.locals.are_open(true)
+            && self.locals.find(name).is_none()
+            && self.nameable(source).is_some()
+        {
+            self.define_variable(text, binding, Modifiers::default(), source);
+            return;
+        }
         let (value, typed) = self.force(source);
         match self.locals.find(name).filter(|&local| is_assignment || (is_hoisted && self.locals.is_own(local))) {
             Some(local) => {
@@ -265,7 +274,7 @@ impl<'t> Lowering<'t> {
             source.value = Lazy::Done(self.out.expr(Expr::Definition(id)));
             return id;
         }
-        let holder = self.out.facts.definition(self.scope);
+        let (holder_id, holder) = (self.scope, self.out.facts.definition(self.scope));
         if holder.role == Role::Record && self.out.facts.definition(holder.parent).role != Role::Alias {
             modifiers.flags |= Flags::HIDDEN;
         }
@@ -276,6 +285,14 @@ impl<'t> Lowering<'t> {
         self.inside(id, |this| {
             this.is_argument = was_argument;
             let (declared, value) = (this.force_type(source), this.force_value(source));
+            // An accessor gives the field of its name, after the pattern's prefix.
+            let value = value.or_else(|| {
+                let (name, object) = (
+                    this.out.name(&format!("{}{name}", statement.settings.name?)),
+                    this.out.expr(Expr::This(holder_id)),
+                );
+                Some(this.out.expr(Expr::Member { object, name, space: Space::Value }))
+            });
             let definition = this.out.definition(id);
             (definition.declared, definition.value) = (declared, value);
         });
@@ -298,26 +315,33 @@ impl<'t> Lowering<'t> {
 
     /// An assignment to `object.name`. On the receiver it gives a field its value, and a function becomes a method.
     fn bind_member(&mut self, found: &Match, source: &mut Source, binding: &Binding) {
-        let (Some(object_node), Some(name_node)) = (found.get(Part::Object), found.get(Part::Name)) else { return };
-        let root = self.out.name(self.text_of(object_node));
+        let (object_node, Some(name_node)) = (found.get(Part::Object), found.get(Part::Name)) else { return };
+        let root =
+            self.out.name(object_node.map_or("", |node| self.text_of(node).split('.').next().unwrap_or_default()));
         let is_definition = |this: &mut Self, local| {
             let value = this.locals.read(local, &mut this.out);
             matches!(this.out.facts.expr(value), Expr::Definition(id) if this.out.facts.definition(id).name == root)
         };
         let is_named =
             found.has(Flags::DECLARE) && self.locals.find(root).is_none_or(|local| is_definition(self, local));
-        if let Some(value) = self.nameable(source).filter(|_| is_named) {
+        // Inside a function, only a method is taken to last.
+        let lasts = self.nameable(source).is_some() || self.locals.function() == DefId::FILE;
+        if let Some(object_node) = object_node.filter(|_| is_named && lasts) {
             let outer_scope = self.scope;
             self.scope = self.extension_for(object_node, None);
-            let modifiers = Modifiers { flags: found.settings.flags & Flags::STATIC, decorators: Vec::new() };
-            let naming = Naming { name: self.name_text(name_node), node: binding.statement.node, modifiers };
-            let id = self.definition(&value, Some(naming));
+            let mut flags = found.settings.flags & Flags::STATIC;
+            flags.set(Flags::HIDDEN, self.nameable(source).is_none());
+            self.define_variable(
+                self.name_text(name_node),
+                binding,
+                Modifiers { flags, decorators: Vec::new() },
+                source,
+            );
             self.scope = outer_scope;
-            source.value = Lazy::Done(self.out.expr(Expr::Definition(id)));
             return;
         }
         self.force(source);
-        let (object, name) = (self.lower(object_node, Want::Value), self.out.name(self.name_text(name_node)));
+        let (object, name) = (self.object(found).unwrap_or(ExprId::UNKNOWN), self.out.name(self.name_text(name_node)));
         let member = self.out.expr(Expr::Member { object, name, space: Space::Value });
         self.record_use(member, EdgeKind::References, name_node);
         match self.out.facts.expr(object) {

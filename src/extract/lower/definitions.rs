@@ -39,12 +39,19 @@ impl<'t> Lowering<'t> {
         if let Some(owner) = extension {
             self.scope = self.extension_for(owner, Some(found));
         }
+        // In `class A::B`, the outer names are opened again.
+        for outer in self.path_text(found).into_iter().flat_map(super::imports::segments) {
+            let name = self.out.name(outer);
+            self.scope = self.out.define(name, Role::Type, Flags::OPEN, self.scope, self.condition);
+            self.labels.insert(self.scope, outer);
+        }
         let is_named = naming.is_some();
         let header = self.header(found, naming);
         let (role, name, flags) = (header.role, header.name, header.modifiers.flags);
         let specifier = found.get(Part::Module).map(|_| self.specifier(&header));
         let is_local = self.locals.are_open(false) && extension.is_none() && !is_named;
         let id = self.define(header);
+        let flags = flags | self.out.facts.definition(id).flags;
         if let Some(lookup_name) = found.settings.name {
             self.out.definition(id).name = self.out.name(lookup_name);
         }
@@ -115,8 +122,8 @@ impl<'t> Lowering<'t> {
     pub(super) fn define(&mut self, header: Header<'t>) -> DefId {
         let Header { name, role, kind, node, modifiers: Modifiers { mut flags, decorators } } = header;
         flags |= (self.syntax.flags_of_name)(name);
-        if self.exporting == Some(self.scope) {
-            flags |= Flags::EXPORTED;
+        if self.given.0 == self.scope {
+            flags |= self.given.1;
         }
         if flags.contains(Flags::INCLUDED) {
             flags.remove(Flags::EXPORTED);
@@ -164,7 +171,8 @@ impl<'t> Lowering<'t> {
                 .map(|(_, visibility)| visibility),
             is_exported: flags.contains(Flags::EXPORTED),
             is_async: flags.contains(Flags::ASYNC),
-            is_static: flags.intersects(Flags::STATIC | Flags::CLASS_RECEIVER),
+            is_static: flags.contains(Flags::STATIC)
+                || (flags.contains(Flags::CLASS_RECEIVER) && !flags.contains(Flags::OPEN)),
             is_abstract: flags.contains(Flags::ABSTRACT),
             ..Symbol::new(kind, name, self.lines.span(&bytes), bytes)
         }
@@ -288,7 +296,7 @@ impl<'t> Lowering<'t> {
         self.locals.open(ScopeKind::Definitions, id);
         // The arrow functions of an object literal see the `this` around it.
         if let Some(this) = self.syntax.this.filter(|_| role.has_members() && !found.has(Flags::ARROW)) {
-            let (name, value) = (self.out.name(this), self.receiver(id, false));
+            let (name, value) = (self.out.name(this), self.receiver(id, found.has(Flags::CLASS_RECEIVER)));
             self.locals.declare(name, value, None, Flags::CONSTANT);
         }
         self.parameters(found, id, ExprId::UNKNOWN, false);
@@ -334,7 +342,8 @@ impl<'t> Lowering<'t> {
                 let arguments = self.out.list(&arguments);
                 supertype = self.out.expr(Expr::Apply { base: supertype, arguments });
             }
-            self.frame().supertypes.push(supertype);
+            let supertypes = &mut self.frame().supertypes;
+            supertypes.insert(if found.has(Flags::HOIST) { 0 } else { supertypes.len() }, supertype);
             // An embedded type is also a field, named after it.
             if let Some(name) = self.out.facts.last_name(supertype).filter(|_| found.has(Flags::FIELD)) {
                 let field = self.out.define(name, Role::Variable, Flags::empty(), self.scope, self.condition);
@@ -391,14 +400,23 @@ impl<'t> Lowering<'t> {
         let folder = self.syntax.package_of.map(|package_of| package_of(self.path, written));
         let segments =
             folder.as_deref().map_or_else(|| super::imports::segments(written).collect(), |folder| vec![folder]);
+        if found.has(Flags::ABSOLUTE) {
+            self.scope = DefId::FILE;
+        }
         for segment in segments {
             let name = self.out.name(segment);
             self.scope = self.out.define(name, Role::Namespace, Flags::empty(), self.scope, self.condition);
         }
         self.user = self.scope;
+        if let Some(facade) = (self.syntax.facade)(self.path) {
+            let name = self.out.name(&facade);
+            let id = self.out.define(name, Role::Module, Flags::empty(), self.scope, self.condition);
+            self.out.definition(id).value = Some(self.out.expr(Expr::Definition(self.scope)));
+        }
         if folder.is_none() {
             self.labels.insert(self.scope, written);
         }
+        self.rest(found);
     }
 }
 

@@ -50,7 +50,7 @@ impl Lowering<'_> {
     }
 
     /// Parses a node's text in the way that reads best, and adds it to the tree.
-    fn graft(&mut self, code: NodeId) -> Option<NodeId> {
+    pub(super) fn graft(&mut self, code: NodeId) -> Option<NodeId> {
         if self.embedding_depth >= EMBEDDING_LIMIT {
             return None;
         }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Lowering, Want};
 use crate::extract::query::{Form, Match, Part, Table};
 use crate::extract::tree::NodeId;
-use crate::extract::{DefId, Expr, ExprId, Flags, List, NameId, Space, Use};
+use crate::extract::{DefId, Expr, ExprId, Flags, List, NameId, Role, Space, Use};
 use crate::model::EdgeKind;
 
 /// Strings are kept when they could be a route, an event or a key. Prose is not.
@@ -24,7 +24,14 @@ impl<'t> Lowering<'t> {
         let as_type = if inner == Want::Value { Want::MENTION } else { inner };
         let value = match found.form {
             Form::Name => return self.name(found, want, is_type_pattern),
-            Form::Path => return self.path(self.text_of(found.node), None, found),
+            Form::Path => self.written_path(found, want, as_type),
+            Form::Cascade => {
+                let subject = self.lower_or_unknown(found.get(Part::Subject), Want::Value);
+                self.subjects.push((subject, None));
+                self.rest(found);
+                self.subjects.pop();
+                return subject;
+            }
             Form::Literal => return self.literal(found),
             Form::Nothing => return ExprId::NOTHING,
             Form::Collection => return self.collection(found),
@@ -85,7 +92,12 @@ impl<'t> Lowering<'t> {
                 self.out.expr(Expr::Apply { base, arguments })
             }
             Form::Signature => {
-                let parameters = self.parameter_types(found, as_type);
+                let mut parameters = self.parameter_types(found, as_type);
+                // The receiver that a lambda of this type has is the only parameter with a label.
+                if let Some(node) = found.get(Part::Receiver) {
+                    let receiver = self.lower(node, as_type);
+                    parameters.push(self.out.expr(Expr::Labelled(NameId::EMPTY, receiver)));
+                }
                 let parameters = self.out.list(&parameters);
                 let result = self.lower_or_unknown(found.get(Part::Type), as_type);
                 self.out.expr(Expr::Signature { parameters, result })
@@ -117,9 +129,9 @@ impl<'t> Lowering<'t> {
         self.out.list(&values)
     }
 
-    /// The text of a name, without the quotes of one that is written as a string.
+    /// The text of a name, without the marks of one that is written as a string or a symbol.
     pub(super) fn name_text(&self, node: NodeId) -> &'t str {
-        self.text_of(node).trim_matches(['"', '\'', '`'])
+        self.text_of(node).trim_start_matches(':').trim_matches(['"', '\'', '`'])
     }
 
     pub(super) fn captured_name(&mut self, found: &Match, part: Part) -> NameId {
@@ -173,12 +185,23 @@ impl<'t> Lowering<'t> {
             }
             return if want == Want::Callee && !is_function { self.out.expr(Expr::Local(value)) } else { value };
         }
+        if found.has(Flags::CALLS) && want == Want::Value {
+            return self.call(found);
+        }
         if self.syntax.binds_late {
             self.locals.note_free(name);
         }
         let expr = self.out.expr(Expr::Name { name, space: space_of(found, want), scope: self.scope });
         self.mention(expr, want, node);
         expr
+    }
+
+    fn written_path(&mut self, found: &Match, want: Want, of_arguments: Want) -> ExprId {
+        let text = self.path_text(found).unwrap_or(self.text_of(found.node));
+        let base = self.path(text, None, found, space_of(found, want));
+        self.mention(base, want, found.node);
+        let arguments = self.list(found, Part::TypeArgument, of_arguments);
+        if arguments.is_empty() { base } else { self.out.expr(Expr::Apply { base, arguments }) }
     }
 
     fn member(&mut self, found: &Match, want: Want) -> ExprId {
@@ -192,7 +215,16 @@ impl<'t> Lowering<'t> {
     /// What a member is taken from: a value, or with `@owner` a type or a module.
     pub(super) fn object(&mut self, found: &Match) -> Option<ExprId> {
         let value = found.get(Part::Object).map(|node| self.lower(node, Want::Value));
-        value.or_else(|| found.get(Part::Owner).map(|node| self.lower(node, Want::MENTION)))
+        let value = value.or_else(|| found.get(Part::Owner).map(|node| self.lower(node, Want::MENTION)));
+        let value =
+            value.or_else(|| self.subjects.last().filter(|_| found.has(Flags::SUBJECT)).map(|subject| subject.0));
+        value.or_else(|| {
+            let this = self.out.known_name(self.syntax.this.filter(|_| found.has(Flags::RECEIVER))?)?;
+            let receiver = self.locals.read(self.locals.find(this)?, &mut self.out);
+            // Outside any type, a name stands alone.
+            let is_free = matches!(self.out.facts.expr(receiver), Expr::This(id) if self.out.facts.definition(id).role == Role::Function);
+            (!is_free).then_some(receiver)
+        })
     }
 
     fn mention(&mut self, expr: ExprId, want: Want, node: NodeId) {
@@ -219,7 +251,15 @@ impl<'t> Lowering<'t> {
             }
             class
         } else {
-            let (object, name) = (self.object(found), self.captured_name(found, Part::Name));
+            let (object, mut name) = (self.object(found), self.captured_name(found, Part::Name));
+            // A bare `super` calls the method that it is written in.
+            if name == NameId::EMPTY {
+                let facts = &self.out.facts;
+                let mut around = facts.enclosing(self.scope).map(|id| facts.definition(id));
+                name = around
+                    .find(|around| around.role == Role::Function && around.name != name)
+                    .map_or(name, |method| method.name);
+            }
             let space = found.settings.space.unwrap_or(Space::Callee);
             self.out.expr(match object {
                 Some(object) => Expr::Member { object, name, space },
@@ -266,7 +306,10 @@ impl<'t> Lowering<'t> {
 
     fn literal(&mut self, found: &Match) -> ExprId {
         let of = self.out.name(found.settings.builtin.unwrap_or_default());
-        let text = found.get(Part::Value).map(|node| self.text_of(node));
+        let text = found
+            .get(Part::Value)
+            .map(|node| self.text_of(node))
+            .or(found.get(Part::Name).map(|node| self.name_text(node)));
         let text = text.filter(|text| text.len() <= LITERAL_LIMIT && text.split_ascii_whitespace().nth(2).is_none());
         let text = text.map(|text| self.out.name(text));
         self.rest(found);

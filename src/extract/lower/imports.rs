@@ -19,7 +19,7 @@ impl<'t> Lowering<'t> {
     pub(super) fn import(&mut self, found: &Match) -> ExprId {
         let written = found.get(Part::Module).map(|node| self.name_text(node));
         let module = written.map(|written| self.module(written));
-        let path = found.get(Part::Path).map(|node| self.text_of(node).split(['{', '*']).next().unwrap_or_default());
+        let path = self.path_text(found).map(|path| path.split(['{', '*']).next().unwrap_or_default());
         let name = written
             .map(|written| written.trim_matches(['<', '>']))
             .or(path.map(|path| path.trim_end_matches([':', '.', ' '])));
@@ -47,7 +47,7 @@ impl<'t> Lowering<'t> {
         module.unwrap_or(ExprId::UNKNOWN)
     }
 
-    fn module(&mut self, specifier: &str) -> ExprId {
+    pub(super) fn module(&mut self, specifier: &str) -> ExprId {
         let specifier = self.out.name(specifier);
         self.out.expr(Expr::Module(specifier))
     }
@@ -73,19 +73,27 @@ impl<'t> Lowering<'t> {
     }
 
     fn import_item(&mut self, item: &Match, base: Option<ExprId>, statement: &Match) {
-        let path = item.get(Part::Path).map(|node| self.name_text(node));
+        let path = self.path_text(item);
         let alias = item.get(Part::Alias).map(|node| self.name_text(node));
         // In `import a, b` each item is a module of its own.
         let form = if statement.has(Flags::EACH) { Form::Module } else { item.form };
         let mut value = match (form, path.or(item.settings.name.filter(|_| item.form == Form::Name))) {
             (Form::Ignore, _) => return,
             (Form::Module, Some(path)) => self.module(path),
-            (_, Some(path)) => self.path(path, base, statement),
+            (_, Some(path)) => self.path(path, base, statement, Space::Any),
             (_, None) => base.unwrap_or(ExprId::UNKNOWN),
         };
         if item.form == Form::Group {
             let base = if path.is_some() { Some(value) } else { base };
-            return item.all(Part::Body).for_each(|body| self.import_items(body, base, statement));
+            item.all(Part::Body).for_each(|body| self.import_items(body, base, statement));
+            for inner in item
+                .all(Part::Item)
+                .filter_map(|node| self.query.find(Table::Import, &self.tree, self.text, node))
+                .collect::<Vec<_>>()
+            {
+                self.import_item(&inner, base, statement);
+            }
+            return;
         }
         if Some(value) != base || statement.get(Part::Module).is_none() {
             self.record_import(value, item.node);
@@ -109,14 +117,20 @@ impl<'t> Lowering<'t> {
         self.out.definition(id).value = Some(value);
     }
 
+    /// From the first `@path` to the last, for grammars that give a path no node of its own.
+    pub(super) fn path_text(&self, found: &Match) -> Option<&'t str> {
+        let (first, last) = (self.tree.range(found.get(Part::Path)?), self.tree.range(found.all(Part::Path).last()?));
+        Some(self.text.get(first.start..last.end)?.trim_matches(['"', '\'', '`']))
+    }
+
     /// A written path, from `base` or else from where it stands. All but its last name are types or modules.
-    pub(super) fn path(&mut self, text: &str, base: Option<ExprId>, found: &Match) -> ExprId {
+    pub(super) fn path(&mut self, text: &str, base: Option<ExprId>, found: &Match, last: Space) -> ExprId {
         let mut value = base.or_else(|| found.has(Flags::ABSOLUTE).then(|| self.out.expr(Expr::Root)));
         let mut segments = segments(text).peekable();
         while let Some(segment) = segments.next() {
             let keyword =
                 self.syntax.path_keywords.iter().find(|(word, _)| *word == segment).map(|&(_, keyword)| keyword);
-            let space = if segments.peek().is_some() { Space::Type } else { Space::Any };
+            let space = if segments.peek().is_some() { Space::Type } else { last };
             let name = self.out.name(segment);
             let here = |this: &mut Self| value.unwrap_or_else(|| this.out.expr(Expr::Definition(this.module_around())));
             let expr = match (keyword, value) {
@@ -141,7 +155,7 @@ impl<'t> Lowering<'t> {
 
     /// Exports a `@value` under a name, or else the definitions that are written inside it.
     pub(super) fn export(&mut self, found: &Match) -> ExprId {
-        let outer = self.exporting.replace(self.scope);
+        let outer = std::mem::replace(&mut self.given, (self.scope, Flags::EXPORTED));
         let mut value = ExprId::UNKNOWN;
         match found.get(Part::Value) {
             Some(node) => {
@@ -154,7 +168,7 @@ impl<'t> Lowering<'t> {
             }
             None => self.rest(found),
         }
-        self.exporting = outer;
+        self.given = outer;
         value
     }
 

@@ -11,6 +11,7 @@ mod expressions;
 mod finish;
 mod imports;
 mod locals;
+mod markup;
 mod parameters;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -21,7 +22,7 @@ use super::lines::Lines;
 use super::query::{Form, Match, Query, Table};
 use super::recovery::{self, Piece};
 use super::tree::{NodeId, PARSE_TIME_LIMIT, Tree};
-use super::{Condition, DefId, Expr, ExprId, Extraction, NameId, Parameter, Symbol, Syntax, Use};
+use super::{Condition, DefId, Expr, ExprId, Extraction, Flags, NameId, Parameter, Symbol, Syntax, Use};
 use crate::model::{EdgeKind, Problem, ProblemCode, Severity};
 
 /// Deeper syntax is left out, which bounds the stack. Written code stays far below it; long `else if` chains come nearest.
@@ -75,8 +76,8 @@ struct Lowering<'t> {
     user: DefId,
     /// Decorators that wait for the definition after them.
     decorators: Vec<Match>,
-    /// The scope whose new definitions are exported.
-    exporting: Option<DefId>,
+    /// The flags that the new definitions of one scope are given, as by `export`.
+    given: (DefId, Flags),
     condition: Condition,
     /// The values that `case` forms match, innermost last, each with the local that holds it.
     subjects: Vec<(ExprId, Option<LocalId>)>,
@@ -92,6 +93,7 @@ struct Lowering<'t> {
 }
 
 pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction {
+    let markup = syntax.markup.map(|scan| scan(path, text));
     let mut lowering = Lowering::new(syntax, path, text);
     let mut problems = Vec::new();
     let mut report = |code, message: String, offset: usize, lines: &Lines| {
@@ -99,7 +101,7 @@ pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction
         let problem = Problem::new(Severity::Warning, code, path, message);
         problems.push(Problem { line: Some(at.line), column: Some(at.column), ..problem });
     };
-    match recovery::parse_file(syntax, text) {
+    match recovery::parse_file(syntax, markup.as_ref().map_or(text, |markup| &markup.scripts)) {
         Some(pieces) => {
             let mut damaged = pieces.iter().filter(|piece| piece.parsed.has_errors());
             if let Some(offset) =
@@ -120,6 +122,7 @@ pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction
             report(ProblemCode::LimitExceeded, message, 0, &lowering.lines);
         }
     }
+    markup.iter().for_each(|markup| lowering.markup(markup));
     if let Some(offset) = lowering.too_deep_at {
         let message = format!("syntax nested more than {NESTING_LIMIT} deep is not indexed");
         report(ProblemCode::LimitExceeded, message, offset, &lowering.lines);
@@ -164,7 +167,7 @@ impl<'t> Lowering<'t> {
             scope: DefId::FILE,
             user: DefId::FILE,
             decorators: Vec::new(),
-            exporting: None,
+            given: (DefId::FILE, Flags::empty()),
             condition,
             subjects: Vec::new(),
             is_hiding: false,
@@ -243,6 +246,11 @@ impl<'t> Lowering<'t> {
             Form::Entry => self.entry(found),
             Form::Supertype => self.supertypes(found),
             Form::Export => return self.export(found),
+            Form::Modified => {
+                let outer = std::mem::replace(&mut self.given, (self.scope, found.settings.flags));
+                self.rest(found);
+                self.given = outer;
+            }
             Form::Import => return self.import(found),
             Form::Bind | Form::Assign => return self.bind(found),
             Form::Outer => self.outer(found),

@@ -22,12 +22,24 @@ impl Lowering<'_> {
     /// With `first_receives`, the first parameter stands for `receiver`.
     pub(super) fn parameters(&mut self, found: &Match, id: DefId, receiver: ExprId, mut first_receives: bool) {
         let mut bindings: SmallVec<[(NodeId, ExprId, Option<ExprId>); 6]> = SmallVec::new();
+        let mut nodes: SmallVec<[(NodeId, Flags); 6]> = SmallVec::new();
         for node in self.listed(found, Part::Parameters, Some(Part::Parameter)) {
+            match self.find(Table::Parameters, node).filter(|found| found.form == Form::Group) {
+                Some(group) => {
+                    nodes.extend(group.all(Part::Item).map(|item| (item, Flags::OPTIONAL)));
+                    self.rest(&group);
+                }
+                None => nodes.push((node, Flags::empty())),
+            }
+        }
+        nodes.extend(self.listed(found, Part::Curried, None).into_iter().map(|node| (node, Flags::OPTIONAL)));
+        for (node, given) in nodes {
             let Some(parameter) = self.find(Table::Parameters, node).filter(|found| found.form == Form::Parameter)
             else {
                 continue;
             };
-            let modifiers = self.modifiers(&parameter, false);
+            let mut modifiers = self.modifiers(&parameter, false);
+            modifiers.flags |= given;
             let written = parameter.get(Part::Type).map(|node| self.lower(node, Want::Type(EdgeKind::TypeOf)));
             let whole = written.map(|written| self.wrapped(&parameter, written));
             let default = parameter.get(Part::Default).map(|node| self.lower(node, Want::Value));
@@ -56,7 +68,7 @@ impl Lowering<'_> {
                 };
                 let is_field = modifiers.flags.contains(Flags::FIELD) || found.has(Flags::FIELD);
                 if let Some(pattern) = pattern.filter(|_| is_field) {
-                    self.parameter_field(id, &parameter, pattern, whole, value);
+                    self.parameter_field(id, &parameter, parameter.get(Part::Name).unwrap_or(pattern), whole, value);
                 }
                 if self.out.facts.definition(id).role != Role::Type {
                     bindings.extend(pattern.map(|pattern| (pattern, value, whole.map(|_| value))));
@@ -67,7 +79,18 @@ impl Lowering<'_> {
         if let Some(node) = found.get(Part::Type) {
             let is_function = self.out.facts.definition(id).role == Role::Function;
             let kind = if is_function { EdgeKind::Returns } else { EdgeKind::TypeOf };
-            self.out.definition(id).declared = Some(self.lower(node, Want::Type(kind)));
+            let mut declared = self.lower(node, Want::Type(kind));
+            if found.has(Flags::EACH) {
+                declared = self.out.expr(Expr::Signature { parameters: Default::default(), result: declared });
+            }
+            self.out.definition(id).declared = Some(declared);
+        }
+        if let Some(name) =
+            self.syntax.implicit_parameter.filter(|_| found.form == Form::Lambda && found.has(Flags::DECLARE))
+        {
+            let (name, value) = (self.out.name(name), self.out.expr(Expr::Parameter { function: id, index: 0 }));
+            self.frame().parameters.push(Parameter { name, flags: Flags::OPTIONAL, declared: None, default: None });
+            self.locals.declare(name, value, None, Flags::CONSTANT);
         }
         for (pattern, value, declared) in bindings {
             self.bind_pattern(pattern, &mut Source::parameter(value, declared), &Binding::local(found));

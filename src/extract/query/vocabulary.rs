@@ -20,6 +20,8 @@ pub enum Form {
     Supertype,
     Decorator,
     Export,
+    /// Gives its flags to the definitions inside it.
+    Modified,
     Import,
     // Statements.
     Bind,
@@ -68,11 +70,13 @@ pub enum Form {
     Either,
     Both,
     Operate,
+    /// Its value is its subject, on which the rest acts.
+    Cascade,
     // Only in binding patterns.
     Field,
     Variant,
     Expression,
-    // Only inside imports.
+    // Only inside imports. A group is also a list of optional parameters inside another.
     All,
     Group,
     Module,
@@ -118,6 +122,8 @@ pub enum Part {
     Pattern,
     Parameters,
     Parameter,
+    /// A further list of parameters, whose arguments come in a call of the result.
+    Curried,
     TypeParameters,
     Receiver,
     Owner,

@@ -1,0 +1,77 @@
+//! What the markup around a file's scripts defines and uses.
+
+use std::ops::Range;
+
+use super::definitions::Header;
+use super::locals::ScopeKind;
+use super::{Lowering, Want};
+use crate::extract::{DefId, Expr, ExprId, Flags, List, Markup, MarkupItem, Role, Space, special};
+use crate::model::{EdgeKind, NodeKind};
+
+/// The export under which a query puts the object whose members the markup sees, as a Vue component's options.
+const OPTIONS: &str = "<options>";
+
+impl<'t> Lowering<'t> {
+    pub(super) fn markup(&mut self, markup: &'t Markup) {
+        let Some(name) = &markup.component else { return self.markup_items(markup) };
+        let default = self.out.name("default");
+        let export = self.out.define(default, Role::Export, Flags::empty(), DefId::FILE, self.condition);
+        self.scope = export;
+        let component = self.define_at(name, Role::Function, NodeKind::Component, 0..self.text.len(), Flags::EXPORTED);
+        self.out.definition(export).value = Some(self.out.expr(Expr::Definition(component)));
+
+        let (options, any) = (self.out.name(OPTIONS), self.out.name(special::ANY_TEXT));
+        if self.out.facts.definitions().any(|(_, definition)| definition.name == options) {
+            let (object, space) = (self.out.expr(Expr::Definition(DefId::FILE)), Space::Value);
+            let wildcard = self.out.define(any, Role::Import, Flags::empty(), component, self.condition);
+            self.out.definition(wildcard).value = Some(self.out.expr(Expr::Member { object, name: options, space }));
+        }
+        self.inside(component, |this| {
+            this.locals.open(ScopeKind::Function, component);
+            this.markup_items(markup);
+            this.locals.close(&mut this.out);
+        });
+    }
+
+    fn markup_items(&mut self, markup: &'t Markup) {
+        for (range, item) in &markup.items {
+            match item {
+                MarkupItem::Code => {
+                    let node = self.tree.leaf(range.clone());
+                    self.graft(node)
+                        .into_iter()
+                        .for_each(|root| _ = self.optional(|this| this.lower(root, Want::Value)));
+                }
+                MarkupItem::Tag(name) => {
+                    let mut names = name.split('.').map(|name| self.out.name(name)).collect::<Vec<_>>().into_iter();
+                    let Some(name) = names.next().filter(|&name| self.locals.find(name).is_none()) else { continue };
+                    let first = self.out.expr(Expr::Name { name, space: Space::Callee, scope: self.scope });
+                    let callee = names
+                        .fold(first, |object, name| self.out.expr(Expr::Member { object, name, space: Space::Callee }));
+                    let (call, node) = (
+                        self.out.unique(Expr::Call { callee, arguments: List::default() }),
+                        self.tree.leaf(range.clone()),
+                    );
+                    self.record_use(call, EdgeKind::Calls, node);
+                }
+                MarkupItem::Local(name) => {
+                    let name = self.out.name(name);
+                    self.locals.declare(name, ExprId::UNKNOWN, None, Flags::CONSTANT);
+                }
+                MarkupItem::Include { name, specifier } => {
+                    self.define_at(name, Role::Statement, NodeKind::Import, range.clone(), Flags::empty());
+                    let (module, node) = (self.module(specifier), self.tree.leaf(range.clone()));
+                    self.record_use(module, EdgeKind::Imports, node);
+                }
+                MarkupItem::Symbol(kind, name) => {
+                    _ = self.define_at(name, Role::Variable, *kind, range.clone(), Flags::empty())
+                }
+            }
+        }
+    }
+
+    fn define_at(&mut self, name: &'t str, role: Role, kind: NodeKind, range: Range<usize>, flags: Flags) -> DefId {
+        let (node, modifiers) = (self.tree.leaf(range), super::decorators::Modifiers { flags, decorators: Vec::new() });
+        self.define(Header { name, role, kind: Some(kind), node, modifiers })
+    }
+}
