@@ -105,3 +105,13 @@ declare class String {
   replaceAll(...parts): string;
   split(...parts): string[];
 }
+
+// The reactive wrappers of Vue and Svelte.
+interface Ref<T> { value: T }
+declare function ref<T>(value?: T): Ref<T>;
+declare function shallowRef<T>(value?: T): Ref<T>;
+declare function computed<T>(read: () => T): Ref<T>;
+declare function reactive<T>(value: T): T;
+declare function defineProps<T>(): T;
+declare function $state<T>(value?: T): T;
+declare function $derived<T>(value: T): T;

@@ -28,6 +28,8 @@ pub enum PathKeyword {
     Here,
     /// The module around that one.
     Parent,
+    /// The namespace that holds all others.
+    Root,
     /// A module that the language's `locate` finds by this word.
     Located,
 }
@@ -47,6 +49,8 @@ pub struct Syntax {
     pub first_parameter_receives: bool,
     /// Whether a nested function sees locals that are declared after it.
     pub binds_late: bool,
+    /// Whether an assignment in a nested function is to the local around it, where there is one.
+    pub blocks_share_locals: bool,
     /// Whether a variable with a declared type takes the type of what is assigned to it.
     pub assignment_narrows: bool,
     /// Whether a call of a local that holds a known function is a call of that function. It is so only where the
@@ -66,6 +70,8 @@ pub struct Syntax {
     pub package_of: Option<fn(path: &str, name: &str) -> String>,
     /// What `locate` is asked for a module that is declared here and written elsewhere.
     pub module_specifier: fn(enclosing: &[&str], name: &str, decorators: &[&str]) -> String,
+    /// The name of an import's node, from what its `@module` captures.
+    pub import_name: fn(module: &str) -> &str,
     /// The name that an import binds when it gives none.
     pub default_alias: fn(module: &str) -> &str,
     /// Rewrites, at the same length, valid code that the grammar cannot parse. It is tried when a file has errors.
@@ -105,6 +111,8 @@ impl Syntax {
             default_alias: |module| module.rsplit(['/', '.']).next().unwrap_or(module),
             repair: None,
             mask: None,
+            blocks_share_locals: false,
+            import_name: |module| module.trim_matches(['<', '>']),
             markup: None,
             implicit_parameter: None,
             facade: |_| None,

@@ -1,11 +1,18 @@
 //! The registry of languages. A language is its query, its stubs and one module.
 
 mod c;
+mod dart;
 mod go;
 mod java;
 mod javascript;
+mod kotlin;
+mod lua;
+mod markup;
+mod php;
 mod python;
+mod ruby;
 mod rust;
+mod scala;
 
 use crate::extract::Syntax;
 use crate::model::path;
@@ -24,6 +31,8 @@ pub struct Language {
     pub name: &'static str,
     /// In lower case, without the dot.
     pub extensions: &'static [&'static str],
+    /// Whether a file is in this language by its place, whatever its extension.
+    pub has_path: fn(path: &str) -> bool,
     pub syntax: &'static Syntax,
     pub semantics: &'static Semantics,
     /// Whether a file name is that of a manifest: a file that tells where modules are.
@@ -46,6 +55,7 @@ impl Language {
             extensions,
             syntax,
             semantics,
+            has_path: |_| false,
             is_manifest: |_| false,
             manifest_includes: |_, _| Vec::new(),
             claims: |_, _| false,
@@ -67,6 +77,16 @@ pub static ALL: &[&Language] = &[
     &go::GO,
     &rust::RUST,
     &java::JAVA,
+    &kotlin::KOTLIN,
+    &scala::SCALA,
+    &dart::DART,
+    &php::PHP,
+    &ruby::RUBY,
+    &lua::LUA,
+    &lua::LUAU,
+    &markup::VUE,
+    &markup::SVELTE,
+    &markup::LIQUID,
     &c::C,
 ];
 
@@ -76,8 +96,13 @@ pub fn by_name(name: &str) -> Option<&'static Language> {
 
 /// The language that a path's extension stands for, in any letter case.
 pub fn by_path(file_path: &str) -> Option<&'static Language> {
-    let (_, extension) = path::file_name(file_path).rsplit_once('.')?;
-    ALL.iter().copied().find(|language| language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension)))
+    let extension = path::file_name(file_path).rsplit_once('.').map_or("", |(_, extension)| extension);
+    let has_extension =
+        |language: &&Language| language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension));
+    ALL.iter()
+        .copied()
+        .find(has_extension)
+        .or_else(|| ALL.iter().copied().find(|language| (language.has_path)(file_path)))
 }
 
 /// The language of a file whose extension several share, as C and C++ do `.h`.

@@ -225,7 +225,7 @@ impl<'t> Lowering<'t> {
         let is_hoisted = declares || binding.flags.contains(Flags::HOIST);
         let is_assignment = binding.is_assignment && !declares;
         if !is_assignment && !self.locals.are_open(is_hoisted) {
-            let is_repeat = declares && !self.assigned.insert((self.scope, name));
+            let is_repeat = !self.assigned.insert((self.scope, name)) && declares;
             let mut modifiers = self.modifiers(binding.statement, true);
             modifiers.flags |= if is_repeat { Flags::ASSIGNED | Flags::HIDDEN } else { Flags::empty() };
             modifiers.flags |= binding.flags & Flags::HIDDEN;
@@ -233,16 +233,21 @@ impl<'t> Lowering<'t> {
             return;
         }
         // A function that is given to a name of the module is that name's definition.
+        // So is the first value of a global, where the pattern gives it a kind.
+        let is_first = binding.statement.settings.kind.is_some() && !self.assigned.contains(&(self.scope, name));
         if is_assignment
             && !self.locals.are_open(true)
             && self.locals.find(name).is_none()
-            && self.nameable(source).is_some()
+            && (is_first || self.nameable(source).is_some())
         {
+            self.assigned.insert((self.scope, name));
             self.define_variable(text, binding, Modifiers::default(), source);
             return;
         }
         let (value, typed) = self.force(source);
-        match self.locals.find(name).filter(|&local| is_assignment || (is_hoisted && self.locals.is_own(local))) {
+        match self.locals.find(name).filter(|&local| {
+            is_assignment || (is_hoisted && (self.locals.is_own(local) || self.syntax.blocks_share_locals))
+        }) {
             Some(local) => {
                 let value = self.settled(Some(value), typed.or(self.locals.declared(local)));
                 self.locals.assign(local, value);

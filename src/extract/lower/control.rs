@@ -174,10 +174,15 @@ impl Lowering<'_> {
         test
     }
 
-    pub(super) fn assume(&mut self, found: &Match) {
-        for (local, value) in self.test(found).if_true {
-            self.locals.narrow(local, value);
-        }
+    /// With a `@subject` it gives that a type, and is that subject.
+    pub(super) fn assume(&mut self, found: &Match) -> ExprId {
+        let narrowings = if found.get(Part::Subject).is_some() {
+            self.narrowing(found).into_iter().collect()
+        } else {
+            self.test(found).if_true
+        };
+        narrowings.iter().for_each(|&(local, value)| self.locals.narrow(local, value));
+        narrowings.first().map_or(ExprId::UNKNOWN, |narrowing| narrowing.1)
     }
 
     /// A test of a value's type, which may bind a name too.

@@ -299,6 +299,10 @@ impl<'t> Lowering<'t> {
             let (name, value) = (self.out.name(this), self.receiver(id, found.has(Flags::CLASS_RECEIVER)));
             self.locals.declare(name, value, None, Flags::CONSTANT);
         }
+        if let Some(node) = found.get(Part::Receiver) {
+            let (name, value) = (self.out.name(self.text_of(node)), self.receiver(id, false));
+            self.locals.declare(name, value, None, Flags::CONSTANT);
+        }
         self.parameters(found, id, ExprId::UNKNOWN, false);
         self.positional_fields(found, id);
         self.rest(found);

@@ -35,7 +35,7 @@ impl<'t> Lowering<'t> {
             Form::Literal => return self.literal(found),
             Form::Nothing => return ExprId::NOTHING,
             Form::Collection => return self.collection(found),
-            Form::Same => self.lower_or_unknown(found.get(Part::Value), want),
+            Form::Same => self.object(found).unwrap_or_else(|| self.lower_or_unknown(found.get(Part::Value), want)),
             Form::Member => self.member(found, want),
             Form::Call | Form::New => return self.call(found),
             Form::Labelled => {
@@ -262,6 +262,7 @@ impl<'t> Lowering<'t> {
             }
             let space = found.settings.space.unwrap_or(Space::Callee);
             self.out.expr(match object {
+                Some(class) if found.form == Form::New => self.out.facts.expr(class),
                 Some(object) => Expr::Member { object, name, space },
                 None => Expr::Name { name, space, scope: self.scope },
             })

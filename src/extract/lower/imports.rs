@@ -20,9 +20,7 @@ impl<'t> Lowering<'t> {
         let written = found.get(Part::Module).map(|node| self.name_text(node));
         let module = written.map(|written| self.module(written));
         let path = self.path_text(found).map(|path| path.split(['{', '*']).next().unwrap_or_default());
-        let name = written
-            .map(|written| written.trim_matches(['<', '>']))
-            .or(path.map(|path| path.trim_end_matches([':', '.', ' '])));
+        let name = written.map(self.syntax.import_name).or(path.map(|path| path.trim_end_matches([':', '.', ' '])));
         let modifiers = Modifiers::default();
         let header = Header {
             name: name.unwrap_or_default(),
@@ -139,6 +137,7 @@ impl<'t> Lowering<'t> {
                     continue;
                 }
                 (Some(PathKeyword::Parent), _) => Expr::Parent(here(self)),
+                (Some(PathKeyword::Root), _) => Expr::Root,
                 (Some(PathKeyword::Located), _) => Expr::Module(name),
                 (None, Some(object)) => Expr::Member { object, name, space },
                 (None, None) => Expr::Name { name, space, scope: self.scope },
@@ -155,6 +154,9 @@ impl<'t> Lowering<'t> {
 
     /// Exports a `@value` under a name, or else the definitions that are written inside it.
     pub(super) fn export(&mut self, found: &Match) -> ExprId {
+        if found.get(Part::Value).is_some() {
+            self.rest(found);
+        }
         let outer = std::mem::replace(&mut self.given, (self.scope, Flags::EXPORTED));
         let mut value = ExprId::UNKNOWN;
         match found.get(Part::Value) {

@@ -66,7 +66,7 @@ struct Lowering<'t> {
     symbols: Vec<(DefId, Symbol)>,
     /// What hidden definitions add to qualified names.
     labels: FxHashMap<DefId, &'t str>,
-    /// The variables that an assignment has declared, by scope.
+    /// The variables that are defined so far, by scope.
     assigned: FxHashSet<(DefId, NameId)>,
     locals: Locals,
     frames: Vec<Frame>,
@@ -255,12 +255,13 @@ impl<'t> Lowering<'t> {
             Form::Bind | Form::Assign => return self.bind(found),
             Form::Outer => self.outer(found),
             Form::Scope => return self.block(found),
+            Form::Block => return self.children(found.node, Some(found), Want::Value),
             Form::Choice => return self.choice(found),
             Form::Case => return self.case(found),
             Form::Return | Form::Yield | Form::Exit => return self.leave(found),
             Form::Narrow | Form::Not | Form::And => return self.test(found).value,
             Form::Conditional => self.conditional(found),
-            Form::Assume => self.assume(found),
+            Form::Assume => return self.assume(found),
             Form::Embedded => return self.embedded(found, want),
             Form::Plain => self.rest(found),
             Form::Ignore | Form::Decorator => {}

@@ -18,22 +18,39 @@ impl Lowering<'_> {
         children.chain(single.into_iter().flat_map(|single| found.all(single))).collect()
     }
 
+    /// Each parameter, with the flags that it has from what stands around it in its list.
+    fn parameter_nodes(&mut self, found: &Match) -> SmallVec<[(NodeId, Flags); 6]> {
+        let mut nodes: SmallVec<[(NodeId, Flags); 6]> =
+            found.all(Part::Parameter).map(|node| (node, Flags::empty())).collect();
+        let listed: SmallVec<[NodeId; 6]> =
+            found.all(Part::Parameters).flat_map(|list| self.tree.children(list)).collect();
+        let mut given = Flags::empty();
+        for node in listed {
+            match self.find(Table::Parameters, node) {
+                // What follows the mark of a default is that default.
+                _ if given == Flags::OPTIONAL => {
+                    self.lower(node, Want::Value);
+                    nodes.last_mut().into_iter().for_each(|last| last.1 |= Flags::OPTIONAL);
+                    given = Flags::empty();
+                }
+                Some(mark) if mark.form == Form::Modified => given = mark.settings.flags,
+                Some(group) if group.form == Form::Group => {
+                    nodes.extend(group.all(Part::Item).map(|item| (item, Flags::OPTIONAL)));
+                    self.rest(&group);
+                }
+                Some(_) => nodes.push((node, std::mem::take(&mut given))),
+                None => {}
+            }
+        }
+        nodes.extend(self.listed(found, Part::Curried, None).into_iter().map(|node| (node, Flags::OPTIONAL)));
+        nodes
+    }
+
     /// Reads a definition's parameters and declared type, and only then binds the names, which may hide types.
     /// With `first_receives`, the first parameter stands for `receiver`.
     pub(super) fn parameters(&mut self, found: &Match, id: DefId, receiver: ExprId, mut first_receives: bool) {
         let mut bindings: SmallVec<[(NodeId, ExprId, Option<ExprId>); 6]> = SmallVec::new();
-        let mut nodes: SmallVec<[(NodeId, Flags); 6]> = SmallVec::new();
-        for node in self.listed(found, Part::Parameters, Some(Part::Parameter)) {
-            match self.find(Table::Parameters, node).filter(|found| found.form == Form::Group) {
-                Some(group) => {
-                    nodes.extend(group.all(Part::Item).map(|item| (item, Flags::OPTIONAL)));
-                    self.rest(&group);
-                }
-                None => nodes.push((node, Flags::empty())),
-            }
-        }
-        nodes.extend(self.listed(found, Part::Curried, None).into_iter().map(|node| (node, Flags::OPTIONAL)));
-        for (node, given) in nodes {
+        for (node, given) in self.parameter_nodes(found) {
             let Some(parameter) = self.find(Table::Parameters, node).filter(|found| found.form == Form::Parameter)
             else {
                 continue;
@@ -64,6 +81,7 @@ impl Lowering<'_> {
                 self.frame().parameters.push(Parameter { name, flags, declared, default });
                 let value = match (whole, parameter.has(Flags::EACH)) {
                     (Some(whole), true) => self.out.expr(Expr::Typed(whole)),
+                    _ if given.contains(Flags::VARIADIC) => ExprId::UNKNOWN,
                     _ => self.out.expr(Expr::Parameter { function: id, index }),
                 };
                 let is_field = modifiers.flags.contains(Flags::FIELD) || found.has(Flags::FIELD);

@@ -28,6 +28,8 @@ pub enum Form {
     Assign,
     Outer,
     Scope,
+    /// Statements without a scope of their own.
+    Block,
     Choice,
     Case,
     Return,

@@ -18,7 +18,7 @@ pub static JAVASCRIPT: Language =
     Language::new("javascript", &["js", "mjs", "cjs", "xsjs", "xsjslib"], &WITH_JSX, &SEMANTICS);
 pub static JSX: Language = Language::new("jsx", &["jsx"], &WITH_JSX, &SEMANTICS);
 
-static PLAIN_GRAMMAR: Grammar = Grammar::new(
+pub(super) static PLAIN_GRAMMAR: Grammar = Grammar::new(
     tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
     &[queries!("javascript/code.scm"), queries!("javascript/angles.scm")],
 );
@@ -30,7 +30,7 @@ static JSX_GRAMMAR: Grammar = Grammar::new(
 static WITHOUT_JSX: Syntax = syntax(&PLAIN_GRAMMAR);
 static WITH_JSX: Syntax = syntax(&JSX_GRAMMAR);
 
-const fn syntax(grammar: &'static Grammar) -> Syntax {
+pub(super) const fn syntax(grammar: &'static Grammar) -> Syntax {
     Syntax {
         modifiers: &[
             ("async", Flags::ASYNC),
@@ -54,7 +54,8 @@ const fn syntax(grammar: &'static Grammar) -> Syntax {
 
 static STUBS: Stubs = Stubs::new(&WITHOUT_JSX, queries!("javascript/stubs.ts"));
 
-static SEMANTICS: Semantics = Semantics {
+pub(super) static SEMANTICS: Semantics = Semantics {
+    stub_modules: &["vue"],
     protocols: &[
         (Operation::Element, &["__element"]),
         (Operation::Item, &["__item"]),

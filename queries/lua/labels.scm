@@ -1,0 +1,3 @@
+; What Lua has and Luau lacks.
+
+[(goto_statement) (label_statement)] @ignore

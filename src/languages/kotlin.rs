@@ -1,0 +1,64 @@
+//! Kotlin. It shares Java's packages, so each calls the other.
+
+use super::{Language, queries};
+use crate::extract::{Flags, Grammar, Operation, Syntax};
+use crate::model::path;
+use crate::resolve::{Overloading, Semantics, Stubs};
+
+pub static KOTLIN: Language = Language::new("kotlin", &["kt", "kts"], &SYNTAX, &SEMANTICS);
+
+static GRAMMAR: Grammar = Grammar::new(tree_sitter_kotlin_sg::LANGUAGE, &[queries!("kotlin/code.scm")]);
+
+static SYNTAX: Syntax = Syntax {
+    modifiers: &[
+        ("public", Flags::PUBLIC),
+        ("protected", Flags::PROTECTED),
+        ("private", Flags::PRIVATE),
+        ("internal", Flags::INTERNAL),
+        ("abstract", Flags::ABSTRACT),
+        ("suspend", Flags::ASYNC),
+        ("const", Flags::CONSTANT),
+        ("vararg", Flags::VARIADIC),
+    ],
+    this: Some("this"),
+    implicit_parameter: Some("it"),
+    flags_of_name: |_| Flags::EXPORTED,
+    flags_of_file: |_| Flags::GLOBAL,
+    facade: |file_path| Some(format!("{}Kt", path::stem(file_path))),
+    ..Syntax::new(&GRAMMAR, "jvm")
+};
+
+static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("kotlin/stubs.kt"));
+
+static SEMANTICS: Semantics = Semantics {
+    stub_modules: &["kotlin", "java.lang", "java.util"],
+    root_type: Some("Any"),
+    protocols: &[
+        (Operation::Element, &["element"]),
+        (Operation::Element, &["iterator", "next"]),
+        (Operation::Item, &["get"]),
+    ],
+    conversions: &[
+        ("Int", &["int", "Long", "long", "Number", "Integer"]),
+        ("Long", &["long", "Number"]),
+        ("Float", &["float", "Number"]),
+        ("Double", &["double", "Number"]),
+        ("Boolean", &["boolean"]),
+        ("String", &["CharSequence", "Comparable", "Serializable"]),
+    ],
+    is_builtin: |name| BUILTINS.split_ascii_whitespace().any(|builtin| builtin == name),
+    has_namespaces: true,
+    has_extensions: true,
+    implicit_members: true,
+    lambda_receivers: true,
+    infers_results: true,
+    call_constructs: true,
+    functional_contracts: true,
+    overloading: Overloading::BestFit,
+    constructor: Some("<init>"),
+    call_member: Some("invoke"),
+    ..Semantics::new(&STUBS)
+};
+
+const BUILTINS: &str = "println print require check error assert TODO run repeat synchronized runCatching emptyMap emptySet \
+    buildString buildList Exception RuntimeException IllegalArgumentException IllegalStateException";

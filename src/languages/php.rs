@@ -1,0 +1,52 @@
+//! PHP. Names are found by namespace, so no autoloader's map is needed.
+
+use super::{Language, queries};
+use crate::extract::{Flags, Grammar, Syntax};
+use crate::model::path;
+use crate::resolve::{Located, Probe, Semantics, Stubs};
+
+pub static PHP: Language = Language::new("php", &["php", "module", "install", "theme", "inc"], &SYNTAX, &SEMANTICS);
+
+static GRAMMAR: Grammar = Grammar::new(tree_sitter_php::LANGUAGE_PHP, &[queries!("php/code.scm")]);
+
+static SYNTAX: Syntax = Syntax {
+    ignores_case: true,
+    modifiers: &[
+        ("public", Flags::PUBLIC),
+        ("protected", Flags::PROTECTED),
+        ("private", Flags::PRIVATE),
+        ("static", Flags::STATIC),
+        ("abstract", Flags::ABSTRACT),
+    ],
+    this: Some("$this"),
+    assignment_narrows: true,
+    follows_locals: true,
+    flags_of_name: |_| Flags::EXPORTED,
+    flags_of_file: |_| Flags::GLOBAL,
+    import_name: |written| written.rsplit(['\'', '"']).next().unwrap_or(written),
+    ..Syntax::new(&GRAMMAR, "php")
+};
+
+static STUBS: Stubs = Stubs::new(&SYNTAX, "");
+
+static SEMANTICS: Semantics = Semantics {
+    string_type: "string",
+    locate,
+    is_builtin: |name| !name.starts_with('$'),
+    has_namespaces: true,
+    nested_namespaces: true,
+    separate_methods: true,
+    infers_results: true,
+    follows_variables: true,
+    constructor: Some("__construct"),
+    call_member: Some("__invoke"),
+    ..Semantics::new(&STUBS)
+};
+
+/// Takes the path as written, such as `__DIR__ . '/boot.php`, and tries its last string from each folder above.
+fn locate(probe: &mut Probe, from: &str, written: &str) -> Located {
+    let relative = (SYNTAX.import_name)(written);
+    path::ancestors(from)
+        .find_map(|folder| probe.file(&path::join(folder, relative)?))
+        .map_or(Located::Unknown, Located::File)
+}

@@ -1,0 +1,53 @@
+//! Ruby. Constants are shared by the whole program, whichever file requires which.
+
+use super::{Language, queries};
+use crate::extract::{Flags, Grammar, Syntax};
+use crate::model::path;
+use crate::resolve::{Located, Probe, Semantics, Stubs};
+
+pub static RUBY: Language = Language::new("ruby", &["rb", "rake"], &SYNTAX, &SEMANTICS);
+
+static GRAMMAR: Grammar = Grammar::new(tree_sitter_ruby::LANGUAGE, &[queries!("ruby/code.scm")]);
+
+static SYNTAX: Syntax = Syntax {
+    this: Some("self"),
+    follows_locals: true,
+    blocks_share_locals: true,
+    flags_of_file: |_| Flags::GLOBAL,
+    import_name: |call| call.rsplit(['\'', '"']).find(|part| !matches!(part.trim(), "" | ")")).unwrap_or(call),
+    ..Syntax::new(&GRAMMAR, "ruby")
+};
+
+static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("ruby/stubs.rb"));
+
+static SEMANTICS: Semantics = Semantics {
+    root_type: Some("Object"),
+    locate,
+    is_builtin: |name| name.starts_with(char::is_uppercase),
+    has_namespaces: true,
+    has_extensions: true,
+    implicit_constants: true,
+    strict_statics: true,
+    types_are_values: true,
+    infers_results: true,
+    follows_variables: true,
+    constructor: Some("initialize"),
+    ..Semantics::new(&STUBS)
+};
+
+/// Takes the whole call, since `require_relative` starts from the file and `require` from a `lib` folder.
+fn locate(probe: &mut Probe, from: &str, call: &str) -> Located {
+    let file = format!("{}.rb", (SYNTAX.import_name)(call).trim_end_matches(".rb"));
+    if call.starts_with("require_relative") {
+        return path::join(path::parent(from), &file)
+            .and_then(|target| probe.file(&target))
+            .map_or(Located::Unknown, Located::File);
+    }
+    let is_root = |root: &&str| ["", "lib", "test", "spec"].contains(&path::file_name(root.trim_end_matches('/')));
+    let found = probe.files_like(&file).filter(|(_, candidate)| {
+        candidate.strip_suffix(&file).filter(|root| root.is_empty() || root.ends_with('/')).filter(is_root).is_some()
+    });
+    let nearest =
+        found.min_by_key(|(_, candidate)| path::ancestors(from).position(|folder| path::is_within(candidate, folder)));
+    nearest.map_or(Located::External, |(file, _)| Located::File(file))
+}
