@@ -4,8 +4,8 @@
 'use strict';
 
 try {
-  const { addon, indexFolder } = require('./addon');
-  addon.runCli(process.argv.slice(2), indexFolder, (status) => process.exit(status));
+  const { addon, indexFolder, where } = require('./addon');
+  addon.runCli(process.argv.slice(2), where, indexFolder, (status) => process.exit(status));
 } catch (error) {
   console.error(`error: ${error instanceof Error ? error.message : error}`);
   process.exitCode = 1;

@@ -5,10 +5,16 @@ export type Listener = (message: string) => void;
 export interface Addon {
   ask(request: string): string;
   indexFolderName(root: string): string;
-  runCli(args: string[], indexFolder: (root: string) => string, exit: (status: number) => void): void;
+  runCli(args: string[], where: Package, indexFolder: (root: string) => string, exit: (status: number) => void): void;
   Handle: { open(how: Opening, root: string, indexDir: string): Handle };
   Connection: { open(path: string, create: boolean): Connection };
   watchTree(root: string, indexDir: string, listener: Listener): TreeWatcher | null;
+}
+
+export interface Package {
+  node: string;
+  root: string;
+  addon: string;
 }
 
 export type Opening = 'create' | 'recreate' | 'readWrite' | 'readOnly';

@@ -22,6 +22,8 @@ pub mod reply;
 
 pub mod project;
 
+pub mod agents;
+
 pub mod mcp;
 
 pub mod cli;

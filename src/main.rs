@@ -4,5 +4,9 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let arguments = std::env::args_os().skip(1);
-    ExitCode::from(codegraph::cli::run(arguments, codegraph::project::IndexFolder::native()))
+    ExitCode::from(codegraph::cli::run(
+        arguments,
+        codegraph::project::IndexFolder::native(),
+        codegraph::agents::Program::Binary,
+    ))
 }

@@ -6,19 +6,22 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum};
 use strum::VariantArray;
 
+use super::install::{Install, Uninstall};
+use super::skills::Skills;
+use crate::agents::TAGLINE;
 use crate::model::NodeKind;
 use crate::reply::files::Layout;
 
 const EXAMPLES: &str = "\
 Examples:
+  codegraph                               Set up your coding agents
   codegraph init                          Index this project
   codegraph explore how are orders saved  The code that a task needs
   codegraph callers Cart.apply_coupon     Who calls it, and on which line
   codegraph serve --mcp                   Answer a coding agent";
 
-/// A local knowledge graph of a codebase, for coding agents and JavaScript tools
 #[derive(Parser)]
-#[command(name = "codegraph", bin_name = "codegraph", after_help = EXAMPLES, args_override_self = true)]
+#[command(name = "codegraph", bin_name = "codegraph", about = TAGLINE, after_help = EXAMPLES, args_override_self = true)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -35,6 +38,17 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Set up coding agents to use CodeGraph (the default command)
+    #[command(after_help = "Examples:
+  codegraph install --yes
+  codegraph install --target claude,cursor --location local --init")]
+    Install(Install),
+    /// Take CodeGraph out of coding agents' settings
+    #[command(after_help = "Example:\n  codegraph uninstall --target cursor --yes")]
+    Uninstall(Uninstall),
+    /// Add, remove or list skills and sub-agents
+    #[command(subcommand, after_help = "Example:\n  codegraph skills add all --agents --target claude")]
+    Skills(Skills),
     /// Create a project's index and build it
     #[command(after_help = "Example:\n  codegraph init ~/code/shop")]
     Init(Init),
@@ -118,7 +132,7 @@ pub enum Command {
 }
 
 /// The project, for a command that takes it as its argument.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Folder {
     /// The project [default: the working folder]
     #[arg(value_name = "PATH")]
@@ -148,7 +162,7 @@ pub struct Budget {
     pub bytes: Option<usize>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Init {
     #[command(flatten)]
     pub folder: Folder,

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::hooks::Hooks;
 use super::progress::with_bar;
 use super::terminal::{self, BOLD};
-use super::{Session, args, start};
+use super::{Session, args, install, start};
 use crate::index::{Wait, watch_disabled_reason};
 use crate::model::{Error, ErrorType, Problem, ProblemCode, Result};
 use crate::project::{Access, Project, worktree_mismatch};
@@ -25,10 +25,12 @@ pub fn init(session: &Session, args: &args::Init) -> Result<()> {
         let project = Project::open(&root, &session.folder, Access::ReadWrite)?;
         let advice = "`codegraph index` rebuilds it.";
         session.terminal.print(format!("CodeGraph is already initialized in {}. {advice}", root.display()))?;
+        install::add_cursor_rule(session, &root)?;
         return offer_hooks(session, &project, args.yes);
     }
     let project = Project::create(&root, &session.folder)?;
     build(session, &project, false, args.verbose)?;
+    install::add_cursor_rule(session, &root)?;
     offer_hooks(session, &project, args.yes)
 }
 

@@ -2,10 +2,13 @@
 
 mod args;
 mod hooks;
+mod install;
 mod lifecycle;
 mod progress;
 mod prompt_hook;
+mod prompts;
 mod questions;
+mod skills;
 mod terminal;
 
 use std::ffi::OsString;
@@ -18,6 +21,7 @@ use serde_json::json;
 
 use self::args::{Cli, Command, ContextFormat};
 use self::terminal::Terminal;
+use crate::agents::Program;
 use crate::model::{Error, Result, VERSION};
 use crate::project::{self, Access, IndexFolder, Project};
 use crate::query::neighbours::Direction;
@@ -27,10 +31,11 @@ use crate::reply::notice;
 struct Session {
     terminal: Terminal,
     folder: IndexFolder,
+    program: Program,
 }
 
 /// Runs one command and gives its exit status. `arguments` leaves out the program's name.
-pub fn run(arguments: impl IntoIterator<Item = OsString>, folder: IndexFolder) -> u8 {
+pub fn run(arguments: impl IntoIterator<Item = OsString>, folder: IndexFolder, program: Program) -> u8 {
     let mut arguments = Vec::from_iter([OsString::from("codegraph")].into_iter().chain(arguments));
     if let Some(first) = arguments.get_mut(1).filter(|first| *first == "-version") {
         *first = "--version".into();
@@ -43,7 +48,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, folder: IndexFolder) -
             return u8::from(usage.use_stderr() || printed.is_err());
         }
     };
-    let session = Session { terminal: Terminal::new(cli.no_color, cli.color), folder };
+    let session = Session { terminal: Terminal::new(cli.no_color, cli.color), folder, program };
     let command = if cli.version { Some(Command::Version) } else { cli.command };
     let wants_json = command.as_ref().is_some_and(wants_json);
     let outcome = catch_unwind(AssertUnwindSafe(|| dispatch(&session, command)));
@@ -57,11 +62,14 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, folder: IndexFolder) -
 
 fn dispatch(session: &Session, command: Option<Command>) -> Result<()> {
     let terminal = &session.terminal;
-    let Some(command) = command else { return terminal.print(Cli::command().render_help().to_string()) };
+    let command = command.unwrap_or_else(|| Command::Install(Default::default()));
     if let Some(warning) = project::index_folder_warning() {
         terminal.warn(warning);
     }
     match command {
+        Command::Install(args) => install::install(session, &args),
+        Command::Uninstall(args) => install::uninstall(session, &args),
+        Command::Skills(command) => skills::run(session, &command),
         Command::Init(args) => lifecycle::init(session, &args),
         Command::Uninit(args) => lifecycle::uninit(session, &args),
         Command::Index(args) => lifecycle::index(session, &args),

@@ -36,6 +36,10 @@ impl Terminal {
         Terminal { choice, colors_output: has_color(choice, io::stdout()) }
     }
 
+    pub fn has_color(&self) -> bool {
+        self.colors_output
+    }
+
     pub fn paint(&self, style: Style, text: impl Display) -> String {
         paint(self.colors_output, style, text)
     }

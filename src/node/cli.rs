@@ -9,7 +9,16 @@ use napi::threadsafe_function::ThreadsafeFunctionCallMode::NonBlocking;
 use napi_derive::napi;
 
 use super::bridge::{Callback, Code, guarded, spawn, throwing};
+use crate::agents::Program;
 use crate::project::IndexFolder;
+
+/// Where Node, the package and this addon are, so that the installer can copy them.
+#[napi(object)]
+pub struct Package {
+    pub node: String,
+    pub root: String,
+    pub addon: String,
+}
 
 /// Returns at once, and later calls `exit` with the status.
 ///
@@ -18,13 +27,16 @@ use crate::project::IndexFolder;
 #[napi]
 pub fn run_cli(
     arguments: Vec<String>,
+    package: Package,
     index_folder: Callback<String, String>,
     exit: Callback<u32>,
 ) -> napi::Result<(), Code> {
     let folder = IndexFolder::new(move |root| locate(&index_folder, root));
+    let program =
+        Program::Package { node: package.node.into(), root: package.root.into(), addon: package.addon.into() };
     throwing(|| {
         spawn(move || {
-            let outcome = guarded(|| Ok(crate::cli::run(arguments.into_iter().map(OsString::from), folder)));
+            let outcome = guarded(|| Ok(crate::cli::run(arguments.into_iter().map(OsString::from), folder, program)));
             // The panic hook has printed the cause. Node will not flush Rust's buffer, and nobody is left to tell if
             // that fails.
             let _ = std::io::stdout().flush();

@@ -1,0 +1,41 @@
+//! What agents are told about CodeGraph, in a marked block of their instructions.
+
+use std::path::Path;
+
+use super::edit::block::Markers;
+use super::edit::{self, Refusal};
+use super::report::Outcome;
+
+const BLOCK: &str = "CODEGRAPH";
+
+/// Agents read this in every session, so it stays short.
+fn text(command: &str) -> String {
+    format!(
+        "## CodeGraph
+
+In a project with a `.codegraph/` folder, ask the graph first, rather than a loop of searches or another agent.
+
+- How something works, or the code that a task needs: `codegraph_explore`
+- Where a name is defined: `codegraph_search`. One symbol or file: `codegraph_node`
+- Who calls it, and what it calls: `codegraph_callers`, `codegraph_callees`
+- How one symbol reaches another: `codegraph_trace`
+- What a change affects, and which tests to run: `codegraph_impact`
+
+Source in a reply is current, so there is no need to read it again. Use grep for text outside source files.
+In a project without an index, offer to run `{command} init -i`.
+"
+    )
+}
+
+pub fn add(path: &Path, front_matter: &str, command: &str) -> Result<Outcome, Refusal> {
+    edit::text(path, |old| Markers::named(BLOCK).put(if old.is_empty() { front_matter } else { old }, &text(command)))
+}
+
+pub fn remove(path: &Path, has_front_matter: bool) -> Result<Outcome, Refusal> {
+    edit::text(path, |old| {
+        let rest = Markers::named(BLOCK).remove(old)?;
+        let body = rest.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---\n")).map(|(_, body)| body);
+        let is_bare = has_front_matter && body.is_some_and(|body| body.trim().is_empty());
+        Ok(if is_bare { String::new() } else { rest })
+    })
+}

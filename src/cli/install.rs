@@ -1,0 +1,285 @@
+//! The commands that set agents up, and undo that.
+
+use std::path::Path;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::terminal::{BOLD, DIM};
+use super::{Session, args, lifecycle, prompts, start};
+use crate::agents::{
+    self, Extras, Launcher, Location, Machine, Outcome, Program, Report, Setup, TARGETS, Target, skills,
+};
+use crate::model::{Error, ErrorType, Result};
+use crate::reply::text::count;
+
+#[derive(Args, Default)]
+pub struct Choice {
+    /// Agents, with commas between them; or auto, all or none
+    #[arg(short, long, value_name = "IDS", long_help = target_help())]
+    target: Option<String>,
+    /// For every project, or for the working folder
+    #[arg(short, long, value_parser = location())]
+    location: Option<Location>,
+    /// Ask nothing, and take the defaults
+    #[arg(short, long)]
+    yes: bool,
+}
+
+#[derive(Args, Default)]
+pub struct Install {
+    #[command(flatten)]
+    choice: Choice,
+    /// Leave Claude's list of allowed tools alone
+    #[arg(long)]
+    no_permissions: bool,
+    /// Print an agent's entry, and write nothing
+    #[arg(long, value_name = "ID")]
+    print_config: Option<String>,
+    /// Then index the working folder
+    #[arg(short, long)]
+    init: bool,
+    /// Rewrite only the agents that are set up already
+    #[arg(long)]
+    refresh: bool,
+    /// Add the default skills too
+    #[arg(long)]
+    skills: bool,
+}
+
+#[derive(Args)]
+pub struct Uninstall {
+    #[command(flatten)]
+    choice: Choice,
+    /// Accepted for older scripts: the command itself always stays
+    #[arg(long)]
+    keep_cli: bool,
+}
+
+fn target_help() -> String {
+    let ids = TARGETS.each_ref().map(|target| target.id).join(", ");
+    format!("Agents, with commas between them: {ids}. Or auto (those found, else claude), all or none")
+}
+
+pub fn location() -> impl TypedValueParser<Value = Location> {
+    PossibleValuesParser::new(["global", "local"]).try_map(|name| name.parse())
+}
+
+type Targets = Vec<&'static Target>;
+
+/// The agents that `--target` names. `auto` stays open, since it depends on the location.
+fn named_targets(list: &str) -> Result<Option<Targets>> {
+    Ok(Some(match list.trim() {
+        "auto" => return Ok(None),
+        "all" => TARGETS.iter().collect(),
+        "none" => Vec::new(),
+        _ => {
+            let named = list.split(',').map(|id| Target::named(id.trim())).collect::<Result<Targets>>()?;
+            TARGETS.iter().filter(|target| named.iter().any(|named| named.id == target.id)).collect()
+        }
+    }))
+}
+
+pub fn detected(machine: &Machine, location: Location) -> Targets {
+    let found = Vec::from_iter(Setup::all(machine, location).filter(Setup::is_detected).map(|setup| setup.target));
+    if found.is_empty() { vec![&TARGETS[0]] } else { found }
+}
+
+impl Choice {
+    fn named_targets(&self) -> Result<Option<Targets>> {
+        self.target.as_deref().map_or(Ok(None), named_targets)
+    }
+
+    fn location(&self, session: &Session, question: &str) -> Result<Location> {
+        match self.location {
+            Some(location) => Ok(location),
+            None if self.yes => Ok(Location::Global),
+            None => prompts::location(&session.terminal, question),
+        }
+    }
+}
+
+pub fn install(session: &Session, args: &Install) -> Result<()> {
+    let (terminal, choice) = (&session.terminal, &args.choice);
+    let machine = Machine::current(&start(None)?)?;
+    if let Some(id) = &args.print_config {
+        return print_config(session, &machine, Target::named(id)?, choice.location.unwrap_or(Location::Global));
+    }
+    let (setups, extras) =
+        if args.refresh { (configured(&machine, choice)?, Extras::default()) } else { plan(session, &machine, args)? };
+    let mut failures = 0;
+    if setups.is_empty() {
+        terminal.print("There is no agent to set up.")?;
+    } else {
+        let launcher = Launcher::provide(&machine, &session.program)?;
+        for setup in &setups {
+            let mut report = setup.install(&launcher, extras);
+            if args.skills && report.failures() == 0 {
+                let platform = skills::Platform::named(setup.target.id)?;
+                report.files.extend(platform.add(&machine, setup.location, &skills::defaults()).files);
+            }
+            failures += show(session, &machine, setup.target.name, &report)?;
+            if let Some(note) = setup.note() {
+                terminal.print(format!("  {note}"))?;
+            }
+        }
+        let command = launcher.shell_line(&machine);
+        if let Some(copy) = &launcher.copy {
+            terminal.print(format!(
+                "\nThis CodeGraph is not `codegraph` on your PATH, so agents will run the copy in {}.",
+                machine.display(copy)
+            ))?;
+        }
+        if failures == 0 {
+            let next =
+                if args.init { String::new() } else { format!(" Then index each project with:\n  {command} init") };
+            terminal.print("\n")?;
+            terminal.print_success(format!("Restart your agent to load CodeGraph.{next}"))?;
+        }
+    }
+    if args.init {
+        lifecycle::init(session, &args::Init { yes: choice.yes, ..Default::default() })?;
+    }
+    finish(failures, "`codegraph install --print-config ID` prints an entry to add by hand.")
+}
+
+/// Asks for what the flags left open. Nothing is written until every question has its answer.
+fn plan<'m>(session: &Session, machine: &'m Machine, args: &Install) -> Result<(Vec<Setup<'m>>, Extras)> {
+    let (terminal, choice) = (&session.terminal, &args.choice);
+    let mut targets = choice.named_targets()?;
+    if choice.target.is_none() && !choice.yes {
+        let found = detected(machine, choice.location.unwrap_or(Location::Global));
+        targets =
+            Some(prompts::targets(terminal, "Which agents should use CodeGraph?", TARGETS.iter().collect(), &found)?);
+    }
+    if targets.as_ref().is_some_and(Vec::is_empty) {
+        return Ok((Vec::new(), Extras::default()));
+    }
+    let location = choice.location(session, "Set it up for")?;
+    let mut setups = Vec::new();
+    for target in targets.unwrap_or_else(|| detected(machine, location)) {
+        match Setup::new(machine, target, location) {
+            Some(setup) => setups.push(setup),
+            None => {
+                terminal.print(format!("Skipped {}: it can be set up only with --location global.", target.name))?
+            }
+        }
+    }
+    let agrees = |question| if choice.yes { Ok(true) } else { prompts::agrees(terminal, question) };
+    let mut extras = Extras::default();
+    if setups.iter().any(Setup::takes_extras) {
+        extras.permissions = !args.no_permissions && agrees("Let Claude Code use CodeGraph's tools without asking?")?;
+        extras.hook = agrees("Add matching code to Claude Code's prompts, with a hook?")?;
+    }
+    Ok((setups, extras))
+}
+
+fn configured<'m>(machine: &'m Machine, choice: &Choice) -> Result<Vec<Setup<'m>>> {
+    let named = choice.named_targets()?;
+    let is_named =
+        |setup: &Setup| named.as_ref().is_none_or(|named| named.iter().any(|named| named.id == setup.target.id));
+    let locations = choice.location.map_or_else(|| machine.locations().to_vec(), |location| vec![location]);
+    let setups = locations.into_iter().flat_map(|location| Setup::all(machine, location));
+    Ok(setups.filter(|setup| is_named(setup) && setup.is_configured()).collect())
+}
+
+fn print_config(session: &Session, machine: &Machine, target: &'static Target, location: Location) -> Result<()> {
+    let Some(setup) = Setup::new(machine, target, location) else {
+        return session.terminal.print(format!("# {} has no project config: use --location global.", target.name));
+    };
+    let launcher = Launcher::existing(machine, &session.program).unwrap_or_else(|| {
+        session.terminal.warn("this entry works only once this CodeGraph is `codegraph` on your PATH");
+        Launcher::by_name()
+    });
+    let snippet =
+        setup.snippet(&launcher).map_err(|why| Error::new(ErrorType::Internal, format!("the entry {why}")))?;
+    session.terminal.print(format!("# Add to {}\n{snippet}", setup.config().display()))
+}
+
+pub fn uninstall(session: &Session, args: &Uninstall) -> Result<()> {
+    let (terminal, choice) = (&session.terminal, &args.choice);
+    let machine = Machine::current(&start(None)?)?;
+    let named = choice.named_targets()?;
+    let location = choice.location(session, "Remove it from")?;
+    let configured =
+        Vec::from_iter(Setup::all(&machine, location).filter(Setup::is_configured).map(|setup| setup.target));
+    let targets = match named {
+        Some(named) => named,
+        None if choice.target.is_some() => detected(&machine, location),
+        None if choice.yes || configured.is_empty() => TARGETS.iter().collect(),
+        None => prompts::targets(terminal, "Remove CodeGraph from which agents?", configured.clone(), &configured)?,
+    };
+    let mut reports = Vec::new();
+    for target in &targets {
+        let mut report = Setup::new(&machine, target, location).map(|setup| setup.uninstall()).unwrap_or_default();
+        report.files.extend(skills::Platform::named(target.id)?.remove(&machine, location, &skills::all()).files);
+        reports.push((target.name, report));
+    }
+    // Skills go to more agents than servers do, and "all" means those too.
+    if targets.len() == TARGETS.len() {
+        let others =
+            skills::Platform::all().map(|platform| (platform.id, platform.remove(&machine, location, &skills::all())));
+        reports.extend(others);
+    }
+    let failures =
+        show_once(session, &machine, reports, &format!("There is nothing to remove from the {location} configs."))?;
+    if !args.keep_cli && location == Location::Global {
+        let package = matches!(session.program, Program::Package { .. })
+            .then(|| "`npm uninstall -g @colbymchenry/codegraph`".to_owned());
+        let copy = Launcher::copy_on(&machine).map(|copy| format!("deleting {}", machine.display(&copy)));
+        let ways = Vec::from_iter(package.into_iter().chain(copy));
+        let ways = if ways.is_empty() { "deleting its file".to_owned() } else { ways.join(", or by ") };
+        terminal
+            .print(format!("\nIndexes stay: `codegraph uninit` deletes one. Remove the command itself by {ways}."))?;
+    }
+    finish(failures, "Or take CodeGraph's part out by hand.")
+}
+
+/// For `init`, which has done its own work whatever becomes of this.
+pub fn add_cursor_rule(session: &Session, root: &Path) -> Result<()> {
+    // Without a home folder there is no global entry.
+    let Ok(machine) = Machine::current(root) else { return Ok(()) };
+    show(session, &machine, "Cursor", &agents::add_cursor_rule(&machine, &session.program)).map(drop)
+}
+
+/// Shows reports of agents that may share files, naming each file once. Gives the number of failures.
+pub fn show_once(session: &Session, machine: &Machine, reports: Vec<(&str, Report)>, if_empty: &str) -> Result<usize> {
+    let mut seen = std::collections::HashSet::new();
+    let mut failures = 0;
+    for (title, mut report) in reports {
+        report.files.retain(|(path, _)| seen.insert(path.clone()));
+        failures += show(session, machine, title, &report)?;
+    }
+    if seen.is_empty() {
+        session.terminal.print(if_empty)?;
+    }
+    Ok(failures)
+}
+
+/// Gives the number of failures.
+fn show(session: &Session, machine: &Machine, title: &str, report: &Report) -> Result<usize> {
+    let terminal = &session.terminal;
+    if !report.files.is_empty() {
+        terminal.print(terminal.paint(BOLD, title))?;
+    }
+    for (path, outcome) in &report.files {
+        let path = machine.display(path);
+        match outcome {
+            Outcome::Created => terminal.print(format!("  created    {path}"))?,
+            Outcome::Updated => terminal.print(format!("  updated    {path}"))?,
+            Outcome::Removed => terminal.print(format!("  removed    {path}"))?,
+            Outcome::Unchanged => terminal.print(terminal.paint(DIM, format!("  unchanged  {path}")))?,
+            Outcome::Kept(why) => terminal.print(format!("  kept       {path}, which {why}"))?,
+            Outcome::Failed(why) => terminal.error(format!("{path} {why}")),
+        }
+    }
+    Ok(report.failures())
+}
+
+pub fn finish(failures: usize, alternative: &str) -> Result<()> {
+    if failures == 0 {
+        return Ok(());
+    }
+    let error = Error::invalid_input(format!("left {} alone", count(failures, "file")));
+    Err(error.with_action(format!("Fix what is named above and run this again. {alternative}").trim_end()))
+}
