@@ -47,6 +47,21 @@ function install(library) {
 }
 
 /**
+ * For `npm install -g GIT_URL`, npm prepares a temporary clone with an inner `npm install`. That inherits `-g`, and so
+ * links the clone where the package belongs. The outer one would then unpack through the link, into the clone that it is
+ * reading and later deletes. This puts back the empty folder that it expects.
+ */
+function unlinkTemporaryClone() {
+  const { npm_config_global_prefix: prefix, npm_package_name: name } = process.env;
+  if (!prefix || !name || !path.basename(ROOT).startsWith('git-clone')) return;
+  const place = path.join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules', name);
+  const isLink = fs.existsSync(place) && fs.lstatSync(place).isSymbolicLink();
+  if (!isLink || fs.realpathSync(place) !== fs.realpathSync(ROOT)) return;
+  fs.unlinkSync(place);
+  fs.mkdirSync(place);
+}
+
+/**
  * @param {string} reason
  * @returns {never}
  */
@@ -56,3 +71,4 @@ function fail(reason) {
 }
 
 install(compile());
+unlinkTemporaryClone();
