@@ -109,6 +109,7 @@ for (const [target, name, text, cause] of [
   ['hermes', '.hermes/config.yaml', 'a:\n    b: 1\n  c: 2\n', 'not valid YAML'],
   ['hermes', '.hermes/config.yaml', 'mine: &mine\n  a: {}\nmcp_servers: *mine\n', 'by hand'],
   ['kiro', '.kiro/settings/mcp.json', '{ "mcpServers": ["a"] }', '`mcpServers`'],
+  ['hermes', '.hermes/config.yaml', 'a: 1\rb: 2\r', 'CR alone'],
   ['kiro', '.kiro/settings/mcp.json', '[]', 'the top level'],
   ['kiro', '.kiro/settings/mcp.json', '{ "mcpServers": { "a": 1 }, "mcpServers": { "b": 1 } }', 'repeated'],
   ['gemini', '.gemini/settings.json', Buffer.from('{ "name": "é" }', 'latin1'), 'UTF-8'],

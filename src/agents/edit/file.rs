@@ -35,6 +35,9 @@ impl<'p> TextFile<'p> {
         if is_malformed || saved.contains('\0') {
             return Err("is not UTF-8, or UTF-16 with a byte-order mark: save it as UTF-8".to_owned());
         }
+        if saved.contains('\r') && !saved.contains('\n') {
+            return Err("ends its lines with CR alone: save it with LF or CRLF".to_owned());
+        }
         let text = saved.lines().flat_map(|line| [line, "\n"]).collect();
         let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
         Ok(TextFile { path, text, saved: Some(saved.into_owned()), marked })
