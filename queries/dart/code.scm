@@ -19,7 +19,9 @@
 ((enum_declaration (annotation)* @decorator name: (_) @name (type_parameters)? @type_parameters) @definition.enum (#set! builtin "Enum"))
 (enum_entry name: (_) @name) @definition.enum_member
 (extension_type_declaration name: [(extension_type_name (identifier) @name) (identifier) @name]) @definition.class
-((extension_declaration name: (_)? @name type_parameters: (_)? @type_parameters class: (_) @owner) @extension (#set! kind class))
+([(extension_declaration !name type_parameters: (_)? @type_parameters class: (_ . (type_identifier) @name) @owner)
+  (extension_declaration name: (_)? @name type_parameters: (_)? @type_parameters class: (_) @owner)]
+ @extension (#set! kind class))
 (type_alias (type_identifier) @name (type_parameters)? @type_parameters "=" (type) @type) @definition.type_alias
 (type_alias (type_identifier) @name (formal_parameter_list) @parameters) @definition.type_alias
 (superclass type: (_) @extends) @supertype
@@ -27,6 +29,10 @@
 (interfaces (type)* @implements) @supertype
 (type_parameter name: (_) @name bound: (_)? @extends) @parameters.type_parameter
 (annotation name: (_) @type (annotation_arguments . (annotation_open_paren) @_open (_)* @argument)?) @decorator
+
+; The grammar takes a method without a result type for a constructor.
+((method_declaration (annotation)* @decorator (method_signature "static"? @modifier (constructor_signature . name: (identifier) @name parameters: (_) @parameters)))
+ @definition.function (#not-capital? @name))
 
 ; Functions. A named constructor is a static function that gives an instance.
 

@@ -101,6 +101,10 @@
 ((variable_declarator name: (_) @pattern
    value: [(call_expression function: (_) @_function) (member_expression object: (call_expression function: (_) @_function))] @value)
  @pattern.same (#eq? @_function "require") (#set! hidden))
+; React's wrappers give back the function that they are given.
+((variable_declarator name: (identifier) @pattern
+   value: (call_expression function: [(member_expression property: (_) @_wrapper) (identifier) @_wrapper] arguments: (_ . [(arrow_function) (function_expression)] @value)))
+ @pattern.same (#any-of? @_wrapper "useCallback" "forwardRef" "memo"))
 (variable_declarator name: (_) @pattern type: (_)? @type value: (_)? @value) @pattern.same
 [(identifier) (this) (property_identifier) (private_property_identifier) (string) (number) (computed_property_name)] @pattern.name
 (object_pattern (_)* @pattern) @pattern.tuple

@@ -96,6 +96,7 @@
 [(identifier) (operator_identifier)] @name
 (null_literal) @nothing
 ((generic_function function: (field_expression value: (_) @value field: (_) @_method) type_arguments: (_ (_) @type)) @cast (#eq? @_method "asInstanceOf"))
+((generic_function function: (identifier) @_method type_arguments: (_ (_) @type)) @cast (#eq? @_method "classOf") (#set! builtin "Class"))
 (field_expression value: (_) @object field: (_) @name) @member
 (postfix_expression . (_) @object (_) @name) @member
 (stable_identifier (_)+ @path) @path

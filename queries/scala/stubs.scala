@@ -6,6 +6,7 @@ class Any {
   val MODULE$: this.type
 }
 class String
+class Class[T]
 
 trait Iterable[T] {
   def element: T

@@ -59,8 +59,8 @@ fn is_imported(site: Site) -> bool {
         Expr::Either(values) => {
             matches!(*site.facts().list(values), [only] if only < site.id && is_imported(site.site(only)))
         }
-        // The class that a method was called on is no mere value either.
-        expr => matches!(expr, Expr::Module(_) | Expr::TypeOf(_)),
+        // Nor is a function that is written for it a mere value, or the class that a method was called on.
+        expr => matches!(expr, Expr::Module(_) | Expr::TypeOf(_) | Expr::Definition(_)),
     }
 }
 
@@ -222,7 +222,7 @@ impl<'a> Evaluator<'a> {
             (Some(callee), None) => Target::Function(callee),
             (Some(callee), Some(_)) if self.takes_count(callee, call) => Target::Function(callee),
             (_, Some(class)) => self.value_target(self.type_of(Value::Instance(class, &[])), call),
-            (None, None) => Target::Value(Value::Unknown, None),
+            (None, None) => Target::Through(object, &Target::Read(Value::Unknown)),
         }
     }
 

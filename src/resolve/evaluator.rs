@@ -238,8 +238,11 @@ impl<'a> Evaluator<'a> {
                 self.look_up(scope, site.spell(name), space)
             }
             Expr::Member { object, name, .. } => {
-                let object = self.value(site.site(object));
-                self.member(object, site.spell(name), space)
+                let value = self.value(site.site(object));
+                self.member(value, site.spell(name), space).or_else(|| {
+                    let variable = self.variable_named(site.site(object)).filter(|variable| variable.node().is_some())?;
+                    self.find_member(Value::Instance(variable, &[]), site.spell(name), space, false).meaning
+                })
             }
             _ => Some(self.meaning(site)),
         }

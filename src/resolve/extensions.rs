@@ -37,7 +37,8 @@ impl<'a> Evaluator<'a> {
                 parts.iter().any(|part| matches!(part, Value::Instance(own, _) if *own == def))
             }
             (Value::Instance(own, _), Value::Instance(def, _)) => own == def && !self.differ(target, value),
-            (Value::Outside(own), Value::Outside(other)) => own.path == other.path,
+            // Patching a library's object at run time says nothing of what other files call.
+(Value::Outside(own), Value::Outside(other)) => own.path == other.path && (!extension.semantics().follows_variables || extension.unit.file == self.home.file),
             _ => false,
         };
         let mut bindings = applies.then(Inferred::new)?;

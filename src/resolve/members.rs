@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::evaluator::{Evaluator, ValueList};
 use super::names::{Defs, admits};
-use super::value::{Candidate, Def, Found, Meaning, Name, Outside, Value, Values};
+use super::value::{Candidate, Def, Found, Meaning, Name, Outside, Site, Value, Values};
 use super::{Overloading, Unit};
 use crate::extract::{Flags, Operation, Role, Space};
 
@@ -232,7 +232,13 @@ impl<'a> Evaluator<'a> {
         let Value::This(def) = value else { return value };
         match def.declared().filter(|_| def.role() == Role::Extension) {
             Some(target) => {
+                let variable = self.variable_named(target);
                 let target = self.value(target);
+                // A variable that is given methods is a class of its own, however its value was made.
+                let is_own_record = |variable: &Def| matches!(target, Value::Instance(record, _) if record.unit.file == variable.unit.file && record.get().parent == variable.id);
+                if let Some(variable) = variable.filter(|variable| variable.node().is_some() && !is_own_record(variable) && !matches!(target, Value::Type(_))) {
+                    return Value::Instance(variable, &[]);
+                }
                 let instance = if matches!(target, Value::Instance(..)) { target } else { self.instance(target) };
                 if matches!(instance, Value::This(_)) { Value::Unknown } else { instance }
             }
@@ -242,6 +248,13 @@ impl<'a> Evaluator<'a> {
                 Value::Instance(def, self.slice(&own))
             }
         }
+    }
+
+    /// The variable that an expression names, where variables can be given members.
+    pub fn variable_named(&mut self, site: Site<'a>) -> Option<Def<'a>> {
+        let takes_members = site.semantics().has_extensions && site.semantics().follows_variables;
+        let Meaning::Found(found) = takes_members.then(|| self.meaning(site))? else { return None };
+        Some(found.first()).filter(|def| def.role() == Role::Variable)
     }
 
     /// A value's type and all its supertypes, in the order in which members are sought.
@@ -320,6 +333,9 @@ impl<'a> Evaluator<'a> {
         if def.role() == Role::Variant {
             direct.push(Value::This(self.parent(def)));
         }
+        if def.role() == Role::Variable {
+ direct.push(self.written_value(def).map_or(Value::Unknown, |value| self.value(value)));
+ }
         self.extension_supertypes(def, &mut direct);
         let mut all = ValueList::new();
         for supertype in direct {

@@ -244,6 +244,15 @@ impl<'t> Lowering<'t> {
             self.define_variable(text, binding, Modifiers::default(), source);
             return;
         }
+        if let Some(lambda) = self.nameable(source).filter(|value| value.form == Form::Lambda) {
+            let naming = Naming { name: text, node: binding.node, modifiers: Modifiers::default() };
+            let id = self.definition(&lambda, Some(naming));
+            let value = self.out.expr(Expr::Definition(id));
+            source.value = Lazy::Done(value);
+            self.force_type(source).into_iter().for_each(|declared| self.out.expect(value, Expr::Typed(declared)));
+            // The function says more than the type that it is declared with.
+            source.declared = Lazy::Absent;
+        }
         let (value, typed) = self.force(source);
         match self.locals.find(name).filter(|&local| {
             is_assignment || (is_hoisted && (self.locals.is_own(local) || self.syntax.blocks_share_locals))

@@ -52,7 +52,9 @@ impl<'t> Lowering<'t> {
         let is_local = self.locals.are_open(false) && extension.is_none() && !is_named;
         let id = self.define(header);
         let flags = flags | self.out.facts.definition(id).flags;
-        if let Some(lookup_name) = found.settings.name {
+        // A lambda may be a symbol, but only a definition's own name finds it. Any other is a local's.
+        let is_listed = found.form != Form::Lambda || is_named && !self.locals.are_open(false);
+        if let Some(lookup_name) = found.settings.name.or((!is_listed).then_some("")) {
             self.out.definition(id).name = self.out.name(lookup_name);
         }
         let own_value = self.out.expr(Expr::Definition(id));
@@ -87,7 +89,7 @@ impl<'t> Lowering<'t> {
 
     fn header(&mut self, found: &Match, naming: Option<Naming<'t>>) -> Header<'t> {
         let mut modifiers = self.modifiers(found, found.form != Form::Lambda && found.form != Form::Record);
-        let written = found.get(Part::Name).filter(|_| found.form != Form::Lambda).map(|node| self.name_text(node));
+        let written = found.get(Part::Name).map(|node| self.name_text(node));
         let (name, node) = match naming {
             Some(naming) => {
                 modifiers.flags |= naming.modifiers.flags - Flags::HOIST;

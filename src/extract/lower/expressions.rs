@@ -179,7 +179,7 @@ impl<'t> Lowering<'t> {
         let name = self.out.name(found.settings.name.unwrap_or(self.text_of(node)));
         if let Some(local) = self.locals.find(name).filter(|_| !is_type_pattern) {
             let value = self.locals.read(local, &mut self.out);
-            let is_function = matches!(self.out.facts.expr(value), Expr::Definition(id) if self.out.facts.definition(id).name == name);
+            let is_function = matches!(self.out.facts.expr(value), Expr::Definition(id) if self.out.facts.definition(id).name == name || self.out.facts.definition(id).symbol.is_some());
             if is_function {
                 self.mention(value, want, node);
             }

@@ -89,7 +89,7 @@ enum Check {
     Equal,
     Prefix,
     Suffix,
-    /// Starts with a capital letter.
+    /// Starts with a capital letter, underscores aside.
     Capital,
 }
 
