@@ -67,6 +67,7 @@
 
 (self) @name
 ((identifier) @ignore @_name (#any-of? @_name "private" "protected" "public" "module_function"))
+((identifier) @new @_name (#eq? @_name "new") (#set! receiver))
 ((identifier) @name @name (#set! calls receiver))
 ((constant) @name (#set! space type))
 ((scope_resolution scope: (_) @object name: (_) @name) @member (#set! space type))

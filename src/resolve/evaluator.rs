@@ -239,10 +239,18 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Member { object, name, .. } => {
                 let value = self.value(site.site(object));
-                self.member(value, site.spell(name), space).or_else(|| {
-                    let variable = self.variable_named(site.site(object)).filter(|variable| variable.node().is_some())?;
-                    self.find_member(Value::Instance(variable, &[]), site.spell(name), space, false).meaning
-                })
+                let member = self.member(value, site.spell(name), space);
+                let is_ours = matches!(member, Some(Meaning::Found(_) | Meaning::Either(_)));
+                // What a variable holds may lack a member that the variable has been given.
+                let variable = (!is_ours)
+                    .then(|| self.variable_named(site.site(object)))
+                    .flatten()
+                    .filter(|variable| variable.node().is_some());
+                variable
+                    .and_then(|variable| {
+                        self.find_member(Value::Instance(variable, &[]), site.spell(name), space, false).meaning
+                    })
+                    .or(member)
             }
             _ => Some(self.meaning(site)),
         }

@@ -38,7 +38,10 @@ impl<'a> Evaluator<'a> {
             }
             (Value::Instance(own, _), Value::Instance(def, _)) => own == def && !self.differ(target, value),
             // Patching a library's object at run time says nothing of what other files call.
-(Value::Outside(own), Value::Outside(other)) => own.path == other.path && (!extension.semantics().follows_variables || extension.unit.file == self.home.file),
+            (Value::Outside(own), Value::Outside(other)) => {
+                own.path == other.path
+                    && (!extension.semantics().follows_variables || extension.unit.file == self.home.file)
+            }
             _ => false,
         };
         let mut bindings = applies.then(Inferred::new)?;

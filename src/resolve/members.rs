@@ -236,7 +236,9 @@ impl<'a> Evaluator<'a> {
                 let target = self.value(target);
                 // A variable that is given methods is a class of its own, however its value was made.
                 let is_own_record = |variable: &Def| matches!(target, Value::Instance(record, _) if record.unit.file == variable.unit.file && record.get().parent == variable.id);
-                if let Some(variable) = variable.filter(|variable| variable.node().is_some() && !is_own_record(variable) && !matches!(target, Value::Type(_))) {
+                if let Some(variable) = variable.filter(|variable| {
+                    variable.node().is_some() && !is_own_record(variable) && !matches!(target, Value::Type(_))
+                }) {
                     return Value::Instance(variable, &[]);
                 }
                 let instance = if matches!(target, Value::Instance(..)) { target } else { self.instance(target) };
@@ -334,8 +336,8 @@ impl<'a> Evaluator<'a> {
             direct.push(Value::This(self.parent(def)));
         }
         if def.role() == Role::Variable {
- direct.push(self.written_value(def).map_or(Value::Unknown, |value| self.value(value)));
- }
+            direct.push(self.written_value(def).map_or(Value::Unknown, |value| self.value(value)));
+        }
         self.extension_supertypes(def, &mut direct);
         let mut all = ValueList::new();
         for supertype in direct {

@@ -162,9 +162,7 @@ impl Lowering<'_> {
 
     pub(super) fn type_parameters(&mut self, found: &Match) {
         for node in self.listed(found, Part::TypeParameters, None) {
-            if let Some(parameter) =
-                self.find(Table::Parameters, node).filter(|found| found.form == Form::TypeParameter)
-            {
+            if let Some(parameter) = self.find(Table::TypeParameters, node) {
                 self.type_parameter(&parameter);
             }
         }

@@ -82,6 +82,7 @@ impl Parser<'_> {
                 settings.kind = Some(word(kind)?);
                 (Table::Code, Form::Definition)
             }
+            Some(("parameters", "type_parameter")) => (Table::TypeParameters, Form::TypeParameter),
             Some((table, form)) => (word(table)?, word(form)?),
             None if meaning == "parameter" => (Table::Parameters, Form::Parameter),
             None => (Table::Code, word(meaning)?),

@@ -96,12 +96,15 @@ pub enum Table {
     Pattern,
     /// The children of a parameter list.
     Parameters,
+    /// The children of a list of type parameters: `@parameters.type_parameter`.
+    #[strum(disabled)]
+    TypeParameters,
     /// The children of an import.
     Import,
 }
 
 impl Table {
-    pub const COUNT: usize = 5;
+    pub const COUNT: usize = 6;
 }
 
 /// What a node below a pattern's root is to it.

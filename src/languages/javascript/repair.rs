@@ -2,6 +2,9 @@
 
 use crate::languages::blank;
 
+/// The longest `import(…)` that is looked at.
+const IMPORT_LIMIT: usize = 200;
+
 pub fn repair(text: &str) -> String {
     let mut bytes = text.as_bytes().to_vec();
     blank_variance(text, &mut bytes);
@@ -10,11 +13,18 @@ pub fn repair(text: &str) -> String {
     for (start, _) in text.match_indices("\\`").filter(|&(start, _)| !text[..start].ends_with('\\')) {
         blank(&mut bytes[start..start + 2]);
     }
+    // `import('module').Type<Argument>`
+    for (start, _) in text.match_indices("import(") {
+        let length = text[start..].bytes().take(IMPORT_LIMIT).position(|byte| byte == b')').map_or(0, |end| end + 1);
+        if text[start + length..].strip_prefix('.').is_some_and(|name| name.starts_with(char::is_uppercase)) {
+            bytes[start..start + length].fill(b'_');
+        }
+    }
     // `export type * from`
     for (start, _) in text.match_indices("export type *") {
         blank(&mut bytes[start + "export ".len()..start + "export type".len()]);
     }
-    String::from_utf8(bytes).expect("only ASCII was replaced")
+    String::from_utf8(bytes).expect("whole characters were replaced")
 }
 
 /// `<in out T>`
