@@ -83,6 +83,7 @@ test('language functions', async () => {
     ['go', 'unknown'].map((language) => lib.isLanguageSupported(language)),
     [true, false],
   );
+  has(lib.getSupportedLanguages(), 'cpp', 'objc', 'swift', 'csharp', 'pascal');
   has(lib.getSupportedLanguages(), 'typescript', 'rust');
   has(lib.LANGUAGES, ...lib.getSupportedLanguages());
   await Promise.all([lib.initGrammars(), lib.loadAllGrammars(), lib.loadGrammarsForLanguages(['go'])]);

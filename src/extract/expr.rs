@@ -78,6 +78,8 @@ pub enum Space {
     Type,
     /// A declared type, and never an alias of one: `struct point`.
     Tag,
+    /// The start of the path in a wildcard import, which is not sought through such imports.
+    Namespace,
     Macro,
     /// Whatever the name means, as in an import.
     Any,
@@ -93,6 +95,8 @@ pub enum Operation {
     Key,
     /// What indexing it gives.
     Item,
+    /// The same, where an array or a pointer stands for what it holds.
+    Offset,
     Await,
     /// What it holds when it is not an error or empty.
     Unwrap,

@@ -79,7 +79,8 @@ pub struct Definition {
     pub declared: Option<ExprId>,
     /// A variable's initialiser, or what a function returns or yields.
     pub value: Option<ExprId>,
-    /// A value of the type that is expected where a lambda or record is written.
+    /// A value of the type that is expected where a lambda or record is written. For a static function with a
+    /// receiver, a value of the type that it extends.
     pub context: Option<ExprId>,
     pub condition: Condition,
     pub parameters: List,

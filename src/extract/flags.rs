@@ -56,6 +56,8 @@ bitflags::bitflags! {
         const OPEN = 1 << 27;
         /// A function that gives a new instance of the type around it.
         const CONSTRUCTS = 1 << 28;
+        /// One of several declarations that together make a type.
+        const PARTIAL = 1 << 31;
 
         // The rest only steer extraction, and are not stored.
 

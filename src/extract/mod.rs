@@ -4,6 +4,7 @@
 //! vocabulary that all languages share, and [`lower`] builds the facts from that. The tree is then dropped.
 
 mod docs;
+mod draft;
 mod expr;
 mod facts;
 mod flags;
@@ -18,6 +19,7 @@ mod syntax;
 mod tables;
 mod tree;
 
+pub use draft::{Draft, Twig, Twigs};
 pub use expr::{DefId, Expr, ExprId, List, NameId, Operation, Space};
 pub use facts::{Condition, Definition, Facts, Parameter, Role, Use};
 pub use flags::Flags;

@@ -7,6 +7,8 @@ use super::tree::{self, Parsed};
 
 /// An error longer than this has swallowed declarations that are sound, and not just one expression.
 const SWALLOWING_ERROR: usize = 1500;
+/// How many lines are looked at for one that is no directive.
+const DIRECTIVE_RUN: usize = 20;
 
 /// A part of a file, parsed by itself.
 pub struct Piece {
@@ -32,9 +34,17 @@ pub fn parse_file(syntax: &Syntax, text: &str) -> Option<Vec<Piece>> {
     Some(pieces.unwrap_or_else(|| vec![Piece { range: 0..text.len(), parsed }]))
 }
 
+/// Directives and labels are unindented inside a body too, so the first other line decides.
+fn starts_declaration(text: &str) -> bool {
+    let is_label = |line: &str| line.strip_suffix(':').is_some_and(|word| !word.contains([' ', '(']));
+    let mut lines = text.lines().take(DIRECTIVE_RUN).map(str::trim_end);
+    let opens = |line: &str| line.starts_with(|first: char| first.is_alphabetic() || "/@#_".contains(first));
+    opens(text) && lines.find(|line| !line.is_empty() && !line.starts_with('#') && !is_label(line)).is_none_or(opens)
+}
+
 /// A blank line before an unindented one nearly always lies between two declarations, in any language.
 fn in_pieces(syntax: &Syntax, text: &str) -> Option<Vec<Piece>> {
-    let is_start = |&at: &usize| text[at..].starts_with(|first: char| first.is_alphabetic() || "/@#_".contains(first));
+    let is_start = |&at: &usize| starts_declaration(&text[at..]);
     let starts = memchr::memmem::find_iter(text.as_bytes(), b"\n\n").map(|at| at + 2).filter(is_start);
     let bounds: Vec<usize> = std::iter::once(0).chain(starts).chain([text.len()]).collect();
     let piece = |bounds: &[usize]| {

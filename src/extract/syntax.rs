@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use tree_sitter_language::LanguageFn;
 
 use super::query::Query;
-use super::{Flags, Markup};
+use super::{Draft, Flags, Markup, Twig};
 
 /// A parser and the query that reads its trees. The query is compiled on first use.
 pub struct Grammar {
@@ -58,6 +58,8 @@ pub struct Syntax {
     pub follows_locals: bool,
     /// Whether a lambda or class that a top-level name or a field is given takes that name, as a symbol.
     pub names_lambdas: bool,
+    /// Whether a signature stays a symbol of its own when its body follows.
+    pub keeps_signatures: bool,
     /// The flags that a definition has by its name alone.
     pub flags_of_name: fn(name: &str) -> Flags,
     /// The flags of the file itself: `GLOBAL` if every file sees its names, and `INCLUDED` if it is a header.
@@ -84,6 +86,8 @@ pub struct Syntax {
     pub implicit_parameter: Option<&'static str>,
     /// The name under which other languages of the family see a file's top level, as a type's static members.
     pub facade: fn(path: &str) -> Option<String>,
+    /// Rearranges a node, after those inside it and before the query sees any.
+    pub reshape: Option<fn(draft: &mut Draft, twig: Twig)>,
     /// Ways to read an `@embedded` fragment, best first, each with the number of bytes put before it.
     pub embeddings: fn(fragment: &str) -> Vec<(usize, String)>,
 }
@@ -102,6 +106,7 @@ impl Syntax {
             assignment_narrows: false,
             follows_locals: false,
             names_lambdas: false,
+            keeps_signatures: false,
             flags_of_name: |_| Flags::empty(),
             flags_of_file: |_| Flags::empty(),
             condition_of_file: |_, _| None,
@@ -116,6 +121,7 @@ impl Syntax {
             markup: None,
             implicit_parameter: None,
             facade: |_| None,
+            reshape: None,
             embeddings: |fragment| vec![(0, fragment.to_owned())],
         }
     }

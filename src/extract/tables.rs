@@ -217,6 +217,10 @@ impl Tables {
             || parent.flags.contains(Flags::OPEN)
             || (holder == DefId::FILE && parent.flags.contains(Flags::GLOBAL));
         match definition.role {
+            Role::Import if definition.flags.contains(Flags::GLOBAL) => add(root.entry(name), true),
+            Role::Function if definition.flags.contains(Flags::STATIC | Flags::RECEIVER) => {
+                add(root.extensions(special::ANY).entry(name), true)
+            }
             Role::Statement | Role::Record | Role::Import | Role::TypeParameter => {}
             _ if definition.name == NameId::EMPTY => {}
             Role::Extension => add(root.extensions(name).entry(special::MEMBERS), true),
@@ -224,8 +228,10 @@ impl Tables {
             _ if parent.role == Role::Extension => add(root.extensions(names[parent.name.index()]).entry(name), true),
             Role::Function if parent.flags.contains(Flags::STRUCTURAL) => add(root.contracts().entry(name), true),
             _ if definition.flags.contains(Flags::GLOBAL) => add(root.entry(name), true),
-            // Only headers are included, so the private names of other files need no place in the index.
+            // Only headers are included, so the private names of other files need no place in the index, unless
+            // the file may open their namespace again.
             _ if definition.flags.contains(Flags::INCLUDED)
+                && parent.role != Role::Namespace
                 && !facts.definition(DefId::FILE).flags.contains(Flags::INCLUDED) => {}
             _ if is_shared && definition.flags.contains(Flags::INCLUDED) => {
                 add(namespace(facts, names, holder).included().entry(name), true)

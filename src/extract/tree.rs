@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use tree_sitter::{ParseOptions, ParseState, Parser};
 
 use super::query::Query;
-use super::syntax::Grammar;
+use super::{Draft, Grammar, Syntax};
 
 /// An ordinary file of the largest size parses in well under a second. Error recovery can take far longer.
 pub const PARSE_TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -138,6 +138,15 @@ impl Tree {
             after: id + 1,
         });
         id
+    }
+
+    /// Lets the language rearrange what was grafted last. Reports each node that it gives a text of its own.
+    pub fn reshape(&mut self, root: NodeId, syntax: &Syntax, text: &str, spell: impl FnMut(NodeId, &str)) {
+        let Some(reshape) = syntax.reshape else { return };
+        let parsed = self.nodes.split_off(root as usize);
+        let mut draft = Draft::new(text, syntax.query(), &parsed, root);
+        (0..parsed.len() as u32).rev().for_each(|twig| reshape(&mut draft, twig));
+        draft.flatten(&mut self.nodes, spell);
     }
 
     pub fn node(&self, id: NodeId) -> &Node {

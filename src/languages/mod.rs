@@ -1,6 +1,8 @@
 //! The registry of languages. A language is its query, its stubs and one module.
 
 mod c;
+mod cpp;
+mod csharp;
 mod dart;
 mod go;
 mod java;
@@ -8,11 +10,14 @@ mod javascript;
 mod kotlin;
 mod lua;
 mod markup;
+mod objc;
+mod pascal;
 mod php;
 mod python;
 mod ruby;
 mod rust;
 mod scala;
+mod swift;
 
 use crate::extract::Syntax;
 use crate::model::path;
@@ -88,6 +93,11 @@ pub static ALL: &[&Language] = &[
     &markup::SVELTE,
     &markup::LIQUID,
     &c::C,
+    &objc::OBJC,
+    &cpp::CPP,
+    &swift::SWIFT,
+    &csharp::CSHARP,
+    &pascal::PASCAL,
 ];
 
 pub fn by_name(name: &str) -> Option<&'static Language> {

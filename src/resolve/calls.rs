@@ -227,7 +227,11 @@ impl<'a> Evaluator<'a> {
     }
 
     fn function_target(&mut self, found: &Found<'a>, call: Site<'a>) -> Target<'a> {
-        match self.overload(found, call) {
+        let choice = self.overload(found, call);
+        if let Some(extension) = matches!(choice, Choice::None).then(|| self.extension_instead(found, call)).flatten() {
+            return self.target_of(extension, call);
+        }
+        match choice {
             Choice::One(callee) if parts(call).2 && callee.candidate.def.semantics().follows_variables => {
                 let def = callee.candidate.def;
                 Target::New { instance: Value::Instance(def, &[]), def, constructor: None }
@@ -247,14 +251,28 @@ impl<'a> Evaluator<'a> {
         };
         // A class's constructors hide those that it inherits.
         let first = found.first();
-        let own = found
-            .candidates
-            .iter()
-            .take_while(|one| one.def.unit.file == first.unit.file && one.def.get().parent == first.get().parent);
-        match self.overload(&Found { candidates: &found.candidates[..own.count()], outside: None, ..*found }, call) {
+        let class = self.parent(first);
+        let own = found.candidates.iter().take_while(|one| self.is_member_of(one.def, class)).count().max(1);
+        match self.overload(&Found { candidates: &found.candidates[..own], outside: None, ..*found }, call) {
             Choice::One(callee) => Some(callee),
             _ => None,
         }
+    }
+
+    /// The function that a name runs just by being written.
+    pub fn implicit_callee(&mut self, site: Site<'a>) -> Option<Candidate<'a>> {
+        let is_read =
+            matches!(site.expr(), Expr::Name { space: Space::Value, .. } | Expr::Member { space: Space::Value, .. });
+        // Where only fields go without a receiver, a bare function is a pointer to it.
+        let is_pointer = site.semantics().implicit_fields && matches!(site.expr(), Expr::Name { .. });
+        if !site.semantics().uniform_access || !is_read || is_pointer {
+            return None;
+        }
+        let Meaning::Found(found) = self.meaning(site) else { return None };
+        found.candidates.iter().copied().find(|Candidate { def, .. }| {
+            def.role() == Role::Function
+                && def.facts().parameters(def.id).iter().all(|parameter| parameter.flags.contains(Flags::OPTIONAL))
+        })
     }
 
     /// The member that runs when an instance is called.
@@ -276,6 +294,11 @@ impl<'a> Evaluator<'a> {
             Target::Outside(outside) if parts(call).2 => Value::Outside(outside),
             Target::Outside(outside) => self.outside_result(outside),
             Target::Conversion(value) | Target::Read(value) => value,
+            Target::Through(_, &Target::Value(value, None))
+                if call.semantics().uniform_access && parts(call).1.is_empty() =>
+            {
+                value
+            }
             Target::Through(_, &inner) | Target::Held(&inner) => self.target_value(inner, call),
             Target::Either(targets) => {
                 let values: ValueList = targets.iter().map(|&target| self.target_value(target, call)).collect();

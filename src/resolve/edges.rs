@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::calls::{Target, parts};
 use super::evaluator::Evaluator;
-use super::value::{Def, In, Meaning, Site, Value};
+use super::value::{Def, Found, In, Meaning, Site, Value};
 use super::{External, Link, Possible, Resolution};
 use crate::extract::{DefId, Expr, Flags, Role, Use};
 use crate::model::{Doubt, EdgeKind, NodeKey};
@@ -108,8 +108,12 @@ impl<'a> Evaluator<'a> {
                 verdict.outside = Some(self.stub_path(callee.candidate.def))
             }
             Target::Function(callee) => {
-                add(EdgeKind::Calls, callee.candidate.def);
+                let body = self.body_of(callee.candidate.def);
+                add(EdgeKind::Calls, body);
                 verdict.doubt = callee.has_twins.then_some(Doubt::SeveralTargets);
+                if super::parts::is_prototype(body) && body.node().is_none() {
+                    verdict.doubt = Some(doubt_of(call));
+                }
             }
             Target::New { def, .. } if def.is_stub() => {
                 verdict.outside = (def.role() != Role::Variant).then(|| def.name().text)
@@ -128,7 +132,8 @@ impl<'a> Evaluator<'a> {
                     constructor.map(|callee| callee.candidate.def).filter(|constructor| *constructor != def)
                 {
                     // An inherited constructor runs too, but the call does not name it.
-                    let is_own = constructor.unit.file == def.unit.file && constructor.get().parent == def.id;
+                    let is_own = self.is_member_of(constructor, def);
+                    let constructor = self.body_of(constructor);
                     let is_direct = is_own && !matches!(call.expr(), Expr::New { has_body: true, .. });
                     verdict.edges.extend(
                         constructor
@@ -180,6 +185,9 @@ impl<'a> Evaluator<'a> {
 
     fn judge_mention(&mut self, site: Site<'a>, mut kind: EdgeKind, verdict: &mut Verdict<'a>) {
         let meaning = self.meaning(site);
+        if let Some(callee) = self.implicit_callee(site) {
+            return verdict.edges.extend(self.body_of(callee.def).node().map(|node| (EdgeKind::Calls, node)));
+        }
         let Some(def) = self.named_by(meaning) else {
             let is_supertype = matches!(kind, EdgeKind::Extends | EdgeKind::Implements);
             verdict.doubt = (is_supertype && meaning == Meaning::UNKNOWN).then(|| doubt_of(site));
@@ -203,6 +211,7 @@ impl<'a> Evaluator<'a> {
     /// The one definition that a name stands for. A hidden variable stands for the function or class that it holds.
     fn named_by(&mut self, meaning: Meaning<'a>) -> Option<Def<'a>> {
         let def = match meaning {
+            Meaning::Found(&Found { candidates: &[only], .. }) => self.body_of(only.def),
             Meaning::Found(found) => {
                 let mut nodes =
                     found.candidates.iter().map(|candidate| candidate.def).filter(|def| def.node().is_some());

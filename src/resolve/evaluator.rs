@@ -279,7 +279,10 @@ impl<'a> Evaluator<'a> {
                 Meaning::Found(found) if found.first().is(Flags::SINGLETON) && space != Space::Type => {
                     Value::Instance(found.first(), &[])
                 }
-                meaning => self.value_of(meaning),
+                meaning => match self.implicit_callee(site) {
+                    Some(callee) => self.result(callee),
+                    None => self.value_of(meaning),
+                },
             },
             Expr::Definition(_) => {
                 let meaning = self.meaning(site);

@@ -65,7 +65,11 @@ impl<'a> Evaluator<'a> {
             let Some(mut bindings) = self.extension_bindings(extension, ancestor) else { continue };
             bindings.push((extension, this));
             let candidate = Candidate { def, bindings: self.slice(&bindings) };
-            if extension.get().supertypes.is_empty() { own.push(candidate) } else { into.push(candidate) }
+            if extension.get().supertypes.is_empty() && !def.semantics().open_types {
+                own.push(candidate)
+            } else {
+                into.push(candidate)
+            }
         }
         // A type's own member hides one that it has for a contract.
         if !own.is_empty() {

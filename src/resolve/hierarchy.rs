@@ -37,7 +37,10 @@ impl<'a> Evaluator<'a> {
                 EdgeKind::Contains,
                 node,
             ));
-            if definition.role == Role::Function && parent.role().has_members() {
+            if super::parts::is_prototype(def) {
+                let body = self.body_of(def).node().filter(|&body| body != node);
+                links.extend(body.map(|body| link(node, EdgeKind::References, body)));
+            } else if definition.role == Role::Function && parent.role().has_members() {
                 self.overridden(def, parent).into_iter().for_each(|base| add_override(def, base, links));
             }
             if definition.role == Role::Type && unit.semantics.implicit_contracts && !def.is(Flags::CONTRACT) {
@@ -61,7 +64,9 @@ impl<'a> Evaluator<'a> {
         if method.is(Flags::PRIVATE | Flags::SETTER) || Some(method.name().text) == semantics.constructor {
             return bases;
         }
+        let owner = self.open_type(owner);
         let mut ancestors: ValueList = self.lineage(owner).into();
+        ancestors.drain(..self.other_parts(owner).len().min(ancestors.len()));
         if let Some(expected) = (owner.role() == Role::Record).then(|| self.expected_of(owner)).flatten() {
             expected.alternatives().iter().for_each(|&option| ancestors.extend(self.ancestors(option)));
         }
@@ -72,32 +77,41 @@ impl<'a> Evaluator<'a> {
                 continue;
             }
             let is_overridable = |base: &Def| {
-                base.node().is_some()
+                (base.node().is_some() || super::parts::is_prototype(*base))
                     && matches!(base.role(), Role::Function | Role::Variable)
                     && !base.is(Flags::PRIVATE | Flags::SETTER)
                     && base.is(Flags::STATIC) == method.is(Flags::STATIC)
                     && !(base.is(Flags::STATIC) && semantics.implicit_members)
             };
             let mut namesakes: Defs = self.children(class, method.name().hash).filter(is_overridable).collect();
+            if semantics.open_types && namesakes.is_empty() {
+                namesakes.extend(self.declared_away(class, method.name()).into_iter().filter(is_overridable));
+            }
             if semantics.separate_methods {
                 namesakes.retain(|base| base.role() == Role::Function);
             }
             let bindings = self.bind(class, arguments);
             let bindings = self.slice(&bindings);
-            let is_overloaded = semantics.overloading == Overloading::BestFit;
+            let is_overloaded = semantics.overloading == Overloading::BestFit
+                || (semantics.has_prototypes && semantics.overloading == Overloading::BestOwn);
             let own = Candidate { def: method, bindings: &[] };
             if let Some(base) = namesakes
                 .into_iter()
                 .find(|&def| !is_overloaded || self.same_parameters(own, Candidate { def, bindings }))
             {
-                bases.push(base);
+                bases.push(self.body_of(base));
                 matched.push(class);
             }
         }
         bases
     }
 
-    fn same_parameters(&mut self, one: Candidate<'a>, other: Candidate<'a>) -> bool {
+    pub fn same_parameters(&mut self, one: Candidate<'a>, other: Candidate<'a>) -> bool {
+        let labels =
+            |def: Def<'a>| def.facts().parameters(def.id).iter().map(move |parameter| def.spell(parameter.name));
+        if one.def.semantics().ordered_labels && !labels(one.def).eq(labels(other.def)) {
+            return false;
+        }
         let (ones, others) = (self.own_signature(one).0, self.own_signature(other).0);
         ones.len() == others.len() && !ones.iter().zip(others).any(|(&one, &other)| self.differ(one, other))
     }

@@ -35,7 +35,8 @@ impl<'a> Evaluator<'a> {
             Value::Outside(outside) => {
                 let declared = self
                     .in_outside(outside, name, space)
-                    .or_else(|| self.find_member(object, name, space, false).meaning);
+                    .or_else(|| self.find_member(object, name, space, false).meaning)
+                    .or_else(|| self.extension_method(object, name, space));
                 declared.or_else(|| Some(Meaning::Value(Value::Outside(self.outside_member(outside, name)))))
             }
             Value::Either(values) => {
@@ -96,6 +97,9 @@ impl<'a> Evaluator<'a> {
                 matches!(search.meaning, Some(Meaning::Found(found)) if self.is_forwarding(found.first()));
             if search.meaning.is_some() && !is_forwarded {
                 return search.meaning;
+            }
+            if let Some(extension) = self.extension_method(object, name, space) {
+                return Some(extension);
             }
             forwarded = forwarded.or(search.meaning);
             match self.protocol(self.viewer.unit, Operation::Deref, object) {
@@ -160,11 +164,17 @@ impl<'a> Evaluator<'a> {
         {
             candidates.retain(|candidate| !is_declared(candidate, !is_static));
         }
+        self.drop_announced(&mut candidates);
+        // A name that is not called means a field before it means the overloads of a method.
+        let is_field = |candidate: &Candidate| candidate.def.role() == Role::Variable;
+        if self.home.semantics.ordered_labels && space == Space::Value && candidates.iter().any(is_field) {
+            candidates.retain(|candidate| is_field(candidate));
+        }
         let mut defs: Defs = candidates.iter().map(|candidate| candidate.def).collect();
         let has_twins = self.drop_twins(&mut defs);
         candidates.retain(|candidate| defs.contains(&candidate.def));
         let found = self.best_role(&candidates).map(|found| Found {
-            is_unbound: is_static,
+            is_unbound: is_static || found.first().is(Flags::STATIC),
             has_twins,
             outside: search.outside,
             ..found
@@ -283,9 +293,8 @@ impl<'a> Evaluator<'a> {
             Value::Super(def) => {
                 let start = into.len();
                 this.add_ancestors(Value::This(def), into);
-                if start < into.len() {
-                    into.remove(start);
-                }
+                let own = this.other_parts(def).len() + 1;
+                into.drain(start..into.len().min(start + own));
             }
             Value::Instance(def, arguments) => {
                 into.push(value);
@@ -340,6 +349,7 @@ impl<'a> Evaluator<'a> {
         }
         self.extension_supertypes(def, &mut direct);
         let mut all = ValueList::new();
+        self.add_parts(def, &mut all, &mut direct);
         for supertype in direct {
             if all.len() < LINEAGE_LIMIT {
                 self.add_ancestors(supertype, &mut all);
@@ -375,7 +385,9 @@ impl<'a> Evaluator<'a> {
             }
             (Value::Tuple(items), Operation::Element | Operation::Item) => self.either(items),
             // Awaiting or following what is no future or pointer leaves it as it is.
-            (_, Operation::Await | Operation::Target) => self.protocol(unit, operation, value).unwrap_or(value),
+            (_, Operation::Await | Operation::Target | Operation::Offset) => {
+                self.protocol(unit, operation, value).unwrap_or(value)
+            }
             _ => self.protocol(unit, operation, value).unwrap_or(Value::Unknown),
         }
     }
@@ -388,7 +400,7 @@ impl<'a> Evaluator<'a> {
             chain.iter().try_fold(value, |receiver, method| {
                 let name = stubs.word(method);
                 let meaning = match operation {
-                    Operation::Deref | Operation::Target => {
+                    Operation::Deref | Operation::Target | Operation::Offset => {
                         self.find_member(receiver, name, Space::Callee, false).meaning
                     }
                     _ => self.nested(|this| this.member(receiver, name, Space::Callee)).flatten(),

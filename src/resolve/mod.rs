@@ -17,6 +17,8 @@ mod names;
 mod output;
 mod overloads;
 mod parameters;
+mod parts;
+mod receivers;
 mod semantics;
 mod value;
 mod workspace;

@@ -122,7 +122,7 @@ impl<'a> Evaluator<'a> {
         let mut search = Search::default();
         let mut queue: SmallVec<[(Def, bool); 4]> =
             self.wildcards(scope, is_outsider).into_iter().map(|def| (def, is_outsider)).collect();
-        if queue.is_empty() {
+        if queue.is_empty() || space == Space::Namespace {
             return search;
         }
         // A barrel may lead to thousands of modules. One record stands for the name in all of them.
@@ -187,6 +187,9 @@ impl<'a> Evaluator<'a> {
         let open = wildcards.iter().position(|wildcard| self.memo.wildcards.get(wildcard) == Some(&None));
         wildcards.truncate(open.unwrap_or(wildcards.len()));
         wildcards.retain(|def| def.role() == role || (!is_outsider && def.is(Flags::INCLUDED)));
+        if scope.id == DefId::FILE && scope.semantics().nested_namespaces && !scope.is_stub() {
+            wildcards.extend_from_slice(self.published(scope.facts().root().entry(special::ANY)));
+        }
         // Those that are built by default come first.
         wildcards.sort_by_cached_key(|&def| self.condition(def).is_some());
         wildcards

@@ -19,6 +19,7 @@ pub fn admits(def: Def, space: Space) -> bool {
         (Role::Macro, space) => space == Space::Macro,
         (_, Space::Macro) => false,
         (role, Space::Tag) => role == Role::Type,
+        (role, Space::Namespace) => !matches!(role, Role::Function | Role::Variable),
         (Role::Function | Role::Variable, Space::Type) => semantics.types_are_values,
         (_, Space::Type) => true,
         _ if def.is(Flags::TYPE_ONLY) => false,
@@ -69,6 +70,8 @@ impl<'a> Evaluator<'a> {
                     self.in_scope(scope, name, space, false)
                 }
                 Role::Namespace | Role::Module => self.in_module(scope, name, space, &mut passed),
+                // What an extension is for, and what it adopts, is not among its members.
+                Role::Extension if scope == start && semantics.open_types => self.in_scope(scope, name, space, false),
                 role if role.has_members() => {
                     let sees_body = semantics.body_sees_members && !in_function;
                     self.in_type(scope, name, space, sees_body.then_some(inner), &mut passed)
@@ -107,6 +110,11 @@ impl<'a> Evaluator<'a> {
         let own: Defs = self.children(scope, name.hash).filter(is_visible).collect();
         if let Some(meaning) = self.choose(own, space) {
             return Some(meaning);
+        }
+        if scope.semantics().implicit_fields && space != Space::Type {
+            let is_field =
+                |meaning: &Meaning| matches!(meaning, Meaning::Found(found) if found.first().role() == Role::Variable);
+            return self.find_member(Value::This(scope), name, space, false).meaning.filter(is_field);
         }
         if !(scope.semantics().implicit_members || (scope.semantics().implicit_constants && space == Space::Type)) {
             return None;
@@ -239,7 +247,9 @@ impl<'a> Evaluator<'a> {
         self.one_of_a_kind(&mut defs, space);
         let (imports, own): (Defs, Defs) =
             defs.into_iter().partition(|def| matches!(def.role(), Role::Import | Role::Export));
-        let candidates: SmallVec<[Candidate; 4]> = own.iter().map(|&def| Candidate { def, bindings: &[] }).collect();
+        let mut candidates: SmallVec<[Candidate; 4]> =
+            own.iter().map(|&def| Candidate { def, bindings: &[] }).collect();
+        self.drop_announced(&mut candidates);
         let own_meaning =
             self.best_role(&candidates).map(|found| Meaning::Found(self.arena.alloc(Found { has_twins, ..found })));
         // A variable beside an import is its stand-in, as in `except ImportError: module = None`.
@@ -282,7 +292,8 @@ impl<'a> Evaluator<'a> {
         let best = candidates.iter().map(|candidate| rank(candidate.def)).min()?;
         let kept: SmallVec<[Candidate; 4]> =
             candidates.iter().copied().filter(|candidate| rank(candidate.def) == best).collect();
-        Some(self.found(&kept))
+        // Any part of a type leads to the others.
+        Some(self.found(if kept[0].def.is(Flags::PARTIAL) { &kept[..1] } else { &kept }))
     }
 
     pub fn merge(&self, meanings: &[Meaning<'a>]) -> Option<Meaning<'a>> {

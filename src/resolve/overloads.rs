@@ -5,6 +5,8 @@ use smallvec::SmallVec;
 use super::Overloading;
 use super::calls::{Callee, parts};
 use super::evaluator::Evaluator;
+use super::parameters::place_by_labels;
+use super::parts::is_alike;
 use super::value::{Found, Site, Value};
 use crate::extract::{Expr, Flags, Role};
 
@@ -43,7 +45,12 @@ impl<'a> Evaluator<'a> {
         let mut callees: SmallVec<[Callee; 4]> = found.candidates.iter().map(callee_of).collect();
         let first = callees[0];
         let is_checked = overloading == Overloading::BestFit && (found.outside.is_some() || found.first().is_stub());
-        if callees.len() == 1 && !is_checked {
+        let semantics = found.first().semantics();
+        // Labels say which function is meant, and a count whether an overload lies where we have not looked.
+        let is_counted =
+            semantics.ordered_labels || (semantics.extension_methods && found.first().get().context.is_none());
+        let is_checked = is_checked && !semantics.ordered_labels;
+        if callees.len() == 1 && !is_checked && !is_counted {
             return Choice::One(first);
         }
         if overloading == Overloading::FirstFit {
@@ -65,9 +72,19 @@ impl<'a> Evaluator<'a> {
         let contenders: SmallVec<[Contender; 4]> =
             callees.into_iter().filter_map(|callee| self.contender(callee, call)).collect();
         let inherits = overloading == Overloading::BestFit;
+        // Of two that differ only in what is not modelled, such as `const`, the first stands for both.
+        let place = |index: usize| contenders[index].callee.candidate.def;
+        let are_twins = |one: usize, other: usize| {
+            semantics.has_prototypes
+                && place(one).unit.file == place(other).unit.file
+                && is_alike(place(one), place(other))
+        };
         let best = (0..contenders.len()).find(|&one| {
-            (0..contenders.len())
-                .all(|other| one == other || self.beats(&contenders[one], &contenders[other], inherits && one < other))
+            (0..contenders.len()).all(|other| {
+                one == other
+                    || (one < other && are_twins(one, other))
+                    || self.beats(&contenders[one], &contenders[other], inherits && one < other)
+            })
         });
         match best {
             Some(best) => Choice::One(contenders[best].callee),
@@ -86,6 +103,10 @@ impl<'a> Evaluator<'a> {
         let optional = Flags::OPTIONAL | Flags::VARIADIC | Flags::LABELS;
         let required =
             def.facts().parameters(def.id).iter().filter(|parameter| !parameter.flags.intersects(optional)).count();
+        if def.semantics().ordered_labels && count > 0 {
+            let rest = place_by_labels(def, call, count - 1).map(|last| &def.facts().parameters(def.id)[last + 1..]);
+            return rest.is_some_and(|rest| rest.iter().all(|parameter| parameter.flags.intersects(optional)));
+        }
         count >= required + callee.skipped
             && (callee.skipped..count).all(|index| self.parameter_for(callee, call, index).is_some())
     }
@@ -139,7 +160,28 @@ impl<'a> Evaluator<'a> {
     }
 
     fn fit(&mut self, actual: Value<'a>, declared: Value<'a>) -> Fit {
-        self.nested(|this| this.fit_of(actual, declared)).unwrap_or(Fit::Maybe)
+        match self.nested(|this| this.fit_of(actual, declared)) {
+            Some(Fit::No) if self.converts(actual) || self.converts(declared) => Fit::Maybe,
+            fit => fit.unwrap_or(Fit::Maybe),
+        }
+    }
+
+    fn converts(&mut self, value: Value<'a>) -> bool {
+        let (Value::Instance(def, _), Some(name)) = (self.concrete(value), self.home.semantics.conversion_member)
+        else {
+            return false;
+        };
+        self.children(def, def.word(name).hash).next().is_some()
+    }
+
+    /// Whether a value is of a type. Gives nothing where that cannot be told.
+    pub fn is_of_type(&mut self, actual: Value<'a>, declared: Value<'a>) -> Option<bool> {
+        if let Value::Generic(parameter) = declared {
+            let bounds = self.lineage(parameter);
+            let is_met = |all, &bound: &Value<'a>| Some(all && self.is_of_type(actual, bound)?);
+            return bounds.iter().try_fold(true, is_met);
+        }
+        Some(self.fit_of(actual, declared)).filter(|&fit| fit != Fit::Maybe).map(|fit| fit != Fit::No)
     }
 
     fn fit_of(&mut self, actual: Value<'a>, declared: Value<'a>) -> Fit {
@@ -228,6 +270,11 @@ impl<'a> Evaluator<'a> {
                 } else {
                     Fit::No
                 }
+            }
+            (Some((wanted, _)), _)
+                if def.semantics().ordered_labels && wanted.len() != def.facts().parameters(def.id).len() =>
+            {
+                Fit::Maybe
             }
             (Some(_), _) => Fit::Steps(0),
             (None, Value::Instance(class, _)) if !class.is(Flags::CONTRACT) => Fit::No,

@@ -4,8 +4,32 @@ use super::Injection;
 use super::calls::{Callee, Target, parts};
 use super::evaluator::{Evaluator, ValueList};
 use super::value::{Candidate, Def, In, Meaning, Site, Value, Values};
-use crate::extract::{DefId, Expr, Flags, Parameter, Role, Space, special};
+use crate::extract::{DefId, Expr, Flags, NameId, Parameter, Role, Space, special};
 use crate::model::path;
+
+/// Which parameter takes an argument where labels come in order. Only what may be left out is passed over.
+/// A parameter without a label is named `_`, and a lambda after the last parenthesis drops its label.
+pub fn place_by_labels<'a>(function: Def<'a>, call: Site<'a>, index: usize) -> Option<usize> {
+    let parameters = function.facts().parameters(function.id);
+    let mut place: Option<usize> = None;
+    for argument in call.sites(parts(call).1).take(index + 1) {
+        let label = if let Expr::Labelled(label, _) = argument.expr() { call.facts().name(label) } else { "_" };
+        let is_lambda =
+            matches!(argument.expr(), Expr::Definition(id) if call.facts().definition(id).name == NameId::EMPTY);
+        if label == "_" && !is_lambda && place.is_some_and(|last| parameters[last].flags.contains(Flags::VARIADIC)) {
+            continue;
+        }
+        let may_skip = |at: usize| parameters[at].flags.intersects(Flags::OPTIONAL | Flags::VARIADIC);
+        let takes = |at: usize| match parameters[at].declared.map(|declared| function.facts().expr(declared)) {
+            Some(Expr::Signature { .. }) if is_lambda && (at + 1..parameters.len()).all(may_skip) => true,
+            _ if is_lambda => !may_skip(at) || at + 1 == parameters.len(),
+            _ => function.facts().name(parameters[at].name) == label,
+        };
+        let next = (place.map_or(0, |last| last + 1)..parameters.len()).find(|&at| takes(at) || !may_skip(at));
+        place = Some(next.filter(|&at| takes(at))?);
+    }
+    place
+}
 
 impl<'a> Evaluator<'a> {
     /// The parameter that takes a call's argument, and that argument without its label.
@@ -13,6 +37,10 @@ impl<'a> Evaluator<'a> {
         let def = callee.candidate.def;
         let (parameters, argument) =
             (def.facts().parameters(def.id), call.site(*call.facts().list(parts(call).1).get(index)?));
+        if def.semantics().ordered_labels {
+            let value = if let Expr::Labelled(_, value) = argument.expr() { call.site(value) } else { argument };
+            return Some((&parameters[place_by_labels(def, call, index)?], value));
+        }
         if let Expr::Labelled(label, value) = argument.expr() {
             let named = parameters.iter().find(|parameter| def.spell(parameter.name) == call.spell(label));
             return Some((

@@ -118,6 +118,18 @@ pub struct Semantics {
     pub has_includes: bool,
     /// Whether members may be declared away from their type.
     pub has_extensions: bool,
+    /// Whether those are the type's own in every way: they overload, override and construct as the others do.
+    pub open_types: bool,
+    /// Whether a signature only announces a function, whose body is written elsewhere.
+    pub has_prototypes: bool,
+    /// Whether naming a function calls it, and so calling a field without arguments only reads it.
+    pub uniform_access: bool,
+    /// Whether labels are part of a function's name, and are written in the order of its parameters.
+    pub ordered_labels: bool,
+    /// Whether a static function with a receiver is a member of the receiver's type wherever its class is in scope.
+    pub extension_methods: bool,
+    /// Whether a type's fields, though not its methods, are in scope in its methods.
+    pub implicit_fields: bool,
     /// Whether a type meets a contract just by having its methods.
     pub implicit_contracts: bool,
     /// Whether a type's members are in scope in its methods, without a receiver.
@@ -147,6 +159,8 @@ pub struct Semantics {
     pub overloading: Overloading,
     /// The name under which constructors are found.
     pub constructor: Option<&'static str>,
+    /// The member by which a type converts to or from others without a word being written.
+    pub conversion_member: Option<&'static str>,
     /// The member that calling an instance runs.
     pub call_member: Option<&'static str>,
 }
@@ -177,6 +191,12 @@ impl Semantics {
             nested_namespaces: false,
             has_includes: false,
             has_extensions: false,
+            open_types: false,
+            has_prototypes: false,
+            uniform_access: false,
+            ordered_labels: false,
+            extension_methods: false,
+            implicit_fields: false,
             implicit_contracts: false,
             implicit_members: false,
             implicit_constants: false,
@@ -192,6 +212,7 @@ impl Semantics {
             first_is_whole: false,
             overloading: Overloading::FirstFit,
             constructor: None,
+            conversion_member: None,
             call_member: None,
         }
     }

@@ -13,6 +13,15 @@ pub struct Builder {
     shared: FxHashMap<Expr, ExprId>,
 }
 
+fn hash_name(facts: &Facts, text: &str) -> u64 {
+    if facts.ignores_case { FxBuildHasher.hash_one(text.to_ascii_lowercase()) } else { FxBuildHasher.hash_one(text) }
+}
+
+/// Where letter case means nothing, a name keeps the spelling that it first has.
+fn is_spelled(facts: &Facts, name: NameId, text: &str) -> bool {
+    if facts.ignores_case { facts.name(name).eq_ignore_ascii_case(text) } else { facts.name(name) == text }
+}
+
 impl Builder {
     pub fn new(syntax: &Syntax, path: &str) -> Builder {
         let facts = Facts {
@@ -30,19 +39,19 @@ impl Builder {
 
     pub fn name(&mut self, text: &str) -> NameId {
         let facts = &mut self.facts;
-        let hash = FxBuildHasher.hash_one(text);
-        if let Some(&known) = self.names.find(hash, |&name| facts.name(name) == text) {
+        let hash = hash_name(facts, text);
+        if let Some(&known) = self.names.find(hash, |&name| is_spelled(facts, name, text)) {
             return known;
         }
         let name = NameId::new(facts.name_ends.len());
         facts.name_text.push_str(text);
         facts.name_ends.push(facts.name_text.len() as u32);
-        self.names.insert_unique(hash, name, |&name| FxBuildHasher.hash_one(facts.name(name)));
+        self.names.insert_unique(hash, name, |&name| hash_name(facts, facts.name(name)));
         name
     }
 
     pub fn known_name(&self, text: &str) -> Option<NameId> {
-        self.names.find(FxBuildHasher.hash_one(text), |&name| self.facts.name(name) == text).copied()
+        self.names.find(hash_name(&self.facts, text), |&name| is_spelled(&self.facts, name, text)).copied()
     }
 
     /// Equal expressions share an index, so each is evaluated once.

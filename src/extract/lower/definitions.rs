@@ -50,11 +50,13 @@ impl<'t> Lowering<'t> {
         let (role, name, flags) = (header.role, header.name, header.modifiers.flags);
         let specifier = found.get(Part::Module).map(|_| self.specifier(&header));
         let is_local = self.locals.are_open(false) && extension.is_none() && !is_named;
+        let last_segment = (role == Role::Namespace).then(|| self.open_namespaces(name));
         let id = self.define(header);
         let flags = flags | self.out.facts.definition(id).flags;
+        let alias = found.get(Part::Alias).map(|node| self.text_of(node));
         // A lambda may be a symbol, but only a definition's own name finds it. Any other is a local's.
         let is_listed = found.form != Form::Lambda || is_named && !self.locals.are_open(false);
-        if let Some(lookup_name) = found.settings.name.or((!is_listed).then_some("")) {
+        if let Some(lookup_name) = found.settings.name.or(alias).or(last_segment).or((!is_listed).then_some("")) {
             self.out.definition(id).name = self.out.name(lookup_name);
         }
         let own_value = self.out.expr(Expr::Definition(id));
@@ -85,6 +87,17 @@ impl<'t> Lowering<'t> {
         self.scope = outer_scope;
         self.describe(id, found);
         id
+    }
+
+    /// Enters the namespaces that a dotted name passes through, which are no nodes. Returns its last name.
+    fn open_namespaces(&mut self, path: &'t str) -> &'t str {
+        let mut segments: Vec<&str> = super::imports::segments(path).collect();
+        let last = segments.pop().unwrap_or_default();
+        for segment in segments {
+            let name = self.out.name(segment);
+            self.scope = self.out.define(name, Role::Namespace, Flags::empty(), self.scope, self.condition);
+        }
+        last
     }
 
     fn header(&mut self, found: &Match, naming: Option<Naming<'t>>) -> Header<'t> {
@@ -198,12 +211,13 @@ impl<'t> Lowering<'t> {
         let is_function = matches!(definition.role, Role::Function | Role::Macro);
         let declared = found.get(Part::Type);
         let declared_text = declared.map(|node| docs::one_line(self.text_of(node).trim_start_matches([':', ' '])));
+        let declared_text = declared_text.filter(|text| !text.is_empty());
         let parameters = found.get(Part::Parameters).or(found.get(Part::Parameter));
         let signature = parameters.map(|parameters| {
             let (own, text) = (self.tree.range(parameters), docs::one_line(self.text_of(parameters)));
             let text = if text.starts_with('(') { text } else { format!("({})", text.trim_matches('|')) };
             match (declared.map(|node| self.tree.range(node)), &declared_text) {
-                (Some(result), _) if result.start >= own.end => {
+                (Some(result), Some(_)) if result.start >= own.end => {
                     docs::one_line(self.text.get(own.start..result.end).unwrap_or_default())
                 }
                 (_, Some(result)) => format!("{text}: {result}"),

@@ -66,7 +66,7 @@ impl Lowering<'_> {
             }
         }
         let (_, skipped, parsed) = best?;
-        Some(self.tree.graft(&parsed, self.query, skipped, self.tree.range(code)))
+        Some(self.add_parsed(&parsed, skipped, self.tree.range(code)))
     }
 
     fn only_child(&self, node: NodeId) -> Option<NodeId> {

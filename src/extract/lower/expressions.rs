@@ -206,6 +206,7 @@ impl<'t> Lowering<'t> {
 
     fn member(&mut self, found: &Match, want: Want) -> ExprId {
         let object = self.object(found).unwrap_or(ExprId::UNKNOWN);
+        let object = self.operated(found, object);
         let name = self.captured_name(found, Part::Name);
         let expr = self.out.expr(Expr::Member { object, name, space: space_of(found, want) });
         self.mention(expr, want, found.get(Part::Name).unwrap_or(found.node));

@@ -79,7 +79,9 @@ impl Lowering<'_> {
         for index in (1..self.symbols.len()).rev() {
             let definition = &definitions[self.symbols[index].0.index()];
             let key = (definition.parent, definition.name);
-            if definition.role == Role::Function && !definition.flags.contains(Flags::SIGNATURE) {
+            if definition.role == Role::Function
+                && (self.syntax.keeps_signatures || !definition.flags.contains(Flags::SIGNATURE))
+            {
                 bodies.insert(key, index);
             } else if let Some(&body) = bodies.get(&key).filter(|_| definition.role == Role::Function) {
                 merged_into[index] = Some(body);

@@ -117,6 +117,9 @@ impl<'t> Lowering<'t> {
 
     /// From the first `@path` to the last, for grammars that give a path no node of its own.
     pub(super) fn path_text(&self, found: &Match) -> Option<&'t str> {
+        if let Some(spelling) = found.get(Part::Path).and_then(|node| self.spellings.get(&node)) {
+            return Some(spelling);
+        }
         let (first, last) = (self.tree.range(found.get(Part::Path)?), self.tree.range(found.all(Part::Path).last()?));
         Some(self.text.get(first.start..last.end)?.trim_matches(['"', '\'', '`']))
     }
@@ -140,6 +143,9 @@ impl<'t> Lowering<'t> {
                 (Some(PathKeyword::Root), _) => Expr::Root,
                 (Some(PathKeyword::Located), _) => Expr::Module(name),
                 (None, Some(object)) => Expr::Member { object, name, space },
+                (None, None) if found.settings.space == Some(Space::Namespace) => {
+                    Expr::Name { name, space: Space::Namespace, scope: self.scope }
+                }
                 (None, None) => Expr::Name { name, space, scope: self.scope },
             };
             value = Some(self.out.expr(expr));

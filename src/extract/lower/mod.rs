@@ -14,6 +14,7 @@ mod locals;
 mod markup;
 mod parameters;
 
+use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::builder::Builder;
@@ -21,7 +22,7 @@ use self::locals::{LocalId, Locals};
 use super::lines::Lines;
 use super::query::{Form, Match, Query, Table};
 use super::recovery::{self, Piece};
-use super::tree::{NodeId, PARSE_TIME_LIMIT, Tree};
+use super::tree::{NodeId, PARSE_TIME_LIMIT, Parsed, Tree};
 use super::{Condition, DefId, Expr, ExprId, Extraction, Flags, NameId, Parameter, Symbol, Syntax, Use};
 use crate::model::{EdgeKind, Problem, ProblemCode, Severity};
 
@@ -61,6 +62,9 @@ struct Lowering<'t> {
     text: &'t str,
     lines: Lines,
     tree: Tree,
+    /// The texts of the nodes that stand for something unwritten, and where they are kept.
+    spellings: FxHashMap<NodeId, &'t str>,
+    arena: &'t Bump,
     out: Builder,
     /// The nodes so far, each with its definition.
     symbols: Vec<(DefId, Symbol)>,
@@ -94,7 +98,8 @@ struct Lowering<'t> {
 
 pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction {
     let markup = syntax.markup.map(|scan| scan(path, text));
-    let mut lowering = Lowering::new(syntax, path, text);
+    let arena = Bump::new();
+    let mut lowering = Lowering::new(syntax, path, text, &arena);
     let mut problems = Vec::new();
     let mut report = |code, message: String, offset: usize, lines: &Lines| {
         let at = lines.position(offset.min(text.len()));
@@ -111,7 +116,7 @@ pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction
                 report(ProblemCode::ParseError, message, offset, &lowering.lines);
             }
             for Piece { range, parsed } in pieces {
-                let root = lowering.tree.graft(&parsed, lowering.query, 0, range);
+                let root = lowering.add_parsed(&parsed, 0, range);
                 drop(parsed);
                 lowering.lower(root, Want::Value);
             }
@@ -146,7 +151,7 @@ impl Frame {
 }
 
 impl<'t> Lowering<'t> {
-    fn new(syntax: &'static Syntax, path: &'t str, text: &'t str) -> Lowering<'t> {
+    fn new(syntax: &'static Syntax, path: &'t str, text: &'t str, arena: &'t Bump) -> Lowering<'t> {
         let mut out = Builder::new(syntax, path);
         let written = (syntax.condition_of_file)(path, text).map(|condition| out.name(&condition));
         let condition = Condition { written, macros: None };
@@ -158,6 +163,8 @@ impl<'t> Lowering<'t> {
             text,
             lines: Lines::new(text),
             tree: Tree::default(),
+            spellings: FxHashMap::default(),
+            arena,
             out,
             symbols: vec![(DefId::FILE, Symbol::of_file(path, text))],
             labels: FxHashMap::default(),
@@ -179,13 +186,20 @@ impl<'t> Lowering<'t> {
         }
     }
 
+    fn add_parsed(&mut self, parsed: &Parsed, skipped: usize, within: std::ops::Range<usize>) -> NodeId {
+        let root = self.tree.graft(parsed, self.query, skipped, within);
+        let spell = |node, spelling: &str| _ = self.spellings.insert(node, self.arena.alloc_str(spelling));
+        self.tree.reshape(root, self.syntax, self.text, spell);
+        root
+    }
+
     fn find(&self, table: Table, node: NodeId) -> Option<Match> {
         self.query.find(table, &self.tree, self.text, node)
     }
 
     /// Empty where a rewritten text has put a node's end inside a character.
     fn text_of(&self, node: NodeId) -> &'t str {
-        self.text.get(self.tree.range(node)).unwrap_or_default()
+        self.spellings.get(&node).copied().or_else(|| self.text.get(self.tree.range(node))).unwrap_or_default()
     }
 
     fn frame(&mut self) -> &mut Frame {

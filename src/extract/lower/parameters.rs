@@ -69,11 +69,16 @@ impl Lowering<'_> {
                 let value = written
                     .filter(|_| !is_first_receiver)
                     .map_or(receiver, |written| self.out.expr(Expr::Typed(written)));
+                // A static function with a receiver extends the receiver's type.
+                if self.out.facts.definition(id).flags.contains(Flags::STATIC) {
+                    self.out.definition(id).context = Some(value);
+                }
                 bindings.extend(patterns[0].map(|pattern| (pattern, value, None)));
                 continue;
             }
             for pattern in patterns {
-                let name = pattern.map_or(NameId::EMPTY, |pattern| self.out.name(self.text_of(pattern)));
+                let label = parameter.get(Part::Name).or(pattern);
+                let name = label.map_or(NameId::EMPTY, |label| self.out.name(self.text_of(label)));
                 let flags =
                     (modifiers.flags | if default.is_some() { Flags::OPTIONAL } else { Flags::empty() }).stored();
                 let declared = if parameter.has(Flags::EACH) { written } else { whole };

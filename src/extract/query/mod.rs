@@ -9,6 +9,7 @@ mod parser;
 mod vocabulary;
 
 pub use matcher::Match;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use tree_sitter::Language;
 pub use vocabulary::{Form, Part, Table};
@@ -21,6 +22,10 @@ pub struct Query {
     /// For each kind of node, and each table, the patterns to try.
     by_kind: Vec<[SmallVec<[u16; 4]>; Table::COUNT]>,
     classes: Vec<KindClass>,
+    kind_names: Vec<String>,
+    /// Of the named kinds.
+    kind_ids: FxHashMap<String, u16>,
+    field_names: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -110,7 +115,16 @@ impl Query {
                 is_wanted: false,
             }
         };
+        let kind_name = |kind| language.node_kind_for_id(kind).unwrap_or_default().to_owned();
+        let field_name = |field| language.field_name_for_id(field).unwrap_or_default().to_owned();
+        let named = kinds.clone().filter(|&kind| language.node_kind_is_named(kind)).map(kind_name);
         let mut query = Query {
+            kind_names: kinds.clone().map(kind_name).collect(),
+            kind_ids: named
+                .map(|name| (language.id_for_node_kind(&name, true), name))
+                .map(|(id, name)| (name, id))
+                .collect(),
+            field_names: (0..=language.field_count() as u16).map(field_name).collect(),
             patterns: Vec::new(),
             by_kind: kinds.clone().map(|_| Default::default()).collect(),
             classes: kinds.map(class_of).collect(),
@@ -132,6 +146,27 @@ impl Query {
             }
         }
         Ok(query)
+    }
+
+    pub fn kind_name(&self, kind: u16) -> &str {
+        self.kind_names.get(usize::from(kind)).map_or("ERROR", String::as_str)
+    }
+
+    pub fn field_name(&self, field: u16) -> &str {
+        &self.field_names[usize::from(field)]
+    }
+
+    /// # Panics
+    /// If the grammar has no such named node.
+    pub fn kind_id(&self, name: &str) -> u16 {
+        *self.kind_ids.get(name).unwrap_or_else(|| panic!("the grammar has no node `{name}`"))
+    }
+
+    /// # Panics
+    /// If the grammar has no such field. The empty name is that of none.
+    pub fn field_id(&self, name: &str) -> u16 {
+        let field = self.field_names.iter().position(|known| known == name);
+        field.unwrap_or_else(|| panic!("the grammar has no field `{name}`")) as u16
     }
 
     pub fn kind_class(&self, kind: u16) -> KindClass {

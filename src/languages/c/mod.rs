@@ -1,7 +1,8 @@
 //! C. Functions and variables are linked by name; types, macros and `static` names are seen through includes.
 
+pub(super) mod annotations;
 mod conditions;
-mod preprocessor;
+pub(super) mod preprocessor;
 
 use super::{Language, queries};
 use crate::extract::{Flags, Grammar, Syntax};
@@ -12,17 +13,34 @@ pub static C: Language = Language::new("c", &["c", "h"], &SYNTAX, &SEMANTICS);
 
 static GRAMMAR: Grammar = Grammar::new(tree_sitter_c::LANGUAGE, &[queries!("c/code.scm")]);
 
-static SYNTAX: Syntax = Syntax {
-    modifiers: &[("static", Flags::STATIC.union(Flags::INCLUDED))],
-    flags_of_file: |file_path| {
-        if file_path.ends_with(['c', 'C']) { Flags::GLOBAL } else { Flags::GLOBAL | Flags::INCLUDED }
-    },
-    condition_of_file: conditions::condition_of_file,
-    is_off_by_default: conditions::is_off_by_default,
-    mask: Some(preprocessor::mask),
-    embeddings: preprocessor::macro_body,
-    ..Syntax::new(&GRAMMAR, "c")
-};
+static SYNTAX: Syntax = syntax(&GRAMMAR);
+
+/// What the languages of the family share.
+pub(super) const fn syntax(grammar: &'static Grammar) -> Syntax {
+    Syntax {
+        modifiers: const { &[STATIC] },
+        flags_of_file: |file_path| {
+            if is_header(file_path) { Flags::GLOBAL | Flags::INCLUDED } else { Flags::GLOBAL }
+        },
+        condition_of_file: conditions::condition_of_file,
+        is_off_by_default: conditions::is_off_by_default,
+        mask: Some(preprocessor::mask),
+        embeddings: preprocessor::macro_body,
+        ..Syntax::new(grammar, "c")
+    }
+}
+
+pub(super) const STATIC: (&str, Flags) = ("static", Flags::STATIC.union(Flags::INCLUDED));
+
+fn is_header(file_path: &str) -> bool {
+    let extension = file_path.rsplit('.').next().unwrap_or_default();
+    !["c", "cc", "cpp", "cxx", "cu", "m", "mm"].iter().any(|source| source.eq_ignore_ascii_case(extension))
+}
+
+/// Whether a path has the extension that all the family's headers may have.
+pub(super) fn is_shared_header(file_path: &str) -> bool {
+    file_path.ends_with(".h") || file_path.ends_with(".H")
+}
 
 static STUBS: Stubs = Stubs::new(&SYNTAX, "");
 
@@ -33,7 +51,7 @@ const STANDARD: &str = "assert ctype errno fcntl float inttypes limits locale ma
     stdbool stddef stdint stdio stdlib string strings time unistd wchar";
 
 /// The compiler's search path is unknown, so any file whose path ends as written will do, the nearest first.
-fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
+pub(super) fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
     let written = specifier.trim_matches(['<', '>']);
     let is_system = written != specifier;
     if let Some(beside) =

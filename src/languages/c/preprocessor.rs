@@ -25,9 +25,19 @@ const QUALIFIERS: [&str; 13] = [
 const STATEMENTS: [&str; 10] = ["return", "else", "case", "goto", "do", "sizeof", "if", "for", "while", "switch"];
 
 pub fn mask(text: &str) -> String {
+    rewrite(text, true)
+}
+
+/// Only what `#if` needs, for the languages that have their own idea of a declaration.
+pub fn mask_conditionals(text: &str) -> String {
+    rewrite(text, false)
+}
+
+fn rewrite(text: &str, blanks_attributes: bool) -> String {
     let mut bytes = text.as_bytes().to_vec();
     let (mut words, mut groups) = (Vec::new(), Vec::new());
     let (mut at, mut open, mut is_line_start) = (0, 0, true);
+    let mut last = b';';
     while let Some(&byte) = text.as_bytes().get(at) {
         let rest = &text.as_bytes()[at..];
         let length = match byte {
@@ -43,16 +53,21 @@ pub fn mask(text: &str) -> String {
             b'/' if rest.starts_with(b"//") => line_length(rest),
             b'#' if is_line_start => {
                 let length = line_length(rest);
-                balance(&mut groups, &mut open, &mut bytes, at..at + length);
+                balance(&mut groups, &mut open, last, &mut bytes, at..at + length);
                 length
             }
             b'"' | b'\'' => quoted_length(rest),
             _ => rest.iter().position(|&byte| !is_word(byte)).unwrap_or(rest.len()).max(1),
         };
+        if byte != b'#' && !rest.starts_with(b"//") {
+            last = byte;
+        }
         if is_word(byte) && !byte.is_ascii_digit() {
             words.push(at..at + length);
         } else if byte != b'*' || words.is_empty() {
-            blank_attributes(text, &words, byte, &mut bytes);
+            if blanks_attributes {
+                blank_attributes(text, &words, byte, &mut bytes);
+            }
             words.clear();
             open += i32::from(matches!(byte, b'{' | b'(')) - i32::from(matches!(byte, b'}' | b')'));
         } else {
@@ -63,12 +78,12 @@ pub fn mask(text: &str) -> String {
     String::from_utf8(bytes).expect("whole words and lines were replaced")
 }
 
-fn is_word(byte: u8) -> bool {
+pub fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }
 
 /// With the lines that a backslash joins to it, and the comments that start in it.
-fn line_length(text: &[u8]) -> usize {
+pub fn line_length(text: &[u8]) -> usize {
     let mut at = 0;
     while let Some(found) = memchr::memchr2(b'\n', b'*', &text[at..]) {
         at += found;
@@ -84,7 +99,7 @@ fn line_length(text: &[u8]) -> usize {
     text.len()
 }
 
-fn quoted_length(text: &[u8]) -> usize {
+pub fn quoted_length(text: &[u8]) -> usize {
     let mut at = 1;
     while at < text.len() && text[at] != text[0] && text[at] != b'\n' {
         at += 1 + usize::from(text[at] == b'\\');
@@ -147,25 +162,49 @@ struct Group {
     /// How many brackets were open at its start, and at the end of its first branch.
     open_before: i32,
     open_after: Option<i32>,
+    /// Whether it lies inside a statement or a list, where the grammar allows no directive.
+    is_inline: bool,
+    /// Whether its first branch stops short of the end of a statement or an item.
+    is_unfinished: bool,
 }
 
 /// Where the branches of an `#if` each open or close a bracket, only one of them can be parsed: the first.
-fn balance(groups: &mut Vec<Group>, open: &mut i32, bytes: &mut [u8], line: Range<usize>) {
+/// `last` is the first byte of the token before the line.
+fn balance(groups: &mut Vec<Group>, open: &mut i32, last: u8, bytes: &mut [u8], line: Range<usize>) {
     let directive = bytes[line.start + 1..line.end].trim_ascii_start();
     if directive.starts_with(b"if") {
-        return groups.push(Group { directives: vec![line], open_before: *open, open_after: None });
+        let is_inline = (*open > 0 && !b";{}:".contains(&last)) || is_before_else(&bytes[line.end..]);
+        let directives = vec![line];
+        return groups.push(Group {
+            directives,
+            open_before: *open,
+            open_after: None,
+            is_inline,
+            is_unfinished: false,
+        });
     }
     let is_end = directive.starts_with(b"endif");
     let Some(group) = groups.last_mut().filter(|_| is_end || directive.starts_with(b"el")) else { return };
+    if group.open_after.is_none() {
+        group.is_unfinished = group.open_before > 0 && !b";{}:,".contains(&last);
+    }
+    group.is_inline |= is_before_else(&bytes[line.end..]);
     let open_after = *group.open_after.get_or_insert(*open);
     group.directives.push(line);
     *open = if is_end { open_after } else { group.open_before };
-    if let Some(Group { directives, open_before, .. }) = groups.pop_if(|_| is_end)
-        && open_before != open_after
-    {
+    let Some(Group { directives, open_before, is_inline, is_unfinished, .. }) = groups.pop_if(|_| is_end) else {
+        return;
+    };
+    if open_before != open_after || is_unfinished {
         blank(&mut bytes[directives[0].clone()]);
         blank(&mut bytes[directives[1].start..directives[directives.len() - 1].end]);
+    } else if is_inline {
+        directives.into_iter().for_each(|directive| blank(&mut bytes[directive]));
     }
+}
+
+fn is_before_else(rest: &[u8]) -> bool {
+    rest.trim_ascii_start().strip_prefix(b"else").is_some_and(|after| after.first().is_none_or(|&byte| !is_word(byte)))
 }
 
 /// The body of a macro as a statement, if it may call anything.

@@ -1,0 +1,81 @@
+//! C++. It shares C's includes and linkage, and adds namespaces, classes and templates.
+
+mod reshape;
+
+use super::c::{self, annotations, preprocessor};
+use super::{Language, queries};
+use crate::extract::{Flags, Grammar, Operation, Syntax};
+use crate::resolve::{Overloading, Semantics, Stubs};
+
+pub static CPP: Language = Language {
+    claims,
+    ..Language::new("cpp", &["cpp", "cc", "cxx", "hpp", "hxx", "hh", "ipp", "tpp", "inl"], &SYNTAX, &SEMANTICS)
+};
+
+static GRAMMAR: Grammar = Grammar::new(tree_sitter_cpp::LANGUAGE, &[queries!("cpp/code.scm"), queries!("c/code.scm")]);
+
+static SYNTAX: Syntax = Syntax {
+    modifiers: &[c::STATIC, ("public", Flags::PUBLIC), ("protected", Flags::PROTECTED), ("private", Flags::PRIVATE)],
+    this: Some("this"),
+    mask: Some(|text| annotations::mask(&preprocessor::mask_conditionals(text))),
+    reshape: Some(reshape::reshape),
+    ..c::syntax(&GRAMMAR)
+};
+
+static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("cpp/stubs.hpp"));
+
+const NUMBERS: &[&str] =
+    &["size_t", "long", "int64_t", "uint64_t", "uint32_t", "int32_t", "int", "double", "float", "char", "bool"];
+
+static SEMANTICS: Semantics = Semantics {
+    stub_modules: &["std"],
+    string_type: "string",
+    protocols: &[
+        (Operation::Element, &["begin", "operator*"]),
+        (Operation::Target, &["operator->"]),
+        (Operation::Target, &["operator*"]),
+        (Operation::Offset, &["operator[]"]),
+    ],
+    conversions: &[
+        ("int", NUMBERS),
+        ("size_t", NUMBERS),
+        ("uint32_t", NUMBERS),
+        ("uint64_t", NUMBERS),
+        ("double", NUMBERS),
+        ("bool", NUMBERS),
+    ],
+    locate: c::locate,
+    // A function may be found through its arguments' namespaces, which are not searched.
+    is_builtin: |_| false,
+    has_namespaces: true,
+    nested_namespaces: true,
+    has_includes: true,
+    has_extensions: true,
+    open_types: true,
+    has_prototypes: true,
+    implicit_members: true,
+    call_constructs: true,
+    overloading: Overloading::BestOwn,
+    conversion_member: Some("<init>"),
+    constructor: Some("<init>"),
+    call_member: Some("operator()"),
+    ..Semantics::new(&STUBS)
+};
+
+/// A `.h` file is C++ if it has a declaration that C has not.
+fn claims(file_path: &str, text: &str) -> bool {
+    if !c::is_shared_header(file_path)
+        || !["class", "namespace", "template", "::", "virtual"].iter().any(|word| text.contains(word))
+    {
+        return false;
+    }
+    let tokens = annotations::Tokens::new(text);
+    let is_name = |index: usize| tokens.get(index).starts_with(|first: char| first.is_alphabetic() || first == '_');
+    (0..tokens.ranges.len()).any(|index| match tokens.get(index) {
+        "class" | "virtual" => is_name(index + 1),
+        "namespace" => is_name(index + 1) || tokens.get(index + 1) == "{",
+        "template" => tokens.get(index + 1) == "<",
+        "::" => is_name(index.wrapping_sub(1)) && is_name(index + 1),
+        _ => false,
+    })
+}

@@ -1,0 +1,46 @@
+//! Objective-C. A class is its `@interface`; implementations and categories extend it. Methods go by their selectors.
+
+mod macros;
+mod reshape;
+
+use super::c::{self, annotations, preprocessor};
+use super::{Language, queries};
+use crate::extract::{Grammar, Operation, Syntax};
+use crate::resolve::{Semantics, Stubs};
+
+pub static OBJC: Language = Language { claims, ..Language::new("objc", &["m", "mm"], &SYNTAX, &SEMANTICS) };
+
+static GRAMMAR: Grammar =
+    Grammar::new(tree_sitter_objc::LANGUAGE, &[queries!("objc/code.scm"), queries!("c/code.scm")]);
+
+static SYNTAX: Syntax = Syntax {
+    this: Some("self"),
+    mask: Some(|text| annotations::mask(&macros::expand(&preprocessor::mask_conditionals(text)))),
+    reshape: Some(reshape::reshape),
+    ..c::syntax(&GRAMMAR)
+};
+
+static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("objc/stubs.m"));
+
+static SEMANTICS: Semantics = Semantics {
+    root_type: Some("NSObject"),
+    string_type: "NSString",
+    protocols: &[(Operation::Element, &["nextObject"]), (Operation::Offset, &["subscript"])],
+    locate: c::locate,
+    has_includes: true,
+    has_extensions: true,
+    open_types: true,
+    has_prototypes: true,
+    uniform_access: true,
+    implicit_fields: true,
+    ..Semantics::new(&STUBS)
+};
+
+fn claims(file_path: &str, text: &str) -> bool {
+    let is_own = |line: &str| {
+        ["@interface", "@protocol", "@class", "@import", "#import"]
+            .iter()
+            .any(|word| line.trim_start().starts_with(word))
+    };
+    c::is_shared_header(file_path) && text.lines().any(is_own)
+}

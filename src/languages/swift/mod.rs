@@ -1,0 +1,56 @@
+//! Swift. Files see each other's names without imports, and labels are part of a function's name.
+
+mod reshape;
+
+use super::{Language, queries};
+use crate::extract::{Flags, Grammar, Operation, Syntax};
+use crate::resolve::{Located, Overloading, Semantics, Stubs};
+
+pub static SWIFT: Language = Language::new("swift", &["swift"], &SYNTAX, &SEMANTICS);
+
+static GRAMMAR: Grammar = Grammar::new(tree_sitter_swift::LANGUAGE, &[queries!("swift/code.scm")]);
+
+const PUBLIC: Flags = Flags::PUBLIC.union(Flags::EXPORTED);
+/// Nothing includes a Swift file, so only its own file sees such a name.
+const PRIVATE: Flags = Flags::PRIVATE.union(Flags::INCLUDED);
+
+static SYNTAX: Syntax = Syntax {
+    modifiers: &[
+        ("public", PUBLIC),
+        ("open", PUBLIC),
+        ("internal", Flags::INTERNAL),
+        ("private", PRIVATE),
+        ("fileprivate", PRIVATE),
+        ("static", Flags::STATIC),
+        ("async", Flags::ASYNC),
+    ],
+    this: Some("self"),
+    flags_of_file: |_| Flags::GLOBAL,
+    mask: Some(mask),
+    reshape: Some(reshape::reshape),
+    ..Syntax::new(&GRAMMAR, "swift")
+};
+
+static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("swift/stubs.swift"));
+
+static SEMANTICS: Semantics = Semantics {
+    protocols: &[(Operation::Element, &["makeIterator", "next"])],
+    locate: |_, _, _| Located::External,
+    has_extensions: true,
+    open_types: true,
+    ordered_labels: true,
+    implicit_members: true,
+    call_constructs: true,
+    overloading: Overloading::BestFit,
+    constructor: Some("init"),
+    call_member: Some("callAsFunction"),
+    ..Semantics::new(&STUBS)
+};
+
+/// Every branch of an `#if` is code, and the grammar allows the directives in few of the places that Swift does.
+/// Nor does it read `~` before the first item of an array.
+fn mask(text: &str) -> String {
+    let is_directive = |line: &str| ["#if", "#else", "#endif"].iter().any(|word| line.trim_start().starts_with(word));
+    let mask = |line: &str| if is_directive(line) { " ".repeat(line.len()) } else { line.replace("[~", "[ ") };
+    text.split('\n').map(mask).collect::<Vec<_>>().join("\n")
+}
