@@ -28,7 +28,7 @@ pub fn init(session: &Session, args: &args::Init) -> Result<()> {
         install::add_cursor_rule(session, &root)?;
         return offer_hooks(session, &project, args.yes);
     }
-    let project = Project::create(&root, &session.folder)?;
+    let project = Project::without_index(&root, &session.folder)?;
     build(session, &project, false, args.verbose)?;
     install::add_cursor_rule(session, &root)?;
     offer_hooks(session, &project, args.yes)

@@ -34,13 +34,45 @@ impl Weighter<FileId, Arc<Unit>> for UnitWeight {
     }
 }
 
+/// Every published key. A binary search over millions would miss the processor's cache at each step, but keys are
+/// hashes, and so spread evenly over buckets.
+pub(super) struct Published {
+    /// Sorted.
+    pub entries: Vec<(Key, FileId)>,
+    /// Where each bucket starts, and the last one ends.
+    starts: Vec<u32>,
+}
+
+impl Published {
+    pub fn new(entries: Vec<(Key, FileId)>) -> Published {
+        let mut published = Published { starts: vec![0; entries.len() / 4 + 2], entries };
+        for &(key, _) in &published.entries {
+            let next = published.bucket_of(key) + 1;
+            published.starts[next] += 1;
+        }
+        for bucket in 1..published.starts.len() {
+            published.starts[bucket] += published.starts[bucket - 1];
+        }
+        published
+    }
+
+    fn bucket_of(&self, key: Key) -> usize {
+        ((u64::from(key.0) * (self.starts.len() as u64 - 1)) >> u32::BITS) as usize
+    }
+
+    fn bucket(&self, key: Key) -> &[(Key, FileId)] {
+        let bucket = self.bucket_of(key);
+        &self.entries[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
+    }
+}
+
 /// The version of the project that is being written.
 pub(super) struct Draft<'d, 'w> {
     pub writer: &'d Mutex<Writer<'w>>,
     pub layout: &'d Layout,
     pub units: &'d UnitCache,
-    /// Every published key, sorted. Without it, each key is looked up in the database.
-    pub published: Option<&'d [(Key, FileId)]>,
+    /// Without it, each key is looked up in the database.
+    pub published: Option<&'d Published>,
     /// The first read that failed. The resolver cannot be told, so the run must not commit.
     pub failure: OnceLock<Error>,
 }
@@ -76,7 +108,6 @@ impl Workspace for Draft<'_, '_> {
         let Some(published) = self.published else {
             return self.or_fail(self.writer.lock().reader().publishers_of(key));
         };
-        let from = published.partition_point(|(other, _)| *other < key);
-        published[from..].iter().take_while(|(other, _)| *other == key).map(|&(_, file)| file).collect()
+        published.bucket(key).iter().filter(|(other, _)| *other == key).map(|&(_, file)| file).collect()
     }
 }

@@ -12,7 +12,7 @@ use super::now_ms;
 use super::plan::{Job, Plan};
 use super::prepare::{Effect, Prepared, Previous, prepare};
 use super::run::{Pace, Phase};
-use super::units::{Draft, RESTING_BUDGET, UnitCache, WORKING_BUDGET, new_cache};
+use super::units::{Draft, Published, RESTING_BUDGET, UnitCache, WORKING_BUDGET, new_cache};
 use super::workers::in_order;
 use crate::extract::Key;
 use crate::model::{Error, ErrorType, FileId, NodeKey, Problem, ProblemCode, Result, Severity};
@@ -210,11 +210,12 @@ impl Update<'_> {
             writer.publish(&reach.published)?;
             (files.len() > MANY_FILES).then(|| writer.reader().published_keys()).transpose()?
         };
+        let published = published.map(Published::new);
 
         let Update { pace, is_build, ref writer, ref memo, ref mut tally, .. } = *self;
         let layout = memo.layout.as_ref().expect("the layout comes first");
         let draft =
-            Draft { writer, layout, units: &memo.units, published: published.as_deref(), failure: OnceLock::new() };
+            Draft { writer, layout, units: &memo.units, published: published.as_ref(), failure: OnceLock::new() };
         let resolver = Resolver::new(&draft);
         let work = |&file: &FileId| {
             let rows = within_limit(resolver.resolve(file)).map(ResolutionRows::new);
@@ -226,7 +227,7 @@ impl Update<'_> {
         in_order(&files, work, |position, rows| {
             // A build has this left to write, and the workers are busy now.
             if is_build && position == 0 {
-                writer.lock().publish(draft.published.unwrap_or_default())?;
+                writer.lock().publish(draft.published.map_or(&[], |published| &published.entries))?;
                 writer.lock().index_symbols()?;
             }
             let rows = rows.flatten().unwrap_or_else(|error| {
@@ -258,7 +259,7 @@ impl Update<'_> {
         if plan.is_complete {
             writer.mark_complete()?;
         }
-        memo.revision = writer.commit()?;
+        memo.revision = writer.commit(&|| pace.check())?;
         for (path, entry) in std::mem::take(&mut plan.survey.changes) {
             match entry {
                 Some(entry) => memo.tree.entries.insert(path, entry),

@@ -39,6 +39,12 @@ pub struct Project {
 impl Project {
     /// Makes the root if it is missing, and an empty index. Fails if there is one.
     pub fn create(root: &Path, folder: &IndexFolder) -> Result<Project> {
+        let project = Project::without_index(root, folder)?;
+        project.clear().map(|()| project)
+    }
+
+    /// Like [`Project::create`], but there is no index until [`Project::index_all`] has finished, which is quicker.
+    pub fn without_index(root: &Path, folder: &IndexFolder) -> Result<Project> {
         let project = Project::at(root, folder, Access::ReadWrite)?;
         if project.is_initialized() {
             let message = format!("CodeGraph already initialized in {}", project.root().display());
@@ -47,7 +53,7 @@ impl Project {
         for path in [project.root(), project.index_dir()] {
             fs::create_dir_all(path).map_err(|cause| Error::io("create", path, cause))?;
         }
-        project.clear().map(|()| project)
+        Ok(project)
     }
 
     /// Opens the index of exactly this root. It is cheap: nothing is read or rebuilt until first use.

@@ -12,10 +12,11 @@ pub(super) const SYMBOL_INDEXES: &str = "
     CREATE UNIQUE INDEX IF NOT EXISTS symbols_by_id ON symbols (id);
     CREATE INDEX IF NOT EXISTS symbols_by_name ON symbols (name);";
 
-pub(super) const LINK_INDEXES: &str = "
-    CREATE INDEX IF NOT EXISTS links_by_source ON links (source);
-    CREATE INDEX IF NOT EXISTS links_by_target ON links (target);
-    CREATE INDEX IF NOT EXISTS possible_by_name ON possible (name);";
+pub(super) const LINK_INDEXES: [&str; 3] = [
+    "CREATE INDEX links_by_source ON links (source)",
+    "CREATE INDEX links_by_target ON links (target)",
+    "CREATE INDEX possible_by_name ON possible (name)",
+];
 
 /// Everything but the indexes, which a bulk load builds last.
 pub(super) fn create(connection: &Connection) -> Result<()> {

@@ -2,7 +2,7 @@
 //!
 //! An update is one transaction on the index. A build fills a scratch file with no journal and no indexes, then
 //! copies its pages over the index in one transaction. So a build neither reads nor depends on what it replaces,
-//! and no file is renamed under a reader.
+//! and no file is renamed under a reader. Only where there is no index yet does the scratch file simply become it.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -21,6 +21,9 @@ use crate::model::{self, Error, ErrorType, FileId, NodeKey, Problem, Result};
 use crate::scan::{Entry, Stamp};
 
 const CREATE: OpenFlags = OpenFlags::SQLITE_OPEN_READ_WRITE.union(OpenFlags::SQLITE_OPEN_CREATE);
+
+/// Called between the long steps of a commit. Its error calls the commit off.
+type Check<'c> = &'c dyn Fn() -> Result<()>;
 
 pub struct Writer<'d> {
     database: &'d Database,
@@ -42,7 +45,7 @@ impl Drop for Scratch {
 impl Database {
     /// Makes an empty index, in place of any other.
     pub fn create(&self) -> Result<()> {
-        self.start_build()?.commit().map(drop)
+        self.start_build()?.commit(&|| Ok(())).map(drop)
     }
 
     /// Starts an empty index that will replace this one, whatever state it is in.
@@ -73,20 +76,33 @@ impl Database {
         Ok(())
     }
 
+    /// A log that outlived its database would be applied to the next.
+    fn remove(&self) -> Result<()> {
+        self.close();
+        ["-wal", "-shm", "-journal", ""].iter().try_for_each(|suffix| remove_if_present(&self.sibling(suffix)))
+    }
+
     /// Removes what a killed build left, and gives the path.
     fn clear_scratch(&self) -> Result<PathBuf> {
         let path = self.sibling("-build");
         remove_if_present(&path).map(|()| path)
     }
 
-    fn overwrite_with(&self, built: &Connection) -> Result<Connection> {
+    fn overwrite_with(&self, built: &Connection, check: Check) -> Result<Connection> {
         let mut connection = connect(self.path(), CREATE)?;
         // Where the file system cannot have a log, this leaves the journal as it is.
         connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
-        let step = Backup::new(built, &mut connection)?.step(-1)?;
-        if step != StepResult::Done {
-            return Err(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_BUSY), None).into());
+        // The steps share one transaction, which only the last commits.
+        let backup = Backup::new(built, &mut connection)?;
+        loop {
+            check()?;
+            match backup.step(4096)? {
+                StepResult::Done => break,
+                StepResult::More => {}
+                _ => return Err(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_BUSY), None).into()),
+            }
         }
+        drop(backup);
         Ok(connection)
     }
 }
@@ -208,28 +224,44 @@ impl Writer<'_> {
     }
 
     /// Gives the new revision.
-    pub fn commit(self) -> Result<i64> {
+    pub fn commit(self, check: Check) -> Result<i64> {
         let revision = RandomState::new().hash_one(()) as i64;
         self.set_meta("revision", revision)?;
         if self.is_build() {
             self.index_symbols()?;
-            self.connection.execute_batch(schema::LINK_INDEXES)?;
+            for statement in schema::LINK_INDEXES {
+                check()?;
+                self.connection.execute_batch(statement)?;
+            }
         }
         self.connection.execute_batch("COMMIT")?;
-        let connection = if self.is_build() { self.replace_index()? } else { self.connection };
-        empty_log(&connection);
+        if !self.is_build() {
+            empty_log(&self.connection);
+        } else if self.database.identity().is_err_and(|error| error.kind == ErrorType::NotIndexed) {
+            self.become_index()?;
+        } else {
+            empty_log(&self.replace_index(check)?);
+        }
         Ok(revision)
     }
 
-    fn replace_index(self) -> Result<Connection> {
-        match self.database.overwrite_with(&self.connection) {
+    fn become_index(self) -> Result<()> {
+        let Writer { database, connection, scratch } = self;
+        let scratch = scratch.expect("a build has a scratch file");
+        // This writes the header, and so flushes the whole file to the disk.
+        connection
+            .execute_batch("PRAGMA synchronous = NORMAL; PRAGMA locking_mode = NORMAL; PRAGMA journal_mode = WAL")?;
+        connection.close().map_err(|(_, cause)| cause)?;
+        database.remove()?;
+        fs::rename(&scratch.0, database.path()).map_err(|cause| Error::io("create", database.path(), cause))
+    }
+
+    fn replace_index(self, check: Check) -> Result<Connection> {
+        match self.database.overwrite_with(&self.connection, check) {
             // Nobody can be reading a file that SQLite does not take for a database.
             Err(error) if error.kind == ErrorType::IndexDamaged => {
-                self.database.close();
-                for suffix in ["-wal", "-shm", "-journal", ""] {
-                    remove_if_present(&self.database.sibling(suffix))?;
-                }
-                self.database.overwrite_with(&self.connection)
+                self.database.remove()?;
+                self.database.overwrite_with(&self.connection, &|| Ok(()))
             }
             outcome => outcome,
         }
