@@ -93,9 +93,10 @@ pub fn find_relevant(reader: &Reader, config: &Config, task: &str, options: &Con
     let rank_options = RankOptions { limit, kinds: &options.node_kinds, seed_names: &options.seed_names };
     let ranking = rank(reader, config, task, &rank_options)?;
     let scores: FxHashMap<NodeKey, f64> = ranking.nodes.iter().map(|ranked| (ranked.node.key, ranked.score)).collect();
-    let entries = ranking.nodes.into_iter().enumerate().take_while(|(index, ranked)| {
-        ranked.is_named || (*index < options.search_limit && ranked.score >= options.min_score)
-    });
+    let entries =
+        ranking.nodes.into_iter().filter(|ranked| ranked.is_match).enumerate().take_while(|(index, ranked)| {
+            ranked.is_named || (*index < options.search_limit && ranked.score >= options.min_score)
+        });
     let mut level: Vec<_> = entries.map(|(_, ranked)| (ranked.node, ranked.score)).take(options.max_nodes).collect();
     let mut graph = Subgraph { roots: level.iter().map(|(node, _)| node.id.clone()).collect(), ..Subgraph::default() };
 

@@ -5,15 +5,16 @@ use rustc_hash::FxHashSet;
 use super::excerpt::Excerpt;
 use super::lookup;
 use super::neighbours::{self, Answer, Direction};
-use super::rank::{RankOptions, rank};
+use super::rank::{RankOptions, Vocabulary, rank};
 use super::survey::{Definition, Survey};
 use super::trace::Search;
+use super::uses;
 use crate::model::{Edge, EdgeKind, NodeKind, Result};
 
 /// More than the largest budget can show.
 const MAX_PIECES: usize = 50;
 /// A match that scores less, where the best has 1, is not worth its bytes.
-const MIN_SCORE: f64 = 0.12;
+const MIN_SCORE: f64 = 0.25;
 /// The same, when the query is a list of names and so has said what it wants.
 const MIN_SCORE_BESIDE_NAMES: f64 = 0.6;
 /// A name with more definitions than this does not pick any one of them.
@@ -25,6 +26,9 @@ const MAX_PATH: usize = 5;
 pub struct Exploration {
     pub query: String,
     pub is_confident: bool,
+    /// The query holds nothing but names.
+    pub is_list: bool,
+    pub vocabulary: Vocabulary,
     pub pieces: Vec<Piece>,
     /// The calls from one piece to another, one for each pair.
     pub calls: Vec<Edge>,
@@ -43,7 +47,8 @@ pub struct Piece {
 pub fn find(survey: &Survey, query: &str) -> Result<Exploration> {
     let ranking = rank(survey.reader, survey.config, query, &RankOptions::top(MAX_PIECES))?;
     let listed = listed(survey, query)?;
-    let min_score = if listed.is_empty() { MIN_SCORE } else { MIN_SCORE_BESIDE_NAMES };
+    let is_list = !listed.is_empty();
+    let min_score = if is_list { MIN_SCORE_BESIDE_NAMES } else { MIN_SCORE };
     let ranked = ranking.nodes.into_iter().filter(|ranked| ranked.is_named || ranked.score >= min_score);
     let (named, others): (Vec<_>, Vec<_>) = ranked.partition(|ranked| ranked.is_named);
     let named =
@@ -65,7 +70,7 @@ pub fn find(survey: &Survey, query: &str) -> Result<Exploration> {
     let mut pairs = FxHashSet::default();
     let (mut pieces, mut calls) = (Vec::new(), Vec::new());
     for (definition, is_named) in chosen {
-        let edges = survey.reader.edges_from(definition.key, &[EdgeKind::Calls])?.into_iter();
+        let edges = uses::onward(survey, &definition, &[EdgeKind::Calls])?.into_iter();
         calls.extend(edges.filter(|edge| {
             edge.target_key != edge.source_key
                 && keys.contains(&edge.target_key)
@@ -77,6 +82,8 @@ pub fn find(survey: &Survey, query: &str) -> Result<Exploration> {
     Ok(Exploration {
         query: query.to_owned(),
         is_confident: ranking.is_confident || !named.is_empty(),
+        is_list,
+        vocabulary: ranking.vocabulary,
         pieces,
         calls,
         callers: callers.collect::<Result<_>>()?,
@@ -85,7 +92,16 @@ pub fn find(survey: &Survey, query: &str) -> Result<Exploration> {
 
 /// The definitions that a query lists, if it holds nothing but names. Even a plain word is then meant as one.
 fn listed(survey: &Survey, query: &str) -> Result<Vec<Definition>> {
-    let mut listed = Vec::new();
+    // A route's name has a space in it, and what is asked for is its handler.
+    let mut listed = survey.adopt_all(survey.reader.nodes_named(query.trim())?);
+    listed.retain(|definition| definition.kind == NodeKind::Route);
+    if (1..=MAX_NAMESAKES).contains(&listed.len()) {
+        for route in listed.clone() {
+            listed.extend(survey.targets(route.key, &[EdgeKind::References])?);
+        }
+        return Ok(listed);
+    }
+    listed.clear();
     for name in query.split([' ', ',', '`', '\n']).filter(|name| !name.is_empty()) {
         let mut found = lookup::definitions(survey, name)?;
         let best = found.first().map(|definition| definition.role);

@@ -9,7 +9,7 @@ use super::standing::Role;
 use super::survey::{Definition, Survey};
 use super::test_search::{self, Test};
 use super::uses::{self, Possible, Use};
-use crate::model::{Edge, EdgeKind, NodeKey, NodeKind, Result, Visibility, path};
+use crate::model::{Edge, EdgeKind, NodeKey, NodeKind, Result, Rule, Visibility, path};
 
 pub const DEFAULT_DEPTH: usize = 2;
 pub const MAX_DEPTH: usize = 10;
@@ -138,14 +138,16 @@ pub struct Step {
     pub distance: usize,
     /// The position of the step that this one uses. A start has none.
     previous: Option<usize>,
-    /// Whether it is product code that no other product code is known to call.
+    /// Whether it is a route, or product code that no other product code is known to call.
     pub is_end: bool,
+    /// The rule that inferred a use on the way here, if one did.
+    pub rule: Option<Rule>,
 }
 
 impl Reach {
     pub fn of(survey: &Survey, starts: &[Definition]) -> Result<Reach> {
         let mut reach = Reach { steps: Vec::new(), positions: FxHashMap::default() };
-        starts.iter().for_each(|start| reach.add(start.clone(), None));
+        starts.iter().for_each(|start| reach.add(start.clone(), None, None));
         let mut index = 0;
         while index < reach.steps.len().min(MAX_REACHED) {
             let current = reach.steps[index].definition.clone();
@@ -155,19 +157,20 @@ impl Reach {
                 found.other.key != current.key
                     && (found.is_call_like() || is_of_a_start && found.edge.kind != EdgeKind::Overrides)
             });
-            reach.steps[index].is_end =
-                !current.is_test() && users.iter().all(|found| found.other.role != current.role);
-            users.sort_by_key(|found| found.other.role);
-            users.into_iter().for_each(|found| reach.add(found.other, Some(index)));
+            reach.steps[index].is_end = !current.is_test()
+                && (current.kind == NodeKind::Route || users.iter().all(|found| found.other.role != current.role));
+            users.sort_by_key(|found| (found.other.role, found.edge.rule.is_some()));
+            users.into_iter().for_each(|found| reach.add(found.other, Some(index), found.edge.rule));
             index += 1;
         }
         Ok(reach)
     }
 
-    fn add(&mut self, definition: Definition, previous: Option<usize>) {
+    fn add(&mut self, definition: Definition, previous: Option<usize>, rule: Option<Rule>) {
         self.positions.entry(definition.key).or_insert_with(|| {
             let distance = previous.map_or(0, |previous| self.steps[previous].distance + 1);
-            self.steps.push(Step { definition, distance, previous, is_end: false });
+            let rule = rule.or(previous.and_then(|previous| self.steps[previous].rule));
+            self.steps.push(Step { definition, distance, previous, is_end: false, rule });
             self.steps.len() - 1
         });
     }
@@ -192,7 +195,9 @@ fn outlook(survey: &Survey, starts: &[Definition], impact: &Impact) -> Result<Ou
         let possible = uses::possible_incoming(survey, affected)?;
         sites.extend(possible.into_iter().map(|possible| (possible.site.source_key, possible.site.at)));
     }
+    let route = Some(&impact.definition).filter(|definition| definition.kind == NodeKind::Route);
     let entry = ends.iter().find_map(|end| entrance(survey, &end.definition).transpose()).transpose()?;
+    let entry = route.map(|_| "it is a route, so outside clients may exist".to_owned()).or(entry);
     let mut outlook = Outlook {
         reached_from: ends.iter().map(|end| reach.chain(end)).collect(),
         tests,

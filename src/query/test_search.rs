@@ -8,7 +8,7 @@ use super::impact::Reach;
 use super::standing::is_marked_as_test;
 use super::survey::{Definition, Survey};
 use super::uses;
-use crate::model::{NodeKind, Result, Visibility, path, words};
+use crate::model::{NodeKind, Result, Rule, Visibility, path, words};
 use crate::store::Phrase;
 
 /// The tests of one file that are certain, or those that are possible, by the best of them.
@@ -19,8 +19,8 @@ pub struct Test {
 }
 
 pub enum Reason {
-    /// By certain uses, through these symbols. None means that it uses the symbol itself.
-    Reaches(Vec<Definition>),
+    /// By certain uses, through these symbols. None means that it uses the symbol itself. A rule may have inferred a step.
+    Reaches(Vec<Definition>, Option<Rule>),
     /// It has a possible call of this symbol, which leads there.
     MayCall(Definition),
     /// It uses the type of this method, which leads there and is called from outside the project.
@@ -29,7 +29,7 @@ pub enum Reason {
 
 impl Reason {
     pub fn is_certain(&self) -> bool {
-        matches!(self, Reason::Reaches(_))
+        matches!(self, Reason::Reaches(..))
     }
 }
 
@@ -57,7 +57,7 @@ pub fn find(survey: &Survey, reach: &Reach) -> Result<Vec<Test>> {
     for step in reach.steps.iter().filter(|step| is_runnable(&step.definition)) {
         let mut chain = reach.chain(step);
         chain.retain(|via| via.file_path != step.definition.file_path || !via.is_test());
-        found.push(((0, chain.len()), step.definition.clone(), Reason::Reaches(chain)));
+        found.push(((0, chain.len()), step.definition.clone(), Reason::Reaches(chain, step.rule)));
     }
     for possible in uses::possible_incoming(survey, subject)?.into_iter().filter(|site| is_runnable(&site.within)) {
         found.push(((1, 0), possible.within, Reason::MayCall(subject.clone())));

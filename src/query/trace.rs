@@ -7,7 +7,7 @@ use super::lookup::{self, Lookup, Wanted};
 use super::neighbours::{self, Answer, Direction};
 use super::survey::{Definition, Survey};
 use super::uses::{self, Possible};
-use crate::model::{Edge, EdgeKind, NodeKey, NodeKind, Result};
+use crate::model::{Edge, EdgeKind, NodeKey, Result};
 
 /// The most symbols on a path.
 pub const MAX_SYMBOLS: usize = 7;
@@ -81,8 +81,6 @@ impl Search {
             level.retain(|key| !targets.contains(key));
             reached.retain(|key, _| !targets.contains(key));
         }
-        let routes =
-            FxHashSet::from_iter(from.iter().filter(|start| start.kind == NodeKind::Route).map(|route| route.key));
         let mut end = level.iter().copied().find(|key| targets.contains(key));
         for _ in 1..max_symbols {
             if end.is_some() {
@@ -90,9 +88,11 @@ impl Search {
             }
             let mut edges = Vec::new();
             for key in std::mem::take(&mut level) {
-                let handler = routes.contains(&key).then_some(EdgeKind::References);
-                let kinds = Vec::from_iter([EdgeKind::Calls, EdgeKind::Instantiates].into_iter().chain(handler));
-                edges.extend(survey.reader.edges_from(key, &kinds)?);
+                edges.extend(uses::onward(
+                    survey,
+                    &survey.definition(key)?,
+                    &[EdgeKind::Calls, EdgeKind::Instantiates],
+                )?);
             }
             // Among paths of one length, a proven step beats an inferred one.
             edges.sort_by_key(|edge| edge.rule.is_some());

@@ -27,6 +27,12 @@ impl Use {
         CALL_KINDS.contains(&self.edge.kind)
     }
 
+    /// Whether it leads from a route to the code that handles it. `near` is the end from which it is seen.
+    pub fn is_handling(&self, near: &Definition) -> bool {
+        let source = if self.edge.source_key == near.key { near } else { &self.other };
+        self.edge.kind == EdgeKind::References && source.kind == NodeKind::Route
+    }
+
     /// The line of the site, for a use that leads in. An edge without a site stands where its source does.
     pub fn line(&self) -> u32 {
         self.edge.at.map_or(self.other.line(), |at| at.line)
@@ -41,6 +47,12 @@ pub struct Possible {
     pub site: PossibleUse,
     /// The line, where a query has read it.
     pub text: Option<String>,
+}
+
+/// The edges of some kinds out of a definition, and for a route those to its handlers, which it runs as if by a call.
+pub fn onward(survey: &Survey, definition: &Definition, kinds: &[EdgeKind]) -> Result<Vec<Edge>> {
+    let handlers = (definition.kind == NodeKind::Route).then_some(EdgeKind::References);
+    survey.reader.edges_from(definition.key, &Vec::from_iter(kinds.iter().copied().chain(handlers)))
 }
 
 /// The methods that a method overrides, nearest first.
@@ -88,8 +100,15 @@ fn names_the_base(survey: &Survey, call: &Use, base: &Definition, owner: Option<
 
 /// The sites of a definition's name that have no certain target and may mean it, product code first.
 pub fn possible_incoming(survey: &Survey, definition: &Definition) -> Result<Vec<Possible>> {
+    let mut sites = survey.reader.possible_uses_named(&definition.name)?;
+    if !sites.is_empty() {
+        // Among twins under build conditions, a site is certain for one and possible for the others.
+        let certain = survey.reader.edges_to(definition.key, &[])?;
+        let certain = FxHashSet::from_iter(certain.iter().map(|edge| (edge.source_key, edge.at)));
+        sites.retain(|site| !certain.contains(&(site.source_key, Some(site.at))));
+    }
     let mut found = Vec::new();
-    for site in survey.reader.possible_uses_named(&definition.name)? {
+    for site in sites {
         let possible = Possible { within: survey.definition(site.source_key)?, site, text: None };
         if may_mean(survey, &possible, definition)? {
             found.push(possible);
@@ -102,15 +121,21 @@ pub fn possible_incoming(survey: &Survey, definition: &Definition) -> Result<Vec
 /// The sites in a definition that have no certain target, each with the definitions that it may mean.
 pub fn possible_outgoing(survey: &Survey, definition: &Definition) -> Result<Vec<(Possible, Vec<Definition>)>> {
     let mut found = Vec::new();
+    let certain = survey.reader.edges_from(definition.key, &[])?;
+    let certain = FxHashSet::from_iter(certain.iter().map(|edge| (edge.target_key, edge.at)));
     for site in survey.reader.possible_uses_from(definition.key)? {
         let possible = Possible { within: definition.clone(), site, text: None };
-        let mut candidates = Vec::new();
+        let (mut candidates, mut has_target) = (Vec::new(), false);
         for candidate in survey.adopt_all(survey.reader.nodes_named(&possible.site.name)?) {
-            if may_mean(survey, &possible, &candidate)? {
+            if certain.contains(&(candidate.key, Some(possible.site.at))) {
+                has_target = true;
+            } else if may_mean(survey, &possible, &candidate)? {
                 candidates.push(candidate);
             }
         }
-        found.push((possible, candidates));
+        if !has_target || !candidates.is_empty() {
+            found.push((possible, candidates));
+        }
     }
     Ok(found)
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::packing::{Shown, pack};
 use super::text::{self, labelled, lines_of, list, paragraphs, places};
 use crate::model::{Edge, NodeKey, path};
 use crate::query::explore::{Exploration, Piece};
@@ -17,10 +18,6 @@ pub const USUAL_FILES: usize = 12;
 pub const MAX_FILES: usize = 20;
 /// What a weak match may take: enough to judge it by.
 const WEAK_BUDGET: usize = 6_000;
-/// A definition is only ever shown in part if it is named or among this many of the best.
-const LEADERS: usize = 3;
-/// Within less, places say more than the start of one function does.
-const SMALL_BUDGET: usize = 2_000;
 const MAX_FLOWS: usize = 3;
 
 #[derive(Clone, Copy)]
@@ -37,12 +34,6 @@ impl Options {
     }
 }
 
-/// A piece that is shown, as far as one of its lines.
-struct Shown<'e> {
-    piece: &'e Piece,
-    last_line: u32,
-}
-
 pub fn text(found: &Exploration, options: Options) -> String {
     if found.pieces.is_empty() {
         let advice = "Try a symbol's name, a path, or words that its code would hold.";
@@ -55,50 +46,16 @@ pub fn text(found: &Exploration, options: Options) -> String {
     let budget = options.budget.unwrap_or(usual).min(MAX_BUDGET);
     let max_files = options.max_files.unwrap_or(USUAL_FILES).min(MAX_FILES);
 
-    let mut shown = pack(found, budget - (budget / 16).max(budget.min(400)), max_files);
+    // What the lines around the source take is known only once it is chosen.
+    let mut room = budget - budget.min(400);
     loop {
+        let shown = pack(found, room, max_files);
         let text = render(found, &shown, options);
-        if text.len() < budget || shown.pop().is_none() {
+        if text.len() < budget || shown.is_empty() {
             return text::fit(text, budget, "Raise `budget`.");
         }
+        room = room.saturating_sub((text.len() - budget).max(budget / 100 + 1));
     }
-}
-
-fn pack(found: &Exploration, room: usize, max_files: usize) -> Vec<Shown<'_>> {
-    let named = found.pieces.iter().filter(|piece| piece.is_named).count();
-    let mut taken: FxHashMap<&str, FxHashSet<u32>> = FxHashMap::default();
-    let mut left = room;
-    let mut shown = Vec::new();
-    for (rank, piece) in found.pieces.iter().enumerate() {
-        let (Some(code), file_path) = (&piece.code, piece.definition.file_path.as_str()) else { continue };
-        let known = taken.get(file_path);
-        if known.is_none() && taken.len() == max_files {
-            continue;
-        }
-        // One long function must leave room for the others.
-        let share = if piece.is_named { room * 3 / (2 + named).max(4) } else { room * 2 / 5 };
-        let mut cost =
-            piece.definition.qualified_name.len() + 8 + if known.is_none() { file_path.len() + 28 } else { 0 };
-        let mut lines = Vec::new();
-        let mut is_whole = true;
-        for (number, line) in code.shown().filter(|(number, _)| !known.is_some_and(|known| known.contains(number))) {
-            let size = text::source_line(Some(number), line).len();
-            is_whole = cost + size <= left.min(share.max(2_500));
-            if !is_whole {
-                break;
-            }
-            cost += size;
-            lines.push(number);
-        }
-        let is_worth_a_part =
-            (piece.is_named || rank < LEADERS && room > SMALL_BUDGET) && (lines.len() >= 8 || cost > 1_000);
-        if let Some(&last) = lines.last().filter(|_| is_whole || is_worth_a_part) {
-            shown.push(Shown { piece, last_line: if is_whole { *code.lines.end() } else { last } });
-            taken.entry(file_path).or_default().extend(lines);
-            left -= cost;
-        }
-    }
-    shown
 }
 
 fn render(found: &Exploration, shown: &[Shown], options: Options) -> String {
@@ -116,9 +73,9 @@ fn render(found: &Exploration, shown: &[Shown], options: Options) -> String {
     let sections = files.into_iter().map(|file| section(file, options));
 
     let is_covered = |piece: &Piece| {
-        shown.iter().any(|Shown { piece: other, last_line }| {
+        shown.iter().any(|Shown { piece: other, lines, .. }| {
             other.definition.file_path == piece.definition.file_path
-                && (other.definition.line()..=*last_line).contains(&piece.definition.line())
+                && (other.definition.key == piece.definition.key || lines.contains(&piece.definition.line()))
         })
     };
     let rest = found.pieces.iter().filter(|piece| !is_covered(piece));
@@ -126,7 +83,7 @@ fn render(found: &Exploration, shown: &[Shown], options: Options) -> String {
         rest.map(|Piece { definition, .. }| format!("{}-{}", text::mention(definition), definition.span.end_line));
     let rest = match shown {
         [] => lines_of(["Places only; `node` shows one:".to_owned()].into_iter().chain(rest.take(12))),
-        _ => labelled("Not shown (`node` shows one)", list(rest, 6)),
+        _ => labelled("Not shown (`node` shows one)", list(rest, 5)),
     };
     paragraphs([lines_of(head)].into_iter().chain(sections).chain([rest]))
 }
@@ -136,10 +93,10 @@ fn section(mut file: Vec<&Shown>, options: Options) -> String {
     let mut lines = BTreeMap::new();
     let (mut names, mut folds) = (Vec::new(), Vec::new());
     let mut previous_owner = "";
-    for Shown { piece: Piece { definition, code, .. }, last_line } in &file {
+    for Shown { piece: Piece { definition, code, .. }, lines: numbers, is_whole } in &file {
         let Some(code) = code else { continue };
-        lines.extend(code.shown().take_while(|(number, _)| number <= last_line));
-        let fold = code.folded.iter().filter(|fold| fold.start() <= last_line);
+        lines.extend(numbers.iter().filter_map(|&number| Some((number, code.source.line(number)?))));
+        let fold = code.folded.iter().filter(|fold| numbers.contains(&(fold.start() - 1)));
         folds.extend(fold.map(|fold| format!("{}-{}", fold.start(), fold.end())));
         // A run of members names their type once.
         let owner = definition.qualified_name.strip_suffix(&definition.name).unwrap_or_default();
@@ -148,8 +105,12 @@ fn section(mut file: Vec<&Shown>, options: Options) -> String {
         } else {
             definition.label()
         };
-        let end = definition.span.end_line;
-        names.push(if *last_line < end { format!("{name} (goes on to {end})") } else { name });
+        let (start, end) = (definition.line(), definition.span.end_line);
+        names.push(if *is_whole && *code.lines.end() >= end {
+            name
+        } else {
+            format!("{name} (part of {start}-{end})")
+        });
     }
     let folds = if folds.is_empty() { String::new() } else { format!(" (doc folded: {})", folds.join(", ")) };
     let mut code = String::new();

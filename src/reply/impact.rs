@@ -159,7 +159,7 @@ fn chain_text(chain: &[Definition]) -> String {
 /// `tests/test_cart.py (uses it: test_add +2)`.
 fn test_line(tests: &[&Test]) -> String {
     // A file with a test that surely comes near needs no second reason.
-    let is_near = matches!(&tests[0].reason, Reason::Reaches(chain) if chain.len() <= 1);
+    let is_near = matches!(&tests[0].reason, Reason::Reaches(chain, _) if chain.len() <= 1);
     let reasons = tests.iter().take(if is_near { 1 } else { 2 }).map(|Test { definition, reason: why, count }| {
         let name = if definition.kind == NodeKind::File { String::new() } else { format!(": {}", definition.label()) };
         let more = if *count > 1 { format!(" +{}", count - 1) } else { String::new() };
@@ -170,7 +170,14 @@ fn test_line(tests: &[&Test]) -> String {
 
 fn reason(reason: &Reason) -> String {
     match reason {
-        Reason::Reaches(chain) => chain.last().map_or("uses it".to_owned(), |via| format!("through {}", via.label())),
+        Reason::Reaches(chain, rule) => {
+            let way = match chain.last() {
+                Some(route) if route.kind == NodeKind::Route => format!("requests {}", route.name),
+                Some(via) => format!("through {}", via.label()),
+                None => "uses it".to_owned(),
+            };
+            way + &rule.map(|rule| format!(" [inferred: {rule}]")).unwrap_or_default()
+        }
         Reason::MayCall(target) => format!("possible, by a call named {}", target.name),
         Reason::UsesTypeOf(method) => format!("possible, through {}", method.label()),
     }

@@ -11,4 +11,6 @@ pub mod neighbours;
 pub mod notice;
 pub mod status;
 pub mod text;
+
+mod packing;
 pub mod trace;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::json::{self, reference};
 use super::text::{self, count, labelled, lines_of, list, paragraphs, places};
-use crate::model::{Doubt, EdgeKind};
+use crate::model::{Doubt, EdgeKind, NodeKind};
 use crate::query::neighbours::{
     Answer, Direction, MAX_DETAILED, MAX_QUOTED, Neighbour, Neighbours, Onward, Options, Site,
 };
@@ -71,9 +71,10 @@ pub fn summary(answer: &Answer, direction: Direction) -> String {
         let neighbours = answer.neighbours.iter().filter(move |neighbour| is_apart(neighbour) == in_tests);
         neighbours.flat_map(|neighbour| &neighbour.sites)
     };
-    let references = sites(false).filter(|site| site.found.edge.kind == EdgeKind::References).count();
+    let handlings = sites(false).filter(|site| site.found.is_handling(&answer.definition)).count();
+    let references = sites(false).filter(|site| site.found.edge.kind == EdgeKind::References).count() - handlings;
     let overrides = sites(false).filter(|site| site.is_dispatch()).count();
-    let calls = sites(false).count() - references - overrides;
+    let calls = sites(false).count() - handlings - references - overrides;
     let counted = |number: usize, words: String| (number > 0).then_some(words);
     let mut bases = Vec::from_iter(sites(false).chain(sites(true)).filter_map(|site| site.found.through.as_ref()));
     let mut seen = FxHashSet::default();
@@ -82,6 +83,7 @@ pub fn summary(answer: &Answer, direction: Direction) -> String {
     let parts = Vec::from_iter(
         [
             counted(calls, count(calls, "call")),
+            counted(handlings, count(handlings, if direction == Direction::Callers { "route" } else { "handler" })),
             counted(references, count(references, "reference")),
             counted(overrides, count(overrides, "override")),
             counted(possible, format!("{possible} possible")),
@@ -93,7 +95,15 @@ pub fn summary(answer: &Answer, direction: Direction) -> String {
     );
     match direction {
         _ if !parts.is_empty() => parts.join(", "),
+        Direction::Callers
+            if answer.definition.name.contains(char::is_alphabetic) && answer.definition.name.starts_with('[') =>
+        {
+            let key = answer.definition.name.trim_matches(['[', ']']);
+            format!("calls by a computed key are not followed; ask for the callers of `{key}`")
+        }
         Direction::Callers if !answer.mentions.is_empty() => "no call found, but other uses".to_owned(),
+        Direction::Callers if answer.definition.kind == NodeKind::Route => "no request found in the project".to_owned(),
+        Direction::Callees if answer.definition.kind == NodeKind::Route => "its handler is not known".to_owned(),
         Direction::Callers if answer.definition.decorators.is_empty() => "no call found in the project".to_owned(),
         Direction::Callers => "no call found in the project, but its decorator may arrange one".to_owned(),
         Direction::Callees if answer.definition.kind.is_class_like() => "ask about one of its members".to_owned(),

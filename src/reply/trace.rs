@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::json;
 use super::neighbours::{mention, possible_line};
 use super::text::{self, labelled, lines_of, list, paragraphs};
-use crate::model::EdgeKind;
+use crate::model::{EdgeKind, NodeKind};
 use crate::query::neighbours::Answer;
 use crate::query::trace::{Hop, MAX_SYMBOLS, Trace};
 
@@ -36,7 +36,12 @@ fn path(trace: &Trace, has_code: bool) -> String {
 /// How the hop before leads to this one.
 fn step(hop: &Hop) -> String {
     let Some((edge, text)) = &hop.call else { return String::new() };
-    let relation = if edge.kind == EdgeKind::Calls { "calls" } else { edge.kind.as_str() };
+    let relation = match edge.kind {
+        EdgeKind::Calls if hop.definition.kind == NodeKind::Route => "requests",
+        // A path follows no other reference than a route's.
+        EdgeKind::References => "is handled by",
+        kind => kind.as_str(),
+    };
     let inferred = edge.rule.map(|rule| format!(" [inferred: {rule}]")).unwrap_or_default();
     let line = edge.at.map(|at| format!(" at line {}", at.line)).unwrap_or_default();
     let text = text.as_ref().map(|text| format!(": {text}")).unwrap_or_default();
@@ -56,7 +61,8 @@ fn no_path(trace: &Trace) -> String {
 }
 
 fn callees(answer: &Answer, most: usize) -> String {
-    let called = answer.neighbours.iter().filter(|neighbour| neighbour.is_called());
+    let called =
+        answer.neighbours.iter().filter(|neighbour| neighbour.is_called() || answer.definition.kind == NodeKind::Route);
     let label = format!("{} calls", answer.definition.label());
     labelled(&label, list(called.map(mention), most))
 }

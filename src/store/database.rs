@@ -97,6 +97,12 @@ impl Database {
 
     /// Also tells whether the connection will see later writes.
     fn connect_reader(&self) -> Result<(Connection, bool)> {
+        let (connection, is_live) = self.open_for_reading()?;
+        super::occurrences::register(&connection)?;
+        Ok((connection, is_live))
+    }
+
+    fn open_for_reading(&self) -> Result<(Connection, bool)> {
         // Only a connection that may write removes the log when it is the last to close.
         let access =
             if self.is_read_only { OpenFlags::SQLITE_OPEN_READ_ONLY } else { OpenFlags::SQLITE_OPEN_READ_WRITE };

@@ -3,6 +3,7 @@
 mod database;
 mod errors;
 mod meta;
+mod occurrences;
 mod read;
 mod rows;
 mod schema;
@@ -12,6 +13,7 @@ mod writer;
 pub use database::{DATABASE_FILE, Database, Reader, Session};
 pub use errors::damaged;
 pub use meta::{BuildInfo, FORMAT};
+pub use occurrences::Occurrences;
 pub use read::{Column, FileLink, Phrase, PossibleUse, Stats};
 pub use rows::{FileRow, ResolutionRows, SymbolRow, UnitBlob};
 pub use state::StoredFile;

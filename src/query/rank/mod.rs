@@ -1,23 +1,26 @@
 //! From a task's text to the symbols that it is most likely about.
 //!
-//! Three kinds of evidence add up: the words of the task in a symbol's name, doc and body (BM25); a name that the
-//! task spells out, which is the strongest when it is written as code; and edges from other good matches.
+//! Three kinds of evidence add up: the words of the task in a symbol's name, doc and body; a name or a place that the
+//! task spells out, which is the strongest when it is written as code; and nearness to other good matches.
 
+mod spread;
 mod task;
+mod text;
+
+use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
 
 use self::task::{Mention, Task};
+use self::text::TextMatch;
+pub use self::text::Vocabulary;
 use super::standing::{Standing, is_test};
-use super::walk::{self, Direction};
-use crate::model::{EdgeKind, Node, NodeKey, NodeKind, Result, path, words};
+use crate::model::{Node, NodeKey, NodeKind, Result, path, words};
 use crate::scan::Config;
 use crate::store::Reader;
 
-/// What a word counts for in a symbol's name, in its qualifier, path, signature and doc, and in its body.
-const COLUMN_WEIGHTS: [f64; 3] = [5.0, 1.5, 1.0];
 /// How many of the best text matches are judged further. Tests often outnumber the product among them.
-const SHORTLIST: usize = 600;
+const SHORTLIST: usize = 1_000;
 /// What an identifier adds to its only definition, where the best text match has 1.
 const IDENTIFIER: f64 = 1.0;
 /// The same for a plain word that happens to be a name, such as `request`.
@@ -26,9 +29,8 @@ const PLAIN_NAME: f64 = 0.15;
 const NAMED_PLACE: f64 = 0.2;
 /// An identifier with more definitions than this does not pick any one of them.
 const MAX_NAMESAKES: usize = 3;
-/// How many of the best matches pass a share of their score to their callers and callees, and what share.
-const SEEDS: usize = 6;
-const NEIGHBOUR_SHARE: f64 = 0.15;
+/// How many of the best matches must hold most of the task's words between them, for the answer to be confident.
+const WITNESSES: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct Ranked {
@@ -37,14 +39,17 @@ pub struct Ranked {
     pub score: f64,
     /// The task spells its name as code, and few others have that name. An answer must not drop it.
     pub is_named: bool,
+    /// It has evidence of its own, and does not owe all its score to its neighbours.
+    pub is_match: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Ranking {
     /// The named ones first, then by score, path and position.
     pub nodes: Vec<Ranked>,
-    /// Whether a symbol was named, or the best match has a good share of the task's words.
+    /// Whether a symbol was named, or the best matches have a good share of the task's words.
     pub is_confident: bool,
+    pub vocabulary: Vocabulary,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -73,42 +78,29 @@ pub fn rank(reader: &Reader, config: &Config, text: &str, options: &RankOptions)
     let mut task = Task::read(text);
     task.mentions.extend(options.seed_names.iter().map(|name| Mention { text: name.clone(), is_code: true }));
     let standing = Standing::load(reader, config)?;
-    let mut ranker = Ranker { reader, options, standing, task: &task, candidates: FxHashMap::default() };
+    let mut ranker =
+        Ranker { reader, options, standing, task: &task, candidates: <_>::default(), calls: <_>::default() };
 
-    let matches = text_matches(reader, &task)?;
+    let (matches, vocabulary) = text::matches(reader, &task)?;
     ranker.weigh_text(&matches)?;
     for mention in &task.mentions {
         ranker.weigh_mention(mention)?;
     }
-    ranker.weigh_neighbours()?;
-
-    let mut nodes: Vec<Ranked> = ranker.best(options.limit).into_iter().cloned().collect();
-    let top = nodes.iter().map(|ranked| ranked.score).fold(f64::MIN_POSITIVE, f64::max);
-    nodes.iter_mut().for_each(|ranked| ranked.score /= top);
-    let is_confident = nodes.first().is_some_and(|best| {
-        let terms = matches.get(&best.node.key).map_or(0, |found| found.terms);
-        best.is_named || terms >= 4 || 2 * terms > task.terms.len()
-    });
-    Ok(Ranking { nodes, is_confident })
-}
-
-#[derive(Default)]
-struct TextMatch {
-    score: f64,
-    terms: usize,
-}
-
-/// BM25 is a sum over terms, so each is searched alone. That lets it have a weight, and shows how many a node has.
-fn text_matches(reader: &Reader, task: &Task) -> Result<FxHashMap<NodeKey, TextMatch>> {
-    let mut matches: FxHashMap<NodeKey, TextMatch> = FxHashMap::default();
-    for term in &task.terms {
-        for (key, score) in reader.text_scores(&term.phrases, COLUMN_WEIGHTS)? {
-            let found = matches.entry(key).or_default();
-            found.score += term.weight * score;
-            found.terms += 1;
-        }
+    for (file_path, line) in &task.places {
+        ranker.weigh_place(file_path, *line)?;
     }
-    Ok(matches)
+    let witnesses = ranker.best(WITNESSES);
+    let terms = witnesses.iter().filter_map(|best| matches.get(&best.node.key)).fold(0, |all, found| all | found.terms);
+    let terms = terms.count_ones() as usize;
+    let is_confident = witnesses.iter().any(|best| best.is_named) || terms >= 4 || 2 * terms > task.terms.len();
+
+    ranker.candidates.values_mut().for_each(|ranked| ranked.is_match = true);
+    // Scores spread as their squares, so that one good neighbour counts for more than several poor ones.
+    ranker.rescale(|score| score * score);
+    ranker.spread_along_calls()?;
+    ranker.spread_within_types()?;
+    ranker.rescale(f64::sqrt);
+    Ok(Ranking { nodes: ranker.best(options.limit).into_iter().cloned().collect(), is_confident, vocabulary })
 }
 
 struct Ranker<'r> {
@@ -117,13 +109,15 @@ struct Ranker<'r> {
     standing: Standing<'r>,
     task: &'r Task,
     candidates: FxHashMap<NodeKey, Ranked>,
+    calls: spread::Calls,
 }
 
 impl Ranker<'_> {
     fn add(&mut self, node: Node, evidence: f64, is_named: bool) {
         if self.options.allows(node.kind) {
             let score = evidence * self.prior(&node);
-            let ranked = self.candidates.entry(node.key).or_insert(Ranked { node, score: 0.0, is_named });
+            let ranked =
+                self.candidates.entry(node.key).or_insert(Ranked { node, score: 0.0, is_named, is_match: false });
             ranked.score += score;
             ranked.is_named |= is_named;
         }
@@ -133,8 +127,8 @@ impl Ranker<'_> {
     fn prior(&self, node: &Node) -> f64 {
         let of_kind = match node.kind {
             NodeKind::Function | NodeKind::Method | NodeKind::Route | NodeKind::Component => 1.0,
-            kind if kind.is_class_like() => 0.8,
-            _ => 0.55,
+            kind if kind.is_class_like() => 0.6,
+            _ => 0.5,
         };
         let of_place = match is_test(node) {
             true if self.task.is_about_tests => 0.8,
@@ -156,8 +150,36 @@ impl Ranker<'_> {
             let evidence = matches[&node.key].score;
             self.add(node, evidence, false);
         }
+        self.rescale(|score| score);
+        Ok(())
+    }
+
+    /// Gives the best a score of 1, and bends the others by a curve.
+    fn rescale(&mut self, curve: fn(f64) -> f64) {
         let top = self.candidates.values().map(|ranked| ranked.score).fold(f64::MIN_POSITIVE, f64::max);
-        self.candidates.values_mut().for_each(|ranked| ranked.score /= top);
+        self.candidates.values_mut().for_each(|ranked| ranked.score = curve(ranked.score / top));
+    }
+
+    /// A trace gives a path as another machine has it, or only the file's name.
+    fn weigh_place(&mut self, written: &str, line: u32) -> Result<()> {
+        let ends_with =
+            |long: &str, short: &str| long.rsplit('/').zip(short.rsplit('/')).take_while(|(a, b)| a == b).count();
+        let mut files = self.reader.nodes_named(path::file_name(written))?;
+        files.retain(|file| file.kind == NodeKind::File);
+        let longest = files.iter().map(|file| ends_with(written, &file.file_path)).max().unwrap_or(0);
+        // A frame in a dependency may share its file's name with ours, but hardly its folder too.
+        files.retain(|file| {
+            let needed = written.split('/').count().min(file.file_path.split('/').count()).min(2);
+            ends_with(written, &file.file_path) == longest.max(needed)
+        });
+        for file in files.iter().filter(|_| files.len() <= MAX_NAMESAKES) {
+            let mut around = self.reader.nodes_in_file(&file.file_path)?;
+            around.retain(|node| {
+                self.options.allows(node.kind) && (node.span.start_line..=node.span.end_line).contains(&line)
+            });
+            let innermost = around.into_iter().max_by_key(|node| (node.kind.is_callable(), node.span.start_line));
+            innermost.into_iter().for_each(|node| self.add(node, IDENTIFIER, true));
+        }
         Ok(())
     }
 
@@ -214,33 +236,17 @@ impl Ranker<'_> {
         Ok(())
     }
 
-    /// The answer to "how does this work" is a chain of calls, so a match beside a better one gains from it.
-    fn weigh_neighbours(&mut self) -> Result<()> {
-        let seeds: Vec<_> = self.best(SEEDS).iter().map(|seed| (seed.node.key, seed.score.min(1.0))).collect();
-        for (seed, score) in seeds {
-            for direction in [Direction::Outgoing, Direction::Incoming] {
-                let steps = walk::steps(self.reader, seed, direction, &[EdgeKind::Calls, EdgeKind::Overrides])?;
-                let mut keys: Vec<_> = steps.into_iter().map(|(far, _)| far).filter(|&far| far != seed).collect();
-                keys.sort_unstable();
-                keys.dedup();
-                // To be one of a hundred callers says little.
-                let evidence = score * NEIGHBOUR_SHARE * (8.0 / keys.len() as f64).min(1.0);
-                keys.retain(|key| self.candidates.contains_key(key));
-                self.reader.nodes(keys)?.into_iter().for_each(|node| self.add(node, evidence, false));
-            }
-        }
-        Ok(())
-    }
-
     fn best(&self, limit: usize) -> Vec<&Ranked> {
         let mut best: Vec<&Ranked> = self.candidates.values().collect();
-        best.sort_unstable_by(|a, b| {
-            let by_evidence = b.is_named.cmp(&a.is_named).then(b.score.total_cmp(&a.score));
-            by_evidence.then_with(|| place(&a.node).cmp(&place(&b.node)))
-        });
+        best.sort_unstable_by(|a, b| by_rank(a, b));
         best.truncate(limit);
         best
     }
+}
+
+fn by_rank(a: &Ranked, b: &Ranked) -> Ordering {
+    let by_evidence = b.is_named.cmp(&a.is_named).then(b.score.total_cmp(&a.score));
+    by_evidence.then_with(|| place(&a.node).cmp(&place(&b.node)))
 }
 
 fn place(node: &Node) -> (&str, u32, u32, &str) {

@@ -1,5 +1,8 @@
 //! What a task's text offers as evidence: identifiers, paths, quotations and plain words.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::model::words;
@@ -11,7 +14,11 @@ const MAX_TERMS: usize = 64;
 #[derive(Debug, Default)]
 pub struct Task {
     pub mentions: Vec<Mention>,
+    /// The paths with a line number, as a stack trace has them.
+    pub places: Vec<(String, u32)>,
     pub terms: Vec<Term>,
+    /// The acronyms that runs of its words would make, as code says `csrf` for "cross-site request forgery".
+    pub acronyms: Vec<Acronym>,
     pub is_about_tests: bool,
 }
 
@@ -30,11 +37,18 @@ pub struct Term {
     pub weight: f64,
 }
 
+#[derive(Debug)]
+pub struct Acronym {
+    pub short: Phrase,
+    pub spelt_out: Phrase,
+}
+
 impl Task {
     pub fn read(text: &str) -> Task {
         let mut task = Task::default();
         let stemmer = Stemmer::create(Algorithm::English);
         let found: Vec<_> = tokens(text).take(16 * MAX_TERMS).collect();
+        task.places = places(text);
         for &(text, is_marked) in &found {
             let parts = words::for_query(text);
             let is_compound = text.contains(['_', '$']) || (parts.len() > 1 && text.is_ascii() && !text.contains('-'));
@@ -44,13 +58,16 @@ impl Task {
                 task.add_mention(Mention { text: text.to_owned(), is_code });
             }
             if parts.len() > 1 {
-                task.add_term(Phrase::exact(text), 1.0);
+                task.add_term(Phrase::exact(text), (parts.len() as f64 / 2.0).clamp(1.0, 2.0));
             }
             // A script without spaces gives a word for each character, and it takes two of them to mean something.
             for pair in parts.windows(2).filter(|pair| pair.iter().all(|word| is_lone_character(word))) {
                 task.add_term(Phrase::exact(&pair.join(" ")), 1.0);
             }
-            for word in parts.iter().filter(|word| found.len() == 1 || !is_common(word)) {
+            // The digits of `sha256` mean something only there.
+            let is_filler =
+                |word: &str| is_common(word) || is_compound && word.bytes().all(|byte| byte.is_ascii_digit());
+            for word in parts.iter().filter(|word| found.len() == 1 || !is_filler(word)) {
                 task.is_about_tests |= matches!(word.as_str(), "test" | "tests" | "spec" | "specs");
                 // The parts of an identifier were already counted together.
                 task.add_term(forms(word, &stemmer), if is_compound { 0.6 } else { 1.0 });
@@ -59,6 +76,8 @@ impl Task {
         for quotation in text.split(['"', '“', '”']).skip(1).step_by(2) {
             task.add_term(Phrase::exact(quotation).filter(|phrase| phrase.words().len() > 1), 1.5);
         }
+        let words = Vec::from_iter(found.iter().flat_map(|(text, _)| words::for_query(text)));
+        task.acronyms = acronyms(&words, &stemmer);
         task
     }
 
@@ -80,6 +99,17 @@ impl Task {
     }
 }
 
+/// `a/b.js:12:5`, `B.java:12`, `File "a/b.py", line 12`, `b.php(12)` and `b.cs:line 12`.
+fn places(text: &str) -> Vec<(String, u32)> {
+    static PLACE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"([^\x00- "'`(:]+\.[A-Za-z][A-Za-z0-9]*)(?:"?,? (?:on )?line |:line |:|\(|#L)([0-9]+)"#)
+            .expect("it is valid")
+    });
+    let found =
+        PLACE.captures_iter(text).filter_map(|found| Some((found[1].replace('\\', "/"), found[2].parse().ok()?)));
+    found.take(MAX_TERMS).collect()
+}
+
 /// Words, qualified names and paths, each with whether backticks or a call's bracket mark it as code.
 fn tokens(text: &str) -> impl Iterator<Item = (&str, bool)> {
     let joins = |character| matches!(character, '.' | ':' | '/' | '#' | '-' | '>');
@@ -89,6 +119,19 @@ fn tokens(text: &str) -> impl Iterator<Item = (&str, bool)> {
         let token = piece.trim_end_matches(ends).trim_matches(joins);
         (!token.is_empty()).then(|| (token, piece.ends_with(['`', '('])))
     })
+}
+
+fn acronyms(words: &[String], stemmer: &Stemmer) -> Vec<Acronym> {
+    let is_plain = |word: &String| !is_common(word) && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    let runs = (3..=5).flat_map(|length| words.windows(length)).filter(|run| run.iter().all(is_plain));
+    let acronym = |run: &[String]| {
+        let (last, leading) = run.split_last()?;
+        Some(Acronym {
+            short: Phrase::exact(&String::from_iter(run.iter().map(|word| &word[..1])))?,
+            spelt_out: Phrase::prefix(&format!("{} {}", leading.join(" "), stemmer.stem(last).trim_end_matches('i')))?,
+        })
+    };
+    runs.filter_map(acronym).take(MAX_TERMS).collect()
 }
 
 /// The index holds words as written, so a word's inflections are found as the words that start with its stem.

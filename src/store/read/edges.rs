@@ -4,7 +4,7 @@ use rusqlite::{Row, params};
 use serde::Serialize;
 
 use super::{mask, optional_variant, variant};
-use crate::model::{Edge, EdgeKind, NodeKey, Position, Result, Rule};
+use crate::model::{Edge, EdgeKind, NodeKey, NodeKind, Position, Result, Rule};
 use crate::store::Reader;
 
 /// The edges, `contains` aside, that lead from one file to another.
@@ -54,6 +54,25 @@ impl Reader<'_> {
              ORDER BY f.path, coalesce(l.line, s.start_line), l.col, l.kind, s.start_line, s.start_column, s.id"
         );
         self.rows(&sql, params![target.0, kind_mask(kinds)], read_edge)
+    }
+
+    /// The other nodes that a node calls, or a route's handlers: each once, in no order.
+    pub fn callee_keys(&self, source: NodeKey) -> Result<Vec<NodeKey>> {
+        self.joined_by_calls(source, "source", "target")
+    }
+
+    /// The other nodes that call a node, and the routes that it handles: each once, in no order.
+    pub fn caller_keys(&self, target: NodeKey) -> Result<Vec<NodeKey>> {
+        self.joined_by_calls(target, "target", "source")
+    }
+
+    fn joined_by_calls(&self, key: NodeKey, near: &str, far: &str) -> Result<Vec<NodeKey>> {
+        let sql = format!(
+            "SELECT DISTINCT l.{far} FROM links l WHERE l.{near} = ?1 AND l.{far} <> ?1
+             AND (l.kind = ?2 OR l.kind = ?3 AND (SELECT kind FROM symbols WHERE key = l.source) = ?4)"
+        );
+        let params = params![key.0, EdgeKind::Calls as u8, EdgeKind::References as u8, NodeKind::Route as u8];
+        self.rows(&sql, params, |row| row.get(0).map(NodeKey))
     }
 
     /// The other files that any edge but `contains` leads to from this one.

@@ -3,7 +3,7 @@
 use rusqlite::params;
 
 use crate::model::{Node, NodeKey, Result, words};
-use crate::store::Reader;
+use crate::store::{Occurrences, Reader};
 
 /// A part of a symbol that text search knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +66,18 @@ impl Reader<'_> {
         };
         let expression = format!("{column}: ({})", any_of(phrases));
         self.nodes_where("s.key IN (SELECT rowid FROM words WHERE words MATCH ?)", [expression])
+    }
+
+    /// Every node that has any of the phrases, in no order.
+    pub fn occurrences(&self, phrases: &[Phrase]) -> Result<Vec<(NodeKey, Occurrences)>> {
+        let sql = "SELECT rowid, occurrences(words) FROM words WHERE words MATCH ?";
+        self.rows(sql, [any_of(phrases)], |row| Ok((NodeKey(row.get(0)?), row.get(1)?)))
+    }
+
+    /// How many nodes a search looks through.
+    pub fn searchable_count(&self) -> Result<u32> {
+        let sql = "SELECT coalesce(sum(node_count), 0) FROM sources";
+        Ok(self.connection.prepare_cached(sql)?.query_row([], |row| row.get(0))?)
     }
 
     /// Every node that has any of the phrases, with its BM25 score, in no order. Higher is better.
