@@ -48,9 +48,11 @@ static SEMANTICS: Semantics = Semantics {
 };
 
 /// Every branch of an `#if` is code, and the grammar allows the directives in few of the places that Swift does.
-/// Nor does it read `~` before the first item of an array.
+/// Nor does it read `~` before the first item of an array, and after `try?` it takes an `if`'s body for a closure.
 fn mask(text: &str) -> String {
     let is_directive = |line: &str| ["#if", "#else", "#endif"].iter().any(|word| line.trim_start().starts_with(word));
-    let mask = |line: &str| if is_directive(line) { " ".repeat(line.len()) } else { line.replace("[~", "[ ") };
+    let mask = |line: &str| {
+        if is_directive(line) { " ".repeat(line.len()) } else { line.replace("[~", "[ ").replace("= try? ", "=      ") }
+    };
     text.split('\n').map(mask).collect::<Vec<_>>().join("\n")
 }
