@@ -246,6 +246,41 @@ export interface Context {
   imports: Node[];
 }
 
+export type ListedSymbol = Pick<Node, 'name' | 'kind' | 'filePath' | 'startLine'>;
+export type ListedDefinition = ListedSymbol & Pick<Node, 'id' | 'qualifiedName' | 'language'>;
+
+/** A use, with the symbol that holds it. */
+export interface SymbolReference extends ListedSymbol {
+  line: number;
+  relation: EdgeKind;
+  confidence: 'certain' | 'possible';
+  text?: string;
+  /** The base method that the site names. */
+  through?: string;
+  inferredBy?: string;
+}
+
+export interface References {
+  symbol: string;
+  ambiguous: boolean;
+  definitions: { definition: ListedDefinition; references: SymbolReference[]; total: number; possibleTotal: number }[];
+}
+
+export interface Dependencies {
+  file: string;
+  uses: { files: { path: string; depth: number; via?: string }[]; total: number };
+  usedBy: Dependencies['uses'];
+}
+
+export interface Todo {
+  tag: string;
+  text: string;
+  filePath: string;
+  line: number;
+  /** The symbol around it. */
+  symbol?: string;
+}
+
 /** Counts of one node's edges. */
 export interface NodeMetrics {
   incomingEdgeCount: number;
@@ -598,6 +633,20 @@ export class CodeGraph {
   findCircularDependencies(): string[][];
   /** The functions, methods and classes (or `kinds`) that are not exported, and that no edge or possible call reaches. */
   findDeadCode(kinds?: readonly NodeKind[]): Node[];
+  /** Every use of each definition of a name, as `codegraph refs --json` gives them. */
+  getReferences(
+    symbol: string,
+    options?: { file?: string; relation?: EdgeKind; certain?: boolean; limit?: number },
+  ): Promise<References>;
+  /** The files that a file uses and those that use it, as `codegraph deps --json` gives them. */
+  getDependencies(path: string, options?: { depth?: number; limit?: number }): Promise<Dependencies>;
+  /** The tagged comments, as `codegraph todos --json` gives them. */
+  getTodos(options?: { dir?: string; tag?: string; limit?: number }): Promise<{ todos: Todo[]; total: number }>;
+  /** The code that is safe to call unused, as `codegraph dead --json` gives it. Stricter than `findDeadCode`. */
+  getDeadCode(options?: {
+    dir?: string;
+    limit?: number;
+  }): Promise<Record<'unused' | 'onlyTested' | 'unusedExports', { symbols: ListedDefinition[]; total: number }>>;
 
   /** A node's whole lines from disk, without a final newline. */
   getCode(id: string): Promise<string | null>;

@@ -310,6 +310,26 @@ class CodeGraph extends CompatMethods {
     return this.#session.read('deadCode', { kinds });
   }
 
+  /** @type {Api['getReferences']} */
+  getReferences(symbol, options) {
+    return this.#session.job('references', { symbol, options });
+  }
+
+  /** @type {Api['getDependencies']} */
+  getDependencies(path, options) {
+    return this.#session.job('dependencies', { path, options });
+  }
+
+  /** @type {Api['getTodos']} */
+  getTodos(options) {
+    return this.#session.job('todos', { options });
+  }
+
+  /** @type {Api['getDeadCode']} */
+  getDeadCode(options) {
+    return this.#session.job('dead', { options });
+  }
+
   // Code and context
 
   /** @type {Api['getCode']} */

@@ -8,6 +8,7 @@ use strum::VariantArray;
 
 use super::install::{Install, Uninstall};
 use super::skills::Skills;
+use super::upkeep::{Dead, Deps, Refs, Todos};
 use crate::agents::TAGLINE;
 use crate::model::NodeKind;
 use crate::reply::files::Layout;
@@ -97,6 +98,18 @@ pub enum Command {
     /// Show what a change to a symbol affects, and which tests to run
     #[command(after_help = "Example:\n  codegraph impact Cart.apply_coupon --depth 3")]
     Impact(Impact),
+    /// List every use of a symbol: calls, imports, subtypes and mentions
+    #[command(after_help = "Example:\n  codegraph refs Cart --relation imports")]
+    Refs(Refs),
+    /// List the files that a file uses, and those that use it
+    #[command(after_help = "Example:\n  codegraph deps shop/cart.py --depth 2")]
+    Deps(Deps),
+    /// List the comments tagged TODO, FIXME and the like
+    #[command(after_help = "Example:\n  codegraph todos shop --tag FIXME")]
+    Todos(Todos),
+    /// List the code that nothing in the project uses
+    #[command(after_help = "Example:\n  codegraph dead shop")]
+    Dead(Dead),
     /// List the test files that depend on changed files
     #[command(after_help = "Examples:
   codegraph affected shop/cart.py
@@ -438,7 +451,7 @@ pub struct Upgrade {
     pub force: bool,
 }
 
-fn count(text: &str) -> Result<usize, &'static str> {
+pub(super) fn count(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&count| count > 0).ok_or("expected a whole number, 1 or more")
 }
 

@@ -10,6 +10,7 @@ mod prompts;
 mod questions;
 mod skills;
 mod terminal;
+mod upkeep;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
@@ -83,6 +84,10 @@ fn dispatch(session: &Session, command: Option<Command>) -> Result<()> {
         Command::Callees(args) => questions::neighbours(session, &args, Direction::Callees),
         Command::Trace(args) => questions::trace(session, &args),
         Command::Impact(args) => questions::impact(session, &args),
+        Command::Refs(args) => upkeep::refs(session, &args),
+        Command::Deps(args) => upkeep::deps(session, &args),
+        Command::Todos(args) => upkeep::todos(session, &args),
+        Command::Dead(args) => upkeep::dead(session, &args),
         Command::Affected(args) => questions::affected(session, &args),
         Command::Context(args) => questions::context(session, &args),
         Command::Files(args) => questions::files(session, &args),
@@ -110,6 +115,10 @@ fn wants_json(command: &Command) -> bool {
         Command::Callers(args) | Command::Callees(args) => args.json,
         Command::Trace(args) => args.json,
         Command::Impact(args) => args.json,
+        Command::Refs(args) => args.listing.json,
+        Command::Deps(args) => args.listing.json,
+        Command::Todos(args) => args.listing.json,
+        Command::Dead(args) => args.listing.json,
         Command::Affected(args) => args.json,
         Command::Context(args) => args.format == ContextFormat::Json,
         Command::Files(args) => args.json,

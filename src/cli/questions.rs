@@ -21,14 +21,14 @@ use crate::reply::text::{self, count, lines_of, list, paragraphs};
 use crate::reply::{self, notice};
 
 /// A project that is ready for a question, and the form that the answer takes.
-struct Asking<'s> {
+pub(super) struct Asking<'s> {
     session: &'s Session,
     project: Project,
     wants_json: bool,
 }
 
 impl<'s> Asking<'s> {
-    fn new(session: &'s Session, path: Option<&Path>, wants_json: bool) -> Result<Asking<'s>> {
+    pub fn new(session: &'s Session, path: Option<&Path>, wants_json: bool) -> Result<Asking<'s>> {
         let start = start(path)?;
         let project = session.open(&start)?;
         if let Some(mismatch) = worktree_mismatch(&start, project.root()) {
@@ -40,12 +40,12 @@ impl<'s> Asking<'s> {
         Ok(Asking { session, project, wants_json })
     }
 
-    fn survey<T>(&self, question: impl FnOnce(&Survey) -> Result<T>) -> Result<T> {
+    pub fn survey<T>(&self, question: impl FnOnce(&Survey) -> Result<T>) -> Result<T> {
         self.project.survey(|| false, question)
     }
 
     /// Prints an answer in the form that was asked for. An unknown name or file is an answer too.
-    fn print<T>(
+    pub fn print<T>(
         &self,
         found: Result<T>,
         text: impl Fn(&T) -> String,
@@ -72,12 +72,12 @@ impl<'s> Asking<'s> {
     }
 }
 
-fn wanted(subject: &args::Subject) -> Wanted<'_> {
+pub(super) fn wanted(subject: &args::Subject) -> Wanted<'_> {
     Wanted { file: subject.file.as_deref(), ..Wanted::named(&subject.symbol) }
 }
 
 /// Under `--strict`, anything but one definition is a failure.
-fn check_strict<T>(subject: &args::Subject, found: &Result<T>, lookup: fn(&T) -> &Lookup) -> Result<()> {
+pub(super) fn check_strict<T>(subject: &args::Subject, found: &Result<T>, lookup: fn(&T) -> &Lookup) -> Result<()> {
     match found {
         _ if !subject.strict => Ok(()),
         Ok(found) => lookup(found).ambiguity().map_or(Ok(()), Err),

@@ -38,6 +38,8 @@ pub struct Extraction {
     pub symbols: Vec<Symbol>,
     pub facts: Facts,
     pub problems: Vec<Problem>,
+    /// The bytes of each comment, in order.
+    pub comments: Vec<std::ops::Range<usize>>,
 }
 
 /// Cannot fail and reads no other file. Syntax errors are among the problems. Lines end in LF.

@@ -92,7 +92,7 @@ pub(super) fn prepare(
     let mut unit = None;
     if let Some(text) = &text {
         match catch_unwind(AssertUnwindSafe(|| extract(language.syntax, path, text))) {
-            Ok(Extraction { mut symbols, facts, problems }) => {
+            Ok(Extraction { mut symbols, facts, problems, .. }) => {
                 let ids = distinct_ids(&mut symbols);
                 let slots = assign_slots(&ids, previous.as_ref().map(|previous| &previous.slots));
                 let words = search_text(path, text, &symbols, &mut row.words);

@@ -4,14 +4,14 @@ use serde_json::{Value, json};
 
 use super::arguments::{Arguments, Parameter};
 use crate::index::Freshness;
-use crate::model::{NodeKind, Result};
+use crate::model::{Error, NodeKind, Result};
 use crate::project::Project;
 use crate::query::context::{ContextOptions, build_context};
 use crate::query::files::Under;
 use crate::query::lookup::Wanted;
 use crate::query::neighbours::Direction;
 use crate::query::survey::Survey;
-use crate::query::{explore, files, impact, inspect, matches, neighbours, trace};
+use crate::query::{dead, explore, files, impact, inspect, matches, neighbours, references, todos, trace};
 use crate::reply::files::Layout;
 use crate::reply::{self, text};
 
@@ -47,19 +47,16 @@ impl From<String> for Reply {
 }
 
 const KINDS: &[&str] = &["function", "method", "class", "interface", "type", "variable", "route", "component"];
+const MODES: &[&str] = &["name", "todo", "dead"];
+const RELATIONS: &[&str] = &["calls", "all"];
 const MAX_LINE: usize = u32::MAX as usize;
 
 const PROJECT_PATH: Parameter = Parameter::path("projectPath").about("Another project's folder");
 const SYMBOL: Parameter = Parameter::text("symbol").about("name, Class.method or path:line");
 const FILE: Parameter = Parameter::path("file").about("Only the definition in this file");
 const BUDGET: Parameter = Parameter::count("budget", None, reply::inspect::FILE_BUDGET).about("Most bytes");
-const NEIGHBOURS: &[Parameter] = &[
-    SYMBOL.required(),
-    FILE,
-    Parameter::count("limit", Some(neighbours::DEFAULT_LIMIT), 100),
-    Parameter::count("depth", Some(1), neighbours::MAX_DEPTH).about("Hops, as a tree"),
-    BUDGET,
-];
+const LIMIT: Parameter = Parameter::count("limit", Some(neighbours::DEFAULT_LIMIT), 100);
+const DEPTH: Parameter = Parameter::count("depth", Some(1), neighbours::MAX_DEPTH).about("Hops, as a tree");
 
 pub static ALL: &[Tool] = &[
     Tool {
@@ -84,13 +81,26 @@ pub static ALL: &[Tool] = &[
         parameters: &[
             Parameter::text("query").about("Words; may hold path:, lang: and name: filters").required(),
             Parameter::choice("kind", KINDS),
+            Parameter::choice("mode", MODES).about("todo, dead: query is a folder or ."),
             Parameter::count("limit", Some(matches::DEFAULT_LIMIT), 100),
         ],
         run: |Call { arguments, survey, .. }| {
+            let (query, limit) = (arguments.required("query")?, arguments.count("limit"));
+            match arguments.text("mode") {
+                None | Some("name") => {}
+                Some("todo") => {
+                    let found = todos::find(survey, Some(query), None, limit.unwrap_or(todos::DEFAULT_LIMIT))?;
+                    return Ok(reply::upkeep::todos(&found, text::BUDGET).into());
+                }
+                Some("dead") => {
+                    let found = dead::find(survey, Some(query))?;
+                    return Ok(reply::upkeep::dead(&found, limit.unwrap_or(dead::DEFAULT_LIMIT), text::BUDGET).into());
+                }
+                Some(_) => return Err(Error::invalid_input(format!("`mode` must be one of {}", MODES.join(", ")))),
+            }
             let is_alias = arguments.text("kind") == Some("type");
             let kind = if is_alias { Some(NodeKind::TypeAlias) } else { arguments.parsed("kind", KINDS)? };
-            let limit = arguments.count("limit").unwrap_or(matches::DEFAULT_LIMIT);
-            let found = matches::find(survey, arguments.required("query")?, kind, limit)?;
+            let found = matches::find(survey, query, kind, limit.unwrap_or(matches::DEFAULT_LIMIT))?;
             Ok(reply::matches::text(&found, text::BUDGET).into())
         },
     },
@@ -127,14 +137,30 @@ pub static ALL: &[Tool] = &[
         suits: "Who uses a symbol",
         description: "Every call of a symbol, with its line and text. Unlike grep, it tells namesakes apart and \
             takes in calls made through a base class or interface.",
-        parameters: NEIGHBOURS,
-        run: |call| neighbours(call, Direction::Callers),
+        parameters: &[
+            SYMBOL.required(),
+            FILE,
+            LIMIT,
+            DEPTH,
+            Parameter::choice("relation", RELATIONS).about("all: imports and types too"),
+            BUDGET,
+        ],
+        run: |call @ Call { arguments, survey, .. }| match arguments.text("relation") {
+            None | Some("calls") => neighbours(call, Direction::Callers),
+            Some("all") => {
+                let limit = arguments.count("limit").unwrap_or(references::DEFAULT_LIMIT);
+                let options = references::Options { relation: None, is_certain_only: false, limit };
+                let found = references::find(survey, wanted(arguments)?, options)?;
+                Ok(reply::references::text(&found, budget(arguments)).into())
+            }
+            Some(_) => Err(Error::invalid_input(format!("`relation` must be one of {}", RELATIONS.join(", ")))),
+        },
     },
     Tool {
         name: "callees",
         suits: "What a symbol uses",
         description: "What a symbol calls, with where each is defined and the line of each call.",
-        parameters: NEIGHBOURS,
+        parameters: &[SYMBOL.required(), FILE, LIMIT, DEPTH, BUDGET],
         run: |call| neighbours(call, Direction::Callees),
     },
     Tool {

@@ -12,6 +12,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::bridge::{Callback, Code, Count, guarded, message, parse, send, spawn, throwing, to_json};
+use super::lists::ListArguments;
 use super::reads::Read;
 use crate::index::{IndexProgress, IndexResult, Phase, Run, WatchEvent, WatchOptions, WatchState};
 use crate::model::{EdgeKind, Error, ErrorType, NodeKind, Result};
@@ -59,6 +60,20 @@ enum Job {
     },
     Code {
         id: String,
+    },
+    References {
+        symbol: String,
+        options: Option<ListArguments>,
+    },
+    Dependencies {
+        path: String,
+        options: Option<ListArguments>,
+    },
+    Todos {
+        options: Option<ListArguments>,
+    },
+    Dead {
+        options: Option<ListArguments>,
     },
     Relevant {
         query: String,
@@ -254,6 +269,10 @@ impl Shared {
                 let Some(node) = project.read(|reader| reader.node_by_id(&id))? else { return to_json(()) };
                 to_json(project.source(&node.file_path)?.map(|text| context::lines(&text, node.span)))
             }
+            Job::References { symbol, options } => options.unwrap_or_default().references(project, &symbol),
+            Job::Dependencies { path, options } => options.unwrap_or_default().dependencies(project, &path),
+            Job::Todos { options } => options.unwrap_or_default().todos(project),
+            Job::Dead { options } => options.unwrap_or_default().dead(project),
             Job::Relevant { query, options } => {
                 let options = options.unwrap_or_default().into();
                 to_json(project.read(|reader| context::find_relevant(reader, &project.config(), &query, &options))?)

@@ -7,5 +7,6 @@ mod bridge;
 pub mod cli;
 pub mod compat;
 pub mod handle;
+mod lists;
 mod reads;
 pub mod statics;

@@ -1,9 +1,9 @@
 //! The indexed files, by folder and pattern.
 
 use super::glob::Globs;
-use super::lookup::normalize_path;
+use super::lookup::{abbreviate, normalize_path};
 use super::survey::Survey;
-use crate::model::{FileRecord, Result, path};
+use crate::model::{Error, ErrorType, FileRecord, Result, path};
 
 #[derive(Clone, Copy)]
 pub enum Under<'u> {
@@ -38,4 +38,17 @@ pub fn find(survey: &Survey, under: Option<Under>, pattern: Option<&str>) -> Res
         asked.push(pattern.to_owned());
     }
     Ok(Listing { files, total, asked })
+}
+
+/// The files in a folder, or all. A folder with none is unknown, so that a typing error never reads as "none found".
+pub fn in_folder(survey: &Survey, folder: Option<&str>) -> Result<Vec<FileRecord>> {
+    let files = find(survey, folder.map(Under::Folder), None)?.files;
+    match folder {
+        Some(folder) if files.is_empty() => {
+            let error =
+                Error::new(ErrorType::FileNotIndexed, format!("No indexed file is under `{}`", abbreviate(folder)));
+            Err(error.with_action("Give a folder relative to the project's root, or `.` for all."))
+        }
+        _ => Ok(files),
+    }
 }

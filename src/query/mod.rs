@@ -2,6 +2,8 @@
 
 pub mod affected;
 pub mod context;
+pub mod dead;
+pub mod dependencies;
 pub mod excerpt;
 pub mod explore;
 pub mod files;
@@ -12,12 +14,14 @@ pub mod lookup;
 pub mod matches;
 pub mod neighbours;
 pub mod rank;
+pub mod references;
 pub mod search;
 pub mod standing;
 pub mod status;
 pub mod structure;
 pub mod survey;
 pub mod test_search;
+pub mod todos;
 pub mod trace;
 pub mod uses;
 pub mod walk;

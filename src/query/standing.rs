@@ -46,7 +46,9 @@ impl<'c> Standing<'c> {
 
 /// Whether the node lies in a test file, or in a `tests` module beside the code that it tests.
 pub fn is_test(node: &Node) -> bool {
-    path::is_test(&node.file_path) || node.qualified_name.starts_with("tests::") || is_marked_as_test(node)
+    path::is_test(&node.file_path)
+        || ["tests::", "test::"].iter().any(|module| node.qualified_name.starts_with(module))
+        || is_marked_as_test(node)
 }
 
 /// Whether a decorator or attribute makes a function a test, as `#[tokio::test]` and `@Test` do.

@@ -144,6 +144,11 @@ impl<'s> Survey<'s> {
         Ok(source)
     }
 
+    /// A file's text, which is not remembered: for a question that reads every file once.
+    pub fn text(&self, file_path: &str) -> Result<Option<String>> {
+        (self.read_source)(file_path)
+    }
+
     /// The text of the line that holds a site, trimmed, and cut to the part around the site if it is long.
     pub fn site_text(&self, file_path: &str, line: u32, column: u32) -> Result<Option<String>> {
         const WIDTH: usize = 160;

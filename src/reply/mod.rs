@@ -9,8 +9,10 @@ pub mod json;
 pub mod matches;
 pub mod neighbours;
 pub mod notice;
+pub mod references;
 pub mod status;
 pub mod text;
+pub mod upkeep;
 
 mod packing;
 pub mod trace;

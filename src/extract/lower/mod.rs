@@ -132,8 +132,9 @@ pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction
         let message = format!("syntax nested more than {NESTING_LIMIT} deep is not indexed");
         report(ProblemCode::LimitExceeded, message, offset, &lowering.lines);
     }
+    let comments = std::mem::take(&mut lowering.tree.comments);
     let (symbols, facts) = lowering.finish();
-    Extraction { symbols, facts, problems }
+    Extraction { symbols, facts, problems, comments }
 }
 
 impl Frame {

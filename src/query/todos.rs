@@ -1,0 +1,86 @@
+//! The notes that comments leave for later: `TODO`, `FIXME` and their like.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::Serialize;
+
+use super::files;
+use super::survey::{Survey, label};
+use crate::model::{Error, NodeKind, Result};
+use crate::{extract, languages};
+
+pub const TAGS: [&str; 6] = ["TODO", "FIXME", "BUG", "HACK", "XXX", "DEPRECATED"];
+pub const DEFAULT_LIMIT: usize = 100;
+const MAX_TEXT_CHARACTERS: usize = 200;
+
+static TAG: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(&format!(r"(?-u:\b)(?:(?:{})(?-u:\b)|Deprecated:)", TAGS.join("|"))).expect("it is valid")
+});
+
+#[derive(Default, Serialize)]
+pub struct Todos {
+    /// By path and line, as far as the limit.
+    pub todos: Vec<Todo>,
+    pub total: usize,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Todo {
+    pub tag: String,
+    /// From the tag to the end of its line.
+    pub text: String,
+    pub file_path: String,
+    pub line: u32,
+    /// The symbol around it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symbol: Option<String>,
+}
+
+pub fn find(survey: &Survey, folder: Option<&str>, tag: Option<&str>, limit: usize) -> Result<Todos> {
+    if let Some(unknown) = tag.filter(|tag| !TAGS.iter().any(|known| known.eq_ignore_ascii_case(tag))) {
+        let error = Error::invalid_input(format!("there is no tag `{}`", super::lookup::abbreviate(unknown)));
+        return Err(error.with_action(format!("Use one of {}.", TAGS.join(", "))));
+    }
+    let mut found = Todos::default();
+    for file in files::in_folder(survey, folder)? {
+        let Some(text) = survey.text(&file.path)?.filter(|text| TAG.is_match(text)) else { continue };
+        let Some(language) = languages::by_path(&file.path) else { continue };
+        // Only the grammar can tell a comment from a string.
+        let syntax = languages::refine(language, &file.path, &text).syntax;
+        let comments = catch_unwind(AssertUnwindSafe(|| extract::extract(syntax, &file.path, &text).comments));
+        let nodes = survey.reader.nodes_in_file(&file.path)?;
+        let (mut line, mut counted) = (1, 0);
+        for comment in comments.map_err(Error::from_panic)? {
+            let Some(comment_text) = text.get(comment.clone()) else { continue };
+            line += text[counted..comment.start].matches('\n').count() as u32;
+            counted = comment.start;
+            for (line, words) in (line..).zip(comment_text.lines()) {
+                let Some(marked) = TAG.find(words) else { continue };
+                let name = marked.as_str().trim_end_matches(':').to_ascii_uppercase();
+                if tag.is_some_and(|tag| !tag.eq_ignore_ascii_case(&name)) {
+                    continue;
+                }
+                found.total += 1;
+                if found.todos.len() < limit {
+                    let around =
+                        nodes.iter().filter(|node| (node.span.start_line..=node.span.end_line).contains(&line));
+                    let symbol =
+                        around.filter(|node| node.kind != NodeKind::File).max_by_key(|node| node.span.start_line);
+                    let note = words[marked.start()..].trim_end().trim_end_matches("*/").trim_end();
+                    let text = note.chars().take(MAX_TEXT_CHARACTERS).collect();
+                    found.todos.push(Todo {
+                        tag: name,
+                        text,
+                        file_path: file.path.clone(),
+                        line,
+                        symbol: symbol.map(label),
+                    });
+                }
+            }
+        }
+    }
+    Ok(found)
+}
