@@ -234,3 +234,17 @@ test('source cannot close its fence, and a huge line is cut', async () => {
     );
   }
 });
+
+test('an empty answer names what could not be seen', async () => {
+  const cwd = await cli.indexed({
+    'door.py':
+      'class Door:\n    def __enter__(self):\n        pass\n\n\ndef knock():\n    with Door():\n        pass\n',
+    'big.py': `from door import knock\nknock()\n${'# padding\n'.repeat(120_000)}`,
+  });
+  has(await cli.ok(['callers', 'knock'], { cwd }), 'Not read, so their calls are unknown: big.py');
+  has(await cli.ok(['callers', '__enter__'], { cwd }), 'may call it implicitly');
+  lacks(await cli.ok(['callers', 'Door'], { cwd }), 'big.py');
+  const { stdout, stderr } = await cli.run(['affected', 'gone.py', '--quiet'], { cwd });
+  assert.equal(stdout.trim(), '');
+  has(stderr, 'gone.py');
+});

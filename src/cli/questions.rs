@@ -189,7 +189,10 @@ pub fn affected(session: &Session, args: &args::Affected) -> Result<()> {
         return session.terminal.print_json(&found);
     }
     let heading = match found.affected_tests.len() {
-        _ if args.quiet => return session.terminal.print(tests),
+        _ if args.quiet => {
+            asking.aside(if changed.is_empty() { "" } else { &remark });
+            return session.terminal.print(tests);
+        }
         _ if changed.is_empty() => String::new(),
         0 => "No test file was found to depend on these files.".to_owned(),
         all => format!("{} affected:", count(all, "test file")),

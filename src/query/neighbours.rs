@@ -50,6 +50,8 @@ pub struct Neighbours {
     pub options: Options,
     /// One for each definition.
     pub answers: Vec<Answer>,
+    /// When no caller was found, the files that were not read and so may hold one.
+    pub unread: Vec<String>,
 }
 
 pub struct Answer {
@@ -101,7 +103,9 @@ pub fn find(survey: &Survey, wanted: Wanted, options: Options) -> Result<Neighbo
         }
         answers.push(answer);
     }
-    Ok(Neighbours { lookup, options, answers })
+    let lacks_callers = options.direction == Direction::Callers && answers.iter().any(|one| one.neighbours.is_empty());
+    let unread = if lacks_callers { survey.reader.unread_paths()? } else { Vec::new() };
+    Ok(Neighbours { lookup, options, answers, unread })
 }
 
 /// The neighbours of one definition, without the text of their sites.

@@ -20,7 +20,8 @@ const FEW_TESTS: usize = 3;
 const MAX_CHOICES: usize = 20;
 
 pub fn text(found: &Neighbours, budget: usize) -> String {
-    let note = found.lookup.note.clone().unwrap_or_default();
+    let unread = labelled("Not read, so their calls are unknown", list(&found.unread, 3));
+    let note = lines_of([found.lookup.note.clone().unwrap_or_default(), unread]);
     let options = found.options;
     let body = match &found.answers[..] {
         [answer] => {
@@ -34,7 +35,7 @@ pub fn text(found: &Neighbours, budget: usize) -> String {
 }
 
 fn several(found: &Neighbours, budget: usize) -> String {
-    let Neighbours { lookup, options, answers } = found;
+    let Neighbours { lookup, options, answers, .. } = found;
     let heading = format!("`{}` has {} definitions.", lookup.symbol, answers.len());
     let product = answers.iter().filter(|answer| answer.definition.role == Role::Product).count();
     let (main, rest) =
@@ -100,6 +101,9 @@ pub fn summary(answer: &Answer, direction: Direction) -> String {
         {
             let key = answer.definition.name.trim_matches(['[', ']']);
             format!("calls by a computed key are not followed; ask for the callers of `{key}`")
+        }
+        Direction::Callers if answer.definition.name.starts_with("__") && answer.definition.name.ends_with("__") => {
+            "no written call found; the language may call it implicitly, which is not followed".to_owned()
         }
         Direction::Callers if !answer.mentions.is_empty() => "no call found, but other uses".to_owned(),
         Direction::Callers if answer.definition.kind == NodeKind::Route => "no request found in the project".to_owned(),

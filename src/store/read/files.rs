@@ -37,6 +37,12 @@ impl Reader<'_> {
         self.rows("SELECT path FROM sources WHERE generated ORDER BY +path", [], |row| row.get(0))
     }
 
+    /// The paths of the files that gave nothing, because they are too large, binary or unreadable.
+    pub fn unread_paths(&self) -> Result<Vec<String>> {
+        let sql = "SELECT path FROM sources WHERE errors IS NOT NULL AND node_count = 0 ORDER BY +path";
+        self.rows(sql, [], |row| row.get(0))
+    }
+
     /// The languages in which at least one symbol is exported.
     pub fn languages_with_exports(&self) -> Result<Vec<String>> {
         let sql = "SELECT DISTINCT language FROM sources WHERE id IN (SELECT key >> 20 FROM symbols WHERE flags & 1)
