@@ -42,7 +42,9 @@ function testFiles() {
 function main() {
   if (!install() || !run(process.execPath, [path.join(__dirname, 'build.js')])) return false;
   const args = process.argv.slice(2);
-  const rustPassed = args.length > 0 || run('cargo', ['test', '--release']);
+  // The dependencies are the addon's. Optimising the crate a second time would take minutes, for a few quick tests.
+  const unoptimised = ['--config', 'profile.release.package.codegraph.opt-level=0'];
+  const rustPassed = args.length > 0 || run('cargo', ['test', '--release', '--lib', ...unoptimised]);
   const files = args.some((arg) => arg.endsWith('.js')) ? [] : testFiles();
   return run(process.execPath, ['--test', '--test-reporter=spec', ...args, ...files]) && rustPassed;
 }
