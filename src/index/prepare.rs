@@ -93,9 +93,12 @@ pub(super) fn prepare(
     if let Some(text) = &text {
         match catch_unwind(AssertUnwindSafe(|| extract(language.syntax, path, text))) {
             Ok(Extraction { mut symbols, facts, problems, .. }) => {
+                if language.keys.is_some() {
+                    symbols.iter_mut().for_each(|symbol| (symbol.signature, symbol.docstring) = (None, None));
+                }
                 let ids = distinct_ids(&mut symbols);
                 let slots = assign_slots(&ids, previous.as_ref().map(|previous| &previous.slots));
-                let words = search_text(path, text, &symbols, &mut row.words);
+                let words = search_text(path, &language.searchable_text(text), &symbols, &mut row.words);
                 let rows = symbols.into_iter().zip(ids).zip(words).zip(&slots);
                 row.symbols =
                     rows.map(|(((symbol, id), words), &slot)| SymbolRow { slot, id, symbol, words }).collect();

@@ -18,6 +18,9 @@ mod ruby;
 mod rust;
 mod scala;
 mod swift;
+mod values;
+
+use std::ops::Range;
 
 use crate::extract::Syntax;
 use crate::model::path;
@@ -46,7 +49,13 @@ pub struct Language {
     pub manifest_includes: fn(path: &str, text: &str) -> Vec<String>,
     /// Whether a file is in this language, though its extension is first another's.
     pub claims: fn(path: &str, text: &str) -> bool,
+    /// Set for files of settings, whose values may be secrets. Nothing but these bytes and the names of symbols reaches
+    /// the index or a reply: no value, comment, signature or doc.
+    pub keys: Option<FindKeys>,
 }
+
+/// The bytes of a text that hold its keys, each with its `:` or `=`.
+pub type FindKeys = fn(text: &str) -> Vec<Range<usize>>;
 
 impl Language {
     const fn new(
@@ -64,6 +73,7 @@ impl Language {
             is_manifest: |_| false,
             manifest_includes: |_, _| Vec::new(),
             claims: |_, _| false,
+            keys: None,
         }
     }
 

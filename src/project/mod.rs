@@ -20,6 +20,7 @@ use crate::index::{
     self, ChangedFiles, Freshness, IndexResult, Indexer, PendingFile, Run, SyncResult, Wait, WatchEvent, WatchOptions,
     WatchState, Watcher,
 };
+use crate::languages;
 use crate::model::{Error, ErrorType, Result};
 use crate::scan::{self, Config};
 use crate::store::{DATABASE_FILE, Database, Reader};
@@ -130,13 +131,12 @@ impl Project {
     }
 
     /// The current text of an indexed file, with LF line ends. Nothing if it is not indexed, is gone, is no longer
-    /// text within the size limit, or now leads out of the project.
+    /// text within the size limit, or now leads out of the project. A file of settings comes without its values.
     pub fn source(&self, file_path: &str) -> Result<Option<String>> {
-        if self.read(|reader| reader.stored_file(file_path))?.is_none() {
-            return Ok(None);
-        }
+        let stored = self.read(|reader| reader.stored_file(file_path))?;
+        let Some(language) = stored.and_then(|file| languages::by_name(&file.language)) else { return Ok(None) };
         match scan::read_inside(self.root(), file_path) {
-            Ok(text) => Ok(text.filter(|text| !scan::is_binary(text))),
+            Ok(text) => Ok(text.filter(|text| !scan::is_binary(text)).map(|text| language.shown_text(&text).into())),
             Err(cause) if matches!(cause.kind(), ErrorKind::FileTooLarge | ErrorKind::InvalidInput) => Ok(None),
             Err(cause) => Err(Error::io("read", Path::new(file_path), cause)),
         }
