@@ -3,19 +3,39 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
+use std::sync::LazyLock;
+
+use encoding_rs::{Encoding, UTF_8};
+use regex::bytes::Regex;
 
 /// A larger file is recorded, but not read.
 pub const MAX_FILE_BYTES: u64 = 1 << 20;
 
-/// Decodes UTF-8, or UTF-16 with a byte-order mark, and ends every line with LF. Also tells whether any stray
-/// bytes became U+FFFD.
+/// Decodes UTF-8, UTF-16 with a byte-order mark, or else the encoding that the text declares, and ends every line
+/// with LF. Also tells whether any stray bytes became U+FFFD.
 pub fn decode(bytes: &[u8]) -> (String, bool) {
-    let (text, _, has_stray_bytes) = encoding_rs::UTF_8.decode(bytes);
+    let (mut text, _, mut has_stray_bytes) = UTF_8.decode(bytes);
+    // Valid UTF-8 is hardly ever anything else, while a declaration often outlives a conversion.
+    if has_stray_bytes && let Some(declared) = declared_encoding(bytes) {
+        (text, _, has_stray_bytes) = declared.decode(bytes);
+    }
     if text.contains('\r') {
         (text.replace("\r\n", "\n").replace('\r', "\n"), has_stray_bytes)
     } else {
         (text.into_owned(), has_stray_bytes)
     }
+}
+
+/// What the first two lines say, as in `# -*- coding: latin-1 -*-` or `<?xml version="1.0" encoding="Shift_JIS"?>`.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?-u)\A(?:[^\r\n]*(?:\r\n?|\n))??[^\r\n]*?coding[ \t]*[:=][ \t]*["']?([-\w]+)"#)
+            .expect("it is valid")
+    });
+    let label = str::from_utf8(DECLARATION.captures(bytes)?.get(1)?.as_bytes()).ok()?;
+    // Python takes `latin-1`, `latin_1` and `euc_jp` for the standard's `latin1` and `euc-jp`.
+    let spellings = [label.to_owned(), label.replace('_', "-"), label.replace(['_', '-'], "")];
+    spellings.iter().find_map(|label| Encoding::for_label(label.as_bytes())).filter(|found| found.is_ascii_compatible())
 }
 
 /// Whether decoded text is really data. Like git, it looks for NUL near the start, but it lets source have the odd one
