@@ -8,7 +8,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { pathToFileURL } = require('node:url');
-const { PACKAGE_ROOT, cli, exists, fields, folder, has, once, runNode, until, write } = require('./support');
+const { PACKAGE_ROOT, cli, exists, fields, folder, has, lacks, once, runNode, until, write } = require('./support');
 const { tiny } = require('./support/fixture');
 const { connected } = require('./support/mcp');
 
@@ -77,6 +77,33 @@ test('an answer from the index of another worktree opens with a notice', async (
   await connected({ cwd: path.join(cwd, 'side') }, async (client) =>
     assert.match(await client.text('search', { query: 'loneWolf' }), /^.*worktree/),
   );
+  const side = { cwd: path.join(cwd, 'side') };
+  for (const args of [['sync'], ['query', 'loneWolf']]) has((await cli.run(args, side)).stderr, 'another git worktree');
+  has((await cli.refused(['doctor'], side)).stdout, 'another git worktree', 'codegraph init');
+  const hook = (at) => cli.ok(['prompt-hook'], { input: JSON.stringify({ prompt: 'who calls loneWolf', cwd: at }) });
+  assert.equal(await hook(side.cwd), '');
+
+  write(side.cwd, { 'lone.ts': `\n${tiny['lone.ts']}` });
+  await cli.ok(['init'], side);
+  await connected(side, async (client) => {
+    const text = await client.text('search', { query: 'loneWolf' });
+    has(text, 'lone.ts:2');
+    lacks(text, 'worktree');
+  });
+});
+test('a path that does not exist is not made, nor taken for the project around it', async () => {
+  const cwd = await tinyProject();
+  for (const line of ['init nope', 'sync nope', 'status nope', 'uninit -f nope', 'query loneWolf -p nope']) {
+    has((await cli.refused(line.split(' '), { cwd })).stderr, `${path.join(cwd, 'nope')} does not exist`);
+  }
+  has((await cli.refused(['init', 'lone.ts'], { cwd })).stderr, 'is not a folder');
+  assert.ok(!exists(cwd, 'nope'));
+  await connected({ cwd, args: ['--path', 'nope'] }, async (client) => {
+    const { text, structuredContent } = await client.call('search', { query: 'loneWolf', projectPath: 'nope' });
+    assert.equal(structuredContent.error.type, 'NOT_INDEXED');
+    has(text, 'does not exist');
+    assert.match(await client.text('search', { query: 'loneWolf' }), /^.*does not exist.*\n[^]*lone\.ts:1/);
+  });
 });
 
 test('a failure inside the server costs one call', async () => {

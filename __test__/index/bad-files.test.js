@@ -8,6 +8,7 @@ const path = require('node:path');
 const { test } = require('node:test');
 const { cli, fields, folder, has, read, runNode, write } = require('../support');
 const { CodeGraph, assertFresh, functionsOf, projectFor } = require('../support/graph');
+const { connected } = require('../support/mcp');
 
 const LIMIT = 1024 * 1024;
 const good = { 'good.py': 'def fine():\n    pass\n' };
@@ -156,3 +157,46 @@ test(
     assert.deepEqual(functionsOf(graph), ['again']);
   },
 );
+
+test('a file is read in the encoding that it declares', async (t) => {
+  const latin = (text) => Buffer.from(text, 'latin1');
+  const { graph, result } = await projectFor(t, {
+    'a.py': latin('# -*- coding: latin-1 -*-\ndef naïve():\n    pass\n'),
+    'b.py': latin('#!/usr/bin/env python\r\n# vim: set fileencoding=iso8859_15 :\r\ndef c\xbdur():\r\n    pass\r\n'),
+    'c.rb': latin('# encoding: Shift_JIS\ndef \x93\xfa\x96\x7b\nend\n'),
+    'converted.py': '# coding: latin-1\ndef déjà():\n    pass\n',
+    'too-late.py': latin('#\n#\n# coding: latin-1\n# é\n'),
+  });
+  for (const name of ['naïve', 'cœur', '日本', 'déjà']) assert.equal(graph.getNodesByName(name).length, 1, name);
+  has(await graph.getCode(graph.getNodesByName('naïve')[0].id), 'def naïve');
+  assert.deepEqual(
+    result.errors.map((problem) => `${problem.filePath} ${problem.code}`),
+    ['too-late.py encoding'],
+  );
+});
+
+test('answers name a file that was not read, and why', async () => {
+  const root = await cli.indexed({ ...good, 'src/big.py': 'def huge():\n    pass\n#'.padEnd(LIMIT + 1, '-') });
+  const ask = (line) => cli.ok(line.split(' '), { cwd: root });
+  for (const line of ['node big.py', 'node src/big.py:2', 'node --file big.py', 'deps big.py', 'impact src/big.py']) {
+    has(await ask(line), `src/big.py is not indexed (skipped: it is over the limit of ${LIMIT} bytes)`);
+  }
+  has(await ask('callers huge'), 'It may be in src/big.py, which was not read');
+  has(await ask('status'), 'Not fully indexed:\n  src/big.py: skipped');
+  fields(JSON.parse(await ask('status --json')).failures[0], { filePath: 'src/big.py', code: 'size_exceeded' });
+});
+
+test('a question that meets damage is answered from a rebuilt index', async () => {
+  const root = await cli.indexed(good);
+  await execute(root, 'UPDATE symbols SET kind = 200');
+  has(await cli.ok(['node', 'fine'], { cwd: root }), 'def fine');
+});
+
+test('syntax nested past the limit costs only itself, in the index and in a question', async () => {
+  const deep = `# TODO: flatten\ndef deep():\n    return ${'[f('.repeat(2000)}1${')]'.repeat(2000)}\n`;
+  const root = await cli.indexed({ 'deep.py': deep });
+  await connected({ cwd: root }, async (client) => {
+    has(await client.text('status'), 'deep.py:3: syntax nested more than 1000 deep');
+    has(await client.text('search', { mode: 'todo', query: '.' }), 'TODO: flatten');
+  });
+});

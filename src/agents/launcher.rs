@@ -13,7 +13,7 @@ use crate::model::{Error, Result};
 
 /// The first line of `--help`. It tells this product from others named `codegraph`, so it is the same in every release.
 pub const TAGLINE: &str = "A local knowledge graph of a codebase, for coding agents and JavaScript tools";
-const NAME: &str = "codegraph";
+pub(super) const NAME: &str = "codegraph";
 const FOLDER: &str = "{data}/codegraph";
 /// How long another program gets to print its help.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -64,7 +64,7 @@ impl Launcher {
         Launcher { words: vec![NAME.to_owned()], found: None, copy: None }
     }
 
-    fn on_path(machine: &Machine, program: &Program) -> Option<Launcher> {
+    pub(super) fn on_path(machine: &Machine, program: &Program) -> Option<Launcher> {
         let found = machine.find_program(NAME)?;
         let real = dunce::canonicalize(&found).ok().filter(|real| !is_cached(real))?;
         let running = match program {

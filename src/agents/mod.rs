@@ -5,6 +5,7 @@
 
 mod claude;
 mod edit;
+mod health;
 mod instructions;
 mod launcher;
 mod machine;
@@ -13,6 +14,7 @@ mod setup;
 pub mod skills;
 mod targets;
 
+pub use self::health::Health;
 pub use self::launcher::{Launcher, Program, TAGLINE};
 pub use self::machine::{Location, Machine};
 pub use self::report::{Outcome, Report};

@@ -33,7 +33,7 @@ pub struct Setup<'m> {
     pub target: &'static Target,
     pub location: Location,
     site: &'static Site,
-    machine: &'m Machine,
+    pub(super) machine: &'m Machine,
 }
 
 impl<'m> Setup<'m> {

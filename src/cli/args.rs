@@ -6,6 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum};
 use strum::VariantArray;
 
+use super::doctor::Doctor;
 use super::install::{Install, Uninstall};
 use super::skills::Skills;
 use super::upkeep::{Dead, Deps, Refs, Todos};
@@ -65,6 +66,9 @@ pub enum Command {
     /// Show what the index holds
     #[command(after_help = "Example:\n  codegraph status --json")]
     Status(Status),
+    /// Check the index, the files, the watcher and the agents, and name each cure
+    #[command(after_help = "Example:\n  codegraph doctor --verbose")]
+    Doctor(Doctor),
     /// Remove a lock file that was left behind
     #[command(after_help = "Example:\n  codegraph unlock")]
     Unlock(Folder),

@@ -20,6 +20,10 @@ const MAX_PROBLEMS: usize = 5;
 
 pub fn init(session: &Session, args: &args::Init) -> Result<()> {
     let root = start(args.folder.given())?;
+    if !root.is_dir() {
+        let error = Error::new(ErrorType::InvalidPath, format!("{} is not a folder", root.display()));
+        return Err(error.with_action("Give the project's folder."));
+    }
     refuse_home(&root, args.force)?;
     if session.folder.is_initialized(&root) {
         let project = Project::open(&root, &session.folder, Access::ReadWrite)?;
@@ -87,16 +91,12 @@ fn report_problems(session: &Session, problems: &[Problem], is_verbose: bool) {
     let is_minor = |problem: &&Problem| !is_verbose && problem.code == ProblemCode::ParseError;
     let (minor, major): (Vec<&Problem>, Vec<&Problem>) = problems.iter().partition(is_minor);
     let shown = if is_verbose { major.len() } else { major.len().min(MAX_PROBLEMS) };
-    for Problem { file_path, line, message, .. } in &major[..shown] {
-        let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-        let place = file_path.as_ref().filter(|path| !path.is_empty()).map(|path| format!("{path}{line}: "));
-        session.terminal.warn(place.unwrap_or_default() + message);
-    }
+    major[..shown].iter().for_each(|problem| session.terminal.warn(problem));
     let rest = [(major.len() - shown, "more problem"), (minor.len(), "partly parsed file")];
     let rest =
         Vec::from_iter(rest.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)));
     if !rest.is_empty() {
-        session.terminal.warn(format!("{}; `codegraph index --verbose` lists all", rest.join(" and ")));
+        session.terminal.warn(format!("{}; `codegraph doctor --verbose` lists all", rest.join(" and ")));
     }
 }
 

@@ -1,6 +1,7 @@
 //! The command line. A command converts its flags, calls the core and prints.
 
 mod args;
+mod doctor;
 mod hooks;
 mod install;
 mod lifecycle;
@@ -23,7 +24,7 @@ use serde_json::json;
 use self::args::{Cli, Command, ContextFormat};
 use self::terminal::Terminal;
 use crate::agents::Program;
-use crate::model::{Error, Result, VERSION};
+use crate::model::{Error, ErrorType, Result, VERSION};
 use crate::project::{self, Access, IndexFolder, Project};
 use crate::query::neighbours::Direction;
 use crate::reply::notice;
@@ -76,6 +77,7 @@ fn dispatch(session: &Session, command: Option<Command>) -> Result<()> {
         Command::Index(args) => lifecycle::index(session, &args),
         Command::Sync(args) => lifecycle::sync(session, &args),
         Command::Status(args) => lifecycle::status(session, &args),
+        Command::Doctor(args) => doctor::run(session, &args),
         Command::Unlock(args) => lifecycle::unlock(session, &args),
         Command::Explore(args) => questions::explore(session, &args),
         Command::Query(args) => questions::query(session, &args),
@@ -138,9 +140,14 @@ fn serve(session: &Session, args: args::Serve) -> Result<()> {
     Ok(())
 }
 
-/// The given folder, or the working one, made absolute.
+/// The given folder, or the working one, made absolute. A mistyped one is neither made nor taken for the one above it.
 fn start(given: Option<&Path>) -> Result<PathBuf> {
-    project::absolute(given.unwrap_or(Path::new(".")))
+    let start = project::absolute(given.unwrap_or(Path::new(".")))?;
+    if start.exists() {
+        return Ok(start);
+    }
+    Err(Error::new(ErrorType::InvalidPath, format!("{} does not exist", start.display()))
+        .with_action("Check the path."))
 }
 
 impl Session {
@@ -152,7 +159,12 @@ impl Session {
             .transpose()
     }
 
+    /// Like `find`, but there must be one. It warns if that is another git worktree's.
     fn open(&self, start: &Path) -> Result<Project> {
-        self.find(start)?.ok_or_else(|| Project::not_initialized(start))
+        let project = self.find(start)?.ok_or_else(|| Project::not_initialized(start))?;
+        if let Some(mismatch) = project::worktree_mismatch(start, project.root()) {
+            self.terminal.warn(notice::other_worktree(&mismatch.worktree_root, &mismatch.index_root));
+        }
+        Ok(project)
     }
 }

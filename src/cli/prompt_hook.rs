@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::{Session, start};
 use crate::index::{Freshness, Wait};
 use crate::model::{Result, words};
-use crate::project::Project;
+use crate::project::{Project, worktree_mismatch};
 use crate::query::explore;
 use crate::reply;
 
@@ -50,7 +50,9 @@ pub fn run(session: &Session) -> Result<()> {
 fn context(session: &Session) -> Option<String> {
     let deadline = Instant::now() + TIME_LIMIT;
     let input: Input = within(deadline, || serde_json::from_reader(io::stdin().lock().take(MAX_INPUT_BYTES)).ok())?;
-    let project = session.find(&start(input.cwd.as_deref()).ok()?).ok()??;
+    let start = start(input.cwd.as_deref()).ok()?;
+    // Code from another worktree would pass for this one's.
+    let project = session.find(&start).ok()?.filter(|project| worktree_mismatch(&start, project.root()).is_none())?;
     let text = within(deadline, move || {
         answer(&project, &input.prompt, deadline).unwrap_or_else(|error| {
             if std::env::var_os("CODEGRAPH_DEBUG").is_some() {

@@ -10,7 +10,7 @@ use super::terminal::{self, BOLD, DIM, PLACE};
 use super::{Session, start};
 use crate::index::Wait;
 use crate::model::Result;
-use crate::project::{Project, worktree_mismatch};
+use crate::project::Project;
 use crate::query::context::{ContextOptions, build_context};
 use crate::query::files::Under;
 use crate::query::lookup::{self, Lookup, Wanted};
@@ -29,18 +29,14 @@ pub(super) struct Asking<'s> {
 
 impl<'s> Asking<'s> {
     pub fn new(session: &'s Session, path: Option<&Path>, wants_json: bool) -> Result<Asking<'s>> {
-        let start = start(path)?;
-        let project = session.open(&start)?;
-        if let Some(mismatch) = worktree_mismatch(&start, project.root()) {
-            session.terminal.warn(notice::other_worktree(&mismatch.worktree_root, &mismatch.index_root));
-        }
+        let project = session.open(&start(path)?)?;
         if let Some(stale) = notice::stale(&project.refresh(Wait::Patiently)?) {
             session.terminal.warn(stale);
         }
         Ok(Asking { session, project, wants_json })
     }
 
-    pub fn survey<T>(&self, question: impl FnOnce(&Survey) -> Result<T>) -> Result<T> {
+    pub fn survey<T>(&self, question: impl Fn(&Survey) -> Result<T>) -> Result<T> {
         self.project.survey(|| false, question)
     }
 

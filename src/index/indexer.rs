@@ -101,6 +101,17 @@ impl Indexer {
         })
     }
 
+    /// Reads every page, and fails with `INDEX_DAMAGED` where a query would rebuild.
+    pub fn verify(&self) -> Result<()> {
+        self.begin_current()?.reader().verify()
+    }
+
+    /// Fails as a write would now, and changes nothing.
+    pub fn try_writing(&self) -> Result<()> {
+        let _lock = self.lock(&Pace::new(Run::default(), Wait::Never))?;
+        self.database.start_update().map(drop)
+    }
+
     pub fn needs_rebuild(&self) -> bool {
         match self.begin_current().and_then(|session| session.reader().build_info()) {
             Ok(info) => info.last_indexed_at.is_none(),

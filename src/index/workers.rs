@@ -56,9 +56,7 @@ pub(super) fn in_order<T: Sync, R: Send>(
             has_room.notify_all();
         });
         for _ in 0..thread::available_parallelism().map_or(1, usize::from).min(items.len()) {
-            let builder = thread::Builder::new().name("codegraph worker".to_owned()).stack_size(STACK_SIZE);
-            let refused = |cause| Error::new(ErrorType::Internal, format!("cannot start a thread: {cause}"));
-            builder.spawn_scoped(scope, worker).map_err(refused)?;
+            spawn(scope, worker)?;
         }
         for position in 0..items.len() {
             let mut queue = queue.lock();
@@ -72,6 +70,20 @@ pub(super) fn in_order<T: Sync, R: Send>(
         }
         Ok(())
     })
+}
+
+/// Runs work on a stack that has room for the deepest syntax, as an ordinary thread's has not. A panic becomes an error.
+pub fn with_deep_stack<R: Send>(work: impl FnOnce() -> R + Send) -> Result<R> {
+    thread::scope(|scope| spawn(scope, work)?.join().map_err(Error::from_panic))
+}
+
+fn spawn<'s, R: Send + 's>(
+    scope: &'s thread::Scope<'s, '_>,
+    work: impl FnOnce() -> R + Send + 's,
+) -> Result<thread::ScopedJoinHandle<'s, R>> {
+    let builder = thread::Builder::new().name("codegraph worker".to_owned()).stack_size(STACK_SIZE);
+    let refused = |cause| Error::new(ErrorType::Internal, format!("cannot start a thread: {cause}"));
+    builder.spawn_scoped(scope, work).map_err(refused)
 }
 
 struct OnDrop<F: FnMut()>(F);

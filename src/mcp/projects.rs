@@ -51,6 +51,8 @@ impl Projects {
         };
         let mismatch = start.starts_with(project.root()).then(|| worktree_mismatch(&start, project.root())).flatten();
         let notice = mismatch.map(|mismatch| notice::other_worktree(&mismatch.worktree_root, &mismatch.index_root));
+        // An agent may leave a variable in `--path` unexpanded, and still start the server in the project.
+        let notice = notice.or_else(|| (!start.exists()).then(|| notice::missing_start(&start, project.root())));
         Ok(Target { project, notice })
     }
 
@@ -99,7 +101,9 @@ impl Projects {
             let error = Error::new(ErrorType::InvalidPath, format!("{given} is a system folder, not a project"));
             return Err(error.with_action("Give a project's folder as `projectPath`."));
         }
-        let root = self.folder.find_nearest_root(start).ok_or_else(|| not_indexed(start, &[]))?;
+        // A mistyped project must not be answered for by the one around it.
+        let root = self.folder.find_nearest_root(start).filter(|_| start.exists());
+        let root = root.ok_or_else(|| not_indexed(start, &[]))?;
         if let Some(default) = self.default.as_ref().filter(|project| project.root() == root) {
             return Ok(default.clone());
         }
@@ -122,7 +126,9 @@ fn is_system_folder(path: &Path) -> bool {
 fn not_indexed(start: &Path, below: &[PathBuf]) -> Error {
     let place = text::one_line(&start.to_string_lossy(), 300);
     let mut message = format!("CodeGraph not initialized: {place} is not indexed");
-    if !below.is_empty() {
+    if !start.exists() {
+        message += ", and does not exist";
+    } else if !below.is_empty() {
         message += &format!(", but {} projects below it are", below.len());
     }
     let action = "Give an indexed project's folder as `projectPath`, or ask the user to run `codegraph init`. \

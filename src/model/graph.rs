@@ -134,6 +134,17 @@ impl Problem {
     }
 }
 
+/// `path:line: message`, as far as the place is known.
+impl std::fmt::Display for Problem {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match (self.file_path.as_deref(), self.line) {
+            (None | Some(""), _) => write!(out, "{}", self.message),
+            (Some(path), None) => write!(out, "{path}: {}", self.message),
+            (Some(path), Some(line)) => write!(out, "{path}:{line}: {}", self.message),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {

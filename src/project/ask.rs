@@ -4,20 +4,31 @@ use std::time::SystemTime;
 
 use super::Project;
 use crate::index::{ChangedFiles, Freshness};
-use crate::model::Result;
+use crate::model::{ErrorType, ProblemCode, Result};
 use crate::query::status::Status;
 use crate::query::survey::Survey;
+use crate::store;
 
 impl Project {
-    /// Runs a question on one version of the index, until `should_stop` says so.
+    /// Runs a question on one version of the index, until `should_stop` says so. One that meets damage is put again,
+    /// to a rebuilt index.
     pub fn survey<T>(
         &self,
-        should_stop: impl Fn() -> bool + Send + 'static,
-        question: impl FnOnce(&Survey) -> Result<T>,
+        should_stop: impl Fn() -> bool + Clone + Send + 'static,
+        question: impl Fn(&Survey) -> Result<T>,
     ) -> Result<T> {
         let config = self.config();
-        let read_source = |file_path: &str| self.source(file_path);
-        self.read_until(should_stop, |reader| question(&Survey::new(reader, self.root(), &config, &read_source)?))
+        // A question that reads every file spends little of its time in the database, where it is stopped otherwise.
+        let read_source = |file_path: &str| if should_stop() { Err(store::stopped()) } else { self.source(file_path) };
+        let ask = || {
+            self.read_until(should_stop.clone(), |reader| {
+                question(&Survey::new(reader, self.root(), &config, &read_source)?)
+            })
+        };
+        match ask() {
+            Err(error) if error.kind == ErrorType::IndexDamaged => ask(),
+            answer => answer,
+        }
     }
 
     /// `freshness` is the outcome of the refresh that came before.
@@ -31,6 +42,8 @@ impl Project {
             Some(SystemTime::now().duration_since(modified).ok()?.as_secs())
         };
         let (database_bytes, log_bytes) = self.database().sizes();
+        let mut failures = survey.reader.problems()?;
+        failures.retain(|problem| !matches!(problem.code, ProblemCode::ParseError | ProblemCode::Encoding));
         Ok(Status {
             root: self.root().to_owned(),
             index_dir: self.index_dir().to_owned(),
@@ -42,6 +55,7 @@ impl Project {
             waiting: changes.paths().map(|file_path| (file_path.to_owned(), age(file_path))).collect(),
             changes,
             obstacle,
+            failures,
             watcher: self.watch_state(),
         })
     }

@@ -1,6 +1,7 @@
 //! What the fronts hold: one project, its index, and the ways to find both.
 
 mod ask;
+mod checkup;
 mod locate;
 
 use std::fs;
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
+pub use checkup::{Finding, Level};
 pub use locate::{
     INDEX_FOLDER_NAME, IndexFolder, WorktreeMismatch, absolute, index_folder_name, index_folder_warning,
     worktree_mismatch,

@@ -54,11 +54,7 @@ pub fn symbol(survey: &Survey, wanted: Wanted) -> Result<Lookup> {
         note = definitions.first().map(|base| format!("`{text}` is inherited from {}.", base.label()));
     }
     if definitions.is_empty() {
-        return Err(Error {
-            candidates: near_names(survey, text)?.iter().map(candidate).collect(),
-            ..Error::new(ErrorType::SymbolNotFound, format!("No symbol is named `{}`", abbreviate(text)))
-                .with_action("Check the name, or search for it. Local names and those of dependencies are not symbols.")
-        });
+        return Err(explain_miss(survey, text)?);
     }
     let mut is_file_ignored = false;
     if let Some(file) = wanted.file {
@@ -74,6 +70,35 @@ pub fn symbol(survey: &Survey, wanted: Wanted) -> Result<Lookup> {
         narrow_to_line(&mut definitions, line);
     }
     Ok(Lookup { symbol: text.to_owned(), definitions, is_file_ignored, note })
+}
+
+/// A file that was not read has no nodes, so the name may be its own, or be defined in it.
+fn explain_miss(survey: &Survey, text: &str) -> Result<Error> {
+    let unread = survey.reader.unread_paths()?;
+    let ending = normalize_path(survey.root, split_lines(text).0);
+    if let Some(named) = unread.iter().find(|path| has_ending(path, &ending))
+        && let Some(error) = survey.reader.file(named)?.as_ref().and_then(why_unread)
+    {
+        return Ok(error);
+    }
+    let mut action =
+        "Check the name, or search for it. Local names and those of dependencies are not symbols.".to_owned();
+    match &unread[..] {
+        [] => {}
+        [only] => action += &format!(" It may be in {only}, which was not read."),
+        [first, ..] => {
+            action += &format!(" It may be in one of {} files that were not read, such as {first}.", unread.len())
+        }
+    }
+    let error = Error::new(ErrorType::SymbolNotFound, format!("No symbol is named `{}`", abbreviate(text)));
+    Ok(Error { candidates: near_names(survey, text)?.iter().map(candidate).collect(), ..error.with_action(action) })
+}
+
+/// The answer about a file that has a record and nothing else.
+fn why_unread(file: &FileRecord) -> Option<Error> {
+    let problem = file.errors.first().filter(|_| file.node_count == 0)?;
+    let error = Error::new(ErrorType::FileNotIndexed, format!("{} is not indexed ({})", file.path, problem.message));
+    Some(error.with_action("Its symbols and their uses are unknown: read it from disk."))
 }
 
 /// What a name stands for exactly, if anything.
@@ -234,6 +259,11 @@ fn has_ending(file_path: &str, ending: &str) -> bool {
 
 /// The one indexed file that has this path, or this ending or part of one. Fails with `FILE_NOT_INDEXED` or `AMBIGUOUS`.
 pub fn file(survey: &Survey, given: &str) -> Result<FileRecord> {
+    let record = record(survey, given)?;
+    why_unread(&record).map_or(Ok(record), Err)
+}
+
+fn record(survey: &Survey, given: &str) -> Result<FileRecord> {
     let wanted = normalize_path(survey.root, given);
     if let Some(exact) = survey.reader.file(&wanted)? {
         return Ok(exact);

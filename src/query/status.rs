@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::index::{ChangedFiles, WatchState};
-use crate::model::Error;
+use crate::model::{Error, Problem};
 use crate::store::{BuildInfo, Stats};
 
 pub struct Status {
@@ -20,5 +20,7 @@ pub struct Status {
     pub obstacle: Option<Error>,
     /// The same files, each with the seconds since it changed, where that is known.
     pub waiting: Vec<(String, Option<u64>)>,
+    /// Why some files are not indexed, or only in part.
+    pub failures: Vec<Problem>,
     pub watcher: WatchState,
 }

@@ -1,6 +1,5 @@
 //! The notes that comments leave for later: `TODO`, `FIXME` and their like.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -9,7 +8,7 @@ use serde::Serialize;
 use super::files;
 use super::survey::{Survey, label};
 use crate::model::{Error, NodeKind, Result};
-use crate::{extract, languages};
+use crate::{extract, index, languages};
 
 pub const TAGS: [&str; 6] = ["TODO", "FIXME", "BUG", "HACK", "XXX", "DEPRECATED"];
 pub const DEFAULT_LIMIT: usize = 100;
@@ -47,13 +46,12 @@ pub fn find(survey: &Survey, folder: Option<&str>, tag: Option<&str>, limit: usi
     let mut found = Todos::default();
     for file in files::in_folder(survey, folder)? {
         let Some(text) = survey.text(&file.path)?.filter(|text| TAG.is_match(text)) else { continue };
-        let Some(language) = languages::by_path(&file.path) else { continue };
+        let Some(language) = languages::by_name(&file.language) else { continue };
         // Only the grammar can tell a comment from a string.
-        let syntax = languages::refine(language, &file.path, &text).syntax;
-        let comments = catch_unwind(AssertUnwindSafe(|| extract::extract(syntax, &file.path, &text).comments));
+        let comments = index::with_deep_stack(|| extract::extract(language.syntax, &file.path, &text).comments)?;
         let nodes = survey.reader.nodes_in_file(&file.path)?;
         let (mut line, mut counted) = (1, 0);
-        for comment in comments.map_err(Error::from_panic)? {
+        for comment in comments {
             let Some(comment_text) = text.get(comment.clone()) else { continue };
             line += text[counted..comment.start].matches('\n').count() as u32;
             counted = comment.start;

@@ -23,6 +23,11 @@ pub fn other_worktree(worktree_root: &Path, index_root: &Path) -> String {
     format!("This answer describes another git worktree, {there}. To index {here}, run `codegraph init` there.")
 }
 
+pub fn missing_start(start: &Path, index_root: &Path) -> String {
+    let (given, found) = (start.display(), index_root.display());
+    format!("The server was started for {given}, which does not exist. This answer describes {found}.")
+}
+
 /// Why the index is behind, and the first of the files that wait.
 pub fn stale(freshness: &Freshness) -> Option<String> {
     let Freshness::Stale { files, reason } = freshness else { return None };

@@ -14,7 +14,7 @@ use crate::model::VERSION;
 use crate::query::status::Status;
 
 pub const BACKEND: &str = "sqlite";
-const MAX_WAITING: usize = 20;
+const MAX_FILES: usize = 20;
 
 pub fn megabytes(bytes: u64) -> String {
     format!("{:.2} MB", bytes as f64 / f64::from(1 << 20))
@@ -27,15 +27,19 @@ pub fn lists(status: &Status) -> Vec<(&'static str, Vec<String>)> {
         counts.sort_by_key(|(_, count)| Reverse(**count));
         counts.iter().map(|(name, count)| format!("{name}: {count}")).collect()
     }
-    let waiting = status.waiting.iter().take(MAX_WAITING).map(|(path, age)| match age {
+    fn first(files: impl ExactSizeIterator<Item = String>) -> Vec<String> {
+        let more = files.len().saturating_sub(MAX_FILES);
+        files.take(MAX_FILES).chain((more > 0).then(|| format!("and {more} more"))).collect()
+    }
+    let waiting = status.waiting.iter().map(|(path, age)| match age {
         Some(seconds) => format!("{path} (changed {seconds} s ago)"),
         None => format!("{path} (removed)"),
     });
-    let more = status.waiting.len().saturating_sub(MAX_WAITING);
     let mut lists = vec![
         ("Nodes by Kind", ranked(status.stats.nodes_by_kind.iter())),
         ("Languages", ranked(status.stats.files_by_language.iter())),
-        ("Pending sync", waiting.chain((more > 0).then(|| format!("and {more} more"))).collect()),
+        ("Not fully indexed", first(status.failures.iter().map(ToString::to_string))),
+        ("Pending sync", first(waiting)),
     ];
     lists.retain(|(_, items)| !items.is_empty());
     lists
@@ -97,6 +101,7 @@ pub fn json(status: &Status, worktree_mismatch: Value) -> Value {
         "nodesByKind": stats.nodes_by_kind,
         "languages": Vec::from_iter(stats.files_by_language.keys()),
         "pendingChanges": change_counts(status),
+        "failures": status.failures,
         "worktreeMismatch": worktree_mismatch,
         "index": {
             "builtWithVersion": build.version,

@@ -1,13 +1,14 @@
 //! Reads the files that tell where modules are. The index keeps only a digest of them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::fs;
 use std::path::Path;
 use std::time::SystemTime;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Stamp, read_inside};
+use super::{Stamp, is_binary, read_inside};
 use crate::languages;
 use crate::model::{Problem, ProblemCode, Severity};
 
@@ -36,13 +37,13 @@ impl Manifests {
                             waiting.push(included);
                         }
                     }
+                    if let Some(fault) = syntax_fault(&path, &text) {
+                        manifests.warn(&path, fault);
+                    }
                     manifests.texts.insert(path, text);
                 }
                 Ok(None) => {}
-                Err(cause) => {
-                    let message = format!("ignored, so some imports may not be followed: {cause}");
-                    manifests.problems.push(Problem::new(Severity::Warning, ProblemCode::BadConfig, &path, message));
-                }
+                Err(cause) => manifests.warn(&path, cause),
             }
         }
         manifests.included.sort_by(|a, b| a.0.cmp(&b.0));
@@ -56,6 +57,26 @@ impl Manifests {
             hasher.update(part.as_bytes());
         }
         hasher.digest() as i64
+    }
+
+    fn warn(&mut self, path: &str, cause: impl Display) {
+        let message = format!("ignored, so some imports may not be followed: {cause}");
+        self.problems.push(Problem::new(Severity::Warning, ProblemCode::BadConfig, path, message));
+    }
+}
+
+/// Why a manifest in a common format cannot be parsed. Its language takes such a one for empty.
+fn syntax_fault(path: &str, text: &str) -> Option<String> {
+    if is_binary(text) {
+        return Some("it is binary, or UTF-16 without a byte-order mark".to_owned());
+    }
+    match path.rsplit_once('.')?.1 {
+        "json" => jsonc_parser::parse_to_value(text, &Default::default()).err().map(|cause| cause.to_string()),
+        "toml" => toml_edit::Document::parse(text).err().map(|cause| {
+            let before = cause.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            format!("{} on line {}", cause.message().trim_end(), before.matches('\n').count() + 1)
+        }),
+        _ => None,
     }
 }
 

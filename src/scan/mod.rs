@@ -20,6 +20,6 @@ pub use rules::Rules;
 pub use skipped::is_skipped_folder;
 pub use source::Source;
 pub use stamp::Stamp;
-pub use survey::{LeftOut, Survey};
+pub use survey::{LeftOut, Survey, problems};
 pub use text::{MAX_FILE_BYTES, decode, is_binary, read_inside};
 pub use tree::{Entry, Roles, Tree};

@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 use super::manifests::stamp_through_links;
 use super::rules::{GIT_EXCLUDE, IGNORE_FILE, child};
 use super::text::is_missing;
-use super::{CONFIG_FILE, Entry, Roles, Rules, Stamp, Tree};
+use super::{CONFIG_FILE, Entry, Manifests, Roles, Rules, Stamp, Tree};
 use crate::languages::{self, Language};
 use crate::model::{Error, ErrorType, Problem, ProblemCode, Result, Severity, path};
 
@@ -71,6 +71,15 @@ impl Survey {
         self.changes.retain(|path, entry| is_chosen(path) && entry.iter().chain(known.entries.get(path)).all(is_file));
         self.suspects.retain(|(path, _)| self.changes.contains_key(path));
     }
+}
+
+/// What is wrong with the project's folders, rules and manifests. No record of a source file holds these.
+pub fn problems(root: &Path, index_dir: &Path) -> Result<Vec<Problem>> {
+    let survey = Survey::take(root, index_dir, &Tree::default(), None)?;
+    let manifests =
+        survey.changes.iter().filter(|(_, entry)| entry.is_some_and(|it| it.roles.contains(Roles::MANIFEST)));
+    let manifests = Manifests::read(root, manifests.map(|(path, _)| path.as_str()));
+    Ok([survey.problems, manifests.problems].concat())
 }
 
 /// How much of a folder has to be listed.

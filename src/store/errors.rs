@@ -12,6 +12,12 @@ pub fn damaged(cause: impl Display) -> Error {
         .with_action("Run `codegraph index --force` to rebuild it.")
 }
 
+/// The error for a query that ran out of time or was cancelled.
+pub fn stopped() -> Error {
+    Error::new(ErrorType::Timeout, "the query was stopped before it finished")
+        .with_action("Ask a narrower question, or try again.")
+}
+
 impl From<rusqlite::Error> for Error {
     fn from(cause: rusqlite::Error) -> Error {
         use rusqlite::Error::{FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnType};
@@ -23,10 +29,7 @@ impl From<rusqlite::Error> for Error {
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
                 Error::new(ErrorType::IndexBusy, "another program holds the index").with_action("Try again shortly.")
             }
-            Some(ErrorCode::OperationInterrupted) => {
-                Error::new(ErrorType::Timeout, "the query was stopped before it finished")
-                    .with_action("Ask a narrower question, or try again.")
-            }
+            Some(ErrorCode::OperationInterrupted) => stopped(),
             Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
                 Error::new(ErrorType::Internal, format!("the disk refused the index ({cause})"))
                     .with_action("Free some space, then run `codegraph sync`.")

@@ -11,7 +11,7 @@ mod state;
 mod writer;
 
 pub use database::{DATABASE_FILE, Database, Reader, Session};
-pub use errors::damaged;
+pub use errors::{damaged, stopped};
 pub use meta::{BuildInfo, FORMAT};
 pub use occurrences::Occurrences;
 pub use read::{Column, FileLink, Phrase, PossibleUse, Stats};

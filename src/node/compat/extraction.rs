@@ -5,10 +5,10 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use crate::extract::{self, Facts, Symbol, Use};
+use crate::index::with_deep_stack;
 use crate::languages::Language;
-use crate::model::{Edge, EdgeKind, Error, ErrorType, Node, NodeKey, Problem, ProblemCode, Result, Severity};
+use crate::model::{Edge, EdgeKind, Node, NodeKey, Problem, ProblemCode, Result, Severity};
 use crate::node::bridge::to_json;
-use crate::resolve::STACK_SIZE;
 use crate::scan;
 
 pub fn extract(language: Option<&'static Language>, path: &str, source: &str) -> Result<String> {
@@ -24,14 +24,7 @@ pub fn extract(language: Option<&'static Language>, path: &str, source: &str) ->
         return refuse(Severity::Warning, ProblemCode::SizeExceeded, "the source is larger than 1 MiB");
     }
     let (text, _) = scan::decode(source.as_bytes());
-    // The JavaScript thread's stack is too small for deeply nested source.
-    let extraction = std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
-        let thread = thread.spawn_scoped(scope, || extract::extract(language.syntax, path, &text));
-        let thread =
-            thread.map_err(|cause| Error::new(ErrorType::Internal, format!("cannot start a thread: {cause}")))?;
-        thread.join().map_err(Error::from_panic)
-    })?;
+    let extraction = with_deep_stack(|| extract::extract(language.syntax, path, &text))?;
 
     let now = jiff::Timestamp::now().as_millisecond();
     let nodes: Vec<Node> = extraction.symbols.iter().map(|symbol| node(symbol, path, language, now)).collect();

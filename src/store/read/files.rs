@@ -3,7 +3,7 @@
 use rusqlite::Row;
 
 use super::json_list;
-use crate::model::{FileRecord, Result};
+use crate::model::{FileRecord, Problem, Result};
 use crate::store::Reader;
 
 const SELECT: &str =
@@ -41,6 +41,12 @@ impl Reader<'_> {
     pub fn unread_paths(&self) -> Result<Vec<String>> {
         let sql = "SELECT path FROM sources WHERE errors IS NOT NULL AND node_count = 0 ORDER BY +path";
         self.rows(sql, [], |row| row.get(0))
+    }
+
+    /// The problems of every file, by path.
+    pub fn problems(&self) -> Result<Vec<Problem>> {
+        let sql = "SELECT errors FROM sources WHERE errors IS NOT NULL ORDER BY +path";
+        Ok(self.rows(sql, [], |row| json_list(row, 0))?.concat())
     }
 
     /// The languages in which at least one symbol is exported.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::variant;
 use crate::model::{EdgeKind, NodeKind, Result};
-use crate::store::Reader;
+use crate::store::{Reader, damaged};
 
 /// The maps hold no zeros.
 #[derive(Clone, Debug, Serialize)]
@@ -35,6 +35,12 @@ impl Reader<'_> {
             edges_by_kind,
             files_by_language,
         })
+    }
+
+    /// Reads every page, and fails with `INDEX_DAMAGED` unless all are sound.
+    pub fn verify(&self) -> Result<()> {
+        let verdict: Option<String> = self.row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+        if verdict.as_deref() == Some("ok") { Ok(()) } else { Err(damaged("its file is damaged")) }
     }
 
     /// Counted here, as `GROUP BY` would sort the whole table first.
