@@ -46,7 +46,8 @@ fn is_own_line(text: &str, comment: &Range<usize>) -> bool {
         && !["//!", "/*!", "#!"].iter().any(|inner| text[comment.clone()].starts_with(inner))
 }
 
-const BLOCK_MARKERS: [(&str, &str); 5] = [("/*", "*/"), ("(*", "*)"), ("{", "}"), ("--[[", "]]"), ("=begin", "=end")];
+const BLOCK_MARKERS: [(&str, &str); 7] =
+    [("<!---", "--->"), ("<!--", "-->"), ("/*", "*/"), ("(*", "*)"), ("{", "}"), ("--[[", "]]"), ("=begin", "=end")];
 
 fn without_markers(comment: &str) -> String {
     let comment = comment.trim_end();

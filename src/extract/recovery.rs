@@ -18,6 +18,9 @@ pub struct Piece {
 
 /// Parses a text whole, repaired or in pieces, whichever reads best. Gives nothing past the time limit.
 pub fn parse_file(syntax: &Syntax, text: &str) -> Option<Vec<Piece>> {
+    if !(syntax.is_parsed)(text) {
+        return Some(Vec::new());
+    }
     let masked = syntax.mask.map(|mask| mask(text));
     let mut text = masked.as_deref().unwrap_or(text);
     let mut parsed = tree::parse(syntax.grammar, text)?;

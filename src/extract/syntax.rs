@@ -39,6 +39,8 @@ pub struct Syntax {
     pub grammar: &'static Grammar,
     /// Languages of one family see each other's names.
     pub family: &'static str,
+    /// Whether a file is given to the grammar. One that is not is still text to search.
+    pub is_parsed: fn(text: &str) -> bool,
     pub ignores_case: bool,
     /// The keywords and decorators that set flags.
     pub modifiers: &'static [(&'static str, Flags)],
@@ -97,6 +99,7 @@ impl Syntax {
         Syntax {
             grammar,
             family,
+            is_parsed: |_| true,
             ignores_case: false,
             modifiers: &[],
             path_keywords: &[],

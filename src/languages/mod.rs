@@ -17,8 +17,11 @@ mod python;
 mod ruby;
 mod rust;
 mod scala;
+mod settings;
 mod swift;
+mod text;
 mod values;
+mod xml;
 
 use std::ops::Range;
 
@@ -108,6 +111,12 @@ pub static ALL: &[&Language] = &[
     &swift::SWIFT,
     &csharp::CSHARP,
     &pascal::PASCAL,
+    &settings::YAML,
+    &settings::PROPERTIES,
+    &xml::XML,
+    &text::TWIG,
+    &text::RAZOR,
+    &text::VBNET,
 ];
 
 pub fn by_name(name: &str) -> Option<&'static Language> {

@@ -19,7 +19,6 @@ static VUE_GRAMMAR: Grammar = Grammar::new(
     tree_sitter_typescript::LANGUAGE_TSX,
     &[queries!("vue/options.scm"), queries!("javascript/code.scm"), queries!("javascript/jsx.scm")],
 );
-static NO_GRAMMAR: Grammar = Grammar::new(tree_sitter_lua::LANGUAGE, &[]);
 
 static VUE_SYNTAX: Syntax =
     Syntax { markup: Some(components::scan_vue), embeddings: as_expression, ..syntax(&VUE_GRAMMAR) };
@@ -28,7 +27,7 @@ static SVELTE_SYNTAX: Syntax = Syntax {
     embeddings: as_expression,
     ..syntax(&super::javascript::PLAIN_GRAMMAR)
 };
-static LIQUID_SYNTAX: Syntax = Syntax { markup: Some(liquid::scan), ..Syntax::new(&NO_GRAMMAR, "liquid") };
+static LIQUID_SYNTAX: Syntax = Syntax { markup: Some(liquid::scan), ..super::text::syntax("liquid") };
 
 static LIQUID_STUBS: Stubs = Stubs::new(&LIQUID_SYNTAX, "");
 static LIQUID_SEMANTICS: Semantics = Semantics { locate: liquid::locate, ..Semantics::new(&LIQUID_STUBS) };

@@ -1,0 +1,18 @@
+//! XML. It is only text, but for MyBatis's mappers, whose statements implement the methods of a Java interface.
+
+use super::{Language, queries};
+use crate::extract::{Grammar, Syntax};
+use crate::resolve::{Semantics, Stubs};
+
+pub static XML: Language = Language::new("xml", &["xml"], &SYNTAX, &SEMANTICS);
+
+static GRAMMAR: Grammar = Grammar::new(tree_sitter_xml::LANGUAGE_XML, &[queries!("xml/code.scm")]);
+
+static SYNTAX: Syntax = Syntax {
+    is_parsed: |text| text.contains("</mapper>") && text.contains("namespace"),
+    ..Syntax::new(&GRAMMAR, "jvm")
+};
+
+static STUBS: Stubs = Stubs::new(&SYNTAX, "");
+
+static SEMANTICS: Semantics = Semantics { implicit_members: true, ..Semantics::new(&STUBS) };
