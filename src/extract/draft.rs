@@ -23,6 +23,7 @@ struct Item {
 }
 
 pub struct Draft<'t> {
+    path: &'t str,
     source: &'t str,
     query: &'static Query,
     items: Vec<Item>,
@@ -30,14 +31,20 @@ pub struct Draft<'t> {
 
 impl<'t> Draft<'t> {
     /// Takes the nodes of one parsed text, the first of which has the index `root`.
-    pub(super) fn new(source: &'t str, query: &'static Query, nodes: &[Node], root: NodeId) -> Draft<'t> {
+    pub(super) fn new(
+        path: &'t str,
+        source: &'t str,
+        query: &'static Query,
+        nodes: &[Node],
+        root: NodeId,
+    ) -> Draft<'t> {
         let item = |(index, &node): (usize, &Node)| {
             let inside = |child: Twig| (child < node.after - root).then_some(child);
             let children =
                 std::iter::successors(inside(index as Twig + 1), |&child| inside(nodes[child as usize].after - root));
             Item { node, children: children.collect(), spelling: None }
         };
-        Draft { source, query, items: nodes.iter().enumerate().map(item).collect() }
+        Draft { path, source, query, items: nodes.iter().enumerate().map(item).collect() }
     }
 
     /// Appends the nodes in preorder, and reports each that has a spelling.
@@ -64,6 +71,10 @@ impl<'t> Draft<'t> {
     fn add(&mut self, item: Item) -> Twig {
         self.items.push(item);
         self.items.len() as Twig - 1
+    }
+
+    pub fn path(&self) -> &'t str {
+        self.path
     }
 
     /// The whole file, as it was before any mask.
@@ -100,6 +111,16 @@ impl<'t> Draft<'t> {
 
     pub fn named_children(&self, twig: Twig) -> Twigs {
         self.item(twig).children.iter().copied().filter(|&child| self.is_named(child)).collect()
+    }
+
+    /// A node and all the named ones inside it, in order.
+    pub fn descendants(&self, twig: Twig) -> Vec<Twig> {
+        let (mut found, mut waiting) = (Vec::new(), vec![twig]);
+        while let Some(next) = waiting.pop() {
+            found.push(next);
+            waiting.extend(self.named_children(next).into_iter().rev());
+        }
+        found
     }
 
     /// The first child of a kind.

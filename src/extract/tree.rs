@@ -141,10 +141,10 @@ impl Tree {
     }
 
     /// Lets the language rearrange what was grafted last. Reports each node that it gives a text of its own.
-    pub fn reshape(&mut self, root: NodeId, syntax: &Syntax, text: &str, spell: impl FnMut(NodeId, &str)) {
+    pub fn reshape(&mut self, root: NodeId, syntax: &Syntax, path: &str, text: &str, spell: impl FnMut(NodeId, &str)) {
         let Some(reshape) = syntax.reshape else { return };
         let parsed = self.nodes.split_off(root as usize);
-        let mut draft = Draft::new(text, syntax.query(), &parsed, root);
+        let mut draft = Draft::new(path, text, syntax.query(), &parsed, root);
         (0..parsed.len() as u32).rev().for_each(|twig| reshape(&mut draft, twig));
         draft.flatten(&mut self.nodes, spell);
     }

@@ -8,7 +8,7 @@ pub static JAVA: Language = Language::new("java", &["java"], &SYNTAX, &SEMANTICS
 
 static GRAMMAR: Grammar = Grammar::new(tree_sitter_java::LANGUAGE, &[queries!("java/code.scm")]);
 
-static SYNTAX: Syntax = Syntax {
+pub(super) static SYNTAX: Syntax = Syntax {
     modifiers: &[
         ("public", Flags::PUBLIC.union(Flags::EXPORTED)),
         ("protected", Flags::PROTECTED),

@@ -4,12 +4,14 @@ mod c;
 mod cpp;
 mod csharp;
 mod dart;
+mod erlang;
 mod go;
 mod java;
 mod javascript;
 mod kotlin;
 mod lua;
 mod markup;
+mod nix;
 mod objc;
 mod pascal;
 mod php;
@@ -18,7 +20,9 @@ mod ruby;
 mod rust;
 mod scala;
 mod settings;
+mod solidity;
 mod swift;
+mod terraform;
 mod text;
 mod values;
 mod xml;
@@ -104,6 +108,7 @@ pub static ALL: &[&Language] = &[
     &lua::LUAU,
     &markup::VUE,
     &markup::SVELTE,
+    &markup::ASTRO,
     &markup::LIQUID,
     &c::C,
     &objc::OBJC,
@@ -111,6 +116,10 @@ pub static ALL: &[&Language] = &[
     &swift::SWIFT,
     &csharp::CSHARP,
     &pascal::PASCAL,
+    &solidity::SOLIDITY,
+    &erlang::ERLANG,
+    &nix::NIX,
+    &terraform::TERRAFORM,
     &settings::YAML,
     &settings::PROPERTIES,
     &xml::XML,

@@ -117,6 +117,12 @@ impl<'a> Evaluator<'a> {
             def.facts().parameters(def.id).iter().any(|parameter| parameter.flags.contains(Flags::VARIADIC));
         let mut contender =
             self.takes_count(callee, call).then(|| Contender { callee, fits: SmallVec::new(), is_variadic })?;
+        // An extension method that is called as a function takes its receiver as an argument.
+        let extended = def.get().context.filter(|_| callee.skipped == 1 && def.is(Flags::STATIC));
+        if let Some((extended, argument)) = extended.zip(call.sites(parts(call).1).next()) {
+            let (declared, actual) = (self.value(def.site(extended)), self.value(argument));
+            contender.fits.push((declared, Some(self.fit(actual, declared)).filter(|&fit| fit != Fit::No)?));
+        }
         for index in callee.skipped..call.sites(parts(call).1).count() {
             let Some((parameter, argument)) = self.parameter_for(callee, call, index) else { continue };
             let declared = parameter.declared.map_or(Value::Unknown, |declared| self.typed(def.site(declared)));

@@ -55,6 +55,14 @@ impl<'a> Evaluator<'a> {
 
     fn is_class_in_scope(&mut self, method: Def<'a>) -> bool {
         let class = self.parent(method);
+        if let Some(name) = class.semantics().attachment {
+            let viewer = self.viewer;
+            return viewer.facts().enclosing(viewer.id).any(|id| {
+                let scope = self.def(viewer.unit, id);
+                let mut attached = self.children(scope, scope.word(name).hash).filter_map(Def::declared);
+                attached.any(|declared| matches!(self.typed(declared), Value::Instance(def, _) if def == class))
+            });
+        }
         let Some(Meaning::Found(found)) = self.look_up(self.viewer, class.name(), Space::Type) else { return false };
         found.candidates.iter().any(|seen| self.is_member_of(method, seen.def))
     }

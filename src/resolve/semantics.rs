@@ -128,6 +128,8 @@ pub struct Semantics {
     pub ordered_labels: bool,
     /// Whether a static function with a receiver is a member of the receiver's type wherever its class is in scope.
     pub extension_methods: bool,
+    /// The name of the aliases that attach a class's such functions, where its being in scope is not enough.
+    pub attachment: Option<&'static str>,
     /// Whether a type's fields, though not its methods, are in scope in its methods.
     pub implicit_fields: bool,
     /// Whether a type meets a contract just by having its methods.
@@ -196,6 +198,7 @@ impl Semantics {
             uniform_access: false,
             ordered_labels: false,
             extension_methods: false,
+            attachment: None,
             implicit_fields: false,
             implicit_contracts: false,
             implicit_members: false,

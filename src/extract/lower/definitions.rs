@@ -225,7 +225,9 @@ impl<'t> Lowering<'t> {
             }
         });
         let doc = found.get(Part::Doc).and_then(|node| docs::dedent(self.text_of(node)));
+        let qualifier = found.get(Part::Qualifier).map(|node| self.text_of(node));
         let Some(symbol) = self.symbol_of(id) else { return };
+        symbol.qualifier.extend(qualifier);
         symbol.type_parameters = type_parameters;
         symbol.docstring = doc.or(symbol.docstring.take());
         if is_function {

@@ -190,7 +190,7 @@ impl<'t> Lowering<'t> {
     fn add_parsed(&mut self, parsed: &Parsed, skipped: usize, within: std::ops::Range<usize>) -> NodeId {
         let root = self.tree.graft(parsed, self.query, skipped, within);
         let spell = |node, spelling: &str| _ = self.spellings.insert(node, self.arena.alloc_str(spelling));
-        self.tree.reshape(root, self.syntax, self.text, spell);
+        self.tree.reshape(root, self.syntax, self.path, self.text, spell);
         root
     }
 

@@ -113,6 +113,8 @@ impl Table {
 pub enum Part {
     Name,
     Alias,
+    /// What a qualified name has before the name, where no scope says it.
+    Qualifier,
     Path,
     Module,
     Object,

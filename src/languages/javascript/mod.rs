@@ -22,7 +22,7 @@ pub(super) static PLAIN_GRAMMAR: Grammar = Grammar::new(
     tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
     &[queries!("javascript/code.scm"), queries!("javascript/angles.scm")],
 );
-static JSX_GRAMMAR: Grammar = Grammar::new(
+pub(super) static JSX_GRAMMAR: Grammar = Grammar::new(
     tree_sitter_typescript::LANGUAGE_TSX,
     &[queries!("javascript/code.scm"), queries!("javascript/jsx.scm")],
 );

@@ -1,4 +1,4 @@
-//! Vue and Svelte files: their scripts, the components that their tags name, and the code in their markup.
+//! Vue, Svelte and Astro files: their scripts, the components that their tags name, and the code in their markup.
 
 use std::ops::Range;
 
@@ -12,15 +12,33 @@ struct Dialect {
     opener: &'static str,
     /// Whether a tag with a hyphen names a component.
     has_kebab_tags: bool,
+    /// Whether a script may open the file, between lines of `---`.
+    has_front_matter: bool,
     attribute: fn(&mut Scanner, name: &str, value: Range<usize>),
 }
 
 pub fn scan_vue(file_path: &str, text: &str) -> Markup {
-    scan(file_path, text, &Dialect { opener: "{{", has_kebab_tags: true, attribute: vue_attribute })
+    scan(
+        file_path,
+        text,
+        &Dialect { opener: "{{", has_kebab_tags: true, has_front_matter: false, attribute: vue_attribute },
+    )
 }
 
 pub fn scan_svelte(file_path: &str, text: &str) -> Markup {
-    scan(file_path, text, &Dialect { opener: "{", has_kebab_tags: false, attribute: svelte_attribute })
+    scan(
+        file_path,
+        text,
+        &Dialect { opener: "{", has_kebab_tags: false, has_front_matter: false, attribute: svelte_attribute },
+    )
+}
+
+pub fn scan_astro(file_path: &str, text: &str) -> Markup {
+    scan(
+        file_path,
+        text,
+        &Dialect { opener: "{", has_kebab_tags: false, has_front_matter: true, attribute: astro_attribute },
+    )
 }
 
 struct Scanner<'t> {
@@ -33,6 +51,11 @@ struct Scanner<'t> {
 fn scan(file_path: &str, text: &str, dialect: &Dialect) -> Markup {
     let mut scanner = Scanner { text, at: 0, scripts: text.as_bytes().to_vec(), items: Vec::new() };
     blank(&mut scanner.scripts);
+    if dialect.has_front_matter && text.trim_start().starts_with("---") {
+        scanner.skip_past("---");
+        let script = scanner.skip_past("\n---");
+        scanner.scripts[script.clone()].copy_from_slice(text[script].as_bytes());
+    }
     while let Some(found) = text[scanner.at..].find(['<', '{']) {
         scanner.at += found;
         let rest = &text[scanner.at..];
@@ -190,6 +213,13 @@ fn vue_attribute(scanner: &mut Scanner, name: &str, value: Range<usize>) {
         scanner.locals(value);
     } else if name.starts_with([':', '@']) || name.starts_with("v-") {
         scanner.code(value);
+    }
+}
+
+/// Braces inside quotes are only text.
+fn astro_attribute(scanner: &mut Scanner, _: &str, value: Range<usize>) {
+    if scanner.text[..value.start].ends_with('=') && !value.is_empty() {
+        scanner.code(value.start + 1..value.end - 1);
     }
 }
 

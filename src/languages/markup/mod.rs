@@ -10,6 +10,7 @@ use crate::resolve::{Semantics, Stubs};
 
 pub static VUE: Language = Language::new("vue", &["vue"], &VUE_SYNTAX, &SEMANTICS);
 pub static SVELTE: Language = Language::new("svelte", &["svelte"], &SVELTE_SYNTAX, &SEMANTICS);
+pub static ASTRO: Language = Language::new("astro", &["astro"], &ASTRO_SYNTAX, &SEMANTICS);
 pub static LIQUID: Language = Language {
     has_path: liquid::is_template,
     ..Language::new("liquid", &["liquid"], &LIQUID_SYNTAX, &LIQUID_SEMANTICS)
@@ -26,6 +27,11 @@ static SVELTE_SYNTAX: Syntax = Syntax {
     markup: Some(components::scan_svelte),
     embeddings: as_expression,
     ..syntax(&super::javascript::PLAIN_GRAMMAR)
+};
+static ASTRO_SYNTAX: Syntax = Syntax {
+    markup: Some(components::scan_astro),
+    embeddings: as_expression,
+    ..syntax(&super::javascript::JSX_GRAMMAR)
 };
 static LIQUID_SYNTAX: Syntax = Syntax { markup: Some(liquid::scan), ..super::text::syntax("liquid") };
 
