@@ -27,7 +27,7 @@ const run = ([program, ...fixed], ...args) =>
  * of that show exactly which version of the tree an answer describes.
  */
 class Editor {
-  /** @type {Map<string, { text: string, at: string, shift: number, probe?: string, line?: number }>} by first path */
+  /** @type {Map<string, { text: string, at: string, shift: number, probe?: string, line?: number, savedAt?: number }>} */
   #changed = new Map();
   #probes = 0;
 
@@ -56,13 +56,15 @@ class Editor {
       fs.renameSync(place, path.join(this.dir, state.at));
     } else if (way === 'disguise') {
       // The same size and modification time.
-      const { atime, mtime } = fs.statSync(place);
       fs.writeFileSync(place, this.#withNewProbe(state));
-      fs.utimesSync(place, atime, mtime);
+      fs.utimesSync(place, state.savedAt, state.savedAt);
     } else {
       state.shift = random.below(5);
       fs.writeFileSync(way === 'save' ? place : `${place}.tmp`, this.#withNewProbe(state));
       if (way !== 'save') fs.renameSync(`${place}.tmp`, place);
+      // Only whole seconds can be given back exactly.
+      state.savedAt = Math.floor(Date.now() / 1000);
+      fs.utimesSync(place, state.savedAt, state.savedAt);
     }
     return `${way} ${file}`;
   }
@@ -135,7 +137,8 @@ async function soak(dir, edits, env) {
     for (let count = 1; count <= edits; count++) {
       const edit = editor.edit();
       const started = performance.now();
-      const answer = await call('callers', { symbol: 'soak_hub' });
+      // Without a limit, callers in tests are listed without their names.
+      const answer = await call('callers', { symbol: 'soak_hub', limit: 2 * MAX_CHANGED });
       times.push(performance.now() - started);
       if (!describes(answer, editor.probes())) faults.push(`stale after edit ${count}, ${edit}:\n${answer}`);
       if (count % 10 === 0) await call('explore', { query: `how does ${path.basename(edit, '.py')} work` });
