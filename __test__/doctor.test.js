@@ -94,3 +94,13 @@ test('it finds agents that lack the entry or cannot start it, and `install` cure
   write(home, { '.gemini/settings.json': entry('codegraph').slice(0, -1) });
   assert.match((await examine(root, env)).lines.join(), /^error agents: Gemini.*is not valid JSON/);
 });
+
+test('it finds an index that cannot be written, before and after that makes it stale', async () => {
+  const root = await cli.indexed(good);
+  const lock = path.join(root, '.codegraph', 'codegraph.lock');
+  fs.rmSync(lock);
+  fs.mkdirSync(lock);
+  assert.match((await examine(root)).lines.join(), /^error index: cannot lock/);
+  write(root, { 'late.py': '' });
+  assert.match((await examine(root)).lines.join(), /^error index: cannot lock.*lacks the changes to late\.py/);
+});
