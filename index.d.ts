@@ -281,6 +281,157 @@ export interface Todo {
   symbol?: string;
 }
 
+/** What a file or a symbol is for. */
+export type CodeRole = 'product' | 'example' | 'test' | 'generated';
+
+export interface ProjectMap {
+  entryPoints: { path: string; reason: 'main' | 'package' | 'routes' }[];
+  folders: { path: string; files: number; role: CodeRole }[];
+  /** Product code first, then by how many files use each, as far as the limit. */
+  files: MappedFile[];
+  total: number;
+}
+
+export interface MappedFile {
+  path: string;
+  role: CodeRole;
+  /** The first sentence of its opening comment. */
+  summary?: string;
+  /** Such as `Cart.add(item)`, the most used first. */
+  symbols: string[];
+  /** Files of the project. */
+  uses: string[];
+  usedBy: number;
+  /** The imports that lead to no file of the project. */
+  external: string[];
+  todos: string[];
+}
+
+export interface Risk {
+  level: 'low' | 'unknown' | 'medium' | 'high';
+  reason: string;
+}
+
+/** The best test of a file. */
+export interface TestToRun extends ListedSymbol {
+  confidence: 'certain' | 'possible';
+  reason: string;
+}
+
+/** A call that matches by name only, with the symbol that holds it. */
+export interface PossibleCall extends ListedSymbol {
+  line: number;
+  calls: string;
+  doubt: string;
+  text?: string;
+}
+
+export interface Trace {
+  from: string;
+  to: string;
+  /** Each step has the edge that leads to it. Empty if there is no path. */
+  path: (ListedDefinition & { edge: Edge | null })[];
+  possible: PossibleCall[];
+}
+
+export interface Impact {
+  symbol: string;
+  ambiguous: boolean;
+  depth: number;
+  /** The union over all definitions of the name. */
+  affected: ListedSymbol[];
+  possible: PossibleCall[];
+  /** The first four have a risk and tests. */
+  definitions: {
+    definition: ListedDefinition;
+    affected: ListedSymbol[];
+    edges: Edge[];
+    risk?: Risk;
+    tests?: TestToRun[];
+  }[];
+}
+
+export interface DiffImpact {
+  /** The revision, or `patch`. */
+  base: string;
+  changedFiles: string[];
+  /** The changed files that are not indexed as code, and whose effect is unknown. */
+  unknownFiles: string[];
+  risk: Risk;
+  /** The riskiest first, as far as the limit. Changed tests are among `tests`. */
+  symbols: ChangedSymbol[];
+  total: number;
+  tests: TestToRun[];
+  /** Lines for a shell at the project's root, where the test runner is certain. */
+  commands: string[];
+}
+
+/** A deleted symbol has the line that it had. One of kind `file` stands for the code outside a file's symbols. */
+export interface ChangedSymbol extends ListedSymbol {
+  /** Such as `Cart.add`. */
+  label: string;
+  change: 'deleted' | 'signature' | 'modified' | 'added';
+  oldSignature?: string;
+  /** Where a file is now, if only its path was deleted. */
+  movedTo?: string;
+  risk: Risk;
+  /** Its direct uses, each with the symbol that holds it. Those of a deleted symbol are found by name. */
+  callers: (ListedSymbol & { line: number; confidence: 'certain' | 'possible'; relation?: EdgeKind })[];
+}
+
+export interface AffectedTests {
+  changedFiles: string[];
+  affectedTests: string[];
+  totalDependentsTraversed: number;
+  unknownFiles: string[];
+}
+
+export type GraphFormat = 'mermaid' | 'dot' | 'json' | 'html';
+
+export interface GraphOptions {
+  /** Hops from a symbol (2) or a file (1), or levels of folders. */
+  depth?: number;
+  /** The most nodes: 30, and up to 300. */
+  limit?: number;
+}
+
+export interface Picture {
+  title: string;
+  nodes: {
+    label: string;
+    kind: NodeKind | 'folder';
+    place: string;
+    detail?: string;
+    role: CodeRole;
+    isFocus: boolean;
+  }[];
+  /** `source` and `target` are positions in `nodes`, and `count` is the number of sites. */
+  edges: { source: number; target: number; count: number; inferred: boolean }[];
+  omitted: { nodes: number; edges: number; possible: number };
+}
+
+export interface Benchmark {
+  fileCount: number;
+  nodeCount: number;
+  edgeCount: number;
+  sourceBytes: number;
+  indexBytes: number;
+  indexMs: number;
+  idleSyncMs: number;
+  queries: { verb: string; samples: number; medianMs: number; p99Ms: number }[];
+}
+
+export interface Lesson {
+  /** A hash of the text. */
+  id: string;
+  category: string;
+  text: string;
+  /** Such as `shop/cart.py` or `shop/cart.py#Cart.add`. */
+  about: string[];
+  /** The file that has it, at the project's root. */
+  file: string;
+}
+
 /** Counts of one node's edges. */
 export interface NodeMetrics {
   incomingEdgeCount: number;
@@ -647,6 +798,42 @@ export class CodeGraph {
     dir?: string;
     limit?: number;
   }): Promise<Record<'unused' | 'onlyTested' | 'unusedExports', { symbols: ListedDefinition[]; total: number }>>;
+  /** The project at a glance, as `codegraph map --json` gives it. */
+  getMap(options?: { dir?: string; limit?: number }): Promise<ProjectMap>;
+  /** Symbols by what they do, as `codegraph query --concept --json` gives them. */
+  searchConcept(query: string, options?: { kind?: NodeKind; limit?: number }): Promise<SearchResult[]>;
+  /** The shortest path of calls between two names, as `codegraph trace --json` gives it. */
+  getTrace(from: string, to: string): Promise<Trace>;
+  /** What a change to a symbol affects, as `codegraph impact --json` gives it. */
+  getImpact(symbol: string, options?: { file?: string; depth?: number }): Promise<Impact>;
+  /**
+   * What the working tree changes against `rev` (`HEAD`), or what a `patch` that is applied changed, as
+   * `codegraph impact --diff --json` gives it. It syncs first, unless the project is read-only.
+   */
+  getDiffImpact(options?: { rev?: string; patch?: string; limit?: number }): Promise<DiffImpact>;
+  /** The test files that depend on some files, as `codegraph affected --json` gives them. */
+  getAffectedTests(files: readonly string[], options?: { depth?: number; filter?: string }): Promise<AffectedTests>;
+  /** A picture of a symbol, a file, a folder or the project's folders, as text. */
+  getGraph(subject: string | null | undefined, options: GraphOptions & { format: GraphFormat }): Promise<string>;
+  /** The same as data, as `codegraph graph --json` gives it. */
+  getGraph(subject?: string | null, options?: GraphOptions): Promise<Picture>;
+  /** Times an index, a sync and `limit` (100) queries of each kind, on a temporary index. */
+  benchmark(options?: { limit?: number }): Promise<Benchmark>;
+
+  /** Keeps a lesson in `codegraph-lessons.md`. For a duplicate, it gives the lesson that was there. */
+  addLesson(
+    text: string,
+    options?: { category?: string; about?: string | readonly string[] },
+  ): Promise<{ lesson: Lesson; duplicate: boolean }>;
+  /** The lessons that pass every filter. `vanished` has the anchors that lead nowhere now. */
+  getLessons(options?: {
+    query?: string;
+    category?: string;
+    about?: string;
+    limit?: number;
+  }): Promise<{ lessons: (Lesson & { vanished: string[] })[]; total: number }>;
+  /** Deletes a lesson, and gives it. */
+  removeLesson(id: string): Promise<Lesson>;
 
   /** A node's whole lines from disk, without a final newline. */
   getCode(id: string): Promise<string | null>;

@@ -2,26 +2,15 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { cli, exists, folder, has, lacks, read, until, write } = require('./support');
 const { tiny } = require('./support/fixture');
+const { git, repository } = require('./support/git');
 
 const env = { CODEGRAPH_NO_WATCH: '1' };
 const HOOKS = path.join('.git', 'hooks');
-
-function git(cwd, args, extraEnv) {
-  const identity = ['-c', 'user.name=t', '-c', 'user.email=t@example.test'];
-  assert.equal(spawnSync('git', [...identity, ...args], { cwd, env: { ...process.env, ...extraEnv } }).status, 0);
-}
-
-function repository(files) {
-  const root = folder(files);
-  git(root, ['init']);
-  return root;
-}
 
 test('hooks are added only when watching is off and the user agrees', async () => {
   for (const [args, variables] of [

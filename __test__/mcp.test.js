@@ -67,15 +67,15 @@ test('requests that are piped in are answered before the server ends', async () 
 // Listing
 asks('the tool list and the instructions stay small', async (client) => {
   const bytes = Buffer.byteLength(JSON.stringify({ tools: await client.tools() }) + client.greeting.instructions);
-  assert.ok(bytes <= 7600, `${bytes} bytes`);
+  assert.ok(bytes <= 8700, `${bytes} bytes`);
 });
 test('without a default project, projectPath is listed as required', async () => {
   for (const schema of Object.values(await schemas(await rootless()))) has(schema.required, 'projectPath');
 });
-asks('ten tools are listed by default', async (client) => {
-  has(
+asks('eleven tools are listed by default', async (client) => {
+  sameSet(
     (await client.tools()).map((tool) => tool.name),
-    ...prefixed([...SOME_TOOLS, 'context', 'trace']),
+    prefixed([...SOME_TOOLS, 'context', 'trace', 'lessons']),
   );
 });
 asks('schemas of context and trace', async (client) => {

@@ -330,6 +330,69 @@ class CodeGraph extends CompatMethods {
     return this.#session.job('dead', { options });
   }
 
+  /** @type {Api['getMap']} */
+  getMap(options) {
+    return this.#session.job('map', { options });
+  }
+
+  /** @type {Api['searchConcept']} */
+  searchConcept(query, options) {
+    return this.#session.job('concept', { query, options });
+  }
+
+  /** @type {Api['getTrace']} */
+  getTrace(from, to) {
+    return this.#session.job('trace', { from, to });
+  }
+
+  /** @type {Api['getImpact']} */
+  getImpact(symbol, options) {
+    return this.#session.job('impact', { symbol, options });
+  }
+
+  /** @type {Api['getDiffImpact']} */
+  async getDiffImpact(options) {
+    // A diff describes the working tree, so the index must too.
+    if (!this.#session.isReadOnly) await this.sync();
+    return this.#session.job('diff', { options });
+  }
+
+  /** @type {Api['getAffectedTests']} */
+  getAffectedTests(files, options) {
+    return this.#session.job('affected', { files, options });
+  }
+
+  /**
+   * @param {string | null} [subject]
+   * @param {import('..').GraphOptions & { format?: import('..').GraphFormat }} [options]
+   * @returns {Promise<any>}
+   */
+  getGraph(subject, options) {
+    return this.#session.job('picture', { subject, options });
+  }
+
+  /** @type {Api['benchmark']} */
+  benchmark(options) {
+    return this.#session.job('benchmark', { options });
+  }
+
+  // Lessons
+
+  /** @type {Api['addLesson']} */
+  addLesson(text, options) {
+    return this.#session.job('addLesson', { text, options });
+  }
+
+  /** @type {Api['getLessons']} */
+  getLessons(options) {
+    return this.#session.job('lessons', { options });
+  }
+
+  /** @type {Api['removeLesson']} */
+  removeLesson(id) {
+    return this.#session.job('removeLesson', { id });
+  }
+
   // Code and context
 
   /** @type {Api['getCode']} */

@@ -59,6 +59,20 @@ impl Launcher {
             .or_else(|| copy.words.iter().all(|word| Path::new(word).exists()).then_some(copy))
     }
 
+    /// The name on `PATH` if that is this product, else what is running, where it is. Writes nothing.
+    pub fn current(machine: &Machine, program: &Program) -> Launcher {
+        Launcher::on_path(machine, program).unwrap_or_else(|| {
+            let paths = match program {
+                Program::Binary => vec![std::env::current_exe().unwrap_or_else(|_| NAME.into())],
+                Program::Package { node, root, .. } => vec![node.clone(), root.join("js").join("cli.js")],
+            };
+            Launcher {
+                words: paths.iter().map(|path| path.to_string_lossy().into_owned()).collect(),
+                ..Launcher::by_name()
+            }
+        })
+    }
+
     /// The bare name, whatever it starts.
     pub fn by_name() -> Launcher {
         Launcher { words: vec![NAME.to_owned()], found: None, copy: None }

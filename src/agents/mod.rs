@@ -8,12 +8,14 @@ mod edit;
 mod health;
 mod instructions;
 mod launcher;
+pub mod lessons;
 mod machine;
 mod report;
 mod setup;
 pub mod skills;
 mod targets;
 
+pub use self::edit::file::replace;
 pub use self::health::Health;
 pub use self::launcher::{Launcher, Program, TAGLINE};
 pub use self::machine::{Location, Machine};

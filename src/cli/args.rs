@@ -6,8 +6,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum};
 use strum::VariantArray;
 
+use super::benchmark::Benchmark;
 use super::doctor::Doctor;
+use super::graph::Graph;
+use super::impact::{Affected, Impact};
 use super::install::{Install, Uninstall};
+use super::lessons::Lessons;
+use super::map::{HookAction, Map};
 use super::skills::Skills;
 use super::upkeep::{Dead, Deps, Refs, Todos};
 use crate::agents::TAGLINE;
@@ -69,18 +74,34 @@ pub enum Command {
     /// Check the index, the files, the watcher and the agents, and name each cure
     #[command(after_help = "Example:\n  codegraph doctor --verbose")]
     Doctor(Doctor),
+    /// Keep the index, and codegraph-map.md if there is one, current until interrupted
+    #[command(after_help = "Example:\n  codegraph watch")]
+    Watch(Folder),
+    /// Add or remove the git hook that keeps codegraph-map.md current
+    #[command(subcommand, after_help = "Example:\n  codegraph hooks add")]
+    Hooks(HookAction),
+    /// Time an index, a sync and queries, on a temporary index
+    #[command(after_help = "Example:\n  codegraph benchmark --json")]
+    Benchmark(Benchmark),
     /// Remove a lock file that was left behind
     #[command(after_help = "Example:\n  codegraph unlock")]
     Unlock(Folder),
+    /// Show the project at a glance, or save a map of it
+    #[command(after_help = "Examples:
+  codegraph map shop --budget 2000
+  codegraph map --write")]
+    Map(Map),
     /// Show the code that a task or question needs
     #[command(after_help = "Examples:
   codegraph explore why is a coupon applied twice
   codegraph explore Checkout.retry apply_coupon --budget 4000")]
     Explore(Explore),
-    /// Find symbols by name
+    /// Find symbols by name, signature or concept
     #[command(after_help = "Examples:
   codegraph query coupon --kind method
-  codegraph query 'apply path:shop lang:python'")]
+  codegraph query 'apply path:shop lang:python'
+  codegraph query param:Coupon returns:bool
+  codegraph query --concept retry a declined payment")]
     Query(Query),
     /// Show a symbol with its code and neighbours, or a file
     #[command(after_help = "Examples:
@@ -99,8 +120,10 @@ pub enum Command {
     /// Show how one symbol reaches another by calls
     #[command(after_help = "Example:\n  codegraph trace Checkout.submit Cart.apply_coupon")]
     Trace(Trace),
-    /// Show what a change to a symbol affects, and which tests to run
-    #[command(after_help = "Example:\n  codegraph impact Cart.apply_coupon --depth 3")]
+    /// Show what a change to a symbol, or a diff, affects, and which tests to run
+    #[command(after_help = "Examples:
+  codegraph impact Cart.apply_coupon --depth 3
+  codegraph impact --diff main --fail-on high")]
     Impact(Impact),
     /// List every use of a symbol: calls, imports, subtypes and mentions
     #[command(after_help = "Example:\n  codegraph refs Cart --relation imports")]
@@ -117,11 +140,22 @@ pub enum Command {
     /// List the test files that depend on changed files
     #[command(after_help = "Examples:
   codegraph affected shop/cart.py
+  codegraph affected --diff main
   git diff --name-only | codegraph affected --stdin --quiet")]
     Affected(Affected),
     /// Show entry points, related symbols and code for a task
     #[command(after_help = "Example:\n  codegraph context fix the login bug --format json")]
     Context(Context),
+    /// Draw a symbol's calls, or the dependencies between folders
+    #[command(after_help = "Examples:
+  codegraph graph Cart.apply_coupon
+  codegraph graph shop --format html > shop.html")]
+    Graph(Graph),
+    /// Keep, list or remove notes about the project
+    #[command(after_help = "Examples:
+  codegraph lessons add 'A retry must not apply the coupon again.' --about Cart.apply_coupon
+  codegraph lessons list coupon")]
+    Lessons(Lessons),
     /// List the indexed files
     #[command(after_help = "Example:\n  codegraph files --filter shop --pattern '*.py' --format flat")]
     Files(Files),
@@ -255,7 +289,7 @@ pub struct Explore {
 
 #[derive(Args)]
 pub struct Query {
-    /// Words, and filters such as kind:class, lang:go, path:src or name:cart
+    /// Words, and filters such as kind:class, lang:go, path:src, name:cart, returns:bool or param:coupon
     #[arg(required = true)]
     pub search: Vec<String>,
     #[command(flatten)]
@@ -263,6 +297,9 @@ pub struct Query {
     /// The most results
     #[arg(short, long, value_name = "N", default_value_t = 10, value_parser = count)]
     pub limit: usize,
+    /// Find symbols by what they do, as `explore` does
+    #[arg(long)]
+    pub concept: bool,
     /// Only symbols of this kind
     #[arg(short, long, value_parser = node_kind())]
     pub kind: Option<NodeKind>,
@@ -339,45 +376,6 @@ pub struct Trace {
     /// Print JSON
     #[arg(short, long)]
     pub json: bool,
-}
-
-#[derive(Args)]
-pub struct Impact {
-    #[command(flatten)]
-    pub subject: Subject,
-    #[command(flatten)]
-    pub scope: Scope,
-    /// How many hops to follow, from 1 to 10
-    #[arg(short, long, value_name = "N", default_value_t = 2, allow_negative_numbers = true)]
-    pub depth: i64,
-    #[command(flatten)]
-    pub budget: Budget,
-    /// Print JSON
-    #[arg(short, long)]
-    pub json: bool,
-}
-
-#[derive(Args)]
-pub struct Affected {
-    /// The changed files
-    pub files: Vec<String>,
-    #[command(flatten)]
-    pub scope: Scope,
-    /// Read changed files from standard input, one a line
-    #[arg(long)]
-    pub stdin: bool,
-    /// How many files away to look
-    #[arg(short, long, value_name = "N", default_value_t = 5)]
-    pub depth: usize,
-    /// Which files are tests, instead of the built-in rules
-    #[arg(short, long, value_name = "GLOB")]
-    pub filter: Option<String>,
-    /// Print JSON
-    #[arg(short, long)]
-    pub json: bool,
-    /// Print only the paths
-    #[arg(short, long)]
-    pub quiet: bool,
 }
 
 #[derive(Args)]

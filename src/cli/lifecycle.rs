@@ -51,17 +51,9 @@ pub fn index(session: &Session, args: &args::Index) -> Result<()> {
     build(session, &project, args.quiet, args.verbose)
 }
 
-/// To index everything that a user has is nearly always a slip.
 fn refuse_home(root: &Path, is_forced: bool) -> Result<()> {
-    let real = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let root = real(root);
-    let holds_home = std::env::home_dir().is_some_and(|home| real(&home).starts_with(&root));
-    if is_forced || !holds_home && root.parent().is_some() {
-        return Ok(());
-    }
-    let message = format!("{} is your home folder, one above it, or the root of a file system", root.display());
-    Err(Error::new(ErrorType::InvalidPath, message)
-        .with_action("Run this in a project, or add --force to index it all."))
+    let verdict = if is_forced { Ok(()) } else { crate::project::refuse_home(root) };
+    verdict.map_err(|error| error.with_action("Run this in a project, or add --force to index it all."))
 }
 
 fn build(session: &Session, project: &Project, is_quiet: bool, is_verbose: bool) -> Result<()> {
@@ -108,7 +100,7 @@ fn offer_hooks(session: &Session, project: &Project, is_accepted: bool) -> Resul
     let Some(hooks) = Hooks::of(project.root()) else { return Ok(()) };
     let question = format!("Files are not watched here ({reason}). Add git hooks that keep the index current?");
     if is_accepted || session.terminal.confirm(&question)? {
-        for hook in hooks.add()? {
+        for hook in hooks.add_sync()? {
             session
                 .terminal
                 .warn(format!("{} is not a shell script; add `codegraph sync` to it yourself", hook.display()));

@@ -1,10 +1,15 @@
 //! The command line. A command converts its flags, calls the core and prints.
 
 mod args;
+mod benchmark;
 mod doctor;
+mod graph;
 mod hooks;
+mod impact;
 mod install;
+mod lessons;
 mod lifecycle;
+mod map;
 mod progress;
 mod prompt_hook;
 mod prompts;
@@ -17,6 +22,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{CommandFactory, Parser};
 use serde_json::json;
@@ -34,6 +40,7 @@ struct Session {
     terminal: Terminal,
     folder: IndexFolder,
     program: Program,
+    has_failed: AtomicBool,
 }
 
 /// Runs one command and gives its exit status. `arguments` leaves out the program's name.
@@ -50,11 +57,14 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, folder: IndexFolder, p
             return u8::from(usage.use_stderr() || printed.is_err());
         }
     };
-    let session = Session { terminal: Terminal::new(cli.no_color, cli.color), folder, program };
+    let session =
+        Session { terminal: Terminal::new(cli.no_color, cli.color), folder, program, has_failed: false.into() };
     let command = if cli.version { Some(Command::Version) } else { cli.command };
     let wants_json = command.as_ref().is_some_and(wants_json);
     let outcome = catch_unwind(AssertUnwindSafe(|| dispatch(&session, command)));
-    let Err(error) = outcome.unwrap_or_else(|panic| Err(Error::from_panic(panic))) else { return 0 };
+    let Err(error) = outcome.unwrap_or_else(|panic| Err(Error::from_panic(panic))) else {
+        return session.has_failed.into_inner().into();
+    };
     session.terminal.error(notice::error(&error));
     if wants_json && let Err(unprinted) = session.terminal.print_json(&json!({ "error": error })) {
         session.terminal.error(unprinted);
@@ -78,21 +88,27 @@ fn dispatch(session: &Session, command: Option<Command>) -> Result<()> {
         Command::Sync(args) => lifecycle::sync(session, &args),
         Command::Status(args) => lifecycle::status(session, &args),
         Command::Doctor(args) => doctor::run(session, &args),
+        Command::Watch(args) => map::watch(session, &args),
+        Command::Hooks(action) => map::hooks(session, &action),
+        Command::Benchmark(args) => benchmark::run(session, &args),
         Command::Unlock(args) => lifecycle::unlock(session, &args),
+        Command::Map(args) => map::run(session, &args),
         Command::Explore(args) => questions::explore(session, &args),
         Command::Query(args) => questions::query(session, &args),
         Command::Node(args) => questions::node(session, &args),
         Command::Callers(args) => questions::neighbours(session, &args, Direction::Callers),
         Command::Callees(args) => questions::neighbours(session, &args, Direction::Callees),
         Command::Trace(args) => questions::trace(session, &args),
-        Command::Impact(args) => questions::impact(session, &args),
+        Command::Impact(args) => impact::impact(session, &args),
         Command::Refs(args) => upkeep::refs(session, &args),
         Command::Deps(args) => upkeep::deps(session, &args),
         Command::Todos(args) => upkeep::todos(session, &args),
         Command::Dead(args) => upkeep::dead(session, &args),
-        Command::Affected(args) => questions::affected(session, &args),
+        Command::Affected(args) => impact::affected(session, &args),
         Command::Context(args) => questions::context(session, &args),
         Command::Files(args) => questions::files(session, &args),
+        Command::Graph(args) => graph::run(session, &args),
+        Command::Lessons(args) => lessons::run(session, &args),
         Command::PromptHook => prompt_hook::run(session),
         Command::Serve(args) => serve(session, args),
         Command::Completions { shell } => {
@@ -124,6 +140,10 @@ fn wants_json(command: &Command) -> bool {
         Command::Affected(args) => args.json,
         Command::Context(args) => args.format == ContextFormat::Json,
         Command::Files(args) => args.json,
+        Command::Map(args) => args.json,
+        Command::Graph(args) => args.wants_json(),
+        Command::Lessons(args) => args.json,
+        Command::Benchmark(args) => args.json,
         _ => false,
     }
 }
@@ -151,6 +171,12 @@ fn start(given: Option<&Path>) -> Result<PathBuf> {
 }
 
 impl Session {
+    /// A check that did not pass. Unlike an error it leaves the answer standing, and the exit status is 1.
+    fn fail(&self, verdict: String) {
+        self.terminal.error(verdict);
+        self.has_failed.store(true, Ordering::Relaxed);
+    }
+
     /// The nearest indexed project at or above a folder, if any.
     fn find(&self, start: &Path) -> Result<Option<Project>> {
         self.folder

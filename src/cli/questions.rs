@@ -1,12 +1,11 @@
 //! The commands that ask about the code. Each first takes in the files that changed.
 
-use std::io;
 use std::path::Path;
 
 use serde_json::{Value, json};
 
 use super::args::{self, ContextFormat};
-use super::terminal::{self, BOLD, DIM, PLACE};
+use super::terminal::{BOLD, DIM, PLACE};
 use super::{Session, start};
 use crate::index::Wait;
 use crate::model::Result;
@@ -16,8 +15,8 @@ use crate::query::files::Under;
 use crate::query::lookup::{self, Lookup, Wanted};
 use crate::query::neighbours::Direction;
 use crate::query::survey::Survey;
-use crate::query::{affected, explore, files, impact, inspect, matches, neighbours, trace};
-use crate::reply::text::{self, count, lines_of, list, paragraphs};
+use crate::query::{explore, files, inspect, matches, neighbours, trace};
+use crate::reply::text::{self, lines_of, paragraphs};
 use crate::reply::{self, notice};
 
 /// A project that is ready for a question, and the form that the answer takes.
@@ -34,6 +33,10 @@ impl<'s> Asking<'s> {
             session.terminal.warn(stale);
         }
         Ok(Asking { session, project, wants_json })
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
     }
 
     pub fn survey<T>(&self, question: impl Fn(&Survey) -> Result<T>) -> Result<T> {
@@ -61,7 +64,7 @@ impl<'s> Asking<'s> {
     }
 
     /// A remark that must not disturb JSON or a bare list on standard output.
-    fn aside(&self, remark: &str) {
+    pub fn aside(&self, remark: &str) {
         if !remark.is_empty() {
             self.session.terminal.note(remark);
         }
@@ -92,7 +95,8 @@ pub fn explore(session: &Session, args: &args::Explore) -> Result<()> {
 pub fn query(session: &Session, args: &args::Query) -> Result<()> {
     let terminal = &session.terminal;
     let asking = Asking::new(session, args.scope.path.as_deref(), args.json)?;
-    let found = asking.survey(|survey| matches::find(survey, &args.search.join(" "), args.kind, args.limit))?;
+    let find = if args.concept { matches::by_concept } else { matches::find };
+    let found = asking.survey(|survey| find(survey, &args.search.join(" "), args.kind, args.limit))?;
     let (opening, closing) = (reply::matches::opening(&found), reply::matches::closing(&found));
     if args.json {
         asking.aside(&lines_of([opening, closing]));
@@ -153,47 +157,6 @@ pub fn trace(session: &Session, args: &args::Trace) -> Result<()> {
     let found = asking.survey(|survey| trace::find(survey, &args.from, &args.to));
     let text = |found: &_| reply::trace::text(found, args.budget.bytes.unwrap_or(text::BUDGET));
     asking.print(found, text, |found| reply::trace::json(&args.from, &args.to, found))
-}
-
-pub fn impact(session: &Session, args: &args::Impact) -> Result<()> {
-    let asking = Asking::new(session, args.scope.path.as_deref(), args.json)?;
-    let (subject, depth) = (&args.subject, args.depth.clamp(1, impact::MAX_DEPTH as i64) as usize);
-    let found = asking.survey(|survey| impact::find(survey, wanted(subject), depth));
-    check_strict(subject, &found, |found| &found.lookup)?;
-    let text = |found: &_| reply::impact::text(found, args.budget.bytes.unwrap_or(text::BUDGET));
-    asking.print(found, text, |found| reply::impact::json(&subject.symbol, subject.file.as_deref(), depth, found))
-}
-
-pub fn affected(session: &Session, args: &args::Affected) -> Result<()> {
-    let mut changed = args.files.clone();
-    if args.stdin {
-        let input =
-            io::read_to_string(io::stdin()).map_err(|cause| terminal::failure("read the list of files", cause))?;
-        changed.extend(input.trim_start_matches('\u{feff}').lines().map(str::to_owned));
-    }
-    changed.retain(|file| !file.trim().is_empty());
-    let asking = Asking::new(session, args.scope.path.as_deref(), args.json)?;
-    let found = asking.survey(|survey| affected::find(survey, &changed, args.depth, args.filter.as_deref()))?;
-    let remark = match &found.unknown_files[..] {
-        _ if changed.is_empty() => "No changed files were given. Name them, or pipe them in with --stdin.".to_owned(),
-        [] => String::new(),
-        unknown => format!("The index does not hold these, so what depends on them is unknown: {}", list(unknown, 5)),
-    };
-    let tests = lines_of(found.affected_tests.iter().cloned());
-    if args.json {
-        asking.aside(&remark);
-        return session.terminal.print_json(&found);
-    }
-    let heading = match found.affected_tests.len() {
-        _ if args.quiet => {
-            asking.aside(if changed.is_empty() { "" } else { &remark });
-            return session.terminal.print(tests);
-        }
-        _ if changed.is_empty() => String::new(),
-        0 => "No test file was found to depend on these files.".to_owned(),
-        all => format!("{} affected:", count(all, "test file")),
-    };
-    session.terminal.print(lines_of([heading, tests, remark]))
 }
 
 pub fn context(session: &Session, args: &args::Context) -> Result<()> {

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::model::{Error, Result};
+use crate::query::diff::USUAL_REVISION;
 
 const MAX_TEXT_CHARACTERS: usize = 10_000;
 const MAX_PATH_CHARACTERS: usize = 4_096;
@@ -22,6 +23,8 @@ enum Kind {
         limit: usize,
     },
     Choice(&'static [&'static str]),
+    /// Text, for which a model may well send `true`, meaning the usual revision.
+    Revision,
     /// Clamped to 1 and `most`. The default is only listed: the verb applies its own.
     Count {
         default: Option<usize>,
@@ -43,6 +46,10 @@ impl Parameter {
 
     pub const fn path(name: &'static str) -> Parameter {
         Parameter::new(name, Kind::Text { limit: MAX_PATH_CHARACTERS })
+    }
+
+    pub const fn revision(name: &'static str) -> Parameter {
+        Parameter::new(name, Kind::Revision)
     }
 
     pub const fn choice(name: &'static str, choices: &'static [&'static str]) -> Parameter {
@@ -67,7 +74,7 @@ impl Parameter {
 
     pub fn schema(&self) -> Value {
         let mut schema = match self.kind {
-            Kind::Text { .. } => json!({ "type": "string" }),
+            Kind::Text { .. } | Kind::Revision => json!({ "type": "string" }),
             Kind::Choice(choices) => json!({ "type": "string", "enum": choices }),
             Kind::Count { default: Some(default), .. } => json!({ "type": "number", "default": default }),
             Kind::Count { default: None, .. } => json!({ "type": "number" }),
@@ -95,6 +102,10 @@ impl Parameter {
                 let fits = given.as_str().is_some_and(|whole| whole.chars().count() <= limit);
                 text.filter(|_| fits).ok_or_else(|| wrong(&format!("a string of at most {limit} characters")))?.into()
             }
+            Kind::Revision => match given.as_bool().or_else(|| text?.parse().ok()) {
+                Some(is_wanted) => return Ok(is_wanted.then(|| USUAL_REVISION.into())),
+                None => return Parameter::path(self.name).check(given),
+            },
             Kind::Choice(choices) => text.ok_or_else(|| wrong(&format!("one of {}", choices.join(", "))))?.into(),
             Kind::Count { most, .. } => {
                 let number = given.as_f64().or_else(|| text?.parse().ok()).ok_or_else(|| wrong("a number"))?;

@@ -11,10 +11,11 @@ use serde_json::{Value, json};
 
 use super::arguments::Arguments;
 use super::projects::Target;
-use super::tools::{Call, Reply, Tool};
+use super::tools::{Call, INDEX, Reply, Tool};
 use super::{Event, debug};
 use crate::index::Wait;
 use crate::model::{Error, ErrorType, Result};
+use crate::project::Site;
 use crate::reply::{notice, text};
 
 const MAX_THREADS: usize = 8;
@@ -24,7 +25,13 @@ const TIME_LIMIT_WITH_REBUILD: Duration = Duration::from_secs(300);
 pub struct Job {
     pub tool: &'static Tool,
     pub arguments: Arguments,
-    pub target: Target,
+    pub work: Work,
+}
+
+/// A tool's [`super::tools::Run`], with the project that it is for.
+pub enum Work {
+    Question(fn(&Call) -> Result<Reply>, Target),
+    Action(fn(&Arguments, &Site) -> Result<Reply>, Site),
 }
 
 /// What the server and the call's thread tell each other.
@@ -135,14 +142,21 @@ fn run(job: &Job, signals: &Arc<Signals>) -> Value {
     }
 }
 
-fn answer(Job { tool, arguments, target }: &Job, signals: &Arc<Signals>) -> Result<Reply> {
+fn answer(Job { tool, arguments, work }: &Job, signals: &Arc<Signals>) -> Result<Reply> {
+    let (question, target) = match work {
+        Work::Question(question, target) => (question, target),
+        Work::Action(action, site) => {
+            let builds = tool.name == INDEX || site.project.as_ref().is_some_and(|project| project.needs_rebuild());
+            signals.is_rebuilding.store(builds, Ordering::Relaxed);
+            return action(arguments, site);
+        }
+    };
     let project = &*target.project;
     signals.is_rebuilding.store(project.needs_rebuild(), Ordering::Relaxed);
     let freshness = &project.refresh(Wait::Patiently)?;
     let signals = signals.clone();
     let should_stop = move || signals.is_stopped.load(Ordering::Relaxed);
-    let reply = match project.survey(should_stop, |survey| (tool.run)(&Call { arguments, survey, project, freshness }))
-    {
+    let reply = match project.survey(should_stop, |survey| question(&Call { arguments, survey, project, freshness })) {
         // A miss needs the notices too: they may be its cause.
         Err(error) if notice::is_miss(&error) => explanation(&error),
         reply => reply?,

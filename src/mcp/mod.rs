@@ -2,6 +2,7 @@
 //!
 //! One thread reads lines, one runs each tool call, and the caller's thread decides everything and writes.
 
+mod actions;
 mod arguments;
 mod calls;
 mod projects;
@@ -18,10 +19,10 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use self::calls::{Calls, Job, Signals};
+use self::calls::{Calls, Job, Signals, Work};
 use self::projects::{Projects, path_of_uri};
 use self::rpc::Message;
-use self::tools::Tool;
+use self::tools::{Run, Tool};
 use crate::model::{Error, ErrorType, VERSION};
 use crate::project::IndexFolder;
 use crate::query::lookup::abbreviate;
@@ -238,8 +239,12 @@ impl Server {
             return Err(Error::new(ErrorType::UnknownTool, message).with_action("Use one of the listed tools."));
         }
         let arguments = tool.check(arguments)?;
-        let target = self.projects.find(arguments.text("projectPath"))?;
-        Ok(Job { tool, arguments, target })
+        let project_path = arguments.text("projectPath");
+        let work = match tool.run {
+            Run::Question(question) => Work::Question(question, self.projects.find(project_path)?),
+            Run::Action(action) => Work::Action(action, self.projects.site(project_path, tool.name == tools::INDEX)?),
+        };
+        Ok(Job { tool, arguments, work })
     }
 }
 

@@ -9,7 +9,7 @@ use percent_encoding::percent_decode_str;
 use super::debug;
 use crate::index::{Wait, WatchEvent, WatchOptions};
 use crate::model::{Error, ErrorType, Result};
-use crate::project::{Access, IndexFolder, Project, absolute, worktree_mismatch};
+use crate::project::{Access, IndexFolder, Project, Site, absolute, refuse_home, worktree_mismatch};
 use crate::reply::{notice, text};
 
 /// How many projects besides the default one stay open.
@@ -54,6 +54,23 @@ impl Projects {
         // An agent may leave a variable in `--path` unexpanded, and still start the server in the project.
         let notice = notice.or_else(|| (!start.exists()).then(|| notice::missing_start(&start, project.root())));
         Ok(Target { project, notice })
+    }
+
+    /// Like [`Projects::find`], but a folder without an index will do. `is_exact` stops the search for its root.
+    pub fn site(&mut self, project_path: Option<&str>, is_exact: bool) -> Result<Site> {
+        let start = absolute(project_path.map(Path::new).or(self.start.as_deref()).unwrap_or(Path::new(".")))?;
+        match self.find(project_path) {
+            // An answer may describe another worktree or folder, and say so. A write must not go there.
+            Ok(Target { project, notice: None }) => return Ok(Site::indexed(project)),
+            Err(error) if error.kind != ErrorType::NotIndexed || !error.candidates.is_empty() => return Err(error),
+            _ => {}
+        }
+        if !start.is_dir() || is_system_folder(&start) {
+            let error = Error::new(ErrorType::InvalidPath, format!("{} is not a project's folder", start.display()));
+            return Err(error.with_action("Give one as `projectPath`."));
+        }
+        refuse_home(&start)?;
+        Ok(if is_exact { Site::at(&start, &self.folder) } else { Site::around(&start, &self.folder) })
     }
 
     fn default(&mut self, start: &Path) -> Result<Arc<Project>> {

@@ -2,20 +2,23 @@
 
 use serde_json::{Value, json};
 
+use self::Run::{Action, Question};
+use super::actions;
 use super::arguments::{Arguments, Parameter};
 use crate::index::Freshness;
 use crate::model::{Error, NodeKind, Result};
-use crate::project::Project;
+use crate::project::{Project, Site};
 use crate::query::context::{ContextOptions, build_context};
 use crate::query::files::Under;
 use crate::query::lookup::Wanted;
 use crate::query::neighbours::Direction;
 use crate::query::survey::Survey;
-use crate::query::{dead, explore, files, impact, inspect, matches, neighbours, references, todos, trace};
-use crate::reply::files::Layout;
+use crate::query::{dead, diff, explore, files, impact, inspect, map, matches, neighbours, references, todos, trace};
 use crate::reply::{self, text};
 
 pub const PREFIX: &str = "codegraph_";
+/// Offered only when `CODEGRAPH_MCP_TOOLS` names it: an agent should not index a folder unasked.
+pub const INDEX: &str = "index";
 
 pub struct Tool {
     /// Without the prefix.
@@ -24,7 +27,15 @@ pub struct Tool {
     pub suits: &'static str,
     description: &'static str,
     parameters: &'static [Parameter],
-    pub run: fn(&Call) -> Result<Reply>,
+    pub run: Run,
+}
+
+#[derive(Clone, Copy)]
+pub enum Run {
+    /// It only reads, from an index that is first brought up to date.
+    Question(fn(&Call) -> Result<Reply>),
+    /// It may write, and needs no index.
+    Action(fn(&Arguments, &Site) -> Result<Reply>),
 }
 
 /// What a tool has to work with.
@@ -47,7 +58,8 @@ impl From<String> for Reply {
 }
 
 const KINDS: &[&str] = &["function", "method", "class", "interface", "type", "variable", "route", "component"];
-const MODES: &[&str] = &["name", "todo", "dead"];
+const MODES: &[&str] = &["name", "concept", "todo", "dead"];
+const FORMATS: &[&str] = &["tree", "flat", "grouped", "map"];
 const RELATIONS: &[&str] = &["calls", "all"];
 const MAX_LINE: usize = u32::MAX as usize;
 
@@ -69,25 +81,27 @@ pub static ALL: &[Tool] = &[
             Parameter::count("maxFiles", Some(reply::explore::USUAL_FILES), reply::explore::MAX_FILES),
             BUDGET,
         ],
-        run: |Call { arguments, survey, .. }| {
+        run: Question(|Call { arguments, survey, .. }| {
             let options = reply::explore::Options::new(arguments.count("budget"), arguments.count("maxFiles"));
             Ok(reply::explore::text(&explore::find(survey, arguments.required("query")?)?, options).into())
-        },
+        }),
     },
     Tool {
         name: "search",
         suits: "Where a name is defined",
-        description: "Find symbols by name or part of one. Gives kind, place and signature, but no code.",
+        description: "Find symbols by name, or in concept mode by what they do. Gives kind, place and signature, but no code.",
         parameters: &[
-            Parameter::text("query").about("Words; may hold path:, lang: and name: filters").required(),
+            Parameter::text("query")
+                .about("Words; may hold path:, lang:, name:, param: and returns: filters")
+                .required(),
             Parameter::choice("kind", KINDS),
             Parameter::choice("mode", MODES).about("todo, dead: query is a folder or ."),
             Parameter::count("limit", Some(matches::DEFAULT_LIMIT), 100),
         ],
-        run: |Call { arguments, survey, .. }| {
+        run: Question(|Call { arguments, survey, .. }| {
             let (query, limit) = (arguments.required("query")?, arguments.count("limit"));
             match arguments.text("mode") {
-                None | Some("name") => {}
+                None | Some("name" | "concept") => {}
                 Some("todo") => {
                     let found = todos::find(survey, Some(query), None, limit.unwrap_or(todos::DEFAULT_LIMIT))?;
                     return Ok(reply::upkeep::todos(&found, text::BUDGET).into());
@@ -100,9 +114,10 @@ pub static ALL: &[Tool] = &[
             }
             let is_alias = arguments.text("kind") == Some("type");
             let kind = if is_alias { Some(NodeKind::TypeAlias) } else { arguments.parsed("kind", KINDS)? };
-            let found = matches::find(survey, query, kind, limit.unwrap_or(matches::DEFAULT_LIMIT))?;
+            let find = if arguments.text("mode") == Some("concept") { matches::by_concept } else { matches::find };
+            let found = find(survey, query, kind, limit.unwrap_or(matches::DEFAULT_LIMIT))?;
             Ok(reply::matches::text(&found, text::BUDGET).into())
-        },
+        }),
     },
     Tool {
         name: "node",
@@ -119,7 +134,7 @@ pub static ALL: &[Tool] = &[
             Parameter::flag("symbolsOnly", false),
             BUDGET,
         ],
-        run: |Call { arguments, survey, .. }| {
+        run: Question(|Call { arguments, survey, .. }| {
             let options = inspect::Options {
                 symbol: arguments.text("symbol"),
                 file: arguments.text("file"),
@@ -130,7 +145,7 @@ pub static ALL: &[Tool] = &[
                 symbols_only: arguments.flag("symbolsOnly"),
             };
             Ok(reply::inspect::text(&inspect::find(survey, options)?, arguments.count("budget")).into())
-        },
+        }),
     },
     Tool {
         name: "callers",
@@ -145,7 +160,7 @@ pub static ALL: &[Tool] = &[
             Parameter::choice("relation", RELATIONS).about("all: imports and types too"),
             BUDGET,
         ],
-        run: |call @ Call { arguments, survey, .. }| match arguments.text("relation") {
+        run: Question(|call @ Call { arguments, survey, .. }| match arguments.text("relation") {
             None | Some("calls") => neighbours(call, Direction::Callers),
             Some("all") => {
                 let limit = arguments.count("limit").unwrap_or(references::DEFAULT_LIMIT);
@@ -154,40 +169,51 @@ pub static ALL: &[Tool] = &[
                 Ok(reply::references::text(&found, budget(arguments)).into())
             }
             Some(_) => Err(Error::invalid_input(format!("`relation` must be one of {}", RELATIONS.join(", ")))),
-        },
+        }),
     },
     Tool {
         name: "callees",
         suits: "What a symbol uses",
         description: "What a symbol calls, with where each is defined and the line of each call.",
         parameters: &[SYMBOL.required(), FILE, LIMIT, DEPTH, BUDGET],
-        run: |call| neighbours(call, Direction::Callees),
+        run: Question(|call| neighbours(call, Direction::Callees)),
     },
     Tool {
         name: "impact",
-        suits: "Before changing a symbol",
-        description: "What changing a symbol affects: the places to edit, what reaches it, the risk, and the tests \
-            to run.",
+        suits: "Before changing a symbol, and with diff after editing",
+        description: "What a change affects: the places to edit, what reaches them, the risk, and the tests to run. \
+            Give a symbol, a file or diff.",
         parameters: &[
-            SYMBOL.required(),
+            SYMBOL,
             FILE,
+            Parameter::revision("diff").about("A git revision to compare the working tree with, such as HEAD"),
             Parameter::count("depth", Some(impact::DEFAULT_DEPTH), impact::MAX_DEPTH),
             BUDGET,
         ],
-        run: |Call { arguments, survey, .. }| {
+        run: Question(|Call { arguments, survey, .. }| {
             let depth = arguments.count("depth").unwrap_or(impact::DEFAULT_DEPTH);
-            Ok(reply::impact::text(&impact::find(survey, wanted(arguments)?, depth)?, budget(arguments)).into())
-        },
+            let wanted = match (arguments.text("symbol"), arguments.text("file"), arguments.text("diff")) {
+                (Some(_), _, None) => wanted(arguments)?,
+                (None, Some(file), None) => Wanted::named(file),
+                (None, None, Some(revision)) => {
+                    let options = diff::Options { limit: diff::DEFAULT_LIMIT, is_exhaustive: false };
+                    let found = diff::find(survey, diff::Base::Revision(revision), options)?;
+                    return Ok(reply::diff::text(&found, budget(arguments)).into());
+                }
+                _ => return Err(Error::invalid_input("give either `symbol`, `file` or `diff`")),
+            };
+            Ok(reply::impact::text(&impact::find(survey, wanted, depth)?, budget(arguments)).into())
+        }),
     },
     Tool {
         name: "trace",
         suits: "How one symbol reaches another",
         description: "The shortest path of calls from one symbol to another, with the source of each step.",
         parameters: &[Parameter::text("from").required(), Parameter::text("to").required(), BUDGET],
-        run: |Call { arguments, survey, .. }| {
+        run: Question(|Call { arguments, survey, .. }| {
             let found = trace::find(survey, arguments.required("from")?, arguments.required("to")?)?;
             Ok(reply::trace::text(&found, budget(arguments)).into())
-        },
+        }),
     },
     Tool {
         name: "context",
@@ -198,7 +224,7 @@ pub static ALL: &[Tool] = &[
             Parameter::count("maxNodes", Some(20), 200),
             Parameter::flag("includeCode", true),
         ],
-        run: |Call { arguments, survey, project, .. }| {
+        run: Question(|Call { arguments, survey, project, .. }| {
             let mut options = ContextOptions::default();
             options.max_nodes = arguments.count("maxNodes").unwrap_or(options.max_nodes);
             if !arguments.flag("includeCode") {
@@ -207,38 +233,64 @@ pub static ALL: &[Tool] = &[
             let task = arguments.required("task")?;
             let context = build_context(survey.reader, survey.config, task, &options, |path| project.source(path))?;
             Ok(text::fit(reply::context::markdown(&context), text::BUDGET, "Lower `maxNodes`.").into())
-        },
+        }),
     },
     Tool {
         name: "files",
-        suits: "",
-        description: "The indexed files, with language and symbol count.",
+        suits: "An unfamiliar project's layout, with format map",
+        description: "The indexed files, with language and symbol count. Format map gives a ranked overview in 4 KB.",
         parameters: &[
             Parameter::path("path").about("A folder"),
             Parameter::path("pattern").about("A glob, such as *.py"),
-            Parameter::choice("format", Layout::NAMES),
+            Parameter::choice("format", FORMATS),
             Parameter::flag("includeMetadata", true),
             Parameter::count("maxDepth", None, 20),
         ],
-        run: |Call { arguments, survey, .. }| {
+        run: Question(|Call { arguments, survey, .. }| {
+            if arguments.text("format") == Some("map") {
+                let form = map::Form::Ranked(reply::map::files_within(reply::map::BUDGET));
+                return Ok(
+                    reply::map::text(&map::find(survey, arguments.text("path"), form)?, reply::map::BUDGET).into()
+                );
+            }
             let options = reply::files::Options {
-                layout: arguments.parsed("format", Layout::NAMES)?.unwrap_or_default(),
+                layout: arguments.parsed("format", FORMATS)?.unwrap_or_default(),
                 has_metadata: arguments.flag("includeMetadata"),
                 max_depth: arguments.count("maxDepth"),
             };
             let listing = files::find(survey, arguments.text("path").map(Under::Folder), arguments.text("pattern"))?;
             Ok(reply::files::text(&listing, options, text::BUDGET).into())
-        },
+        }),
     },
     Tool {
         name: "status",
         suits: "",
         description: "The size and health of the index.",
         parameters: &[],
-        run: |Call { survey, project, freshness, .. }| {
+        run: Question(|Call { survey, project, freshness, .. }| {
             let status = project.status(survey, freshness)?;
             Ok(Reply { text: reply::status::markdown(&status), structured: Some(reply::status::freshness(&status)) })
-        },
+        }),
+    },
+    Tool {
+        name: "lessons",
+        suits: "After a surprise that could recur",
+        description: "Notes kept with the project and shown with the code that they concern. Lists them, or with \
+            add keeps one.",
+        parameters: &[
+            Parameter::text("add").about("One line of up to 500 characters"),
+            Parameter::text("category"),
+            Parameter::text("about").about("Symbols or files, with commas"),
+            Parameter::text("query"),
+        ],
+        run: Action(actions::lessons),
+    },
+    Tool {
+        name: INDEX,
+        suits: "When the project is not indexed",
+        description: "Build the project's index if it has none, or bring it up to date. With force, rebuild it.",
+        parameters: &[Parameter::flag("force", false)],
+        run: Action(actions::index),
     },
 ];
 
@@ -262,12 +314,13 @@ impl Tool {
         ALL.iter().find(|tool| full_name.strip_prefix(PREFIX) == Some(tool.name))
     }
 
-    /// The tools that `CODEGRAPH_MCP_TOOLS` names, or all.
+    /// The tools that `CODEGRAPH_MCP_TOOLS` names. No name, or `default`, stands for all but the one that indexes.
     pub fn offered() -> Vec<&'static Tool> {
         let list = std::env::var("CODEGRAPH_MCP_TOOLS").unwrap_or_default();
         let names = list.split(',').map(str::trim).filter(|name| !name.is_empty());
         let names = Vec::from_iter(names.map(|name| name.strip_prefix(PREFIX).unwrap_or(name)));
-        ALL.iter().filter(|tool| names.is_empty() || names.contains(&tool.name)).collect()
+        let has_usual = names.is_empty() || names.contains(&"default");
+        ALL.iter().filter(|tool| has_usual && tool.name != INDEX || names.contains(&tool.name)).collect()
     }
 
     pub fn check(&self, arguments: &Value) -> Result<Arguments> {
@@ -275,8 +328,11 @@ impl Tool {
     }
 
     pub fn listing(&self, has_default_project: bool) -> Value {
-        let project_path =
-            if has_default_project { PROJECT_PATH } else { PROJECT_PATH.about("The project").required() };
+        let project_path = if has_default_project || matches!(self.run, Action(_)) {
+            PROJECT_PATH
+        } else {
+            PROJECT_PATH.about("The project").required()
+        };
         let parameters = || self.parameters.iter().chain([&project_path]);
         let properties = Value::from_iter(parameters().map(|parameter| (parameter.name, parameter.schema())));
         let required = Vec::from_iter(parameters().filter(|parameter| parameter.is_required).map(|found| found.name));
@@ -285,7 +341,7 @@ impl Tool {
             "description": self.description,
             "inputSchema": { "type": "object", "properties": properties },
             "annotations": {
-                "readOnlyHint": true, "destructiveHint": false, "idempotentHint": true, "openWorldHint": false,
+                "readOnlyHint": matches!(self.run, Question(_)), "destructiveHint": false, "idempotentHint": true, "openWorldHint": false,
             },
         });
         if !required.is_empty() {

@@ -13,6 +13,7 @@ use serde_json::json;
 
 use super::bridge::{Callback, Code, Count, guarded, message, parse, send, spawn, throwing, to_json};
 use super::lists::ListArguments;
+use super::questions::{self, Options};
 use super::reads::Read;
 use crate::index::{IndexProgress, IndexResult, Phase, Run, WatchEvent, WatchOptions, WatchState};
 use crate::model::{EdgeKind, Error, ErrorType, NodeKind, Result};
@@ -74,6 +75,45 @@ enum Job {
     },
     Dead {
         options: Option<ListArguments>,
+    },
+    Map {
+        options: Option<Options>,
+    },
+    Concept {
+        query: String,
+        options: Option<Options>,
+    },
+    Trace {
+        from: String,
+        to: String,
+    },
+    Impact {
+        symbol: String,
+        options: Option<Options>,
+    },
+    Diff {
+        options: Option<Options>,
+    },
+    Affected {
+        files: Vec<String>,
+        options: Option<Options>,
+    },
+    Picture {
+        subject: Option<String>,
+        options: Option<Options>,
+    },
+    Benchmark {
+        options: Option<Options>,
+    },
+    AddLesson {
+        text: String,
+        options: Option<Options>,
+    },
+    Lessons {
+        options: Option<Options>,
+    },
+    RemoveLesson {
+        id: String,
     },
     Relevant {
         query: String,
@@ -273,6 +313,17 @@ impl Shared {
             Job::Dependencies { path, options } => options.unwrap_or_default().dependencies(project, &path),
             Job::Todos { options } => options.unwrap_or_default().todos(project),
             Job::Dead { options } => options.unwrap_or_default().dead(project),
+            Job::Map { options } => options.unwrap_or_default().map(project),
+            Job::Concept { query, options } => options.unwrap_or_default().concept(project, &query),
+            Job::Trace { from, to } => questions::trace(project, &from, &to),
+            Job::Impact { symbol, options } => options.unwrap_or_default().impact(project, &symbol),
+            Job::Diff { options } => options.unwrap_or_default().diff(project),
+            Job::Affected { files, options } => options.unwrap_or_default().affected(project, &files),
+            Job::Picture { subject, options } => options.unwrap_or_default().picture(project, subject.as_deref()),
+            Job::Benchmark { options } => options.unwrap_or_default().benchmark(project),
+            Job::AddLesson { text, options } => options.unwrap_or_default().add_lesson(project, &text),
+            Job::Lessons { options } => options.unwrap_or_default().lessons(project),
+            Job::RemoveLesson { id } => questions::remove_lesson(project, &id),
             Job::Relevant { query, options } => {
                 let options = options.unwrap_or_default().into();
                 to_json(project.read(|reader| context::find_relevant(reader, &project.config(), &query, &options))?)

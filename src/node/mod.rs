@@ -8,5 +8,6 @@ pub mod cli;
 pub mod compat;
 pub mod handle;
 mod lists;
+mod questions;
 mod reads;
 pub mod statics;

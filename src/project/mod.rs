@@ -1,8 +1,10 @@
 //! What the fronts hold: one project, its index, and the ways to find both.
 
 mod ask;
+pub mod benchmark;
 mod checkup;
 mod locate;
+mod site;
 
 use std::fs;
 use std::io::ErrorKind;
@@ -17,6 +19,7 @@ pub use locate::{
     INDEX_FOLDER_NAME, IndexFolder, WorktreeMismatch, absolute, index_folder_name, index_folder_warning,
     worktree_mismatch,
 };
+pub use site::{Site, refuse_home};
 
 use crate::index::{
     self, ChangedFiles, Freshness, IndexResult, Indexer, PendingFile, Run, SyncResult, Wait, WatchEvent, WatchOptions,

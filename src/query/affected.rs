@@ -10,6 +10,8 @@ use super::survey::Survey;
 use super::uses;
 use crate::model::{Result, path};
 
+pub const DEFAULT_DEPTH: usize = 5;
+
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Affected {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::excerpt::Excerpt;
+use super::lessons::{self, Notes};
 use super::lookup;
 use super::neighbours::{self, Answer, Direction};
 use super::rank::{RankOptions, Vocabulary, rank};
@@ -34,6 +35,7 @@ pub struct Exploration {
     pub calls: Vec<Edge>,
     /// The callers of the symbols that the query names.
     pub callers: Vec<Answer>,
+    pub notes: Notes,
 }
 
 pub struct Piece {
@@ -87,6 +89,7 @@ pub fn find(survey: &Survey, query: &str) -> Result<Exploration> {
         pieces,
         calls,
         callers: callers.collect::<Result<_>>()?,
+        notes: lessons::load(survey.root),
     })
 }
 

@@ -2,8 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
-use strum::Display;
+use strum::{Display, EnumString, VariantNames};
 
+use super::lessons::{self, Notes};
 use super::lookup::{self, Lookup, Wanted};
 use super::standing::Role;
 use super::survey::{Definition, Survey};
@@ -25,6 +26,7 @@ pub struct Impacts {
     pub depth: usize,
     /// One for each definition.
     pub answers: Vec<Impact>,
+    pub notes: Notes,
 }
 
 pub struct Impact {
@@ -53,7 +55,7 @@ pub struct Outlook {
     pub reason: String,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Display, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Risk {
@@ -66,16 +68,16 @@ pub enum Risk {
 pub fn find(survey: &Survey, wanted: Wanted, depth: usize) -> Result<Impacts> {
     let lookup = lookup::symbol(survey, wanted)?;
     let depth = depth.clamp(1, MAX_DEPTH);
-    let mut answers = Vec::new();
-    for (index, definition) in lookup.definitions.iter().enumerate() {
-        let starts = with_members(survey, definition)?;
-        let mut impact = radius(survey, &starts, depth)?;
-        if index < MAX_DETAILED {
-            impact.outlook = Some(outlook(survey, &starts, &impact)?);
-        }
-        answers.push(impact);
-    }
-    Ok(Impacts { lookup, depth, answers })
+    let definitions = lookup.definitions.iter().enumerate();
+    let answers = definitions.map(|(index, definition)| of(survey, definition, depth, index < MAX_DETAILED));
+    Ok(Impacts { answers: answers.collect::<Result<_>>()?, lookup, depth, notes: lessons::load(survey.root) })
+}
+
+pub fn of(survey: &Survey, definition: &Definition, depth: usize, has_outlook: bool) -> Result<Impact> {
+    let starts = with_members(survey, definition)?;
+    let mut impact = radius(survey, &starts, depth)?;
+    impact.outlook = has_outlook.then(|| outlook(survey, &starts, &impact)).transpose()?;
+    Ok(impact)
 }
 
 /// A change to a type, a module or a file may be a change to anything in it.

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use super::excerpt::Excerpt;
+use super::lessons::{self, Notes};
 use super::lookup::{self, Lookup, Wanted};
 use super::neighbours::{self, Answer, Direction};
 use super::survey::{Definition, Source, Survey, is_definition};
@@ -26,7 +27,14 @@ pub struct Options<'o> {
     pub symbols_only: bool,
 }
 
-pub enum Inspection {
+pub struct Inspection {
+    pub view: View,
+    /// The symbols or the file that it shows.
+    pub subjects: Vec<Definition>,
+    pub notes: Notes,
+}
+
+pub enum View {
     /// The details are those of the first definitions.
     Symbol(Lookup, Vec<Detail>),
     File(FileView),
@@ -57,17 +65,28 @@ pub enum Content {
 }
 
 pub fn find(survey: &Survey, options: Options) -> Result<Inspection> {
+    let view = view(survey, options)?;
+    let subjects = match &view {
+        View::Symbol(_, details) => details.iter().map(|detail| detail.callers.definition.clone()).collect(),
+        View::File(file) => {
+            survey.adopt_all(survey.reader.nodes_of_kinds_in_file(&file.record.path, &[NodeKind::File])?)
+        }
+    };
+    Ok(Inspection { view, subjects, notes: lessons::load(survey.root) })
+}
+
+fn view(survey: &Survey, options: Options) -> Result<View> {
     let Some(symbol) = options.symbol else {
         let file = options.file.ok_or_else(|| Error::invalid_input("give a `symbol` or a `file`"))?;
-        return file_view(survey, file, options).map(Inspection::File);
+        return file_view(survey, file, options).map(View::File);
     };
     let lookup = lookup::symbol(survey, Wanted { symbol, file: options.file, line: options.line })?;
     if lookup.definitions.iter().all(|definition| definition.kind == NodeKind::File) {
-        return file_view(survey, symbol, options).map(Inspection::File);
+        return file_view(survey, symbol, options).map(View::File);
     }
     let details = lookup.definitions.iter().take(MAX_DETAILED).map(|found| detail(survey, found, options.include_code));
     let details = details.collect::<Result<_>>()?;
-    Ok(Inspection::Symbol(lookup, details))
+    Ok(View::Symbol(lookup, details))
 }
 
 fn detail(survey: &Survey, definition: &Definition, include_code: bool) -> Result<Detail> {

@@ -1,13 +1,17 @@
 //! Which code a reader most likely means: the product's own, before tests and what tools wrote.
 
 use rustc_hash::FxHashSet;
+use serde::Serialize;
+use strum::Display;
 
 use crate::model::{Node, Result, path};
 use crate::scan::Config;
 use crate::store::Reader;
 
 /// What a piece of code is for, in the order in which answers list it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Role {
     Product,
     Example,
@@ -31,10 +35,14 @@ impl<'c> Standing<'c> {
     }
 
     pub fn role(&self, node: &Node) -> Role {
-        match &node.file_path {
-            _ if is_test(node) => Role::Test,
-            file_path if is_showcase(file_path) => Role::Example,
-            file_path if self.generated.contains(file_path) => Role::Generated,
+        if is_test(node) { Role::Test } else { self.role_of_file(&node.file_path) }
+    }
+
+    pub fn role_of_file(&self, file_path: &str) -> Role {
+        match file_path {
+            _ if path::is_test(file_path) => Role::Test,
+            _ if is_showcase(file_path) => Role::Example,
+            _ if self.generated.contains(file_path) => Role::Generated,
             _ => Role::Product,
         }
     }

@@ -9,6 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::standing::{Role, Standing};
 use super::walk;
+use crate::extract::{Extraction, extract};
+use crate::index::with_deep_stack;
+use crate::languages;
 use crate::model::{EdgeKind, Node, NodeKey, NodeKind, Result};
 use crate::scan::Config;
 use crate::store::Reader;
@@ -127,6 +130,10 @@ impl<'s> Survey<'s> {
         definition
     }
 
+    pub fn role_of_file(&self, file_path: &str) -> Role {
+        self.standing.role_of_file(file_path)
+    }
+
     /// The definitions among some nodes, product code first.
     pub fn adopt_all(&self, nodes: Vec<Node>) -> Vec<Definition> {
         let mut all = Vec::from_iter(nodes.into_iter().filter(is_definition).map(|node| self.adopt(node)));
@@ -147,6 +154,13 @@ impl<'s> Survey<'s> {
     /// A file's text, which is not remembered: for a question that reads every file once.
     pub fn text(&self, file_path: &str) -> Result<Option<String>> {
         (self.read_source)(file_path)
+    }
+
+    /// Reads a text as the file's language, for what the index does not keep. Nothing if no language has the path.
+    pub fn extract(&self, file_path: &str, text: &str) -> Result<Option<Extraction>> {
+        let Some(language) = self.config.language_of(file_path) else { return Ok(None) };
+        let syntax = languages::refine(language, file_path, text).syntax;
+        with_deep_stack(|| Some(extract(syntax, file_path, text)))
     }
 
     /// The text of the line that holds a site, trimmed, and cut to the part around the site if it is long.

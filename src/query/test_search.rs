@@ -12,24 +12,30 @@ use crate::model::{NodeKind, Result, Rule, Visibility, path, words};
 use crate::store::Phrase;
 
 /// The tests of one file that are certain, or those that are possible, by the best of them.
+#[derive(Clone)]
 pub struct Test {
     pub definition: Definition,
     pub reason: Reason,
     pub count: usize,
 }
 
+#[derive(Clone)]
 pub enum Reason {
     /// By certain uses, through these symbols. None means that it uses the symbol itself. A rule may have inferred a step.
     Reaches(Vec<Definition>, Option<Rule>),
+    /// A diff changes the test itself.
+    Changed,
     /// It has a possible call of this symbol, which leads there.
     MayCall(Definition),
+    /// It has this name, which a diff took away.
+    Names(String),
     /// It uses the type of this method, which leads there and is called from outside the project.
     UsesTypeOf(Definition),
 }
 
 impl Reason {
     pub fn is_certain(&self) -> bool {
-        matches!(self, Reason::Reaches(..))
+        matches!(self, Reason::Reaches(..) | Reason::Changed)
     }
 }
 
@@ -38,7 +44,7 @@ fn is_named_as_test(definition: &Definition) -> bool {
 }
 
 /// Whether a test runner would take this symbol or its file, as it would not a file of fixtures or helpers.
-fn is_runnable(definition: &Definition) -> bool {
+pub fn is_runnable(definition: &Definition) -> bool {
     definition.is_test()
         && (path::is_test(path::file_name(&definition.file_path))
             || is_marked_as_test(definition)

@@ -8,7 +8,6 @@ use serde::Serialize;
 use super::files;
 use super::survey::{Survey, label};
 use crate::model::{Error, NodeKind, Result};
-use crate::{extract, index, languages};
 
 pub const TAGS: [&str; 6] = ["TODO", "FIXME", "BUG", "HACK", "XXX", "DEPRECATED"];
 pub const DEFAULT_LIMIT: usize = 100;
@@ -45,40 +44,39 @@ pub fn find(survey: &Survey, folder: Option<&str>, tag: Option<&str>, limit: usi
     }
     let mut found = Todos::default();
     for file in files::in_folder(survey, folder)? {
-        let Some(text) = survey.text(&file.path)?.filter(|text| TAG.is_match(text)) else { continue };
-        let Some(language) = languages::by_name(&file.language) else { continue };
-        // Only the grammar can tell a comment from a string.
-        let comments = index::with_deep_stack(|| extract::extract(language.syntax, &file.path, &text).comments)?;
-        let nodes = survey.reader.nodes_in_file(&file.path)?;
-        let (mut line, mut counted) = (1, 0);
-        for comment in comments {
-            let Some(comment_text) = text.get(comment.clone()) else { continue };
-            line += text[counted..comment.start].matches('\n').count() as u32;
-            counted = comment.start;
-            for (line, words) in (line..).zip(comment_text.lines()) {
-                let Some(marked) = TAG.find(words) else { continue };
-                let name = marked.as_str().trim_end_matches(':').to_ascii_uppercase();
-                if tag.is_some_and(|tag| !tag.eq_ignore_ascii_case(&name)) {
-                    continue;
-                }
-                found.total += 1;
-                if found.todos.len() < limit {
-                    let around =
-                        nodes.iter().filter(|node| (node.span.start_line..=node.span.end_line).contains(&line));
-                    let symbol =
-                        around.filter(|node| node.kind != NodeKind::File).max_by_key(|node| node.span.start_line);
-                    let note = words[marked.start()..].trim_end().trim_end_matches("*/").trim_end();
-                    let text = note.chars().take(MAX_TEXT_CHARACTERS).collect();
-                    found.todos.push(Todo {
-                        tag: name,
-                        text,
-                        file_path: file.path.clone(),
-                        line,
-                        symbol: symbol.map(label),
-                    });
-                }
-            }
-        }
+        let Some(text) = survey.text(&file.path)? else { continue };
+        let mut todos = in_file(survey, &file.path, &text)?;
+        todos.retain(|todo| tag.is_none_or(|tag| tag.eq_ignore_ascii_case(&todo.tag)));
+        found.total += todos.len();
+        found.todos.extend(todos.into_iter().take(limit - found.todos.len()));
     }
     Ok(found)
+}
+
+pub fn in_file(survey: &Survey, file_path: &str, text: &str) -> Result<Vec<Todo>> {
+    let mut todos = Vec::new();
+    // Only the grammar can tell a comment from a string.
+    let extraction = if TAG.is_match(text) { survey.extract(file_path, text)? } else { None };
+    let Some(extraction) = extraction else { return Ok(todos) };
+    let nodes = survey.reader.nodes_in_file(file_path)?;
+    let (mut line, mut counted) = (1, 0);
+    for comment in extraction.comments {
+        let Some(comment_text) = text.get(comment.clone()) else { continue };
+        line += text[counted..comment.start].matches('\n').count() as u32;
+        counted = comment.start;
+        for (line, words) in (line..).zip(comment_text.lines()) {
+            let Some(marked) = TAG.find(words) else { continue };
+            let around = nodes.iter().filter(|node| (node.span.start_line..=node.span.end_line).contains(&line));
+            let symbol = around.filter(|node| node.kind != NodeKind::File).max_by_key(|node| node.span.start_line);
+            let note = words[marked.start()..].trim_end().trim_end_matches("*/").trim_end();
+            todos.push(Todo {
+                tag: marked.as_str().trim_end_matches(':').to_ascii_uppercase(),
+                text: note.chars().take(MAX_TEXT_CHARACTERS).collect(),
+                file_path: file_path.to_owned(),
+                line,
+                symbol: symbol.map(label),
+            });
+        }
+    }
+    Ok(todos)
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::lessons;
 use super::packing::{Shown, pack};
 use super::text::{self, labelled, lines_of, list, paragraphs, places};
 use crate::model::{Edge, NodeKey, path};
@@ -50,7 +51,8 @@ pub fn text(found: &Exploration, options: Options) -> String {
     let mut room = budget - budget.min(400);
     loop {
         let shown = pack(found, room, max_files);
-        let text = render(found, &shown, options);
+        let definitions = Vec::from_iter(shown.iter().map(|shown| &shown.piece.definition));
+        let text = paragraphs([render(found, &shown, options), lessons::notes(&found.notes, &definitions, budget)]);
         if text.len() < budget || shown.is_empty() {
             return text::fit(text, budget, "Raise `budget`.");
         }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::json::{self, reference};
+use super::lessons;
 use super::text::{self, count, labelled, lines_of, list, paragraphs, places};
 use crate::model::{EdgeKind, NodeKind};
 use crate::query::impact::{Exposure, Impact, Impacts, MAX_DETAILED, Outlook};
@@ -24,16 +25,20 @@ const MAX_TEST_FILES: usize = 5;
 const MAX_SYMBOLS_IN_FILE: usize = 40;
 
 pub fn text(found: &Impacts, budget: usize) -> String {
-    let note = found.lookup.note.clone().unwrap_or_default();
+    let notes = lessons::notes(&found.notes, &Vec::from_iter(&found.lookup.definitions), budget);
+    let room = lessons::room_beside(&notes, budget);
     let body = match &found.answers[..] {
         [impact] => paragraphs([summary(impact, found.depth), by_file(impact)]),
-        _ => several(found, budget),
+        _ => several(found, room),
     };
-    text::fit(paragraphs([note, body]), budget, "Lower `depth` or raise `budget`.")
+    let text = paragraphs([found.lookup.note.clone().unwrap_or_default(), body]);
+    let text = text::fit(text, room, "Lower `depth` or raise `budget`.");
+    let has_place = notes.split(':').skip(1).any(|after| after.starts_with(|first: char| first.is_ascii_digit()));
+    paragraphs(if has_place { [notes, text] } else { [text, notes] })
 }
 
 fn several(found: &Impacts, budget: usize) -> String {
-    let Impacts { lookup, answers, depth } = found;
+    let Impacts { lookup, answers, depth, .. } = found;
     let heading = format!("`{}` has {} definitions.", lookup.symbol, answers.len());
     let product = answers.iter().filter(|impact| impact.definition.role == Role::Product).count();
     let (main, rest) =
@@ -90,7 +95,7 @@ fn summary(impact: &Impact, depth: usize) -> String {
     lines_of(lines)
 }
 
-fn edits(impact: &Impact) -> String {
+pub(super) fn edits(impact: &Impact) -> String {
     let (in_tests, product): (Vec<&Use>, Vec<&Use>) = impact.direct.iter().partition(|found| found.other.is_test());
     let at =
         |uses: &[&Use], most| places(uses.iter().map(|found| (found.other.file_path.as_str(), found.line())), most);
@@ -157,7 +162,7 @@ fn chain_text(chain: &[Definition]) -> String {
 }
 
 /// `tests/test_cart.py (uses it: test_add +2)`.
-fn test_line(tests: &[&Test]) -> String {
+pub(super) fn test_line(tests: &[&Test]) -> String {
     // A file with a test that surely comes near needs no second reason.
     let is_near = matches!(&tests[0].reason, Reason::Reaches(chain, _) if chain.len() <= 1);
     let reasons = tests.iter().take(if is_near { 1 } else { 2 }).map(|Test { definition, reason: why, count }| {
@@ -178,7 +183,9 @@ fn reason(reason: &Reason) -> String {
             };
             way + &rule.map(|rule| format!(" [inferred: {rule}]")).unwrap_or_default()
         }
+        Reason::Changed => "changed".to_owned(),
         Reason::MayCall(target) => format!("possible, by a call named {}", target.name),
+        Reason::Names(gone) => format!("possible, as it names {gone}"),
         Reason::UsesTypeOf(method) => format!("possible, through {}", method.label()),
     }
 }
@@ -217,6 +224,11 @@ pub fn json(symbol: &str, file: Option<&str>, depth: usize, found: Option<&Impac
     json::with(json::common(symbol, file, found.map(|found| &found.lookup)), own)
 }
 
+pub(super) fn test_json(test: &Test) -> Value {
+    let confidence = if test.reason.is_certain() { "certain" } else { "possible" };
+    json::with(reference(&test.definition), json!({ "confidence": confidence, "reason": reason(&test.reason) }))
+}
+
 fn impact_json(impact: &Impact) -> Value {
     let affected = impact.affected.iter().map(|affected| json::with(reference(affected), json!({ "id": affected.id })));
     let radius = json!({
@@ -228,10 +240,7 @@ fn impact_json(impact: &Impact) -> Value {
         "edges": impact.edges,
     });
     let Some(outlook) = &impact.outlook else { return radius };
-    let tests = outlook.tests.iter().map(|test| {
-        let confidence = if test.reason.is_certain() { "certain" } else { "possible" };
-        json::with(reference(&test.definition), json!({ "confidence": confidence, "reason": reason(&test.reason) }))
-    });
+    let tests = outlook.tests.iter().map(test_json);
     let risk = json!({ "level": outlook.risk, "reason": outlook.reason });
     json::with(radius, json!({ "risk": risk, "tests": Vec::from_iter(tests) }))
 }

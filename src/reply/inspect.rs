@@ -1,8 +1,9 @@
 //! One symbol or one file, close up.
 
+use super::lessons;
 use super::neighbours::{mention, mentions};
 use super::text::{self, count, labelled, lines_of, list, paragraphs, places};
-use crate::query::inspect::{Content, Detail, FileView, Inspection};
+use crate::query::inspect::{Content, Detail, FileView, Inspection, View};
 use crate::query::lookup::Lookup;
 use crate::query::neighbours::Answer;
 use crate::query::survey::{Definition, Source};
@@ -12,18 +13,15 @@ pub const FILE_BUDGET: usize = 38_000;
 const NAMESAKES_BUDGET: usize = 12_000;
 const MAX_NEIGHBOURS: usize = 12;
 
-pub fn text(inspection: &Inspection, budget: Option<usize>) -> String {
-    let (text, budget) = match inspection {
-        Inspection::Symbol(lookup, details) => {
-            let budget = budget.unwrap_or(text::BUDGET);
-            (symbols(lookup, details, budget), budget)
-        }
-        Inspection::File(view) => {
-            let budget = budget.unwrap_or(FILE_BUDGET);
-            (file(view, budget), budget)
-        }
-    };
-    text::fit(text, budget, "Ask for one part.")
+pub fn text(Inspection { view, subjects, notes }: &Inspection, budget: Option<usize>) -> String {
+    let budget = budget.unwrap_or(if matches!(view, View::File(_)) { FILE_BUDGET } else { text::BUDGET });
+    lessons::ending_with(lessons::notes(notes, &Vec::from_iter(subjects), budget), budget, |room| {
+        let text = match view {
+            View::Symbol(lookup, details) => symbols(lookup, details, room),
+            View::File(view) => file(view, room),
+        };
+        text::fit(text, room, "Ask for one part.")
+    })
 }
 
 fn symbols(lookup: &Lookup, details: &[Detail], budget: usize) -> String {

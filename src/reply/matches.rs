@@ -28,6 +28,7 @@ pub fn opening(found: &Matches) -> String {
         None => format!("No symbol matches `{query}`. Try part of a name, or `explore` for a question."),
         Some(Tier::Body) => format!("No name matches `{query}`. These have it in their code:"),
         Some(Tier::Typo) => format!("No name matches `{query}`. These are near:"),
+        Some(Tier::VagueConcept) => format!("The match for `{query}` is weak: these have few of its words."),
         Some(_) => String::new(),
     }
 }

@@ -3,13 +3,14 @@
 //! Matches come in tiers, and a lower tier is read only when the page is not yet full. Every match of a tier is
 //! filtered and scored before the page is cut, so that pages never overlap or skip.
 
+pub mod concept;
 mod syntax;
 mod term;
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use self::syntax::Query;
+use self::syntax::{Query, contains_any};
 use self::term::{EXACT_FIT, Term};
 use super::glob::Globs;
 use super::standing::Standing;
@@ -66,6 +67,10 @@ pub enum Tier {
     Description,
     Name,
     ExactName,
+    /// Of a search by concept, which has this tier or the next.
+    Concept,
+    /// The best matches have few of the concept's words.
+    VagueConcept,
 }
 
 /// Best first. Equal scores are in the order of path and position.
@@ -216,7 +221,8 @@ impl Search<'_> {
                 if self.found.len() >= self.wanted {
                     return Ok(());
                 }
-                let nodes = self.reader.nodes_of_kinds_in_file(&file.path, &self.query.kinds)?;
+                let mut nodes = self.reader.nodes_of_kinds_in_file(&file.path, &self.query.kinds)?;
+                nodes.retain(|node| self.query.allows(node));
                 self.found.extend(nodes.into_iter().map(|node| SearchResult { node, score, tier: Tier::Listed }));
             }
         }
@@ -224,24 +230,15 @@ impl Search<'_> {
     }
 
     fn allows(&self, node: &Node) -> bool {
-        (self.query.kinds.is_empty() || self.query.kinds.contains(&node.kind))
-            && contains_any(&node.name, &self.query.names)
-            && self.allows_file(&node.file_path, &node.language)
+        self.query.allows(node) && self.fits_patterns(&node.file_path)
     }
 
     fn allows_file(&self, file_path: &str, language: &String) -> bool {
-        (self.query.languages.is_empty() || self.query.languages.contains(language))
-            && contains_any(file_path, &self.query.paths)
-            && (self.include.is_empty() || self.include.is_match(file_path))
-            && !self.exclude.is_match(file_path)
+        self.query.allows_file(file_path, language) && self.fits_patterns(file_path)
     }
-}
 
-/// `parts` are in lower case. No parts means no filter.
-fn contains_any(text: &str, parts: &[String]) -> bool {
-    parts.is_empty() || {
-        let text = text.to_lowercase();
-        parts.iter().any(|part| text.contains(part))
+    fn fits_patterns(&self, file_path: &str) -> bool {
+        (self.include.is_empty() || self.include.is_match(file_path)) && !self.exclude.is_match(file_path)
     }
 }
 

@@ -1,15 +1,19 @@
-//! The query language: words, and the filters `kind:`, `lang:`, `path:` and `name:`.
+//! The query language: words, and the filters `kind:`, `lang:`, `path:`, `name:`, `returns:` and `param:`.
 
-use crate::model::{LANGUAGE_NAMES, NodeKind};
+use crate::model::{LANGUAGE_NAMES, Node, NodeKind};
+use crate::query::signature::{self, has_word};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Query {
     pub words: Vec<String>,
     pub kinds: Vec<NodeKind>,
     pub languages: Vec<String>,
-    /// In lower case, like `names`.
+    /// In lower case, like those below.
     pub paths: Vec<String>,
     pub names: Vec<String>,
+    pub results: Vec<String>,
+    /// Unlike those of other filters, all of these must fit.
+    pub parameters: Vec<String>,
 }
 
 impl Query {
@@ -24,6 +28,26 @@ impl Query {
         query
     }
 
+    pub fn has_filters(&self) -> bool {
+        *self != Query { words: self.words.clone(), ..Query::default() }
+    }
+
+    pub fn allows(&self, node: &Node) -> bool {
+        let returns =
+            |word: &String| node.return_type.as_deref().is_some_and(|result| has_word(&result.to_lowercase(), word));
+        let takes =
+            |word: &String| signature::parameters(node).iter().flatten().any(|one| has_word(&one.to_lowercase(), word));
+        (self.kinds.is_empty() || self.kinds.contains(&node.kind))
+            && contains_any(&node.name, &self.names)
+            && self.allows_file(&node.file_path, &node.language)
+            && (self.results.is_empty() || self.results.iter().any(returns))
+            && self.parameters.iter().all(takes)
+    }
+
+    pub fn allows_file(&self, file_path: &str, language: &String) -> bool {
+        (self.languages.is_empty() || self.languages.contains(language)) && contains_any(file_path, &self.paths)
+    }
+
     fn take_filter(&mut self, token: &str) -> Option<()> {
         let (key, value) = token.split_once(':')?;
         // `path::join` is a qualified name.
@@ -33,9 +57,19 @@ impl Query {
             "lang" | "language" if LANGUAGE_NAMES.contains(&value.as_str()) => self.languages.push(value),
             "path" => self.paths.push(value.replace('\\', "/")),
             "name" => self.names.push(value),
+            "returns" => self.results.push(value),
+            "param" => self.parameters.push(value),
             _ => return None,
         }
         Some(())
+    }
+}
+
+/// `parts` are in lower case. No parts means no filter.
+pub fn contains_any(text: &str, parts: &[String]) -> bool {
+    parts.is_empty() || {
+        let text = text.to_lowercase();
+        parts.iter().any(|part| text.contains(part))
     }
 }
 
