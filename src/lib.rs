@@ -10,6 +10,8 @@ pub mod resolve;
 
 pub mod languages;
 
+pub mod frameworks;
+
 pub mod scan;
 
 pub mod store;

@@ -52,7 +52,6 @@
 (nil) @nothing
 (selector_expression operand: (_) @object field: (_) @name) @member
 ((call_expression function: (identifier) @_function arguments: (_ . (_) @type)) @cast (#any-of? @_function "make" "new"))
-((call_expression function: (identifier) @_function arguments: (_ . (_) @value)) @same (#eq? @_function "append"))
 (call_expression function: (_) @callee (type_arguments (_)* @type_argument)? arguments: (_ (_)* @argument)) @call
 (composite_literal type: [(type_identifier) (qualified_type) (generic_type)] @type body: (_ (_)* @argument)) @new
 [(composite_literal type: (_) @type) (type_assertion_expression operand: (_) @value type: (_) @type)

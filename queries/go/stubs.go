@@ -15,3 +15,5 @@ type Map[K any, V any] interface {
 type Channel[T any] interface {
 	key() T
 }
+
+func append[S any](list S, items ...any) S

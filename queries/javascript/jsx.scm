@@ -1,5 +1,8 @@
 ; A tag that names a component calls it. One in lower case is markup.
 
+((jsx_element open_tag: (jsx_opening_element name: [(member_expression) (identifier) @_tag] @callee attribute: (_)* @argument)
+   [(jsx_element) (jsx_self_closing_element)]* @argument)
+ @call (#capital? @_tag))
 ([(jsx_opening_element name: [(member_expression) (identifier) @_tag] @callee attribute: (_)* @argument)
   (jsx_self_closing_element name: [(member_expression) (identifier) @_tag] @callee attribute: (_)* @argument)]
  @call (#capital? @_tag))

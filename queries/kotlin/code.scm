@@ -39,6 +39,8 @@
  @definition.function (#set! abstract))
 ((secondary_constructor (modifiers)? @modifier "constructor" @name (function_value_parameters) @parameters) @definition.function (#set! name "<init>"))
 ((anonymous_function (function_value_parameters)? @parameters [(user_type) (nullable_type) (function_type) (parenthesized_type) (not_nullable_type)]? @type (function_body "=" (_) @value)?) @lambda (#set! arrow))
+; Kotlin code cannot call a lambda by the name that it is exported under.
+((lambda_literal (string_content) @name (lambda_parameters)? @parameters (statements)? @value) @definition.method (#set! arrow) (#set! name "<exported>"))
 ((lambda_literal (lambda_parameters) @parameters (statements)? @value) @lambda (#set! arrow))
 ((lambda_literal (statements)? @value) @lambda (#set! arrow declare))
 ((setter (parameter_with_optional_type) @parameter) @lambda (#set! arrow))
@@ -120,7 +122,7 @@
 (elvis_expression (_)* @value) @either
 [(additive_expression (_)* @value) (multiplicative_expression (_)* @value)] @sum
 ((collection_literal (_)* @item) @collection (#set! builtin "Array"))
-((string_literal [(interpolated_identifier) (interpolated_expression)] [(string_content) (interpolated_identifier) (interpolated_expression)]* @item)
+((string_literal [(interpolated_identifier) (interpolated_expression)] @item [(string_content) (interpolated_identifier) (interpolated_expression)]* @item)
  @template (#set! builtin "String"))
 ([(string_literal (string_content)? @value) (string_content) @value] @literal (#set! builtin "String"))
 ([(integer_literal) (hex_literal) (bin_literal)] @literal (#set! builtin "Int"))

@@ -103,7 +103,7 @@
 ([(list_comprehension body: (_) @item) (generator_expression body: (_) @item)] @collection (#set! builtin "list") (#set! scoped))
 ((set_comprehension body: (_) @item) @collection (#set! builtin "set") (#set! scoped))
 ((dictionary_comprehension body: (_) @item) @collection (#set! builtin "dict") (#set! scoped))
-((string (interpolation) [(string_content) (interpolation)]* @item) @template (#set! builtin "str"))
+((string (interpolation) @item [(string_content) (interpolation)]* @item) @template (#set! builtin "str"))
 (interpolation expression: (_) @value) @same
 ([(string (string_content)? @value) (string_content) @value (concatenated_string)] @literal (#set! builtin "str"))
 ((integer) @literal (#set! builtin "int"))

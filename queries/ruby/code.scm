@@ -89,7 +89,7 @@
 (right_assignment_list (_)* @item) @tuple
 ([(array (_)* @item) (symbol_array (_)* @item) (string_array (_)* @item)] @collection (#set! builtin "Array"))
 ((hash (_)* @item) @collection (#set! builtin "Hash"))
-((string (interpolation) (_)* @item) @template (#set! builtin "String"))
+((string (interpolation) @item (_)* @item) @template (#set! builtin "String"))
 ([(string (string_content)? @value) (string_content) @value (bare_string) @value] @literal (#set! builtin "String"))
 ([(simple_symbol) (bare_symbol)] @literal @name (#set! builtin "Symbol"))
 (interpolation (_) @value) @same

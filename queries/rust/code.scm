@@ -40,6 +40,8 @@
 ((static_item (visibility_modifier)? @modifier name: (_) @name type: (_) @type value: (_)? @value) @definition.variable)
 ((macro_definition name: (_) @name) @definition.function (#set! space macro) (#set! global template))
 (macro_rule right: (_) @code) @embedded
+((attribute_item (attribute . [(scoped_identifier path: (_) @owner name: (_) @name) (identifier) @name] (token_tree (string_literal)* @argument))) @decorator
+ (#any-of? @name "get" "post" "put" "delete" "patch" "head" "options" "route") (#set! space macro))
 ((attribute_item (attribute . (_) @name)) @decorator (#set! space macro))
 [(inner_attribute_item) (lifetime) (label) (visibility_modifier)] @ignore
 
@@ -84,7 +86,7 @@
 
 ; Macros. The arguments of any of them are code; of these few, the value is known too.
 
-((macro_invocation macro: (_) @name (token_tree) @code) @embedded (#eq? @name "vec") (#set! space macro) (#set! builtin "Vec") (#set! transparent))
+((macro_invocation macro: [(scoped_identifier path: (_) @owner name: (_) @name) (_) @name] (token_tree) @code) @embedded (#any-of? @name "vec" "routes") (#set! space macro) (#set! builtin "Vec") (#set! transparent))
 ((macro_invocation macro: (_) @name (token_tree) @code) @embedded (#eq? @name "format") (#set! space macro) (#set! builtin "String"))
 ((macro_invocation macro: [(scoped_identifier path: (_) @owner name: (_) @name) (_) @name] (token_tree) @code) @embedded (#any-of? @name "ready" "try") (#set! space macro) (#set! operation unwrap))
 ((macro_invocation macro: [(scoped_identifier path: (_) @owner name: (_) @name) (_) @name] (token_tree) @code) @embedded (#any-of? @name "pin" "dbg") (#set! space macro) (#set! transparent))

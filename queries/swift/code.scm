@@ -103,7 +103,7 @@
 (as_expression expr: (_) @value name: (_) @type) @cast
 (tuple_expression value: (_)* @item name: (_)* @_label) @tuple
 ((array_literal element: (_)* @item) @collection (#set! builtin "Array"))
-((line_string_literal interpolation: (_) [(line_str_text) (interpolated_expression)]* @item) @template (#set! builtin "String"))
+((line_string_literal interpolation: (_) @item [(line_str_text) (interpolated_expression)]* @item) @template (#set! builtin "String"))
 ([(line_string_literal text: (_)? @value) (line_str_text) @value (multi_line_string_literal)] @literal (#set! builtin "String"))
 
 ; Types

@@ -31,6 +31,8 @@ pub struct Facts {
     pub(super) symbol_marks: Vec<u32>,
     #[serde(skip)]
     pub(super) tables: OnceLock<Tables>,
+    #[serde(skip)]
+    pub(super) identities: OnceLock<Vec<Option<u64>>>,
 }
 
 /// How a definition takes part in resolution.

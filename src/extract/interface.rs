@@ -9,6 +9,13 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::{DefId, Expr, ExprId, Facts, Flags, Hash, Key, List, NameId, Role, special};
 
 impl Facts {
+    /// Tells an expression from all others in the project. It is the expression's digest, so whoever reached the
+    /// expression through the interface is resolved again when its identity changes.
+    pub fn identity(&self, id: ExprId) -> Hash {
+        let digests = self.identities.get_or_init(|| Digests::new(self).exprs);
+        Hash(self.path_hash).and(Hash(digests[id.index()].unwrap_or_default()))
+    }
+
     /// The keys whose meaning differs between two versions of a file. A missing file has the default facts.
     pub fn changed_keys(&self, other: &Facts) -> Vec<Key> {
         let (ours, theirs) = (Digests::interface(self), Digests::interface(other));
@@ -28,20 +35,27 @@ impl Facts {
 struct Digests<'f> {
     facts: &'f Facts,
     exprs: Vec<Option<u64>>,
+    /// How many calls have had each digest so far. Equal calls still give different values.
+    ranks: FxHashMap<u64, u64>,
 }
 
 impl<'f> Digests<'f> {
+    fn new(facts: &'f Facts) -> Digests<'f> {
+        let mut digests = Digests { facts, exprs: vec![None; facts.exprs.len()], ranks: FxHashMap::default() };
+        // In order, nearly every expression finds its parts done, and so the recursion stays shallow.
+        for index in 0..facts.exprs.len() {
+            digests.expr(ExprId::new(index));
+        }
+        digests
+    }
+
     /// The digest of what lies under each entry.
     fn interface(facts: &'f Facts) -> FxHashMap<Hash, Hash> {
         let mut interface = FxHashMap::default();
         if facts.definitions.is_empty() {
             return interface;
         }
-        let mut digests = Digests { facts, exprs: vec![None; facts.exprs.len()] };
-        // In order, nearly every expression finds its parts done, and so the recursion stays shallow.
-        for index in 0..facts.exprs.len() {
-            digests.expr(ExprId::new(index));
-        }
+        let mut digests = Digests::new(facts);
         let mut add = |entry: Hash, digest: u64| {
             let sum = interface.entry(entry).or_insert(entry);
             *sum = sum.and(Hash(digest));
@@ -123,7 +137,7 @@ impl<'f> Digests<'f> {
             Expr::Parameter { function, index } => [scope(function), index.into(), 0],
             Expr::Expected { call: inner, index } | Expr::Nth(inner, index) => [self.expr(inner), index.into(), 0],
             Expr::Module(own) | Expr::Builtin(own) => [name(own), 0, 0],
-            Expr::Literal { of, text } => [name(of), text.map_or(0, name), 0],
+            Expr::Literal { of, text } => [name(of), text.map_or(0, |text| Hash::of(facts.name(text)).0), 0],
             Expr::Template { of, parts: list } | Expr::Collection { of, items: list } => [name(of), self.list(list), 0],
             Expr::Sum(left, right) | Expr::Fallback(left, right) | Expr::Variant { value: left, variant: right } => {
                 [self.expr(left), self.expr(right), 0]
@@ -133,7 +147,11 @@ impl<'f> Digests<'f> {
         };
         let mut kind = rustc_hash::FxHasher::default();
         discriminant(&expr).hash(&mut kind);
-        let digest = parts.into_iter().fold(Hash(kind.finish()), |sum, part| sum.and(Hash(part))).0;
+        let mut digest = parts.into_iter().fold(Hash(kind.finish()), |sum, part| sum.and(Hash(part))).0;
+        if matches!(expr, Expr::Call { .. } | Expr::New { .. }) {
+            let rank = self.ranks.entry(digest).and_modify(|rank| *rank += 1).or_default();
+            digest = Hash(digest).and(Hash(*rank)).0;
+        }
         self.exprs[id.index()] = Some(digest);
         digest
     }

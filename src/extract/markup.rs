@@ -27,4 +27,6 @@ pub enum MarkupItem {
         specifier: String,
     },
     Symbol(NodeKind, String),
+    /// Labelled strings that only the rules for frameworks read, such as a link's target or a line of a route table.
+    Settings(Vec<(&'static str, String)>),
 }

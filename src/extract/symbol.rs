@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::model::{NodeKind, Span, Visibility, path};
+use super::Hash;
+use crate::model::{NodeKind, Position, Span, Visibility, path};
 
 #[derive(Clone, Debug)]
 pub struct Symbol {
@@ -58,6 +59,14 @@ impl Symbol {
         let span = Span { start_line: 1, end_line, start_column: 0, end_column: 0 };
         let qualifier = file_path[..file_path.len() - name.len()].to_owned();
         Symbol { qualifier, ..Symbol::new(NodeKind::File, name, span, 0..text.len()) }
+    }
+
+    /// A node that no definition stands behind, such as a route. `rank` counts its namesakes before it in the file.
+    pub fn linked(file_path: &str, kind: NodeKind, name: &str, rank: u64, at: Position) -> Symbol {
+        let span = Span { start_line: at.line, end_line: at.line, start_column: at.column, end_column: at.column };
+        let identity =
+            [file_path, kind.as_str(), name].into_iter().fold(Hash(rank), |sum, part| sum.and(Hash::of(part)));
+        Symbol { identity: identity.bits(), parent: Some(0), ..Symbol::new(kind, name, span, 0..0) }
     }
 
     /// The id that programs see.

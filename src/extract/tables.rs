@@ -25,6 +25,10 @@ impl Hash {
         Hash(product as u64 ^ (product >> 64) as u64)
     }
 
+    pub fn bits(self) -> u64 {
+        self.0
+    }
+
     pub fn key(self) -> Key {
         Key(self.0 as u32)
     }
@@ -59,6 +63,11 @@ pub mod special {
 pub struct Scope(Hash);
 
 impl Scope {
+    /// The namespace that holds all others of a family of languages.
+    pub fn root_of(family: &str) -> Scope {
+        Scope(Hash::of(family))
+    }
+
     pub fn entry(self, name: Hash) -> Hash {
         self.0.and(name)
     }

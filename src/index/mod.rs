@@ -1,6 +1,7 @@
 //! Keeps the index equal to the files: building, syncing and watching.
 
 mod indexer;
+mod linking;
 mod lock;
 mod plan;
 mod prepare;

@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use super::linking::link_files;
 use super::now_ms;
 use super::plan::{Job, Plan};
 use super::prepare::{Effect, Prepared, Previous, prepare};
@@ -15,6 +16,7 @@ use super::run::{Pace, Phase};
 use super::units::{Draft, Published, RESTING_BUDGET, UnitCache, WORKING_BUDGET, new_cache};
 use super::workers::in_order;
 use crate::extract::Key;
+use crate::frameworks::{self, Contributions};
 use crate::model::{Error, ErrorType, FileId, NodeKey, Problem, ProblemCode, Result, Severity};
 use crate::resolve::{Layout, Resolution, Resolver};
 use crate::scan::Tree;
@@ -93,6 +95,7 @@ pub(super) fn carry_out(
         update.extract_files(plan, &mut reach)?;
         update.lay_out(plan, &mut reach)?;
         update.resolve_files(plan, reach)?;
+        link_files(update.writer.get_mut(), &mut update.tally)?;
         update.memo.units.set_capacity(RESTING_BUDGET);
         update.writer.get_mut().mark_indexed(now_ms())?;
     }
@@ -218,7 +221,8 @@ impl Update<'_> {
             Draft { writer, layout, units: &memo.units, published: published.as_ref(), failure: OnceLock::new() };
         let resolver = Resolver::new(&draft);
         let work = |&file: &FileId| {
-            let rows = within_limit(resolver.resolve(file)).map(ResolutionRows::new);
+            let (resolution, contributions) = resolver.resolve(file, frameworks::contribute);
+            let rows = within_limit(resolution).map(|resolution| ResolutionRows::new(resolution, &contributions));
             let weight = rows.as_ref().map_or(0, ResolutionRows::weight);
             (rows, weight)
         };
@@ -232,7 +236,7 @@ impl Update<'_> {
             }
             let rows = rows.flatten().unwrap_or_else(|error| {
                 failures.push((files[position], error));
-                ResolutionRows::new(Resolution::default())
+                ResolutionRows::new(Resolution::default(), &Contributions::default())
             });
             writer.lock().put_resolution(files[position], &rows)?;
             tally.edges += rows.edge_count();
@@ -272,7 +276,7 @@ impl Update<'_> {
 
 /// A file's rows have to fit its range of keys.
 fn within_limit(resolution: Resolution) -> Result<Resolution> {
-    const MAX_ROWS: usize = 1 << NodeKey::SLOT_BITS;
+    const MAX_ROWS: usize = NodeKey::FIRST_LINKED_SLOT as usize;
     if resolution.links.len().max(resolution.possible.len()) > MAX_ROWS {
         return Err(Error::new(ErrorType::InvalidInput, format!("it is over the limit of {MAX_ROWS} edges")));
     }

@@ -1,7 +1,7 @@
 //! Kotlin. It shares Java's packages, so each calls the other.
 
 use super::{Language, queries};
-use crate::extract::{Flags, Grammar, Operation, Syntax};
+use crate::extract::{Draft, Flags, Grammar, Operation, Syntax, Twig};
 use crate::model::path;
 use crate::resolve::{Overloading, Semantics, Stubs};
 
@@ -25,6 +25,7 @@ static SYNTAX: Syntax = Syntax {
     flags_of_name: |_| Flags::EXPORTED,
     flags_of_file: |_| Flags::GLOBAL,
     facade: |file_path| Some(format!("{}Kt", path::stem(file_path))),
+    reshape: Some(|draft, twig| _ = name_exported(draft, twig)),
     ..Syntax::new(&GRAMMAR, "jvm")
 };
 
@@ -62,3 +63,19 @@ static SEMANTICS: Semantics = Semantics {
 
 const BUILTINS: &str = "println print require check error assert TODO run repeat synchronized runCatching emptyMap emptySet \
     buildString buildList Exception RuntimeException IllegalArgumentException IllegalStateException";
+
+/// Expo's modules declare their methods as `Function("name") { … }`, so that lambda takes the name. A suspending one
+/// has `Coroutine` before the lambda.
+fn name_exported(draft: &mut Draft, twig: Twig) -> Option<()> {
+    let is_exporting = |text: &str| ["Function", "AsyncFunction", "Property"].contains(&text);
+    let head = draft.child(twig, "call_expression").unwrap_or(twig);
+    draft.child(head, "simple_identifier").filter(|&callee| is_exporting(draft.text(callee)))?;
+    let descend = |from: Twig, kinds: &[&str]| kinds.iter().try_fold(from, |twig, kind| draft.child(twig, kind));
+    let text =
+        descend(head, &["call_suffix", "value_arguments", "value_argument", "string_literal", "string_content"])?;
+    let lambda = descend(twig, &["call_suffix", "annotated_lambda", "lambda_literal"])
+        .or_else(|| draft.child(twig, "lambda_literal"))?;
+    let name = draft.leaf("string_content", draft.range(text));
+    draft.push(lambda, "", name);
+    Some(())
+}

@@ -10,12 +10,14 @@ pub struct FileId(pub u32);
 ///
 /// A symbol keeps its slot when its file is edited, and so edges into it stay. Slots depend on the history of
 /// edits: never order an answer by key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct NodeKey(pub i64);
 
 impl NodeKey {
-    /// A file within the size limit has fewer bytes than this gives slots.
     pub const SLOT_BITS: u32 = 20;
+    /// The slots below are for what extraction and resolution give a file, and the rest for what linking adds.
+    /// A symbol takes at least two bytes, so a file within the size limit cannot run out.
+    pub const FIRST_LINKED_SLOT: u32 = 1 << (Self::SLOT_BITS - 1);
 
     /// Slot 0 is the file's own node.
     pub fn new(file: FileId, slot: u32) -> NodeKey {

@@ -20,6 +20,10 @@ pub fn for_query(text: &str) -> Vec<String> {
     Words(text).map(lower_case).collect()
 }
 
+pub fn capitalised(word: &str) -> String {
+    word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
+}
+
 fn push_lower_case(word: &str, out: &mut String) {
     if word.is_ascii() {
         let start = out.len();

@@ -145,7 +145,9 @@ fn may_mean(survey: &Survey, possible: &Possible, definition: &Definition) -> Re
     let family = |name: &str| languages::by_name(name).map(|language| language.family());
     let fits_kind = match site.kind {
         EdgeKind::Extends | EdgeKind::Implements => definition.kind.is_class_like(),
-        _ => !matches!(definition.kind, NodeKind::File | NodeKind::Module | NodeKind::Namespace | NodeKind::Route),
+        // A request may come from any language.
+        _ if definition.kind == NodeKind::Route => return Ok(site.doubt == Doubt::SeveralTargets),
+        _ => !matches!(definition.kind, NodeKind::File | NodeKind::Module | NodeKind::Namespace),
     };
     // A library does not call its own tests or examples by name.
     let is_visible = !matches!(definition.role, Role::Test | Role::Example)

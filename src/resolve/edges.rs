@@ -20,7 +20,7 @@ struct Verdict<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn resolve_file(mut self) -> Resolution {
+    pub(super) fn resolve_file(&mut self) -> Resolution {
         let unit = self.home;
         let mut resolution = Resolution::default();
         let mut external: BTreeMap<NodeKey, Vec<&str>> = BTreeMap::new();
@@ -52,16 +52,12 @@ impl<'a> Evaluator<'a> {
             }
         }
         self.link_hierarchy(&mut resolution.links);
-        resolution.links.sort_unstable();
-        resolution.links.dedup();
+        self.mark_bridged(&mut resolution.links);
         for (source, mut paths) in external {
             paths.sort_unstable();
             paths.dedup();
             resolution.external.push(External { source, paths: paths.join("\n") });
         }
-        resolution.lookups = self.lookups;
-        resolution.lookups.sort_unstable();
-        resolution.lookups.dedup();
         resolution
     }
 
@@ -209,7 +205,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The one definition that a name stands for. A hidden variable stands for the function or class that it holds.
-    fn named_by(&mut self, meaning: Meaning<'a>) -> Option<Def<'a>> {
+    pub(super) fn named_by(&mut self, meaning: Meaning<'a>) -> Option<Def<'a>> {
         let def = match meaning {
             Meaning::Found(&Found { candidates: &[only], .. }) => self.body_of(only.def),
             Meaning::Found(found) => {

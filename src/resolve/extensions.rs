@@ -60,7 +60,11 @@ impl<'a> Evaluator<'a> {
         let Some(scope) = self.extensions_of(ancestor) else { return };
         let before = into.len();
         let mut own = Candidates::new();
-        for def in self.extending(scope.entry(name.hash)).into_iter().filter(|def| admits(*def, space)) {
+        let mut defs = self.extending(scope.entry(name.hash));
+        if let Some(scope) = self.extensions_across(ancestor) {
+            defs.extend_from_slice(self.published(scope.entry(name.hash)));
+        }
+        for def in defs.into_iter().filter(|def| admits(*def, space)) {
             let extension = self.parent(def);
             let Some(mut bindings) = self.extension_bindings(extension, ancestor) else { continue };
             bindings.push((extension, this));

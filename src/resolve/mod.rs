@@ -3,6 +3,7 @@
 //! Each file is resolved by an evaluator of its own, which notes every name that it looks up. Nothing that it works
 //! out is shared with another, so a file's edges do not depend on the order of files or on the number of threads.
 
+mod bridge;
 mod calls;
 mod edges;
 mod evaluator;
@@ -10,6 +11,7 @@ mod extensions;
 mod generics;
 mod hierarchy;
 mod includes;
+mod inspect;
 mod layout;
 mod members;
 mod modules;
@@ -23,12 +25,15 @@ mod semantics;
 mod value;
 mod workspace;
 
+pub use evaluator::Evaluator;
+pub use inspect::UNKNOWN_TEXT;
 pub use layout::{Layout, Probe};
 pub use output::{External, Link, Possible, Resolution};
-pub use semantics::{Injection, Located, Overloading, Semantics, Stubs, TypeForm};
+pub use semantics::{Bridge, Injection, Located, Overloading, Semantics, Stubs, TypeForm};
+pub use value::{Def, Meaning, Site, Value};
 pub use workspace::{Unit, Workspace};
 
-use self::evaluator::{Evaluator, Units};
+use self::evaluator::Units;
 use self::includes::IncludeGraph;
 use crate::model::FileId;
 
@@ -46,12 +51,24 @@ impl<'w> Resolver<'w> {
         Resolver { workspace, includes: IncludeGraph::default() }
     }
 
-    /// Needs a stack of [`STACK_SIZE`].
-    pub fn resolve(&self, file: FileId) -> Resolution {
+    /// Needs a stack of [`STACK_SIZE`]. `rules` may ask the same evaluator more, and amend what it found.
+    pub fn resolve<T: Default>(
+        &self,
+        file: FileId,
+        rules: impl FnOnce(&mut Evaluator, &mut Resolution) -> T,
+    ) -> (Resolution, T) {
         let Some(unit) = self.workspace.unit(file).filter(|unit| unit.facts.definitions().next().is_some()) else {
-            return Resolution::default();
+            return Default::default();
         };
         let (arena, units) = (bumpalo::Bump::new(), Units::default());
-        Evaluator::new(self, &arena, &units, units.insert(file, unit)).resolve_file()
+        let mut evaluator = Evaluator::new(self, &arena, &units, units.insert(file, unit));
+        let mut resolution = evaluator.resolve_file();
+        let output = rules(&mut evaluator, &mut resolution);
+        resolution.links.sort_unstable();
+        resolution.links.dedup();
+        resolution.lookups = evaluator.lookups;
+        resolution.lookups.sort_unstable();
+        resolution.lookups.dedup();
+        (resolution, output)
     }
 }

@@ -181,6 +181,9 @@ impl<'a> Evaluator<'a> {
         {
             return Some(stub);
         }
+        if let Some(foreign) = self.across_bridge(unit, name, space) {
+            return Some(foreign);
+        }
         if let Some(locate) = semantics.locate_name.filter(|_| matches!(space, Space::Type | Space::Any)) {
             let from = self.path(unit);
             let located = locate(&mut self.probe(), from, name.text);
@@ -418,7 +421,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A tree may hold several programs, each with its own definition of a name. A file means the one nearest to it.
-    fn nearest(&mut self, unit: &'a Unit, mut defs: Defs<'a>, space: Space) -> Option<Meaning<'a>> {
+    pub(super) fn nearest(&mut self, unit: &'a Unit, mut defs: Defs<'a>, space: Space) -> Option<Meaning<'a>> {
         defs.retain(|def| admits(*def, space));
         let mut has_twins = self.drop_twins(&mut defs);
         let is_spread =

@@ -14,7 +14,7 @@ pub struct Resolution {
     pub lookups: Vec<Key>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Link {
     pub source: NodeKey,
     pub at: Option<Position>,
@@ -24,7 +24,7 @@ pub struct Link {
 }
 
 /// A use that may lead into the project, but has no certain target.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Possible {
     pub source: NodeKey,
     pub name: String,
@@ -34,7 +34,7 @@ pub struct Possible {
 }
 
 /// What a symbol calls in dependencies and built-ins.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct External {
     pub source: NodeKey,
     /// Distinct paths such as `express.Router`, one a line.

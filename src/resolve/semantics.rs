@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::{Probe, Unit};
 use crate::extract::{Operation, Syntax, extract};
-use crate::model::FileId;
+use crate::model::{FileId, Rule};
 
 /// Where a module is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,6 +52,14 @@ pub struct Injection {
     pub consumer_prefix: &'static str,
     /// The file whose providers serve its folder and those below.
     pub shared_file: &'static str,
+}
+
+/// Two families whose classes each can use, when the languages on both sides say so.
+pub struct Bridge {
+    /// The family on the other side.
+    pub family: &'static str,
+    /// What marks the edges that cross.
+    pub rule: Rule,
 }
 
 /// Declarations, in the language itself, of the standard types that carry project types through them.
@@ -105,6 +113,7 @@ pub struct Semantics {
     /// Whether a name that nothing declares belongs to the language. If not, it may be the project's.
     pub is_builtin: fn(name: &str) -> bool,
     pub injection: Option<Injection>,
+    pub bridge: Option<Bridge>,
 
     /// Whether other modules see only what is exported.
     pub explicit_exports: bool,
@@ -187,6 +196,7 @@ impl Semantics {
             sees_globals: |_, _, _| true,
             is_builtin: |_| true,
             injection: None,
+            bridge: None,
             explicit_exports: false,
             sealed_modules: false,
             has_namespaces: false,

@@ -2,6 +2,7 @@
 
 mod database;
 mod errors;
+mod linking;
 mod meta;
 mod occurrences;
 mod read;
@@ -15,6 +16,6 @@ pub use errors::{damaged, stopped};
 pub use meta::{BuildInfo, FORMAT};
 pub use occurrences::Occurrences;
 pub use read::{Column, FileLink, Phrase, PossibleUse, Stats};
-pub use rows::{FileRow, ResolutionRows, SymbolRow, UnitBlob};
+pub use rows::{FileRow, LinkedRows, ResolutionRows, SymbolRow, UnitBlob};
 pub use state::StoredFile;
 pub use writer::Writer;

@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::damaged;
 use crate::extract::{Facts, Key, Symbol};
+use crate::frameworks::Contributions;
 use crate::model::{FileId, Problem, Result};
 use crate::resolve::{External, Link, Possible, Resolution};
 
@@ -56,20 +57,23 @@ pub struct ResolutionRows {
     pub(super) links: Vec<Link>,
     pub(super) possible: Vec<Possible>,
     pub(super) external: Vec<External>,
-    /// Of the three above. Most files that are resolved again come out the same, and are then not written.
+    pub(super) contributions: Option<Vec<u8>>,
+    /// Of all the above. Most files that are resolved again come out the same, and are then not written.
     pub(super) digest: i64,
     pub(super) lookups: Vec<u8>,
 }
 
 impl ResolutionRows {
-    pub fn new(Resolution { links, possible, external, lookups }: Resolution) -> ResolutionRows {
+    pub fn new(
+        Resolution { links, possible, external, lookups }: Resolution,
+        contributions: &Contributions,
+    ) -> ResolutionRows {
+        let contributions =
+            (!contributions.is_empty()).then(|| postcard::to_stdvec(contributions).expect("they are plain data"));
         let mut hasher = Xxh3::new();
-        (links.len(), possible.len()).hash(&mut hasher);
-        links.iter().for_each(|it| (it.source, it.target, it.kind, it.at, it.rule).hash(&mut hasher));
-        possible.iter().for_each(|it| (it.source, &it.name, it.kind, it.doubt, it.at).hash(&mut hasher));
-        external.iter().for_each(|it| (it.source, &it.paths).hash(&mut hasher));
+        (&links, &possible, &external, &contributions).hash(&mut hasher);
         let lookups = lookups.iter().flat_map(|key| key.0.to_le_bytes()).collect();
-        ResolutionRows { links, possible, external, digest: hasher.finish() as i64, lookups }
+        ResolutionRows { links, possible, external, contributions, digest: hasher.finish() as i64, lookups }
     }
 
     pub fn edge_count(&self) -> usize {
@@ -79,6 +83,27 @@ impl ResolutionRows {
     /// Roughly the bytes that it takes in memory.
     pub fn weight(&self) -> usize {
         64 * (self.links.len() + self.possible.len() + self.external.len()) + self.lookups.len()
+    }
+}
+
+/// What linking adds to one file.
+#[derive(Default)]
+pub struct LinkedRows {
+    pub symbols: Vec<SymbolRow>,
+    /// The search text of its symbols.
+    pub words: String,
+    pub links: Vec<Link>,
+    pub possible: Vec<Possible>,
+}
+
+impl LinkedRows {
+    pub(super) fn digest(&self) -> i64 {
+        let mut hasher = Xxh3::new();
+        (&self.links, &self.possible).hash(&mut hasher);
+        for SymbolRow { id, symbol, .. } in &self.symbols {
+            (id, symbol.span.start_line, symbol.span.start_column).hash(&mut hasher);
+        }
+        hasher.finish() as i64
     }
 }
 

@@ -1,5 +1,6 @@
 -- The tables are private. Other programs read the views `nodes`, `edges` and `files`.
--- A key is `file << 20 | n`, so that all the rows a file owns are one range (see `NodeKey`).
+-- A key is `file << 20 | n`, so that all the rows a file owns are one range (see `NodeKey`). Its upper half is for the
+-- rows that linking adds.
 
 CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
@@ -89,3 +90,6 @@ CREATE TABLE published_keys (key INTEGER, file INTEGER, PRIMARY KEY (key, file))
 
 -- A digest of the rows that resolving a file gave, and the keys that it looked up: sorted, four bytes each.
 CREATE TABLE resolutions (file INTEGER PRIMARY KEY, digest INTEGER NOT NULL, lookups BLOB NOT NULL);
+
+-- A file's `Contributions`, if it has any, and a digest of the rows that linking made of them.
+CREATE TABLE contributions (file INTEGER PRIMARY KEY, data BLOB NOT NULL, linked INTEGER);

@@ -4,6 +4,7 @@
 //! copies its pages over the index in one transaction. So a build neither reads nor depends on what it replaces,
 //! and no file is renamed under a reader. Only where there is no index yet does the scratch file simply become it.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
@@ -18,6 +19,7 @@ use super::database::connect;
 use super::{Database, FileRow, Reader, ResolutionRows, SymbolRow, schema};
 use crate::extract::{self, Key};
 use crate::model::{self, Error, ErrorType, FileId, NodeKey, Problem, Result};
+use crate::resolve::{Link, Possible};
 use crate::scan::{Entry, Stamp};
 
 const CREATE: OpenFlags = OpenFlags::SQLITE_OPEN_READ_WRITE.union(OpenFlags::SQLITE_OPEN_CREATE);
@@ -27,7 +29,9 @@ type Check<'c> = &'c dyn Fn() -> Result<()>;
 
 pub struct Writer<'d> {
     database: &'d Database,
-    connection: Connection,
+    pub(super) connection: Connection,
+    /// Whether anything that linking reads or writes has been touched.
+    pub(super) needs_linking: Cell<bool>,
     /// After the connection, so that the file is closed before it is removed.
     scratch: Option<Scratch>,
 }
@@ -57,7 +61,7 @@ impl Database {
              PRAGMA cache_size = -16000; PRAGMA threads = 4; BEGIN",
         )?;
         schema::create(&connection)?;
-        Ok(Writer { database: self, connection, scratch: Some(scratch) })
+        Ok(Writer { database: self, connection, needs_linking: Cell::new(false), scratch: Some(scratch) })
     }
 
     pub fn start_update(&self) -> Result<Writer<'_>> {
@@ -65,7 +69,7 @@ impl Database {
         self.clear_scratch()?;
         let connection = connect(self.path(), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; BEGIN IMMEDIATE")?;
-        Ok(Writer { database: self, connection, scratch: None })
+        Ok(Writer { database: self, connection, needs_linking: Cell::new(false), scratch: None })
     }
 
     /// Merges the search index and gives free pages back.
@@ -137,7 +141,7 @@ impl Writer<'_> {
         if let Some(unit) = &file.unit {
             self.run("INSERT INTO units VALUES (?, ?)", params![id.0, unit.0])?;
         }
-        self.insert_symbols(file)
+        self.insert_symbols(file.id, &file.symbols, &file.words)
     }
 
     /// Its published keys are withdrawn apart.
@@ -174,24 +178,32 @@ impl Writer<'_> {
         let mut select = self.connection.prepare_cached("SELECT digest FROM resolutions WHERE file = ?")?;
         let stored: Option<i64> = select.query_row([file.0], |row| row.get(0)).optional()?;
         self.run("INSERT OR REPLACE INTO resolutions VALUES (?, ?, ?)", params![file.0, rows.digest, rows.lookups])?;
-        match stored {
-            Some(digest) if digest == rows.digest => return Ok(()),
-            Some(_) => self.delete_resolved_rows(file)?,
-            None => {}
+        if stored == Some(rows.digest) {
+            return Ok(());
         }
-        let (first, _) = NodeKey::range(file);
+        if stored.is_some() {
+            self.delete_resolved_rows(file)?;
+        }
+        if stored.is_some() || rows.contributions.is_some() {
+            self.put_contributions(file, rows.contributions.as_deref())?;
+        }
+        self.insert_uses(NodeKey::new(file, 0), &rows.links, &rows.possible)?;
+        let mut insert = self.connection.prepare_cached("INSERT OR REPLACE INTO external VALUES (?, ?)")?;
+        Ok(rows.external.iter().try_for_each(|it| insert.execute((it.source.0, &it.paths)).map(drop))?)
+    }
+
+    pub(super) fn insert_uses(&self, first: NodeKey, links: &[Link], possible: &[Possible]) -> Result<()> {
         let mut insert = self.connection.prepare_cached("INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?)")?;
-        for (key, link) in (first.0..).zip(&rows.links) {
+        for (key, link) in (first.0..).zip(links) {
             let (line, column) = link.at.map(|at| (at.line, at.column)).unzip();
             let rule = link.rule.map(|rule| rule as u8);
             insert.execute((key, link.source.0, link.target.0, link.kind as u8, line, column, rule))?;
         }
         let mut insert = self.connection.prepare_cached("INSERT INTO possible VALUES (?, ?, ?, ?, ?, ?, ?)")?;
-        for (key, it) in (first.0..).zip(&rows.possible) {
+        for (key, it) in (first.0..).zip(possible) {
             insert.execute((key, it.source.0, &it.name, it.kind as u8, it.doubt as u8, it.at.line, it.at.column))?;
         }
-        let mut insert = self.connection.prepare_cached("INSERT OR REPLACE INTO external VALUES (?, ?)")?;
-        Ok(rows.external.iter().try_for_each(|it| insert.execute((it.source.0, &it.paths)).map(drop))?)
+        Ok(())
     }
 
     pub fn put_tree(&self, changes: &BTreeMap<String, Option<Entry>>) -> Result<()> {
@@ -246,7 +258,7 @@ impl Writer<'_> {
     }
 
     fn become_index(self) -> Result<()> {
-        let Writer { database, connection, scratch } = self;
+        let Writer { database, connection, scratch, .. } = self;
         let scratch = scratch.expect("a build has a scratch file");
         // This writes the header, and so flushes the whole file to the disk.
         connection
@@ -267,13 +279,13 @@ impl Writer<'_> {
         }
     }
 
-    fn insert_symbols(&self, file: &FileRow) -> Result<()> {
+    pub(super) fn insert_symbols(&self, file: FileId, symbols: &[SymbolRow], text: &str) -> Result<()> {
         let sql = "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
         let mut insert = self.connection.prepare_cached(sql)?;
         let sql = "INSERT INTO words (rowid, names, about, body) VALUES (?, ?, ?, ?)";
         let mut insert_words = self.connection.prepare_cached(sql)?;
-        for SymbolRow { slot, id, symbol, words } in &file.symbols {
-            let key = NodeKey::new(file.id, *slot).0;
+        for SymbolRow { slot, id, symbol, words } in symbols {
+            let key = NodeKey::new(file, *slot).0;
             let flags = u8::from(symbol.is_exported)
                 | u8::from(symbol.is_async) << 1
                 | u8::from(symbol.is_static) << 2
@@ -296,30 +308,39 @@ impl Writer<'_> {
                 json_list(&symbol.decorators),
                 json_list(&symbol.type_parameters),
             ])?;
-            let [names, about, body] = words.clone().map(|range| &file.words[range]);
+            let [names, about, body] = words.clone().map(|range| &text[range]);
             insert_words.execute((key, names, about, body))?;
         }
         Ok(())
     }
 
     fn delete_record(&self, file: FileId) -> Result<()> {
-        let (first, last) = NodeKey::range(file);
-        let sql = "DELETE FROM words WHERE rowid IN (SELECT key FROM symbols WHERE key BETWEEN ? AND ?)";
-        self.run(sql, [first.0, last.0])?;
-        self.run("DELETE FROM symbols WHERE key BETWEEN ? AND ?", [first.0, last.0])?;
+        self.delete_symbols(NodeKey::range(file))?;
+        self.forget_linked(file)?;
         self.run("DELETE FROM units WHERE file = ?", [file.0])?;
         self.run("DELETE FROM sources WHERE id = ?", [file.0])
     }
 
     fn delete_resolution(&self, file: FileId) -> Result<()> {
         self.run("DELETE FROM resolutions WHERE file = ?", [file.0])?;
+        self.put_contributions(file, None)?;
         self.delete_resolved_rows(file)
     }
 
-    fn delete_resolved_rows(&self, file: FileId) -> Result<()> {
-        let (first, last) = NodeKey::range(file);
+    pub(super) fn delete_symbols(&self, (first, last): (NodeKey, NodeKey)) -> Result<()> {
+        let sql = "DELETE FROM words WHERE rowid IN (SELECT key FROM symbols WHERE key BETWEEN ? AND ?)";
+        self.run(sql, [first.0, last.0])?;
+        self.run("DELETE FROM symbols WHERE key BETWEEN ? AND ?", [first.0, last.0])
+    }
+
+    pub(super) fn delete_uses(&self, (first, last): (NodeKey, NodeKey)) -> Result<()> {
         self.run("DELETE FROM links WHERE key BETWEEN ? AND ?", [first.0, last.0])?;
-        self.run("DELETE FROM possible WHERE key BETWEEN ? AND ?", [first.0, last.0])?;
+        self.run("DELETE FROM possible WHERE key BETWEEN ? AND ?", [first.0, last.0])
+    }
+
+    fn delete_resolved_rows(&self, file: FileId) -> Result<()> {
+        let (first, last) = (NodeKey::new(file, 0), NodeKey::new(file, NodeKey::FIRST_LINKED_SLOT - 1));
+        self.delete_uses((first, last))?;
         self.run("DELETE FROM external WHERE source BETWEEN ? AND ?", [first.0, last.0])
     }
 
@@ -327,7 +348,7 @@ impl Writer<'_> {
         self.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, value))
     }
 
-    fn run(&self, sql: &str, params: impl Params) -> Result<()> {
+    pub(super) fn run(&self, sql: &str, params: impl Params) -> Result<()> {
         self.connection.prepare_cached(sql)?.execute(params)?;
         Ok(())
     }

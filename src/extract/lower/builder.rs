@@ -22,6 +22,12 @@ fn is_spelled(facts: &Facts, name: NameId, text: &str) -> bool {
     if facts.ignores_case { facts.name(name).eq_ignore_ascii_case(text) } else { facts.name(name) == text }
 }
 
+fn add_name(facts: &mut Facts, text: &str) -> NameId {
+    facts.name_text.push_str(text);
+    facts.name_ends.push(facts.name_text.len() as u32);
+    NameId::new(facts.name_ends.len() - 1)
+}
+
 impl Builder {
     pub fn new(syntax: &Syntax, path: &str) -> Builder {
         let facts = Facts {
@@ -43,11 +49,14 @@ impl Builder {
         if let Some(&known) = self.names.find(hash, |&name| is_spelled(facts, name, text)) {
             return known;
         }
-        let name = NameId::new(facts.name_ends.len());
-        facts.name_text.push_str(text);
-        facts.name_ends.push(facts.name_text.len() as u32);
+        let name = add_name(facts, text);
         self.names.insert_unique(hash, name, |&name| hash_name(facts, facts.name(name)));
         name
+    }
+
+    /// The text of a string, whose letter case counts in every language.
+    pub fn string(&mut self, text: &str) -> NameId {
+        if self.facts.ignores_case { add_name(&mut self.facts, text) } else { self.name(text) }
     }
 
     pub fn known_name(&self, text: &str) -> Option<NameId> {

@@ -311,9 +311,11 @@ impl<'t> Lowering<'t> {
         let text = found
             .get(Part::Value)
             .map(|node| self.text_of(node))
-            .or(found.get(Part::Name).map(|node| self.name_text(node)));
-        let text = text.filter(|text| text.len() <= LITERAL_LIMIT && text.split_ascii_whitespace().nth(2).is_none());
-        let text = text.map(|text| self.out.name(text));
+            .or(found.get(Part::Name).map(|node| self.name_text(node)))
+            .or_else(|| matches!(self.text_of(found.node), "\"\"" | "''" | "``").then_some(""));
+        let is_prose = |text: &str| !text.starts_with('/') && text.split_ascii_whitespace().nth(2).is_some();
+        let text = text.filter(|text| text.len() <= LITERAL_LIMIT && !is_prose(text));
+        let text = text.map(|text| self.out.string(text));
         self.rest(found);
         self.out.expr(Expr::Literal { of, text })
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::definitions::Header;
 use super::locals::ScopeKind;
 use super::{Lowering, Want};
-use crate::extract::{DefId, Expr, ExprId, Flags, List, Markup, MarkupItem, Role, Space, special};
+use crate::extract::{DefId, Expr, ExprId, Flags, List, Markup, MarkupItem, NameId, Role, Space, special};
 use crate::model::{EdgeKind, NodeKind};
 
 /// The export under which a query puts the object whose members the markup sees, as a Vue component's options.
@@ -63,11 +63,25 @@ impl<'t> Lowering<'t> {
                     let (module, node) = (self.module(specifier), self.tree.leaf(range.clone()));
                     self.record_use(module, EdgeKind::Imports, node);
                 }
+                MarkupItem::Settings(settings) => self.settings(settings, range.clone()),
                 MarkupItem::Symbol(kind, name) => {
                     _ = self.define_at(name, Role::Variable, *kind, range.clone(), Flags::empty())
                 }
             }
         }
+    }
+
+    /// They become the arguments of a call that has no callee, and so can have no edge of its own.
+    fn settings(&mut self, settings: &[(&str, String)], range: Range<usize>) {
+        let labelled = |(label, text): &(&str, String)| {
+            let (label, text) = (self.out.name(label), Some(self.out.name(text)));
+            let value = self.out.expr(Expr::Literal { of: NameId::EMPTY, text });
+            self.out.expr(Expr::Labelled(label, value))
+        };
+        let arguments: Vec<ExprId> = settings.iter().map(labelled).collect();
+        let arguments = self.out.list(&arguments);
+        let (call, node) = (self.out.unique(Expr::Call { callee: ExprId::UNKNOWN, arguments }), self.tree.leaf(range));
+        self.record_use(call, EdgeKind::Calls, node);
     }
 
     fn define_at(&mut self, name: &'t str, role: Role, kind: NodeKind, range: Range<usize>, flags: Flags) -> DefId {

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::extract::{Markup, MarkupItem};
 use crate::languages::blank;
-use crate::model::path;
+use crate::model::{path, words};
+use crate::resolve::UNKNOWN_TEXT;
 
 /// What differs between kinds of component.
 struct Dialect {
@@ -121,10 +122,7 @@ impl<'t> Scanner<'t> {
         self.at += 1;
         let name = &text[self.word()];
         if name.starts_with(char::is_uppercase) || (dialect.has_kebab_tags && name.contains('-')) {
-            let capitalise = |word: &str| {
-                word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>()
-            };
-            self.items.push((start..self.at, MarkupItem::Tag(name.split('-').map(capitalise).collect())));
+            self.items.push((start..self.at, MarkupItem::Tag(name.split('-').map(words::capitalised).collect())));
         }
         let mut is_code = name == "script";
         while let Some(next) = text[self.at..].chars().next().filter(|&next| next != '>') {
@@ -138,6 +136,9 @@ impl<'t> Scanner<'t> {
                     let attribute = self.word();
                     let value = self.value();
                     is_code &= &text[attribute.clone()] != "type" || !text[value.clone()].contains("json");
+                    if matches!(&text[attribute.clone()], "href" | "to") && (name == "a" || name.ends_with("ink")) {
+                        self.link(start, value.clone());
+                    }
                     (dialect.attribute)(self, &text[attribute], value);
                 }
             }
@@ -148,6 +149,15 @@ impl<'t> Scanner<'t> {
             if is_code {
                 self.scripts[body.clone()].copy_from_slice(text[body].as_bytes());
             }
+        }
+    }
+
+    /// A link to a path of the same site. A step with braces in it is computed.
+    fn link(&mut self, tag: usize, value: Range<usize>) {
+        if let Some(written) = self.text.get(value).filter(|written| written.starts_with('/')) {
+            let steps: Vec<&str> =
+                written.split('/').map(|step| if step.contains('{') { UNKNOWN_TEXT } else { step }).collect();
+            self.items.push((tag..tag, MarkupItem::Settings(vec![("link", steps.join("/"))])));
         }
     }
 

@@ -1,12 +1,14 @@
 //! Objective-C. A class is its `@interface`; implementations and categories extend it. Methods go by their selectors.
 
 mod macros;
+mod repair;
 mod reshape;
 
 use super::c::{self, annotations, preprocessor};
 use super::{Language, queries};
 use crate::extract::{Grammar, Operation, Syntax};
-use crate::resolve::{Semantics, Stubs};
+use crate::model::Rule;
+use crate::resolve::{Bridge, Semantics, Stubs};
 
 pub static OBJC: Language = Language { claims, ..Language::new("objc", &["m", "mm"], &SYNTAX, &SEMANTICS) };
 
@@ -16,6 +18,7 @@ static GRAMMAR: Grammar =
 static SYNTAX: Syntax = Syntax {
     this: Some("self"),
     mask: Some(|text| annotations::mask(&macros::expand(&preprocessor::mask_conditionals(text)))),
+    repair: Some(repair::repair),
     reshape: Some(reshape::reshape),
     ..c::syntax(&GRAMMAR)
 };
@@ -27,6 +30,7 @@ static SEMANTICS: Semantics = Semantics {
     string_type: "NSString",
     protocols: &[(Operation::Element, &["nextObject"]), (Operation::Offset, &["subscript"])],
     locate: c::locate,
+    bridge: Some(Bridge { family: "swift", rule: Rule::SwiftObjcBridge }),
     has_includes: true,
     has_extensions: true,
     open_types: true,

@@ -1,6 +1,7 @@
-//! Files of settings: YAML and Java's properties. Only their keys are read, and only Spring's are symbols.
+//! Files of settings: YAML and Java's properties. Apart from routes, only their keys are read, and only Spring's are symbols.
 
 mod properties;
+mod routes;
 mod yaml;
 
 use std::ops::Range;
@@ -19,8 +20,7 @@ pub static PROPERTIES: Language = Language {
     ..Language::new("properties", &["properties"], &PROPERTIES_SYNTAX, &text::SEMANTICS)
 };
 
-static YAML_SYNTAX: Syntax =
-    Syntax { markup: Some(|file_path, text| outline(file_path, text, yaml::entries)), ..text::syntax("yaml") };
+static YAML_SYNTAX: Syntax = Syntax { markup: Some(scan_yaml), ..text::syntax("yaml") };
 static PROPERTIES_SYNTAX: Syntax = Syntax {
     markup: Some(|file_path, text| outline(file_path, text, properties::entries)),
     ..text::syntax("properties")
@@ -38,6 +38,16 @@ struct Entry {
 /// Play's tables of routes are no YAML, but are listed under that language.
 fn is_play_routes(file_path: &str) -> bool {
     file_path.ends_with(".routes") || file_path == "conf/routes" || file_path.ends_with("/conf/routes")
+}
+
+fn scan_yaml(file_path: &str, text: &str) -> Markup {
+    if is_play_routes(file_path) {
+        routes::play(text)
+    } else if file_path.ends_with(".routing.yml") {
+        routes::drupal(text)
+    } else {
+        outline(file_path, text, yaml::entries)
+    }
 }
 
 fn is_spring_config(file_path: &str) -> bool {

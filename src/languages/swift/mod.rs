@@ -4,7 +4,8 @@ mod reshape;
 
 use super::{Language, queries};
 use crate::extract::{Flags, Grammar, Operation, Syntax};
-use crate::resolve::{Located, Overloading, Semantics, Stubs};
+use crate::model::Rule;
+use crate::resolve::{Bridge, Located, Overloading, Semantics, Stubs};
 
 pub static SWIFT: Language = Language::new("swift", &["swift"], &SYNTAX, &SEMANTICS);
 
@@ -36,6 +37,7 @@ static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("swift/stubs.swift"));
 static SEMANTICS: Semantics = Semantics {
     protocols: &[(Operation::Element, &["makeIterator", "next"])],
     locate: |_, _, _| Located::External,
+    bridge: Some(Bridge { family: "c", rule: Rule::SwiftObjcBridge }),
     has_extensions: true,
     open_types: true,
     ordered_labels: true,

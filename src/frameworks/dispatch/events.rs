@@ -1,0 +1,66 @@
+//! `emit` leads to what listens for the same name on the same emitter.
+
+use crate::extract::Expr;
+use crate::frameworks::call::Call;
+use crate::frameworks::contributions::Channel;
+use crate::frameworks::reader::{Reader, channel_of, identity};
+use crate::model::Rule;
+use crate::resolve::UNKNOWN_TEXT;
+
+/// A socket has `emit` and `on` too, but what it emits is heard at its other end.
+const EMITTERS: [&str; 11] = [
+    "events",
+    "node:events",
+    "stream",
+    "node:stream",
+    "eventemitter2",
+    "eventemitter3",
+    "emittery",
+    "mitt",
+    "nanoevents",
+    "tiny-emitter",
+    "pyee",
+];
+
+pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
+    match call.name {
+        "emit" => {
+            let channels = channels(reader, call, true).unwrap_or_default();
+            reader.send(call, channels, Rule::EventEmitter);
+        }
+        "on" | "once" | "addListener" | "add_listener" | "prependListener" | "prependOnceListener" => {
+            for channel in channels(reader, call, false).unwrap_or_default() {
+                match call.nth(1) {
+                    Some(listener) => reader.subscribe(channel, listener),
+                    None if call.is_decorator() => reader.listen(channel, call.from),
+                    None => {}
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+/// An emitter is known by where it was made, or else only by its class. Two that were made apart never meet.
+fn channels<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, is_sender: bool) -> Option<Vec<Channel>> {
+    let event = reader.text(call.nth(0)).filter(|event| !event.contains(UNKNOWN_TEXT))?;
+    let receiver = call.receiver()?;
+    if reader.evaluator.called(call.site).is_none() && !reader.evaluator.comes_from(receiver, &EMITTERS) {
+        return None;
+    }
+    let (origin, value) = (reader.evaluator.origin(receiver), reader.evaluator.value(receiver));
+    let is_made = matches!(origin.expr(), Expr::Call { .. } | Expr::New { .. });
+    let own =
+        reader.evaluator.named(origin).filter(|_| matches!(origin.expr(), Expr::Name { .. } | Expr::Member { .. }));
+    let mut channels = vec![own.map_or_else(|| identity(origin), channel_of)];
+    // What a base class emits, a listener on any of its subclasses hears.
+    for class in reader.evaluator.classes(value).into_iter().take(if is_sender { 1 } else { usize::MAX }) {
+        let [made, unmade] = ["<made>", "<any>"].map(|mark| channel_of(class).and(mark));
+        channels.extend(match (is_sender, is_made) {
+            (true, false) => vec![made, unmade],
+            (false, true) => vec![made],
+            _ => vec![unmade],
+        });
+    }
+    Some(channels.into_iter().map(|channel| channel.and(&event)).collect())
+}

@@ -1,0 +1,93 @@
+//! The hops that no scope or type shows: routes, requests, mobile bridges and dynamic dispatch.
+//!
+//! While a file is resolved, rules read its facts through the evaluator. What a rule can settle alone is an edge at
+//! once. The rest are [`Contributions`], which [`link`] joins across all files. The evaluator never reads that output.
+
+mod bridges;
+mod call;
+mod contributions;
+mod dispatch;
+mod drupal;
+mod link;
+mod nuxt;
+mod packages;
+mod reader;
+mod requests;
+mod routes;
+mod urls;
+
+pub use contributions::Contributions;
+pub use link::{Contributor, Linked, link};
+
+use self::Pass::{Calls, Classes, File};
+use self::call::Call;
+use self::reader::Reader;
+use crate::extract::{Role, Scope};
+use crate::resolve::{Def, Evaluator, Resolution};
+
+/// A rule, by what it is shown.
+#[derive(Clone, Copy)]
+enum Pass {
+    /// Each call and decorator, outer ones first.
+    Calls(for<'a> fn(&mut Reader<'_, 'a>, &Call<'a>)),
+    /// Each class, and each extension of one.
+    Classes(for<'a> fn(&mut Reader<'_, 'a>, Def<'a>)),
+    File(fn(&mut Reader)),
+}
+
+/// The rules, each with the families of languages that it reads. Routes come before requests, which they resemble.
+const PASSES: &[(&str, Pass)] = &[
+    ("javascript", Calls(routes::express::visit)),
+    ("javascript", Calls(routes::nest::visit)),
+    ("javascript", Calls(routes::tables::visit)),
+    ("javascript", File(routes::pages::visit)),
+    ("python", Calls(routes::flask::visit)),
+    ("python", Calls(routes::django::visit)),
+    ("go", Calls(routes::go::visit)),
+    ("rust", Calls(routes::rust::visit)),
+    ("jvm", Calls(routes::spring::visit)),
+    ("dotnet", Calls(routes::asp_net::visit)),
+    ("php", Calls(routes::laravel::visit)),
+    ("ruby", Calls(routes::rails::visit)),
+    ("swift", Calls(routes::vapor::visit)),
+    ("yaml", Calls(routes::play::visit)),
+    ("yaml", Calls(drupal::route)),
+    ("php", File(drupal::hooks)),
+    ("javascript", File(nuxt::visit)),
+    ("javascript python go rust jvm dotnet php ruby dart", Calls(requests::visit)),
+    ("javascript python", Calls(dispatch::events::visit)),
+    ("javascript python go jvm dotnet swift dart", Calls(dispatch::callbacks::visit)),
+    ("javascript", Calls(dispatch::react::visit)),
+    ("swift", Calls(bridges::selectors::from_swift)),
+    ("c", File(bridges::selectors::from_objective_c)),
+    ("javascript", Calls(bridges::script::visit)),
+    ("c", Classes(bridges::ios::class)),
+    ("jvm", Classes(bridges::android::class)),
+    ("c swift jvm", Calls(bridges::events::send)),
+    ("swift jvm", Calls(bridges::expo::visit)),
+];
+
+/// Runs every rule on the file that an evaluator has just resolved.
+pub fn contribute(evaluator: &mut Evaluator, resolution: &mut Resolution) -> Contributions {
+    let file = evaluator.home_file();
+    let reads = |families: &str| families.split(' ').any(|family| Scope::root_of(family) == file.facts().root());
+    let mut reader = Reader::new(evaluator, resolution);
+    for (_, pass) in PASSES.iter().filter(|(families, _)| reads(families)) {
+        match pass {
+            Calls(visit) => reader.each_call(*visit),
+            Classes(visit) => {
+                let classes =
+                    file.facts().definitions().filter(|(_, it)| matches!(it.role, Role::Type | Role::Extension));
+                for (id, _) in classes {
+                    reader.evaluator.viewer = Def { id, ..file };
+                    visit(&mut reader, Def { id, ..file });
+                }
+            }
+            File(visit) => {
+                reader.evaluator.viewer = file;
+                visit(&mut reader);
+            }
+        }
+    }
+    reader.finish()
+}

@@ -1,0 +1,146 @@
+//! Laravel. A route takes its prefix and its controller from its own chain and from the groups around it.
+
+use super::singular;
+use crate::extract::Role;
+use crate::frameworks::call::{Call, last_name};
+use crate::frameworks::contributions::Place;
+use crate::frameworks::reader::Reader;
+use crate::frameworks::urls::verb_of;
+use crate::resolve::{Def, Site};
+
+/// Each action of a resource, with its verb and what follows the resource's name.
+const ACTIONS: [(&str, &str, &str); 8] = [
+    ("index", "GET", ""),
+    ("create", "GET", "create"),
+    ("store", "POST", ""),
+    ("show", "GET", "{}"),
+    ("edit", "GET", "{}/edit"),
+    ("update", "PUT", "{}"),
+    ("update", "PATCH", "{}"),
+    ("destroy", "DELETE", "{}"),
+];
+
+/// What the groups around a route have set.
+#[derive(Default)]
+struct Group<'a> {
+    place: Place,
+    controller: Option<Def<'a>>,
+    namespace: String,
+}
+
+pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
+    let is_route = |link: &Call| {
+        verb_of(link.name).is_some()
+            || matches!(
+                link.name,
+                "match" | "view" | "redirect" | "resource" | "apiResource" | "resources" | "apiResources"
+            )
+    };
+    let is_facade = || {
+        call.chain().last().and_then(Call::receiver).is_some_and(|class| last_name(class).eq_ignore_ascii_case("Route"))
+    };
+    let Some(own) = call.chain().find(is_route).filter(|own| own.nth(0).is_some() && is_facade()) else { return };
+    reader.taken.extend(call.chain().map(|link| link.site.id));
+    let group = group_of(reader, call);
+    match own.name {
+        "resource" | "apiResource" => {
+            let name = reader.part(own.nth(0));
+            resource(reader, call, &own, &group, &name, own.nth(1));
+        }
+        "resources" | "apiResources" => {
+            reader
+                .pairs(own.nth(0))
+                .into_iter()
+                .for_each(|(name, class)| resource(reader, call, &own, &group, &name, Some(class)));
+        }
+        name => {
+            let skipped = usize::from(name == "match");
+            let verbs = if skipped == 1 { reader.verbs(own.nth(0)) } else { vec![verb_of(name).unwrap_or("GET")] };
+            let action = own.nth(skipped + 1).filter(|_| !matches!(name, "view" | "redirect"));
+            let (path, handler) =
+                (reader.part(own.nth(skipped)), action.and_then(|action| handler(reader, &own, action, &group)));
+            verbs.iter().for_each(|verb| reader.route(&own, group.place.clone(), verb, &path, handler));
+        }
+    }
+}
+
+fn group_of<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Group<'a> {
+    let mut group = Group::default();
+    // Laravel serves this file under `/api`.
+    group.place = group.place.under(if reader.path().ends_with("routes/api.php") { "api" } else { "" });
+    for block in call.blocks().into_iter().chain([*call]) {
+        for link in block.chain().collect::<Vec<_>>().into_iter().rev() {
+            let options = reader.pairs(link.nth(0).filter(|_| link.name == "group"));
+            let settings =
+                options.iter().map(|(name, value)| (name.as_str(), Some(*value))).chain([(link.name, link.nth(0))]);
+            for (name, value) in settings {
+                match name {
+                    "prefix" => group.place = group.place.under(&reader.part(value)),
+                    "namespace" => group.namespace += &format!("{}\\", reader.part(value)),
+                    "controller" => group.controller = value.and_then(|class| reader.evaluator.named(class)),
+                    _ => {}
+                }
+            }
+        }
+    }
+    group
+}
+
+/// `photos.comments` lies under `photos/{photo}`.
+fn resource<'a>(
+    reader: &mut Reader<'_, 'a>,
+    chain: &Call<'a>,
+    call: &Call<'a>,
+    group: &Group<'a>,
+    name: &str,
+    class: Option<Site<'a>>,
+) {
+    let mut listed = |name: &str| {
+        let link = chain.chain().find(|link| link.name == name)?;
+        Some(link.positional().flat_map(|names| reader.texts(Some(names))).collect::<Vec<_>>())
+    };
+    let (only, except, is_shallow) =
+        (listed("only"), listed("except").unwrap_or_default(), listed("shallow").is_some());
+    let parameter = |name: &str| format!("{{{}}}", singular(name.rsplit('/').next().unwrap_or(name)).replace('-', "_"));
+    let (outer, own) = name.rsplit_once('.').unwrap_or(("", name));
+    let outer: String = outer.split_terminator('.').map(|name| format!("{name}/{}/", parameter(name))).collect();
+    let class = class.and_then(|class| match reader.evaluator.text(class) {
+        Some(text) => by_name(reader, &text, group),
+        None => reader.evaluator.named(class),
+    });
+    for (action, verb, rest) in ACTIONS {
+        let is_form = call.name.starts_with("api") && matches!(action, "create" | "edit");
+        let has = |names: &Vec<String>| names.iter().any(|name| name == action);
+        if !is_form && only.as_ref().is_none_or(has) && !has(&except) {
+            let outer = if is_shallow && rest.starts_with('{') { "" } else { &outer };
+            let handler = class.and_then(|class| reader.evaluator.method(class, action).or(Some(class)));
+            reader.route(
+                call,
+                group.place.clone().under(outer).under(own),
+                verb,
+                &rest.replace("{}", &parameter(own)),
+                handler,
+            );
+        }
+    }
+}
+
+/// `[Controller::class, 'method']`, `'Controller@method'`, a method of the group's controller, a class or a closure.
+fn handler<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, action: Site<'a>, group: &Group<'a>) -> Option<Def<'a>> {
+    let action = reader.field(Some(action), "uses").unwrap_or(action);
+    if let [class, method] = reader.items(Some(action))[..] {
+        let (class, method) = (reader.evaluator.named(class)?, reader.evaluator.text(method)?);
+        return reader.evaluator.method(class, &method);
+    }
+    let named = match (reader.evaluator.text(action), group.controller) {
+        (Some(method), Some(class)) if !method.contains('@') => reader.evaluator.method(class, &method),
+        (Some(text), _) => by_name(reader, &text, group),
+        (None, _) => reader.handler(Some(action), call),
+    }?;
+    (named.role() == Role::Type).then(|| reader.evaluator.method(named, "__invoke")).flatten().or(Some(named))
+}
+
+fn by_name<'a>(reader: &mut Reader<'_, 'a>, text: &str, group: &Group<'a>) -> Option<Def<'a>> {
+    let inner = format!("{}{text}", group.namespace);
+    [format!("App\\Http\\Controllers\\{inner}"), inner].iter().find_map(|name| reader.php_callable(name, "@"))
+}

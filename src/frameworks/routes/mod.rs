@@ -1,0 +1,111 @@
+//! Routes, a module for each framework or for those that read alike. This one has what they share.
+
+pub mod asp_net;
+pub mod django;
+pub mod express;
+pub mod flask;
+pub mod go;
+pub mod laravel;
+pub mod nest;
+pub mod pages;
+mod places;
+pub mod play;
+pub mod rails;
+pub mod rust;
+pub mod spring;
+pub mod tables;
+pub mod vapor;
+
+use self::places::Step;
+use super::call::{Call, last_name};
+use super::contributions::{Place, Route, Style};
+use super::reader::Reader;
+use super::urls::verb_of;
+use crate::extract::Role;
+use crate::resolve::{Def, Site, UNKNOWN_TEXT};
+
+impl<'a> Reader<'_, 'a> {
+    /// A part that is given keeps its place in the path, even when it is computed.
+    fn part(&mut self, site: Option<Site<'a>>) -> String {
+        site.map_or(String::new(), |site| self.evaluator.text(site).unwrap_or_else(|| UNKNOWN_TEXT.to_owned()))
+    }
+
+    /// The same for a list of alternatives. There is always one.
+    fn parts(&mut self, site: Option<Site<'a>>) -> Vec<String> {
+        let parts: Vec<String> = self.items(site).into_iter().map(|item| self.part(Some(item))).collect();
+        if parts.is_empty() { vec![String::new()] } else { parts }
+    }
+
+    /// Verbs, written as strings or as constants such as `http.MethodGet`.
+    pub fn verbs(&mut self, site: Option<Site<'a>>) -> Vec<&'static str> {
+        let items = self.items(site);
+        let verb = |item| {
+            verb_of(last_name(item).trim_start_matches("Method")).or_else(|| verb_of(&self.evaluator.text(item)?))
+        };
+        items.into_iter().filter_map(verb).collect()
+    }
+
+    /// The function or class that handles a route, past wrappers such as `View.as_view()` and `guard(handler)`.
+    fn handler(&mut self, site: Option<Site<'a>>, beside: &Call<'a>) -> Option<Def<'a>> {
+        let is_handler = |def: &Def| matches!(def.role(), Role::Function | Role::Type) && !def.is_stub();
+        let Some(call) = beside.inner(site?) else {
+            return self.evaluator.named(site?).filter(|def| is_handler(def) || def.node().is_some());
+        };
+        let class = call.receiver().and_then(|receiver| self.evaluator.named(receiver));
+        let wrapped = |this: &mut Self| {
+            call.positional().filter_map(|inner| this.handler(Some(inner), beside)).filter(is_handler).last()
+        };
+        let class = class.filter(|def| def.role() == Role::Type);
+        class.or_else(|| wrapped(self)).or_else(|| self.evaluator.called(call.site)).or_else(|| {
+            self.evaluator.named(call.callee()).filter(|def| def.role() == Role::Variable && def.node().is_some())
+        })
+    }
+
+    fn route(&mut self, call: &Call<'a>, place: Place, verb: &str, path: &str, handler: Option<Def<'a>>) {
+        self.route_as(Style::Url, call, place, verb, path, handler);
+    }
+
+    pub fn route_as(
+        &mut self,
+        style: Style,
+        call: &Call<'a>,
+        place: Place,
+        verb: &str,
+        path: &str,
+        handler: Option<Def<'a>>,
+    ) {
+        let at = self.position(call);
+        let targets = self.targets(handler, at);
+        if call.site.unit.file == self.file().unit.file {
+            self.taken.insert(call.site.id);
+        }
+        // With neither a path nor a handler, this is a framework's own plumbing.
+        if path == UNKNOWN_TEXT && targets.is_empty() {
+            return;
+        }
+        self.out.routes.push(Route { place, verb: verb.to_owned(), path: path.to_owned(), style, at, targets });
+    }
+
+    /// A PHP class or function by its full name.
+    pub fn php_definition(&mut self, name: &str) -> Option<Def<'a>> {
+        self.evaluator
+            .at_path("php", &name.to_lowercase().split('\\').filter(|name| !name.is_empty()).collect::<Vec<_>>())
+    }
+
+    /// `Class`, or `Class` and `method` around a separator.
+    pub fn php_callable(&mut self, text: &str, separator: &str) -> Option<Def<'a>> {
+        let Some((class, method)) = text.split_once(separator) else { return self.php_definition(text) };
+        self.php_definition(class).and_then(|class| self.evaluator.method(class, method))
+    }
+}
+
+/// Enough for the names of most resources. It names only a parameter, never a handler.
+fn singular(plural: &str) -> String {
+    let stem = ["sses", "shes", "ches", "xes"]
+        .iter()
+        .find(|ending| plural.ends_with(*ending))
+        .map(|_| &plural[..plural.len() - 2]);
+    plural
+        .strip_suffix("ies")
+        .map_or_else(|| stem.or(plural.strip_suffix('s')).unwrap_or(plural).to_owned(), |stem| format!("{stem}y"))
+}

@@ -1,0 +1,175 @@
+//! Rails. The blocks around a route give it a path, a module and a controller.
+
+use super::singular;
+use crate::frameworks::call::{Call, last_name};
+use crate::frameworks::contributions::{Channel, Place};
+use crate::frameworks::reader::Reader;
+use crate::frameworks::urls::verb_of;
+use crate::model::words::capitalised;
+use crate::resolve::Def;
+
+/// Each action of a resource, with its verb, whether it is on one member, and what follows.
+const ACTIONS: [(&str, &str, bool, &str); 8] = [
+    ("index", "GET", false, ""),
+    ("new", "GET", false, "new"),
+    ("create", "POST", false, ""),
+    ("show", "GET", true, ""),
+    ("edit", "GET", true, "edit"),
+    ("update", "PATCH", true, ""),
+    ("update", "PUT", true, ""),
+    ("destroy", "DELETE", true, ""),
+];
+
+#[derive(Default)]
+struct Scope {
+    /// Where a plain route lies. Inside a resource, that is under one of its members.
+    place: Place,
+    /// Where the resource around it has its list, and its members.
+    collection: Place,
+    member: Place,
+    /// What the namespaces alone give, which is all that a shallow member has.
+    outer: Place,
+    is_shallow: bool,
+    /// Such as `admin/staff/`.
+    module: String,
+    controller: String,
+}
+
+/// A concern is a router, which each resource that has it mounts.
+fn concern(reader: &Reader, name: &str) -> Channel {
+    Channel::named(&["concern", reader.path(), name])
+}
+
+impl Scope {
+    fn enter<'a>(mut self, reader: &mut Reader<'_, 'a>, block: &Call<'a>) -> Scope {
+        let name = reader.part(block.first_value());
+        let path = block.labelled("path").map_or(name.clone(), |path| reader.part(Some(path)));
+        let module = reader.text(block.labelled("module")).or((block.name == "namespace").then(|| name.clone()));
+        self.module.extend(module.map(|module| format!("{module}/")));
+        self.is_shallow |= block.name == "shallow" || block.labelled("shallow").is_some();
+        let controller = reader.text(block.labelled("controller"));
+        match block.name {
+            "namespace" | "scope" => (self.place, self.outer) = (self.place.under(&path), self.outer.under(&path)),
+            "member" => self.place = self.member.clone(),
+            "collection" => self.place = self.collection.clone(),
+            "controller" => self.controller = name,
+            "concern" => self.place = Place::of(concern(reader, &name)),
+            "resource" => {
+                self.place = self.place.under(&path);
+                (self.collection, self.member) = (self.place.clone(), self.place.clone());
+                self.controller = if name.ends_with('s') { name } else { format!("{name}s") };
+            }
+            "resources" => self = self.within_resources(reader, block, name, &path),
+            _ => {}
+        }
+        Scope { controller: controller.unwrap_or(self.controller), ..self }
+    }
+
+    fn within_resources<'a>(self, reader: &mut Reader<'_, 'a>, call: &Call<'a>, name: String, path: &str) -> Scope {
+        let id = reader.text(call.labelled("param")).unwrap_or("id".to_owned());
+        let collection = self.place.under(path);
+        let base = if self.is_shallow { self.outer.clone().under(path) } else { collection.clone() };
+        let (member, place) =
+            (base.clone().under(&format!(":{id}")), base.under(&format!(":{}_{id}", singular(&name))));
+        Scope { place, collection, member, controller: name, ..self }
+    }
+
+    fn action<'a>(&self, reader: &mut Reader<'_, 'a>, controller: &str, action: &str) -> Option<Def<'a>> {
+        let full = controller.strip_prefix('/').map_or_else(|| format!("{}{controller}", self.module), str::to_owned)
+            + "_controller";
+        let names: Vec<String> = full.split('/').map(|name| name.split('_').map(capitalised).collect()).collect();
+        let class = reader.evaluator.at_path("ruby", &names.iter().map(String::as_str).collect::<Vec<_>>())?;
+        reader.evaluator.method(class, action)
+    }
+}
+
+pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
+    if verb_of(call.name).is_none() && !matches!(call.name, "resources" | "resource" | "root" | "match" | "concerns") {
+        return;
+    }
+    let blocks = call.blocks();
+    let is_drawn = |block: &Call| block.name == "draw" && block.receiver().is_some_and(|it| last_name(it) == "routes");
+    if !blocks.iter().any(is_drawn) && !reader.path().contains("config/routes/") {
+        return;
+    }
+    let scope =
+        |reader: &mut Reader<'_, 'a>| blocks.iter().fold(Scope::default(), |scope, block| scope.enter(reader, block));
+    match call.name {
+        "concerns" => {
+            let (place, names) = (scope(reader).place, reader.texts(call.nth(0)));
+            names.iter().for_each(|name| reader.mount(place.clone(), concern(reader, name)));
+        }
+        "resource" => {
+            let scope = scope(reader).enter(reader, call);
+            resource(reader, call, &scope);
+        }
+        "resources" => {
+            for name in call
+                .positional()
+                .filter_map(|name| reader.evaluator.text(name))
+                .collect::<Vec<_>>()
+                .into_iter()
+                .enumerate()
+            {
+                let scope = match name {
+                    (0, _) => scope(reader).enter(reader, call),
+                    (_, name) => scope(reader).within_resources(reader, call, name.clone(), &name),
+                };
+                resource(reader, call, &scope);
+            }
+        }
+        _ => {
+            let scope = scope(reader);
+            single(reader, call, &scope);
+        }
+    }
+}
+
+fn resource<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, scope: &Scope) {
+    let only = call.labelled("only").map(|only| reader.texts(Some(only)));
+    let except = reader.texts(call.labelled("except"));
+    for (action, verb, is_member, rest) in ACTIONS {
+        let has = |names: &Vec<String>| names.iter().any(|name| name == action);
+        if only.as_ref().is_none_or(has) && !has(&except) && (action != "index" || call.name == "resources") {
+            let (place, handler) = (
+                if is_member { &scope.member } else { &scope.collection },
+                scope.action(reader, &scope.controller, action),
+            );
+            reader.route(call, place.clone(), verb, rest, handler);
+        }
+    }
+    for name in reader.texts(call.labelled("concerns")) {
+        reader.mount(scope.place.clone(), concern(reader, &name));
+    }
+}
+
+fn single<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, scope: &Scope) {
+    let (path, target) = match (call.name, call.arguments().next()) {
+        ("root", _) => (String::new(), call.argument(0, &["to"])),
+        (_, Some(("", path))) => (reader.part(Some(path)), call.labelled("to")),
+        // `get '/path' => 'controller#action'`
+        (_, Some((path, target))) => (path.to_owned(), Some(target)),
+        (_, None) => return,
+    };
+    let (folder, last) = path.trim_matches('/').rsplit_once('/').unwrap_or(("", path.trim_matches('/')));
+    let controller = reader.text(call.labelled("controller")).unwrap_or(scope.controller.clone());
+    let controller = if controller.is_empty() { folder } else { &controller };
+    let action = reader.text(call.labelled("action")).unwrap_or(last.replace('-', "_"));
+    let handler = match target.map(|target| reader.evaluator.text(target)) {
+        None => scope.action(reader, controller, &action),
+        // A redirect, or another application.
+        Some(None) => None,
+        Some(Some(target)) => {
+            let (controller, action) = target.split_once('#').unwrap_or((controller, &target));
+            scope.action(reader, controller, action)
+        }
+    };
+    let place = match reader.text(call.labelled("on")).as_deref() {
+        Some("member") => &scope.member,
+        Some("collection") => &scope.collection,
+        _ => &scope.place,
+    };
+    let mut verbs = reader.verbs(call.labelled("via"));
+    verbs.extend(verbs.is_empty().then(|| verb_of(call.name).unwrap_or("GET")));
+    verbs.iter().for_each(|verb| reader.route(call, place.clone(), verb, &path, handler));
+}

@@ -1,0 +1,97 @@
+//! The paths of routes: joining them, and matching a request against one.
+
+use crate::resolve::UNKNOWN_TEXT;
+
+/// Joins with single slashes. The last part keeps a closing slash, since frameworks tell the two apart.
+pub fn join(parts: &[&str]) -> String {
+    let segments: Vec<&str> =
+        parts.iter().flat_map(|part| part.split('/')).filter(|segment| !segment.is_empty()).collect();
+    let has_closing_slash = parts.last().is_some_and(|last| last.len() > 1 && last.ends_with('/'));
+    format!("/{}{}", segments.join("/"), if has_closing_slash && !segments.is_empty() { "/" } else { "" })
+}
+
+/// The verb that a method of a router or of a client is named after.
+pub fn verb_of(name: &str) -> Option<&'static str> {
+    let verbs = ["GET", "POST", "PUT", "DELETE", "PATCH", "HEAD", "OPTIONS", "ANY"];
+    verbs.into_iter().find(|verb| verb.eq_ignore_ascii_case(name)).or(name.eq_ignore_ascii_case("all").then_some("ANY"))
+}
+
+/// One step of a route's path, in any framework's spelling.
+#[derive(Debug, PartialEq)]
+pub enum Segment {
+    Exact(String),
+    Number,
+    Any,
+    Optional,
+    /// All that is left.
+    Rest,
+    /// A computed part, which no request can be shown to match.
+    Unknown,
+}
+
+pub fn parse(route: &str) -> Vec<Segment> {
+    let segment = |text: &str| match text {
+        _ if text.contains(UNKNOWN_TEXT) => Segment::Unknown,
+        _ if ["*", "<path:", "{*"].iter().any(|start| text.starts_with(start)) => Segment::Rest,
+        _ if ["...}", "..>", ":path}", ".*)", ".+)", "(.*)*"].iter().any(|end| text.ends_with(end)) => Segment::Rest,
+        _ if text.starts_with("<int:") || text.ends_with(":int}") => Segment::Number,
+        _ if text.ends_with('?') || text.ends_with("?}") => Segment::Optional,
+        _ if text.starts_with('$') || text.contains([':', '{', '<', '(', '[']) => Segment::Any,
+        _ => Segment::Exact(text.replace('\\', "")),
+    };
+    let plain = route.replace("[^/", "[^").replace("/?$", "");
+    plain
+        .trim_start_matches('^')
+        .trim_end_matches('$')
+        .split('/')
+        .filter(|text| !text.is_empty())
+        .map(segment)
+        .collect()
+}
+
+/// The steps of a requested path, without its query, and without the `(group)` that a link may name.
+pub fn steps(request: &str) -> impl Iterator<Item = &str> {
+    request
+        .split(['?', '#'])
+        .next()
+        .unwrap_or(request)
+        .split('/')
+        .filter(|step| !step.is_empty() && !step.starts_with('('))
+}
+
+/// If a request matches a route: how many of its segments it spells out, and how many numbers it gives.
+pub fn closeness(route: &[Segment], request: &str) -> Option<(usize, usize)> {
+    let (mut steps, mut spelled) = (steps(request), (0, 0));
+    for segment in route {
+        match (segment, steps.next()) {
+            (Segment::Rest, _) => return Some(spelled),
+            (Segment::Exact(text), Some(step)) if text == step => spelled.0 += 1,
+            (Segment::Number, Some(step)) if step == UNKNOWN_TEXT || step.parse::<u64>().is_ok() => spelled.1 += 1,
+            (Segment::Any, Some(_)) | (Segment::Optional, _) => {}
+            _ => return None,
+        }
+    }
+    steps.next().is_none().then_some(spelled)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{closeness, parse};
+
+    #[test]
+    fn matches_every_spelling_of_a_parameter() {
+        for (route, request, expected) in [
+            ("/loans/:id", "/loans/7?full=1", Some(1)),
+            ("/loans/:id", "/loans", None),
+            ("/loans/:id?", "/loans", Some(1)),
+            ("/loans/<int:id>", "/loans/new", None),
+            ("/loans/<int:id>", "/loans/…", Some(1)),
+            ("/loans/new", "/loans/…", None),
+            ("/…/loans", "/v1/loans", None),
+            ("/files/{*rest}", "/files/a/b", Some(1)),
+            ("^loans/(?P<id>[^/]+)/renew\\.json$", "/loans/7/renew.json", Some(2)),
+        ] {
+            assert_eq!(closeness(&parse(route), request).map(|it| it.0), expected, "{route} {request}");
+        }
+    }
+}
