@@ -148,6 +148,22 @@ test('what is deleted or moved lists the uses that remain, and no namesake of th
   assert.deepEqual([changes(found), found.risk.level], [['deleted pay', 'deleted shop/pay.py'], 'low']);
 });
 
+test('a deleted member is judged by what its calls may mean now', async () => {
+  const [base, sub] = [
+    'class Base:\n    def save(self): ...\n',
+    'class Sub(Base):\n    def save(self): ...\n    def read(self): ...\n',
+  ];
+  const cwd = await project({ 'store.py': base + sub, 'far.py': 'def load(file):\n    file.read()\n' });
+  const risks = async (text) => {
+    write(cwd, { 'store.py': text });
+    return (await impact(cwd)).symbols
+      .filter(({ change }) => change === 'deleted')
+      .map(({ label, risk }) => `${label} ${risk.level}`);
+  };
+  assert.deepEqual(await risks(`${base}class Sub(Base): ...\n`), ['Sub.save medium', 'Sub.read unknown']);
+  assert.deepEqual(await risks(base), ['Sub low']);
+});
+
 test('untracked files count, and a file that is not indexed makes the risk unknown', async () => {
   const cwd = await project();
   write(cwd, { 'notes.md': '', 'tests/test_new.py': 'def test_new():\n    pass\n' });

@@ -52,6 +52,16 @@ test('the map gives entry points, folders, then files by their dependents, produ
   has(await ask('map shpo'), 'No indexed file is under `shpo`');
 });
 
+test('a folder with too many parts keeps its smaller ones', async () => {
+  const files = Object.fromEntries(Array.from({ length: 20 }, (_, at) => [`app/p${at}/a.py`, '']));
+  const cwd = await cli.indexed({ ...files, 'app/p9/b.py': '', 'tests/test_a.py': '' });
+  const { folders } = await cli.json(words('map --json'), { cwd });
+  assert.deepEqual(
+    [folders.length, ...folders.slice(0, 2).map((one) => `${one.path} ${one.files}`)],
+    [16, 'app/ 6', 'app/p9/ 2'],
+  );
+});
+
 test('any budget holds, and what was cut is counted', async () => {
   for (const budget of [60, 300, 450, 600]) {
     const map = await ask(`map --budget ${budget}`);

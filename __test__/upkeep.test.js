@@ -69,6 +69,7 @@ test('refs lists each use with its relation, and possible ones apart', async () 
 
 test('deps goes both ways, and says by which file', async () => {
   has(await ask('deps pay.py'), 'uses 1 file:\n  shop/cart.py', 'is used by 1 file:\n  shop/till.py');
+  has(await ask('node shop/pay.py'), 'Used by 1 file: shop/till.py\nUses 1 file: shop/cart.py');
   lacks(await ask('deps shop/till.py'), 'shop/cart.py');
   has(await ask('deps shop/till.py --depth 2'), 'shop/cart.py (via shop/pay.py)');
   assert.equal((await json('deps nowhere.py')).error.type, 'FILE_NOT_INDEXED');
@@ -108,7 +109,9 @@ test('the library and the server give the same answers', async () => {
   for (const [tool, args, command] of [
     ['callers', { symbol: 'total', relation: 'all' }, 'refs total'],
     ['search', { query: '.', mode: 'todo' }, 'todos'],
+    ['search', { query: 'DEPRECATED', mode: 'todo' }, 'todos --tag DEPRECATED'],
     ['search', { query: 'shop', mode: 'dead' }, 'dead shop'],
+    ['search', { mode: 'dead' }, 'dead'],
   ]) {
     assert.equal(await client.text(tool, args), (await ask(command)).trimEnd());
   }

@@ -103,7 +103,9 @@ pub static ALL: &[Tool] = &[
             match arguments.text("mode") {
                 None | Some("name" | "concept") => {}
                 Some("todo") => {
-                    let found = todos::find(survey, Some(query), None, limit.unwrap_or(todos::DEFAULT_LIMIT))?;
+                    let (folder, tag) =
+                        if todos::TAGS.contains(&query) { (None, Some(query)) } else { (Some(query), None) };
+                    let found = todos::find(survey, folder, tag, limit.unwrap_or(todos::DEFAULT_LIMIT))?;
                     return Ok(reply::upkeep::todos(&found, text::BUDGET).into());
                 }
                 Some("dead") => {
@@ -123,7 +125,7 @@ pub static ALL: &[Tool] = &[
         name: "node",
         suits: "One symbol's code, or a file's outline",
         description: "One symbol: signature, doc, callers, callees and, with includeCode, its source or members. \
-            With only `file`: its numbered lines or its symbols, and the files that use it.",
+            With only `file`: its numbered lines or its symbols, and the files that it uses and that use it.",
         parameters: &[
             SYMBOL,
             Parameter::flag("includeCode", false),
@@ -174,7 +176,7 @@ pub static ALL: &[Tool] = &[
     Tool {
         name: "callees",
         suits: "What a symbol uses",
-        description: "What a symbol calls, with where each is defined and the line of each call.",
+        description: "What a symbol calls, with where each is defined and the line of each call. With depth, a tree.",
         parameters: &[SYMBOL.required(), FILE, LIMIT, DEPTH, BUDGET],
         run: Question(|call| neighbours(call, Direction::Callees)),
     },
@@ -265,7 +267,7 @@ pub static ALL: &[Tool] = &[
     Tool {
         name: "status",
         suits: "",
-        description: "The size and health of the index.",
+        description: "The size and health of the index: files by language, and any that wait or could not be read.",
         parameters: &[],
         run: Question(|Call { survey, project, freshness, .. }| {
             let status = project.status(survey, freshness)?;
@@ -324,7 +326,13 @@ impl Tool {
     }
 
     pub fn check(&self, arguments: &Value) -> Result<Arguments> {
-        Arguments::check(self.parameters.iter().chain([&PROJECT_PATH]), arguments)
+        // These modes have nothing to look for, so a model may well leave the query out.
+        let mut arguments = arguments.clone();
+        let is_listing = self.name == "search" && matches!(arguments["mode"].as_str(), Some("todo" | "dead"));
+        if is_listing && (arguments["query"].is_null() || arguments["query"] == "") {
+            arguments["query"] = ".".into();
+        }
+        Arguments::check(self.parameters.iter().chain([&PROJECT_PATH]), &arguments)
     }
 
     pub fn listing(&self, has_default_project: bool) -> Value {

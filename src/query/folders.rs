@@ -48,11 +48,17 @@ pub fn up_to<'f>(files: Vec<(&'f str, Role)>, most: usize) -> Vec<Group<'f>> {
     let mut settled = Vec::new();
     while let Some(largest) = (0..open.len()).max_by_key(|&at| open[at].files.len()) {
         let group = open.swap_remove(largest);
-        let parts = split(&group);
-        if group.role() == Role::Product && parts.len() > 1 && settled.len() + open.len() + parts.len() <= most {
+        let mut parts = split(&group);
+        let room = most.saturating_sub(settled.len() + open.len());
+        if group.role() != Role::Product || parts.len() < 2 || room < 2 {
+            settled.push(group);
+        } else if parts.len() <= room {
             open.extend(parts);
         } else {
-            settled.push(group);
+            // Its largest folders get groups of their own, and it keeps the rest.
+            parts.sort_by_key(|part| (part.folder == group.folder, std::cmp::Reverse(part.files.len())));
+            let files = parts.split_off(room - 1).into_iter().flat_map(|part| part.files).collect();
+            settled.extend(parts.into_iter().chain([Group { files, ..group }]));
         }
     }
     settled.sort_by_key(|group| group.folder);

@@ -53,6 +53,8 @@ pub struct FileView {
     pub record: FileRecord,
     /// Product code first.
     pub dependents: Vec<String>,
+    /// The files that it uses, unless only a later part of it is shown.
+    pub dependencies: Vec<String>,
     pub content: Content,
 }
 
@@ -135,5 +137,7 @@ fn file_view(survey: &Survey, given: &str, options: Options) -> Result<FileView>
             Content::Lines(source, first..=last)
         }
     };
-    Ok(FileView { record, dependents, content })
+    let is_excerpt = matches!(&content, Content::Lines(_, lines) if *lines.start() > 1);
+    let dependencies = if is_excerpt { Vec::new() } else { survey.reader.file_dependencies(&record.path)? };
+    Ok(FileView { record, dependents, dependencies, content })
 }

@@ -112,6 +112,9 @@ fn file(view: &FileView, budget: usize) -> String {
         0 => "No other indexed file is known to use it.".to_owned(),
         all => format!("Used by {}: {}", count(all, "file"), list(&view.dependents, 8)),
     };
+    let dependencies =
+        labelled(&format!("Uses {}", count(view.dependencies.len(), "file")), list(&view.dependencies, 8));
+    let dependents = lines_of([dependents, dependencies]);
     let problems = lines_of(record.errors.iter().take(3).map(|problem| format!("Note: {}", problem.message)));
     let room = budget.saturating_sub(record.path.len() * 2 + dependents.len() + problems.len() + 200);
     let (extent, body) = match &view.content {

@@ -7,7 +7,6 @@ pub mod runners;
 mod symbols;
 
 use std::cmp::Reverse;
-use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
@@ -15,11 +14,13 @@ pub use self::remaining::Remaining;
 pub use self::symbols::{Change, ChangedSymbol};
 use super::impact::{self, Impact, Risk};
 use super::lessons::{self, Notes};
+use super::lookup::{self, Wanted};
 use super::map;
 use super::standing::Role;
 use super::survey::Survey;
 use super::test_search::{self, Reason, Test};
-use crate::model::{NodeKind, Result};
+use crate::model::{NodeKind, Result, path};
+use crate::store::DATABASE_FILE;
 
 pub const USUAL_REVISION: &str = "HEAD";
 pub const DEFAULT_LIMIT: usize = 20;
@@ -95,8 +96,10 @@ fn changed_files(survey: &Survey, base: Base, wants_text: bool) -> Result<Vec<Ch
         Base::Patch(text) => patch::changed_files(survey.root, text, is_source)?,
     };
     let is_ours = |file: &str| {
-        let is_an_index = |folder: &Path| survey.root.join(folder).join(crate::store::DATABASE_FILE).exists();
-        file == map::FILE || file == lessons::FILE || Path::new(file).parent().is_some_and(is_an_index)
+        // An index folder hides all but its own `.gitignore` from git.
+        let folder = file.strip_suffix("/.gitignore").map(|folder| survey.root.join(folder));
+        [map::FILE, lessons::FILE].contains(&path::file_name(file))
+            || folder.is_some_and(|folder| folder.join(DATABASE_FILE).exists())
     };
     files.retain(|file| !is_ours(&file.path));
     files.sort_by(|a, b| a.path.cmp(&b.path));
@@ -155,12 +158,17 @@ pub fn find(survey: &Survey, base: Base, options: Options) -> Result<DiffImpact>
 fn assess(survey: &Survey, symbol: ChangedSymbol, is_moved: bool) -> Result<Assessed> {
     let Some(definition) = &symbol.definition else {
         let remaining = remaining::find(survey, &symbol)?;
-        let (risk, reason) = match symbol.was_public && !is_moved && symbol.role == Role::Product {
-            _ if !remaining.is_empty() => (Risk::High, "it is gone, but its name is still used"),
-            true => (Risk::High, "it was public, so outside users may exist"),
-            false => (Risk::Low, "no use of its name was found"),
+        // An override that goes leaves its callers working, but doing something else.
+        let heir = lookup::symbol(survey, Wanted::named(&symbol.label)).ok().filter(|found| found.note.is_some());
+        let was_public = symbol.was_public && !is_moved && symbol.role == Role::Product;
+        let (risk, reason) = match (heir, remaining.first()) {
+            (Some(heir), _) => (Risk::Medium, format!("its calls now reach {}", heir.definitions[0].label())),
+            (_, Some(site)) if site.is_near => (Risk::High, "it is gone, but its name is still used".to_owned()),
+            _ if was_public => (Risk::High, "it was public, so outside users may exist".to_owned()),
+            (_, Some(_)) => (Risk::Unknown, "calls of its name have no known target".to_owned()),
+            (_, None) => (Risk::Low, "no use of it was found".to_owned()),
         };
-        return Ok(Assessed { symbol, risk, reason: reason.to_owned(), impact: None, remaining });
+        return Ok(Assessed { symbol, risk, reason, impact: None, remaining });
     };
     let impact = impact::of(survey, definition, impact::DEFAULT_DEPTH, true)?;
     let outlook = impact.outlook.as_ref().expect("it was asked for");

@@ -16,9 +16,11 @@ pub struct Remaining {
     pub within: Definition,
     pub line: u32,
     pub text: String,
+    /// Its file also names the type or the module that had the symbol.
+    pub is_near: bool,
 }
 
-/// Product code first.
+/// The likeliest first, then product code first.
 pub fn find(survey: &Survey, gone: &ChangedSymbol) -> Result<Vec<Remaining>> {
     let stem = path::stem(&gone.file_path);
     let module = if FOLDER_STEMS.contains(&stem) { path::file_name(path::parent(&gone.file_path)) } else { stem };
@@ -79,13 +81,11 @@ pub fn find(survey: &Survey, gone: &ChangedSymbol) -> Result<Vec<Remaining>> {
                 let within = around().filter(|node| is_definition(node)).max_by_key(|node| node.span.start_line);
                 let within = within.map_or_else(|| holder.clone(), |node| survey.adopt(node.clone()));
                 let text = survey.site_text(&holder.file_path, line, 0)?.unwrap_or_default();
-                found.push(Remaining { within, line, text });
+                found.push(Remaining { within, line, text, is_near });
             }
         }
     }
-    found.sort_by(|a, b| {
-        (a.within.role, &a.within.file_path, a.line).cmp(&(b.within.role, &b.within.file_path, b.line))
-    });
+    found.sort_by_cached_key(|site| (!site.is_near, site.within.role, site.within.file_path.clone(), site.line));
     Ok(found)
 }
 

@@ -75,7 +75,11 @@ pub fn changed_in(survey: &Survey, file: &ChangedFile) -> Result<Option<Vec<Chan
     }
     // What is left of the old has no successor, and neither has the path of a file that moved.
     let moved = old.iter().map(|old| &old.symbols[0]).filter(|_| file.moved_from.is_some());
-    let gone = Vec::from_iter(old_parts.values().flatten().map(|part| part.symbol).chain(moved));
+    let mut gone = Vec::from_iter(old_parts.values().flatten().map(|part| part.symbol).chain(moved));
+    // A type stands for its members: whoever calls one had to get at the type.
+    let types = gone.iter().filter(|symbol| symbol.kind.is_class_like());
+    let types = Vec::from_iter(types.map(|symbol| format!("{}{}::", symbol.qualifier, symbol.name)));
+    gone.retain(|symbol| !types.iter().any(|owner| symbol.qualifier.starts_with(owner)));
     if let (Some(old), Some(new)) = (&old, &new) {
         // A new import alone changes nothing that was there: the symbols that use it say more.
         let is_top_changed = changes.iter().any(|(_, symbol, _)| symbol.kind == NodeKind::File);

@@ -130,11 +130,14 @@ fn entry_points(survey: &Survey, files: &[(&str, Role)]) -> Result<Vec<EntryPoin
     let is_code = |file: &str| survey.config.language_of(file).is_some_and(|language| language.keys.is_none());
     let product = files.iter().filter(|(file, role)| *role == Role::Product && is_code(file)).map(|(file, _)| *file);
     let is_package = |file: &str| matches!(path::stem(file), "__init__" | "index" | "lib");
+    // Deep in a tree, `main.py` is as likely a module of something else.
+    let is_script =
+        |file: &str| path::stem(file) == "__main__" || path::stem(file) == "main" && file.split('/').count() <= 3;
     let packages = FxHashSet::from_iter(product.clone().filter(|file| is_package(file)).map(path::parent));
 
     let mut found = Vec::from_iter(product.filter_map(|file| {
         let reason = match file {
-            _ if mains.contains(file) || matches!(path::stem(file), "main" | "__main__") => "main",
+            _ if mains.contains(file) || is_script(file) => "main",
             _ if is_package(file) && !path::ancestors(file).skip(1).any(|outer| packages.contains(outer)) => "package",
             _ if routes.contains(file) => "routes",
             _ => return None,
