@@ -89,6 +89,7 @@ export type Language =
   | 'vbnet'
   | 'erlang'
   | 'terraform'
+  | 'bash'
   | 'unknown';
 
 /** The `code` of an error that the library throws. */

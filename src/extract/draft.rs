@@ -174,6 +174,11 @@ impl<'t> Draft<'t> {
         self.items[parent as usize].children.push(child);
     }
 
+    /// Adds a node itself as the last child, so that later changes to it show there.
+    pub fn adopt(&mut self, parent: Twig, child: Twig) {
+        self.items[parent as usize].children.push(child);
+    }
+
     pub fn set_children(&mut self, twig: Twig, children: impl IntoIterator<Item = Twig>) {
         self.items[twig as usize].children = children.into_iter().collect();
     }

@@ -25,7 +25,7 @@ pub use facts::{Condition, Definition, Facts, Parameter, Role, Use};
 pub use flags::Flags;
 pub use markup::{Markup, MarkupItem};
 pub use symbol::Symbol;
-pub use syntax::{Grammar, PathKeyword, Syntax};
+pub use syntax::{Grammar, PathKeyword, Script, Syntax};
 pub use tables::{Hash, Key, Scope, special};
 
 use crate::model::Problem;
@@ -44,5 +44,6 @@ pub struct Extraction {
 
 /// Cannot fail and reads no other file. Syntax errors are among the problems. Lines end in LF.
 pub fn extract(syntax: &'static Syntax, path: &str, text: &str) -> Extraction {
-    lower::lower_file(syntax, path, text)
+    let script = syntax.script.as_ref().filter(|script| (script.is_whole)(text));
+    lower::lower_file(script.map_or(syntax, |script| script.syntax), path, text)
 }

@@ -34,6 +34,14 @@ pub enum PathKeyword {
     Located,
 }
 
+/// A language's second grammar, for the scripts among its tags.
+pub struct Script {
+    /// It reads what is `@embedded`.
+    pub syntax: &'static Syntax,
+    /// Whether a file is one script, without any tag.
+    pub is_whole: fn(text: &str) -> bool,
+}
+
 /// How a language is read. Start from [`Syntax::new`] and set what differs.
 pub struct Syntax {
     pub grammar: &'static Grammar,
@@ -84,6 +92,7 @@ pub struct Syntax {
     pub mask: Option<fn(text: &str) -> String>,
     /// Scans a file that is markup. Its scripts are then parsed in place of its text.
     pub markup: Option<fn(path: &str, text: &str) -> Markup>,
+    pub script: Option<Script>,
     /// The parameter that a lambda has when it declares none.
     pub implicit_parameter: Option<&'static str>,
     /// The name under which other languages of the family see a file's top level, as a type's static members.
@@ -122,6 +131,7 @@ impl Syntax {
             blocks_share_locals: false,
             import_name: |module| module.trim_matches(['<', '>']),
             markup: None,
+            script: None,
             implicit_parameter: None,
             facade: |_| None,
             reshape: None,

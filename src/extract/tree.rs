@@ -104,9 +104,11 @@ impl Tree {
             let kind = node.kind_id();
             let class = query.kind_class(kind);
             if class.is_comment {
-                // One in a fragment is known already, from the text around it.
-                if self.comments.last().is_none_or(|last| last.end <= place(node.start_byte())) {
-                    self.comments.push(place(node.start_byte())..place(node.end_byte()));
+                // One in a fragment may be known already, from the text around it.
+                let comment = place(node.start_byte())..place(node.end_byte());
+                let index = self.comments.partition_point(|known| known.end <= comment.start);
+                if self.comments.get(index).is_none_or(|next| comment.end <= next.start) {
+                    self.comments.insert(index, comment);
                 }
             } else if class.is_named || class.is_wanted {
                 let field = cursor.field_id().map_or(0, u16::from);

@@ -1,6 +1,9 @@
 //! The registry of languages. A language is its query, its stubs and one module.
 
+mod bash;
 mod c;
+mod cfml;
+mod cobol;
 mod cpp;
 mod csharp;
 mod dart;
@@ -16,6 +19,7 @@ mod objc;
 mod pascal;
 mod php;
 mod python;
+mod r;
 mod ruby;
 mod rust;
 mod scala;
@@ -95,6 +99,7 @@ pub static ALL: &[&Language] = &[
     &javascript::JAVASCRIPT,
     &javascript::TSX,
     &javascript::JSX,
+    &javascript::ARKTS,
     &python::PYTHON,
     &go::GO,
     &rust::RUST,
@@ -120,6 +125,11 @@ pub static ALL: &[&Language] = &[
     &erlang::ERLANG,
     &nix::NIX,
     &terraform::TERRAFORM,
+    &bash::BASH,
+    &r::R,
+    &cfml::CFML,
+    &cfml::CFSCRIPT,
+    &cobol::COBOL,
     &settings::YAML,
     &settings::PROPERTIES,
     &xml::XML,

@@ -149,8 +149,13 @@ impl<'a> Evaluator<'a> {
             return own;
         }
         passed.doubt |= self.children(scope, name.hash).any(|def| def.role() == Role::Import);
-        let shared =
-            is_shared.then(|| self.in_namespace(scope.unit, scope.facts().namespace(scope.id), name, space)).flatten();
+        // Without namespaces or includes, it is the language that says whose globals a file sees.
+        let is_flat = !(semantics.has_namespaces || semantics.nested_namespaces || semantics.has_includes);
+        let shared = match is_shared {
+            true if is_flat && scope.id == DefId::FILE => self.global(scope.unit, name, space),
+            true => self.in_namespace(scope.unit, scope.facts().namespace(scope.id), name, space),
+            false => None,
+        };
         shared.or(own).or_else(|| self.in_wildcards(scope, name, space, passed))
     }
 

@@ -3,7 +3,7 @@
 use super::{Lowering, Want};
 use crate::extract::query::{Match, Part};
 use crate::extract::tree::{self, NodeId, Parsed};
-use crate::extract::{Expr, ExprId, Flags, List};
+use crate::extract::{Expr, ExprId, Flags, List, Syntax};
 use crate::model::EdgeKind;
 
 /// Each level parses its text again, so this bounds the cost at a multiple of the file's size.
@@ -28,6 +28,8 @@ impl Lowering<'_> {
         let mut value = ExprId::UNKNOWN;
         let was_hiding = self.is_hiding;
         self.is_hiding |= found.has(Flags::HIDDEN);
+        let outer_syntax = self.syntax;
+        self.read_as(outer_syntax.script.as_ref().map_or(outer_syntax, |script| script.syntax));
         for code in found.all(Part::Code) {
             let Some(root) = self.graft(code) else { continue };
             let statement = self.only_child(root);
@@ -38,6 +40,7 @@ impl Lowering<'_> {
             }
             self.embedding_depth -= 1;
         }
+        self.read_as(outer_syntax);
         (self.condition, self.is_hiding) = (outer_condition, was_hiding);
         match settings.builtin {
             Some(builtin) if has_value => {
@@ -47,6 +50,10 @@ impl Lowering<'_> {
             }
             _ => self.builtin_value(found).unwrap_or_else(|| self.operated(found, value)),
         }
+    }
+
+    fn read_as(&mut self, syntax: &'static Syntax) {
+        (self.syntax, self.query) = (syntax, syntax.query());
     }
 
     /// Parses a node's text in the way that reads best, and adds it to the tree.

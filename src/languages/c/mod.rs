@@ -34,7 +34,7 @@ pub(super) const STATIC: (&str, Flags) = ("static", Flags::STATIC.union(Flags::I
 
 fn is_header(file_path: &str) -> bool {
     let extension = file_path.rsplit('.').next().unwrap_or_default();
-    !["c", "cc", "cpp", "cxx", "cu", "m", "mm"].iter().any(|source| source.eq_ignore_ascii_case(extension))
+    !["c", "cc", "cpp", "cxx", "cu", "metal", "m", "mm"].iter().any(|source| source.eq_ignore_ascii_case(extension))
 }
 
 /// Whether a path has the extension that all the family's headers may have.

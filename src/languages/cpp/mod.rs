@@ -1,5 +1,6 @@
-//! C++. It shares C's includes and linkage, and adds namespaces, classes and templates.
+//! C++. It shares C's includes and linkage, and adds namespaces, classes and templates. CUDA and Metal are read as C++.
 
+mod kernels;
 mod reshape;
 
 use super::c::{self, annotations, preprocessor};
@@ -9,7 +10,12 @@ use crate::resolve::{Overloading, Semantics, Stubs};
 
 pub static CPP: Language = Language {
     claims,
-    ..Language::new("cpp", &["cpp", "cc", "cxx", "hpp", "hxx", "hh", "ipp", "tpp", "inl"], &SYNTAX, &SEMANTICS)
+    ..Language::new(
+        "cpp",
+        &["cpp", "cc", "cxx", "hpp", "hxx", "hh", "ipp", "tpp", "inl", "cu", "cuh", "metal"],
+        &SYNTAX,
+        &SEMANTICS,
+    )
 };
 
 static GRAMMAR: Grammar = Grammar::new(tree_sitter_cpp::LANGUAGE, &[queries!("cpp/code.scm"), queries!("c/code.scm")]);
@@ -17,7 +23,7 @@ static GRAMMAR: Grammar = Grammar::new(tree_sitter_cpp::LANGUAGE, &[queries!("cp
 static SYNTAX: Syntax = Syntax {
     modifiers: &[c::STATIC, ("public", Flags::PUBLIC), ("protected", Flags::PROTECTED), ("private", Flags::PRIVATE)],
     this: Some("this"),
-    mask: Some(|text| annotations::mask(&preprocessor::mask_conditionals(text))),
+    mask: Some(|text| annotations::mask(&preprocessor::mask_conditionals(&kernels::mask(text)))),
     reshape: Some(reshape::reshape),
     ..c::syntax(&GRAMMAR)
 };

@@ -1,11 +1,11 @@
-//! JavaScript and TypeScript, with and without JSX.
+//! JavaScript and TypeScript, with and without JSX, and ArkTS.
 
 mod manifests;
 mod modules;
 mod repair;
 
 use super::{Language, queries};
-use crate::extract::{Flags, Grammar, Operation, Syntax};
+use crate::extract::{Draft, Flags, Grammar, Operation, Syntax, Twig};
 use crate::resolve::{Semantics, Stubs};
 
 pub static TYPESCRIPT: Language = Language {
@@ -17,6 +17,7 @@ pub static TSX: Language = Language::new("tsx", &["tsx"], &WITH_JSX, &SEMANTICS)
 pub static JAVASCRIPT: Language =
     Language::new("javascript", &["js", "mjs", "cjs", "xsjs", "xsjslib"], &WITH_JSX, &SEMANTICS);
 pub static JSX: Language = Language::new("jsx", &["jsx"], &WITH_JSX, &SEMANTICS);
+pub static ARKTS: Language = Language::new("arkts", &["ets"], &ARKTS_SYNTAX, &ARKTS_SEMANTICS);
 
 pub(super) static PLAIN_GRAMMAR: Grammar = Grammar::new(
     tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
@@ -26,7 +27,12 @@ pub(super) static JSX_GRAMMAR: Grammar = Grammar::new(
     tree_sitter_typescript::LANGUAGE_TSX,
     &[queries!("javascript/code.scm"), queries!("javascript/jsx.scm")],
 );
+static ARKTS_GRAMMAR: Grammar = Grammar::new(
+    tree_sitter_arkts::LANGUAGE,
+    &[queries!("arkts/code.scm"), queries!("javascript/code.scm"), queries!("javascript/angles.scm")],
+);
 
+static ARKTS_SYNTAX: Syntax = Syntax { reshape: Some(mark_attribute), ..syntax(&ARKTS_GRAMMAR) };
 static WITHOUT_JSX: Syntax = syntax(&PLAIN_GRAMMAR);
 static WITH_JSX: Syntax = syntax(&JSX_GRAMMAR);
 
@@ -52,9 +58,21 @@ pub(super) const fn syntax(grammar: &'static Grammar) -> Syntax {
     }
 }
 
+/// In a style of ArkTS, `.width(1)` is a call on a component that is not written, so `width` is no name in scope.
+fn mark_attribute(draft: &mut Draft, twig: Twig) {
+    if draft.kind(twig) == "leading_dot_expression" {
+        let first = std::iter::successors(Some(twig), |&outer| draft.named_children(outer).first().copied()).last();
+        first.into_iter().for_each(|first| draft.set_kind(first, "property_identifier"));
+    }
+}
+
 static STUBS: Stubs = Stubs::new(&WITHOUT_JSX, queries!("javascript/stubs.ts"));
 
-pub(super) static SEMANTICS: Semantics = Semantics {
+pub(super) static SEMANTICS: Semantics = SHARED;
+/// A component is a struct, which is made by a call.
+static ARKTS_SEMANTICS: Semantics = Semantics { call_constructs: true, ..SHARED };
+
+const SHARED: Semantics = Semantics {
     stub_modules: &["vue"],
     protocols: &[
         (Operation::Element, &["__element"]),

@@ -1,0 +1,4 @@
+; What only CFML's script has.
+
+(include_statement . (string) @module) @import
+(include_statement) @import.all
