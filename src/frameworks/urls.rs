@@ -39,6 +39,9 @@ pub fn parse(route: &str) -> Vec<Segment> {
         _ if text.starts_with('$') || text.contains([':', '{', '<', '(', '[']) => Segment::Any,
         _ => Segment::Exact(text.replace('\\', "")),
     };
+    // Rails puts what may be left out in parentheses.
+    let route = route.split_once("(.").filter(|(_, rest)| rest.starts_with(':')).map_or(route, |(start, _)| start);
+    let route = route.split_once("(/").map_or(route.to_owned(), |(start, _)| format!("{start}/*"));
     let plain = route.replace("[^/", "[^").replace("/?$", "");
     plain
         .trim_start_matches('^')
@@ -86,6 +89,7 @@ mod tests {
             ("/loans/:id?", "/loans", Some(1)),
             ("/loans/<int:id>", "/loans/new", None),
             ("/loans/<int:id>", "/loans/…", Some(1)),
+            ("/top(/:length)(.:format)", "/top", Some(1)),
             ("/loans/new", "/loans/…", None),
             ("/…/loans", "/v1/loans", None),
             ("/files/{*rest}", "/files/a/b", Some(1)),

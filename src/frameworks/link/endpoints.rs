@@ -26,7 +26,10 @@ pub struct Endpoints<'c>(FxHashMap<String, Vec<Endpoint<'c>>>);
 
 /// A test's own application serves only that test, and an example's only that example.
 fn audience(file: &str) -> &str {
-    let is_example = |folder: &&str| EXAMPLE_FOLDERS.contains(&path::file_name(path::parent(folder)));
+    // Deeper down, such a folder is as likely a part of a package's name.
+    let is_example = |folder: &&str| {
+        EXAMPLE_FOLDERS.contains(&path::file_name(path::parent(folder))) && folder.matches('/').count() <= 3
+    };
     if path::is_test(path::file_name(file)) {
         file
     } else if let Some(example) = [file].into_iter().chain(path::ancestors(file)).find(is_example) {

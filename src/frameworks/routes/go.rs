@@ -61,13 +61,14 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
 }
 
 fn register<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, mut verbs: Vec<&'static str>) {
-    let leading = reader.verbs(call.nth(0).filter(|_| verb_of(call.name).is_none() && call.nth(2).is_some()));
+    let is_led = verb_of(call.name).is_none() && call.nth(2).is_some();
+    let leading = reader.verbs(call.nth(0).filter(|_| is_led));
     let written = match call.name {
         // The end of a chain that has given the path.
         "Handler" | "HandlerFunc" if call.nth(0).is_some() => String::new(),
         // `c.Get(key)` takes no handler.
         _ if call.nth(1).is_none() => return,
-        _ => reader.part(call.nth(usize::from(!leading.is_empty()))),
+        _ => reader.part(call.nth(usize::from(is_led))),
     };
     // Since Go 1.22 a pattern may start with its verb.
     let (verb, path) = written.split_once(' ').map_or((None, written.as_str()), |(verb, path)| (verb_of(verb), path));

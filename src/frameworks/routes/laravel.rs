@@ -31,10 +31,8 @@ struct Group<'a> {
 pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     let is_route = |link: &Call| {
         verb_of(link.name).is_some()
-            || matches!(
-                link.name,
-                "match" | "view" | "redirect" | "resource" | "apiResource" | "resources" | "apiResources"
-            )
+            || is_resource(link.name)
+            || matches!(link.name, "match" | "view" | "redirect" | "permanentRedirect")
     };
     let is_facade = || {
         call.chain().last().and_then(Call::receiver).is_some_and(|class| last_name(class).eq_ignore_ascii_case("Route"))
@@ -43,11 +41,11 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     reader.taken.extend(call.chain().map(|link| link.site.id));
     let group = group_of(reader, call);
     match own.name {
-        "resource" | "apiResource" => {
+        name if is_resource(name) && !name.ends_with('s') => {
             let name = reader.part(own.nth(0));
             resource(reader, call, &own, &group, &name, own.nth(1));
         }
-        "resources" | "apiResources" => {
+        name if is_resource(name) => {
             reader
                 .pairs(own.nth(0))
                 .into_iter()
@@ -56,12 +54,17 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         name => {
             let skipped = usize::from(name == "match");
             let verbs = if skipped == 1 { reader.verbs(own.nth(0)) } else { vec![verb_of(name).unwrap_or("GET")] };
-            let action = own.nth(skipped + 1).filter(|_| !matches!(name, "view" | "redirect"));
+            let action = own.nth(skipped + 1).filter(|_| name == "match" || verb_of(name).is_some());
             let (path, handler) =
                 (reader.part(own.nth(skipped)), action.and_then(|action| handler(reader, &own, action, &group)));
             verbs.iter().for_each(|verb| reader.route(&own, group.place.clone(), verb, &path, handler));
         }
     }
+}
+
+fn is_resource(name: &str) -> bool {
+    ["resource", "apiResource", "softDeletableResource", "singleton", "apiSingleton"]
+        .contains(&name.trim_end_matches('s'))
 }
 
 fn group_of<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Group<'a> {
@@ -110,6 +113,12 @@ fn resource<'a>(
     });
     for (action, verb, rest) in ACTIONS {
         let is_form = call.name.starts_with("api") && matches!(action, "create" | "edit");
+        // A singleton has no list, and is neither made nor deleted.
+        let is_single = call.name.ends_with("ingleton");
+        if is_single && !matches!(action, "show" | "edit" | "update") {
+            continue;
+        }
+        let rest = if is_single { rest.trim_start_matches("{}") } else { rest };
         let has = |names: &Vec<String>| names.iter().any(|name| name == action);
         if !is_form && only.as_ref().is_none_or(has) && !has(&except) {
             let outer = if is_shallow && rest.starts_with('{') { "" } else { &outer };

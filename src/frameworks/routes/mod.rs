@@ -21,7 +21,7 @@ use super::call::{Call, last_name};
 use super::contributions::{Place, Route, Style};
 use super::reader::Reader;
 use super::urls::verb_of;
-use crate::extract::Role;
+use crate::extract::{Expr, Role};
 use crate::resolve::{Def, Site, UNKNOWN_TEXT};
 
 impl<'a> Reader<'_, 'a> {
@@ -48,8 +48,9 @@ impl<'a> Reader<'_, 'a> {
     /// The function or class that handles a route, past wrappers such as `View.as_view()` and `guard(handler)`.
     fn handler(&mut self, site: Option<Site<'a>>, beside: &Call<'a>) -> Option<Def<'a>> {
         let is_handler = |def: &Def| matches!(def.role(), Role::Function | Role::Type) && !def.is_stub();
-        let Some(call) = beside.inner(site?) else {
-            return self.evaluator.named(site?).filter(|def| is_handler(def) || def.node().is_some());
+        let site = site.map(|site| if let Expr::Apply { base, .. } = site.expr() { site.site(base) } else { site })?;
+        let Some(call) = beside.inner(site) else {
+            return self.evaluator.named(site).filter(|def| is_handler(def) || def.node().is_some());
         };
         let class = call.receiver().and_then(|receiver| self.evaluator.named(receiver));
         let wrapped = |this: &mut Self| {

@@ -55,11 +55,13 @@ impl Page<'_> {
 }
 
 fn next_app(reader: &mut Reader, page: &Page) {
+    // A `@slot` is no part of the path.
+    let folder = page.folder.split('/').filter(|folder| !folder.starts_with('@')).collect::<Vec<_>>().join("/");
     match page.stem {
         // A folder such as `(..)photo` shows another route's page.
         _ if page.is_private() || page.folder.contains("(.") => {}
-        "page" => add_default(reader, "", page.folder, ""),
-        "route" => add_verbs(reader, page.folder, ""),
+        "page" => add_default(reader, "", &folder, ""),
+        "route" => add_verbs(reader, &folder, ""),
         _ => {}
     }
 }
@@ -164,10 +166,10 @@ fn add_export(reader: &mut Reader, name: &str, verb: &str, path: &str) {
     }
 }
 
-/// A `(group)` and a `@slot` are no part of the path. `[id]` is `:id`, `[[id]]` is `:id?` and `[...rest]` is `*rest`.
+/// A `(group)` is no part of the path. `[id]` is `:id`, `[[id]]` is `:id?` and `[...rest]` is `*rest`.
 fn url(folder: &str, stem: &str) -> String {
     let segments =
-        folder.split('/').filter(|segment| !segment.starts_with(['(', '@'])).chain((stem != "index").then_some(stem));
+        folder.split('/').filter(|segment| !segment.starts_with('(')).chain((stem != "index").then_some(stem));
     let spell = |segment: &str| {
         // SvelteKit's `[id=integer]` names a matcher.
         let segment = segment.split_once('=').filter(|_| segment.starts_with('[')).map_or(segment, |(name, _)| name);

@@ -22,7 +22,10 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     }
     let is_known = verb_of(call.name).is_some()
         || matches!(call.name, "route" | "nest" | "merge" | "service" | "mount" | "configure" | "to");
-    let Some(last) = call.positional().last().filter(|_| is_known && reader.is_from(call, &PACKAGES)) else { return };
+    // A fairing's closure is given Rocket without its type.
+    let is_rocket = |reader: &mut Reader| call.name == "mount" && reader.depending_folder("rocket").is_some();
+    let is_ours = is_known && (reader.is_from(call, &PACKAGES) || is_rocket(reader));
+    let Some(last) = call.positional().last().filter(|_| is_ours) else { return };
     let (place, path) = (reader.place(call.receiver(), call, derive), reader.part(call.nth(1).and(call.nth(0))));
     match call.name {
         "route" => methods(reader, call, last, &place, &path),
