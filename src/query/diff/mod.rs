@@ -121,13 +121,14 @@ pub fn find(survey: &Survey, base: Base, options: Options) -> Result<DiffImpact>
     let added = FxHashSet::from_iter(added.map(|symbol| symbol.label.clone()));
 
     let (mut symbols, mut tests, mut unassessed) = (Vec::new(), Vec::new(), 0);
+    let mut parsed = remaining::Parsed::default();
     for symbol in changed {
         let test = symbol.definition.as_ref().filter(|definition| test_search::is_runnable(definition));
         if let Some(test) = test {
             tests.push(Test { definition: test.clone(), reason: Reason::Changed, count: 1 });
         } else if symbols.len() < MAX_ASSESSED || options.is_exhaustive {
             let is_moved = added.contains(&symbol.label);
-            symbols.push(assess(survey, symbol, is_moved)?);
+            symbols.push(assess(survey, symbol, is_moved, &mut parsed)?);
         } else {
             unassessed += 1;
         }
@@ -155,9 +156,9 @@ pub fn find(survey: &Survey, base: Base, options: Options) -> Result<DiffImpact>
     })
 }
 
-fn assess(survey: &Survey, symbol: ChangedSymbol, is_moved: bool) -> Result<Assessed> {
+fn assess(survey: &Survey, symbol: ChangedSymbol, is_moved: bool, parsed: &mut remaining::Parsed) -> Result<Assessed> {
     let Some(definition) = &symbol.definition else {
-        let remaining = remaining::find(survey, &symbol)?;
+        let remaining = remaining::find(survey, &symbol, parsed)?;
         // An override that goes leaves its callers working, but doing something else.
         let heir = lookup::symbol(survey, Wanted::named(&symbol.label)).ok().filter(|found| found.note.is_some());
         let was_public = symbol.was_public && !is_moved && symbol.role == Role::Product;

@@ -1,6 +1,8 @@
 //! The lines that may still use something that is gone. No edge can lead to it, so they are found by its name.
 
-use rustc_hash::FxHashSet;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::symbols::{ChangedSymbol, without_comments};
 use crate::languages;
@@ -20,8 +22,11 @@ pub struct Remaining {
     pub is_near: bool,
 }
 
+/// Files without their comments. Those that use one deleted symbol often use the next, and parsing is the slow part.
+pub type Parsed = FxHashMap<FileId, String>;
+
 /// The likeliest first, then product code first.
-pub fn find(survey: &Survey, gone: &ChangedSymbol) -> Result<Vec<Remaining>> {
+pub fn find(survey: &Survey, gone: &ChangedSymbol, parsed: &mut Parsed) -> Result<Vec<Remaining>> {
     let stem = path::stem(&gone.file_path);
     let module = if FOLDER_STEMS.contains(&stem) { path::file_name(path::parent(&gone.file_path)) } else { stem };
     let name = if gone.kind == NodeKind::File { module } else { gone.name.trim_start_matches('#') };
@@ -61,8 +66,13 @@ pub fn find(survey: &Survey, gone: &ChangedSymbol) -> Result<Vec<Remaining>> {
             continue;
         }
         let nodes = survey.reader.nodes_in_file(&holder.file_path)?;
-        let Some(extraction) = survey.extract(&holder.file_path, &text)? else { continue };
-        let code = without_comments(&extraction, &text);
+        let code = match parsed.entry(file) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(slot) => {
+                let Some(extraction) = survey.extract(&holder.file_path, &text)? else { continue };
+                slot.insert(without_comments(&extraction, &text))
+            }
+        };
         let uses = survey.reader.edges_from(holder.key, &[EdgeKind::Imports])?;
         for (line, words) in (1..).zip(code.lines()).filter(|(_, words)| has_word(words, name)) {
             let around = || nodes.iter().filter(|node| (node.span.start_line..=node.span.end_line).contains(&line));
