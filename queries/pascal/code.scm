@@ -77,7 +77,9 @@
 (exprBinary lhs: (_) @value (kAs) rhs: (_) @type) @cast
 [(exprParens (_) @value) (exprUnary (kHat) operand: (_) @value) (exprTpl entity: (_) @value)] @same
 ([(kTrue) (kFalse)] @literal (#set! builtin "Boolean"))
-((literalString) @literal (#set! builtin "string"))
+((literalString) @literal (#set! builtin "AnsiString"))
+((literalChar) @literal (#set! builtin "Char"))
+(exprBinary lhs: (_) @value (kAdd) rhs: (_) @value) @sum
 
 ; Types. A pointer and an array stand for what they hold, and a class reference for an instance.
 
@@ -88,5 +90,5 @@
 @type.same
 [(typerefDot lhs: (_) @owner rhs: (_) @name) (genericDot lhs: (_) @owner rhs: (_) @name)] @type.member
 (typerefTpl entity: (_) @value args: (_ (_)* @type_argument)) @type.apply
-((declString) @type.builtin (#set! builtin "string"))
+((declString) @type.builtin (#set! builtin "AnsiString"))
 (declProcRef args: (_)? @parameters type: (_)? @type) @type.signature

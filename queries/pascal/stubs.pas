@@ -6,6 +6,13 @@ type
     procedure Free;
   end;
 
+  // These tell overloads apart, in whatever letter case they are written.
+  AnsiString = record end;
+  Boolean = record end;
+  Char = record end;
+  Integer = record end;
+  LongInt = Integer;
+
   TList<T> = class
     function First: T;
     function Last: T;

@@ -31,7 +31,7 @@ pub use tables::{Hash, Key, Scope, special};
 use crate::model::Problem;
 
 /// Raise it when the facts or edges of unchanged files would change: indexes are then rebuilt.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 pub struct Extraction {
     /// The file's nodes. The first is the file itself.

@@ -33,6 +33,7 @@ static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("pascal/stubs.pas"));
 
 static SEMANTICS: Semantics = Semantics {
     root_type: Some("TObject"),
+    string_type: "AnsiString",
     protocols: &[
         (Operation::Element, &["GetEnumerator", "GetCurrent"]),
         (Operation::Offset, &[reshape::DEFAULT_PROPERTY]),
@@ -75,6 +76,8 @@ fn mask(text: &str) -> String {
     // For each open conditional: how many blocks were open at its start, and where the part to leave out starts.
     let mut groups: Vec<(i32, Option<usize>)> = Vec::new();
     let (mut at, mut open, mut previous, mut is_heading) = (0, 0, 0..0, false);
+    // Where a record without a name starts, and how many records are open in it.
+    let mut unnamed: Option<(usize, u32)> = None;
     while let Some(rest) = lower.get(at..).filter(|rest| !rest.is_empty()) {
         let until = |end: &str| rest[1..].find(end).map_or(rest.len(), |found| 1 + found + end.len());
         let (length, is_token) = match rest.as_bytes() {
@@ -109,10 +112,13 @@ fn mask(text: &str) -> String {
                 // A bare `raise`, and the path after a unit's name.
                 ("raise", ";" | "end" | "else") => bytes[previous.clone()].copy_from_slice(b"Abort"),
                 // Hints, binary numbers and subranges.
-                ("deprecated", _) if token.starts_with('\'') => blank(&mut bytes[previous.start..at + length]),
+                ("deprecated", _) if token.starts_with('\'') => {
+                    let stands_alone = lower[..previous.start].trim_end().ends_with(';');
+                    blank(&mut bytes[if stands_alone { at } else { previous.start }..at + length]);
+                }
                 ("is", "nested") => blank(&mut bytes[previous.start..at + length]),
                 (_, "%") => bytes[at] = b'0',
-                ("=" | "of" | ":", _) => {
+                ("=" | "of" | ":", _) if bytes[at] != b' ' && !lower[..previous.start].ends_with(':') => {
                     let line = &rest[..rest.floor_char_boundary(SUBRANGE_LIMIT)];
                     let bounds = line.split_once(';').map_or("", |split| split.0);
                     if bounds.contains("..") && !bounds.contains([':', '[', '=', '\n', '{']) {
@@ -121,6 +127,27 @@ fn mask(text: &str) -> String {
                     }
                 }
                 ("in", _) if token.starts_with('\'') => blank(&mut bytes[previous.start..at + length]),
+                _ => {}
+            }
+            // A record that is written where it is used becomes an unknown type.
+            match (&mut unnamed, token) {
+                (None, "record" | "packed") if matches!(before, ":" | "of") => {
+                    // In `<T: record>` it is a constraint.
+                    let after = rest[length..].trim_start();
+                    let is_record = if token == "record" {
+                        !after.starts_with(['>', ';', ','])
+                    } else {
+                        after.starts_with("record")
+                    };
+                    unnamed = is_record.then_some((at, u32::from(token == "record")));
+                }
+                (Some((_, depth)), "record") => *depth += 1,
+                (Some((start, 0 | 1)), "end") => {
+                    blank(&mut bytes[*start..at + length]);
+                    bytes[*start] = b'_';
+                    unnamed = None;
+                }
+                (Some((_, depth)), "end") => *depth -= 1,
                 _ => {}
             }
             is_heading = matches!(token, "procedure" | "function" | "uses") || (is_heading && token != "end");

@@ -30,9 +30,14 @@ pub fn reshape(draft: &mut Draft, twig: Twig) {
             let target = draft.get(twig, "lhs").filter(|&target| draft.kind(target) == "identifier");
             target.into_iter().for_each(|target| draft.set_kind(target, "label"));
         }
+        "literalString" if is_character(draft.text(twig)) => draft.set_kind(twig, "literalChar"),
         "with" => _ = with(draft, twig),
         _ => {}
     }
+}
+
+fn is_character(literal: &str) -> bool {
+    literal.len() == 3 && literal.starts_with('\'') || literal.rfind('#') == Some(0) && !literal.contains('\'')
 }
 
 /// A unit's dotted name is one name, so its dots become something that no path is split at.
