@@ -116,3 +116,8 @@ test('the library and the server give the same answers', async () => {
     assert.equal(await client.text(tool, args), (await ask(command)).trimEnd());
   }
 });
+
+test('refs takes a name with an arity', async () => {
+  const cwd = await cli.indexed({ 'desk.erl': '-module(desk).\nlend(_) -> ok.\nopen() -> lend(1).\n' });
+  has(await cli.ok(['refs', 'desk:lend/1'], { cwd }), 'desk.erl:3');
+});

@@ -151,7 +151,9 @@ fn parts(text: &str) -> Vec<&str> {
 
 /// The name and what qualifies it, without a parameter list or the words that only say where a path starts.
 fn split_name(text: &str) -> Option<(Vec<&str>, &str)> {
-    let mut parts = parts(text.split_once('(').map_or(text, |(name, _)| name));
+    // An arity, as in `start/2`, stands for a parameter list.
+    let counted = text.rsplit_once('/').filter(|(_, arity)| arity.parse::<u8>().is_ok());
+    let mut parts = parts(text.split_once('(').or(counted).map_or(text, |(name, _)| name));
     let name = parts.pop()?;
     parts.retain(|part| !matches!(*part, "crate" | "super" | "self"));
     Some((parts, name))

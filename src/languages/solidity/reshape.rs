@@ -2,6 +2,9 @@
 
 use crate::extract::{Draft, Twig, Twigs};
 
+/// How many operations deep an operand is sought. The language has fewer levels of precedence.
+const OPERATION_LIMIT: usize = 32;
+
 pub fn reshape(draft: &mut Draft, twig: Twig) {
     match draft.kind(twig) {
         "expression" | "statement" => {
@@ -41,7 +44,8 @@ pub fn reshape(draft: &mut Draft, twig: Twig) {
 
 /// The grammar reads `a && b.c()` as `(a && b).c()`. What follows an operation belongs to its last operand.
 fn bind_tightly(draft: &mut Draft, mut twig: Twig) {
-    while let Some(&head) = draft.named_children(twig).first() {
+    for _ in 0..OPERATION_LIMIT {
+        let Some(&head) = draft.named_children(twig).first() else { return };
         let is_operation = matches!(
             draft.kind(head),
             "binary_expression"
