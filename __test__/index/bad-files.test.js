@@ -200,3 +200,13 @@ test('syntax nested past the limit costs only itself, in the index and in a ques
     has(await client.text('search', { mode: 'todo', query: '.' }), 'TODO: flatten');
   });
 });
+
+// The limit only ends a hang: trying these imports in every order would take years.
+test('many imports of one name, each through that name, are resolved', { timeout: 120_000 }, async () => {
+  const root = await cli.indexed({
+    'Use.scala': `${'import desk\n'.repeat(30)}object Use {\n  def help() = 1\n  def go() = desk.open(help())\n}\n`,
+    'lib.rs': `${'use desk;\n'.repeat(30)}fn go() { desk::open() }\n`,
+  });
+  has(await cli.ok(['callers', 'help'], { cwd: root }), 'Use.go');
+  assert.deepEqual((await cli.json(['status', '--json'], { cwd: root })).failures, []);
+});

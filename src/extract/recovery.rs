@@ -1,6 +1,7 @@
 //! Getting the most out of a text that the grammar cannot parse whole.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use super::Syntax;
 use super::tree::{self, Parsed};
@@ -17,21 +18,22 @@ pub struct Piece {
 }
 
 /// Parses a text whole, repaired or in pieces, whichever reads best. Gives nothing past the time limit.
-pub fn parse_file(syntax: &Syntax, text: &str) -> Option<Vec<Piece>> {
+pub fn parse_file(syntax: &Syntax, text: &str, time_left: &mut Duration) -> Option<Vec<Piece>> {
     if !(syntax.is_parsed)(text) {
         return Some(Vec::new());
     }
     let masked = syntax.mask.map(|mask| mask(text));
     let mut text = masked.as_deref().unwrap_or(text);
-    let mut parsed = tree::parse(syntax.grammar, text)?;
+    let mut parsed = tree::parse(syntax.grammar, text, time_left)?;
     let repaired = syntax.repair.filter(|_| parsed.has_errors()).map(|repair| repair(text));
     if let Some(repaired) = repaired.as_deref().filter(|&repaired| repaired != text)
-        && let Some(better) = tree::parse(syntax.grammar, repaired).filter(|better| better.damage() <= parsed.damage())
+        && let Some(better) =
+            tree::parse(syntax.grammar, repaired, time_left).filter(|better| better.damage() <= parsed.damage())
     {
         (text, parsed) = (repaired, better);
     }
     let is_swallowed = parsed.has_errors() && parsed.errors().iter().any(|error| error.len() > SWALLOWING_ERROR);
-    let pieces = is_swallowed.then(|| in_pieces(syntax, text)).flatten();
+    let pieces = is_swallowed.then(|| in_pieces(syntax, text, time_left)).flatten();
     let pieces =
         pieces.filter(|pieces| pieces.iter().map(|piece| piece.parsed.damage()).sum::<usize>() * 2 < parsed.damage());
     Some(pieces.unwrap_or_else(|| vec![Piece { range: 0..text.len(), parsed }]))
@@ -46,12 +48,13 @@ fn starts_declaration(text: &str) -> bool {
 }
 
 /// A blank line before an unindented one nearly always lies between two declarations, in any language.
-fn in_pieces(syntax: &Syntax, text: &str) -> Option<Vec<Piece>> {
+fn in_pieces(syntax: &Syntax, text: &str, time_left: &mut Duration) -> Option<Vec<Piece>> {
     let is_start = |&at: &usize| starts_declaration(&text[at..]);
     let starts = memchr::memmem::find_iter(text.as_bytes(), b"\n\n").map(|at| at + 2).filter(is_start);
     let bounds: Vec<usize> = std::iter::once(0).chain(starts).chain([text.len()]).collect();
     let piece = |bounds: &[usize]| {
-        Some(Piece { range: bounds[0]..bounds[1], parsed: tree::parse(syntax.grammar, &text[bounds[0]..bounds[1]])? })
+        let range = bounds[0]..bounds[1];
+        Some(Piece { parsed: tree::parse(syntax.grammar, &text[range.clone()], time_left)?, range })
     };
     (bounds.len() > 2).then(|| bounds.windows(2).map(piece).collect()).flatten()
 }

@@ -38,8 +38,11 @@ pub struct Tree {
 /// A text that has been parsed, and is not yet part of a [`Tree`].
 pub struct Parsed(tree_sitter::Tree);
 
-/// Gives nothing past the time limit.
-pub fn parse(grammar: &Grammar, text: &str) -> Option<Parsed> {
+/// Takes its time from `time_left`, which all the parses of a file share. Gives nothing once that is used up.
+pub fn parse(grammar: &Grammar, text: &str, time_left: &mut Duration) -> Option<Parsed> {
+    if time_left.is_zero() {
+        return None;
+    }
     static ALLOCATOR: Once = Once::new();
     ALLOCATOR.call_once(|| {
         use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
@@ -52,12 +55,14 @@ pub fn parse(grammar: &Grammar, text: &str) -> Option<Parsed> {
 
     PARSER.with_borrow_mut(|parser| {
         parser.set_language(&grammar.parser.into()).expect("the grammars are built with a matching tree-sitter");
-        let deadline = Instant::now() + PARSE_TIME_LIMIT;
+        let deadline = Instant::now() + *time_left;
         let mut progress =
             |_: &ParseState| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
         let options = ParseOptions::new().progress_callback(&mut progress);
         let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
-        parser.parse_with_options(&mut read, None, Some(options)).map(Parsed)
+        let parsed = parser.parse_with_options(&mut read, None, Some(options));
+        *time_left = deadline.saturating_duration_since(Instant::now());
+        parsed.map(Parsed)
     })
 }
 

@@ -18,7 +18,7 @@ use super::workers::in_order;
 use crate::extract::Key;
 use crate::frameworks::{self, Contributions};
 use crate::model::{Error, ErrorType, FileId, NodeKey, Problem, ProblemCode, Result, Severity};
-use crate::resolve::{Layout, Resolution, Resolver};
+use crate::resolve::{Layout, Resolution, Resolver, STEP_LIMIT};
 use crate::scan::Tree;
 use crate::store::{ResolutionRows, Writer};
 
@@ -274,9 +274,12 @@ impl Update<'_> {
     }
 }
 
-/// A file's rows have to fit its range of keys.
+/// A file's rows have to be whole, and fit its range of keys.
 fn within_limit(resolution: Resolution) -> Result<Resolution> {
     const MAX_ROWS: usize = NodeKey::FIRST_LINKED_SLOT as usize;
+    if resolution.is_cut_short {
+        return Err(Error::invalid_input(format!("finding them is over the limit of {STEP_LIMIT} steps")));
+    }
     if resolution.links.len().max(resolution.possible.len()) > MAX_ROWS {
         return Err(Error::new(ErrorType::InvalidInput, format!("it is over the limit of {MAX_ROWS} edges")));
     }

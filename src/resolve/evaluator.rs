@@ -14,6 +14,8 @@ use crate::model::FileId;
 
 /// How many expressions may wait on each other. Real chains of inference stay far below it.
 const DEPTH_LIMIT: u32 = 400;
+/// How many steps one file may take. They are counted, not timed, so that the graph does not depend on the machine.
+pub const STEP_LIMIT: u32 = 1 << 24;
 /// Past this many alternatives, nothing useful is known of a value.
 const ALTERNATIVES_LIMIT: usize = 12;
 /// How many items of a literal collection are looked at for the type of its elements.
@@ -35,6 +37,7 @@ pub struct Evaluator<'a> {
     pub viewer: Def<'a>,
     pub lookups: Vec<Key>,
     depth: u32,
+    pub(super) steps: u32,
     pub memo: Memo<'a>,
 }
 
@@ -59,7 +62,17 @@ pub struct Memo<'a> {
 impl<'a> Evaluator<'a> {
     pub fn new(resolver: &'a Resolver<'a>, arena: &'a Bump, units: &'a Units, home: &'a Unit) -> Evaluator<'a> {
         let viewer = In { unit: home, id: DefId::FILE };
-        Evaluator { resolver, arena, units, home, viewer, lookups: Vec::new(), depth: 0, memo: Memo::default() }
+        Evaluator {
+            resolver,
+            arena,
+            units,
+            home,
+            viewer,
+            lookups: Vec::new(),
+            depth: 0,
+            steps: 0,
+            memo: Memo::default(),
+        }
     }
 
     // Every read of another file goes through the next few functions, which record it for sync.
@@ -111,9 +124,10 @@ impl<'a> Evaluator<'a> {
         self.resolver.workspace.layout().path(unit.file)
     }
 
-    /// Runs a step one level deeper, or gives up on it past the limit.
+    /// Runs a step one level deeper, or gives up on it past the limits.
     pub fn nested<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        (self.depth < DEPTH_LIMIT).then(|| {
+        (self.depth < DEPTH_LIMIT && self.steps < STEP_LIMIT).then(|| {
+            self.steps += 1;
             self.depth += 1;
             let result = step(self);
             self.depth -= 1;

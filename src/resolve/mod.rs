@@ -25,7 +25,7 @@ mod semantics;
 mod value;
 mod workspace;
 
-pub use evaluator::Evaluator;
+pub use evaluator::{Evaluator, STEP_LIMIT};
 pub use inspect::UNKNOWN_TEXT;
 pub use layout::{Layout, Probe};
 pub use output::{External, Link, Possible, Resolution};
@@ -66,6 +66,7 @@ impl<'w> Resolver<'w> {
         let output = rules(&mut evaluator, &mut resolution);
         resolution.links.sort_unstable();
         resolution.links.dedup();
+        resolution.is_cut_short = evaluator.steps == STEP_LIMIT;
         resolution.lookups = evaluator.lookups;
         resolution.lookups.sort_unstable();
         resolution.lookups.dedup();

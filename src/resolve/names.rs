@@ -8,6 +8,9 @@ use super::{Located, Overloading, Unit};
 use crate::extract::{DefId, Expr, Flags, Hash, Role, Scope, Space};
 use crate::model::path;
 
+/// How many of a scope's imports under one name may be followed inside each other.
+const NAMESAKE_IMPORTS_LIMIT: usize = 2;
+
 pub type Defs<'a> = SmallVec<[Def<'a>; 4]>;
 
 /// Whether a name in this space can mean the definition.
@@ -354,7 +357,14 @@ impl<'a> Evaluator<'a> {
     }
 
     fn follow(&mut self, import: Def<'a>, space: Space) -> Option<Meaning<'a>> {
-        if self.memo.following.contains(&(import, space)) {
+        // Many imports of one name, each through that name, would be tried in every order.
+        let is_namesake = |def: &Def| {
+            std::ptr::eq(def.unit, import.unit)
+                && def.get().parent == import.get().parent
+                && def.name().hash == import.name().hash
+        };
+        let namesakes = self.memo.following.iter().filter(|(def, followed)| *followed == space && is_namesake(def));
+        if namesakes.count() >= NAMESAKE_IMPORTS_LIMIT || self.memo.following.contains(&(import, space)) {
             return None;
         }
         let source = self.written_value(import)?;

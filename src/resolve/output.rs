@@ -12,6 +12,8 @@ pub struct Resolution {
     pub external: Vec<External>,
     /// Everything that was looked up, found or not. The result holds until one of these changes. Sorted and distinct.
     pub lookups: Vec<Key>,
+    /// The evaluator ran out of steps, so none of this can be trusted.
+    pub is_cut_short: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -65,7 +65,7 @@ pub struct ResolutionRows {
 
 impl ResolutionRows {
     pub fn new(
-        Resolution { links, possible, external, lookups }: Resolution,
+        Resolution { links, possible, external, lookups, .. }: Resolution,
         contributions: &Contributions,
     ) -> ResolutionRows {
         let contributions =

@@ -63,7 +63,7 @@ impl Lowering<'_> {
         }
         let mut best: Option<(usize, usize, Parsed)> = None;
         for (skipped, text) in (self.syntax.embeddings)(self.text_of(code)) {
-            let parsed = tree::parse(self.syntax.grammar, &text)?;
+            let parsed = tree::parse(self.syntax.grammar, &text, &mut self.parse_time_left)?;
             let damage = if parsed.has_errors() { parsed.damage() } else { 0 };
             if best.as_ref().is_none_or(|best| damage < best.0) {
                 best = Some((damage, skipped, parsed));

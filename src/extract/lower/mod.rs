@@ -14,6 +14,8 @@ mod locals;
 mod markup;
 mod parameters;
 
+use std::time::Duration;
+
 use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -94,6 +96,7 @@ struct Lowering<'t> {
     depth: u32,
     embedding_depth: u32,
     too_deep_at: Option<usize>,
+    parse_time_left: Duration,
 }
 
 pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction {
@@ -106,28 +109,24 @@ pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction
         let problem = Problem::new(Severity::Warning, code, path, message);
         problems.push(Problem { line: Some(at.line), column: Some(at.column), ..problem });
     };
-    match recovery::parse_file(syntax, markup.as_ref().map_or(text, |markup| &markup.scripts)) {
-        Some(pieces) => {
-            let mut damaged = pieces.iter().filter(|piece| piece.parsed.has_errors());
-            if let Some(offset) =
-                damaged.find_map(|piece| Some(piece.range.start + piece.parsed.errors().first()?.start))
-            {
-                let message = "some of the file could not be parsed; the rest is indexed".to_owned();
-                report(ProblemCode::ParseError, message, offset, &lowering.lines);
-            }
-            for Piece { range, parsed } in pieces {
-                let root = lowering.add_parsed(&parsed, 0, range);
-                drop(parsed);
-                lowering.lower(root, Want::Value);
-            }
-        }
-        None => {
-            let message =
-                format!("parsing took more than {} seconds, so no symbols are indexed", PARSE_TIME_LIMIT.as_secs());
-            report(ProblemCode::LimitExceeded, message, 0, &lowering.lines);
-        }
+    let code = markup.as_ref().map_or(text, |markup| &markup.scripts);
+    let pieces = recovery::parse_file(syntax, code, &mut lowering.parse_time_left).unwrap_or_default();
+    let mut damaged = pieces.iter().filter(|piece| piece.parsed.has_errors());
+    if let Some(offset) = damaged.find_map(|piece| Some(piece.range.start + piece.parsed.errors().first()?.start)) {
+        let message = "some of the file could not be parsed; the rest is indexed".to_owned();
+        report(ProblemCode::ParseError, message, offset, &lowering.lines);
+    }
+    for Piece { range, parsed } in pieces {
+        let root = lowering.add_parsed(&parsed, 0, range);
+        drop(parsed);
+        lowering.lower(root, Want::Value);
     }
     markup.iter().for_each(|markup| lowering.markup(markup));
+    if lowering.parse_time_left.is_zero() {
+        let seconds = PARSE_TIME_LIMIT.as_secs();
+        let message = format!("parsing was stopped after {seconds} seconds, so some or all symbols are missing");
+        report(ProblemCode::LimitExceeded, message, 0, &lowering.lines);
+    }
     if let Some(offset) = lowering.too_deep_at {
         let message = format!("syntax nested more than {NESTING_LIMIT} deep is not indexed");
         report(ProblemCode::LimitExceeded, message, offset, &lowering.lines);
@@ -184,6 +183,7 @@ impl<'t> Lowering<'t> {
             depth: 0,
             embedding_depth: 0,
             too_deep_at: None,
+            parse_time_left: PARSE_TIME_LIMIT,
         }
     }
 
