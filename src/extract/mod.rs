@@ -47,3 +47,10 @@ pub fn extract(syntax: &'static Syntax, path: &str, text: &str) -> Extraction {
     let script = syntax.script.as_ref().filter(|script| (script.is_whole)(text));
     lower::lower_file(script.map_or(syntax, |script| script.syntax), path, text)
 }
+
+/// Runs the grammar once and keeps nothing, for benchmarks to compare with. Tells whether it finished in time.
+pub fn parse_only(syntax: &Syntax, path: &str, text: &str) -> bool {
+    let markup = syntax.markup.map(|scan| scan(path, text));
+    let code = markup.as_ref().map_or(text, |markup| &markup.scripts);
+    !(syntax.is_parsed)(code) || tree::parse(syntax.grammar, code, &mut tree::PARSE_TIME_LIMIT.clone()).is_some()
+}
