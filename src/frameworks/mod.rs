@@ -14,6 +14,7 @@ mod packages;
 mod reader;
 mod requests;
 mod routes;
+mod spring_settings;
 mod urls;
 
 pub use contributions::Contributions;
@@ -46,6 +47,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("go", Calls(routes::go::visit)),
     ("rust", Calls(routes::rust::visit)),
     ("jvm", Calls(routes::spring::visit)),
+    ("jvm", Calls(spring_settings::visit)),
     ("dotnet", Calls(routes::asp_net::visit)),
     ("php", Calls(routes::laravel::visit)),
     ("ruby", Calls(routes::rails::visit)),

@@ -91,6 +91,8 @@ vocabulary! {
         FabricNativeImpl,
         /// From JavaScript to a function or a view of one of Expo's modules.
         ExpoModuleExtract,
+        /// From Spring's `@Value` to the key that it reads.
+        SpringValue,
     }
 }
 
