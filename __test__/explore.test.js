@@ -96,7 +96,8 @@ test('a certain caller is not also a possible caller of the same definition', as
 
 test('a method with a computed name is not said to have no callers', async () => {
   const cwd = await cli.indexed({
-    'pool.js': "const kPick = Symbol('pick');\nclass Pool {\n  [kPick]() {}\n  run(other) { other[kPick](); }\n}\n",
+    'pool.js': 'class Pool {\n  [kPick]() {}\n  [kDrop]() {}\n  run(other) { other[kPick](); }\n}\n',
   });
-  has(await cli.ok(['callers', 'Pool.[kPick]'], { cwd }), 'ask for the callers of `kPick`');
+  has(await cli.ok(['callers', 'Pool.[kPick]'], { cwd }), '1 possible', 'Pool.run');
+  has(await cli.ok(['callers', 'Pool.[kDrop]'], { cwd }), 'ask for the callers of `kDrop`');
 });

@@ -143,7 +143,7 @@
 (super) @super
 [(null) (undefined) (unary_expression "void" argument: (number))] @nothing
 (member_expression object: (_) @object property: (_) @name) @member
-(subscript_expression object: (_) @value index: (_) @argument) @apply
+((subscript_expression object: (_) @value index: (_) @argument) @apply (#set! keyed))
 (instantiation_expression . (_) @value (type_arguments (_)* @type_argument)) @apply
 ; `f.bind(receiver)` is `f`.
 ((call_expression function: (member_expression object: (_) @value property: (_) @_method)) @same (#eq? @_method "bind"))

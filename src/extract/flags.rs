@@ -87,6 +87,8 @@ bitflags::bitflags! {
         const SUBJECT = 1 << 52;
         /// A name that is a call unless it is a local.
         const CALLS = 1 << 53;
+        /// An index that, when it is a constant and the result is called, names the member `[constant]`.
+        const KEYED = 1 << 54;
     }
 }
 

@@ -100,7 +100,7 @@ pub fn summary(answer: &Answer, direction: Direction) -> String {
             if answer.definition.name.contains(char::is_alphabetic) && answer.definition.name.starts_with('[') =>
         {
             let key = answer.definition.name.trim_matches(['[', ']']);
-            format!("calls by a computed key are not followed; ask for the callers of `{key}`")
+            format!("no call spells this key; for other spellings, ask for the callers of `{key}`")
         }
         Direction::Callers if answer.definition.name.starts_with("__") && answer.definition.name.ends_with("__") => {
             "no written call found; the language may call it implicitly, which is not followed".to_owned()

@@ -199,7 +199,9 @@ impl<'a> Evaluator<'a> {
                 kind => kind,
             };
         }
-        if !matches!(def.role(), Role::Module | Role::Namespace) {
+        // A template is filled in where it is called. An attribute of the same name is something else.
+        let is_namesake = kind == EdgeKind::Decorates && def.is(Flags::TEMPLATE);
+        if !is_namesake && !matches!(def.role(), Role::Module | Role::Namespace) {
             verdict.edges.extend(def.node().map(|node| (kind, node)));
         }
     }

@@ -7,7 +7,7 @@ use super::calls::{Callee, parts};
 use super::evaluator::Evaluator;
 use super::parameters::place_by_labels;
 use super::parts::is_alike;
-use super::value::{Found, Site, Value};
+use super::value::{Def, Found, Site, Value};
 use crate::extract::{Expr, Flags, Role};
 
 pub enum Choice<'a> {
@@ -49,7 +49,8 @@ impl<'a> Evaluator<'a> {
         // Labels say which function is meant, and a count whether an overload lies where we have not looked.
         let is_counted =
             semantics.ordered_labels || (semantics.extension_methods && found.first().get().context.is_none());
-        let is_checked = is_checked && !semantics.ordered_labels;
+        let has_unseen_rivals = self.has_unseen_rivals(first.candidate.def);
+        let is_checked = (is_checked || has_unseen_rivals) && !semantics.ordered_labels;
         if callees.len() == 1 && !is_checked && !is_counted {
             return Choice::One(first);
         }
@@ -86,11 +87,31 @@ impl<'a> Evaluator<'a> {
                     || self.beats(&contenders[one], &contenders[other], inherits && one < other)
             })
         });
+        let is_proven = |best: usize| contenders[best].fits.iter().any(|fit| matches!(fit.1, Fit::Steps(_)));
         match best {
+            Some(best) if has_unseen_rivals && !is_proven(best) => Choice::Several,
             Some(best) => Choice::One(contenders[best].callee),
             None if contenders.is_empty() => Choice::None,
             None => Choice::Several,
         }
+    }
+
+    /// Whether a member gives a library's type one form of a library's generic contract, as `impl From<Ours> for String`
+    /// does. The library then has other forms, and only an argument's type says that this one is meant.
+    fn has_unseen_rivals(&mut self, member: Def<'a>) -> bool {
+        let extension = self.parent(member);
+        if extension.role() != Role::Extension {
+            return false;
+        }
+        let is_foreign = |value: Value| match value {
+            Value::Instance(def, _) => def.is_stub(),
+            value => matches!(value, Value::Outside(_)),
+        };
+        let mut contracts = extension.sites(extension.get().supertypes);
+        let generic = contracts.find(|contract| matches!(contract.expr(), Expr::Apply { .. }));
+        !member.is_stub()
+            && generic.is_some_and(|contract| is_foreign(self.typed(contract)))
+            && is_foreign(self.concrete(Value::This(extension)))
     }
 
     pub fn takes_count(&self, callee: Callee<'a>, call: Site<'a>) -> bool {

@@ -81,6 +81,7 @@ impl<'t> Lowering<'t> {
                 let value = self.lower_or_unknown(found.get(Part::Value), Want::Value);
                 self.out.expr(Expr::TypeOf(value))
             }
+            Form::Apply if found.has(Flags::KEYED) && want == Want::Callee => self.keyed_callee(found),
             Form::Apply => {
                 let base = match found.settings.builtin {
                     Some(builtin) => self.builtin(builtin),
@@ -202,6 +203,22 @@ impl<'t> Lowering<'t> {
         self.mention(base, want, found.node);
         let arguments = self.list(found, Part::TypeArgument, of_arguments);
         if arguments.is_empty() { base } else { self.out.expr(Expr::Apply { base, arguments }) }
+    }
+
+    /// `stream[kClose]()` calls the method that was declared as `[kClose]`. Any other index picks an item.
+    fn keyed_callee(&mut self, found: &Match) -> ExprId {
+        let base = self.lower_or_unknown(found.get(Part::Value), Want::Value);
+        let Some(node) = found.get(Part::Argument) else { return ExprId::UNKNOWN };
+        let key = self.lower(node, Want::Value);
+        let head = if let Expr::Member { object, .. } = self.out.facts.expr(key) { object } else { key };
+        let expr = match self.out.facts.expr(head) {
+            Expr::Name { .. } => {
+                let name = self.out.name(&format!("[{}]", self.text_of(node)));
+                Expr::Member { object: base, name, space: Space::Callee }
+            }
+            _ => Expr::Apply { base, arguments: self.out.list(&[key]) },
+        };
+        self.out.expr(expr)
     }
 
     fn member(&mut self, found: &Match, want: Want) -> ExprId {
