@@ -21,6 +21,7 @@ const CALLS = {
   context: [{ task: 'login' }, 'src/service.ts:5'],
   files: [{}, 'text.ts'],
   status: [{}, '**Files indexed:**'],
+  lessons: [{ add: 'Secrets are hashed twice.' }, 'hashed twice'],
 };
 
 test('every tool answers, about the root that the client names, and follows a change of root', async (t) => {

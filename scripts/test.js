@@ -4,6 +4,7 @@
 
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
+const os = require('node:os');
 const path = require('node:path');
 const { devDependencies } = require('../package.json');
 
@@ -46,7 +47,10 @@ function main() {
   const unoptimised = ['--config', 'profile.release.package.codegraph.opt-level=0'];
   const rustPassed = args.length > 0 || run('cargo', ['test', '--release', '--lib', ...unoptimised]);
   const files = args.some((arg) => arg.endsWith('.js')) ? [] : testFiles();
-  return run(process.execPath, ['--test', '--test-reporter=spec', ...args, ...files]) && rustPassed;
+  // The tests start thousands of Node processes, none of which needs the certificates that this makes each one load.
+  delete process.env.NODE_EXTRA_CA_CERTS;
+  const options = ['--test', '--test-reporter=spec', `--test-concurrency=${os.availableParallelism()}`];
+  return run(process.execPath, [...options, ...args, ...files]) && rustPassed;
 }
 
 process.exitCode = main() ? 0 : 1;
