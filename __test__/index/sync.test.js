@@ -156,3 +156,16 @@ test(
     fields(await graph.sync(), { filesAdded: 1 });
   },
 );
+
+// From 5,000 files on, a process remembers which names any file has looked for.
+test('in a large project, a name that is defined late reaches the files that looked for it', async (t) => {
+  const calling = (name) => `from lib import *\ndef use():\n    ${name}()\n`;
+  const { root, graph } = await projectFor(t, { ...many(5000, 'f'), 'lib.py': '', 'early.py': calling('first') });
+  let lib = '';
+  for (const [name, files] of [['a'], ['b'], ['c', { 'late.py': calling('second') }], ['first'], ['second']]) {
+    write(root, { 'lib.py': (lib += def(name)), ...files });
+    await graph.sync();
+  }
+  const callers = (name) => graph.getCallers(graph.getNodesByName(name)[0].id).map(({ node }) => node.filePath);
+  assert.deepEqual([callers('first'), callers('second')], [['early.py'], ['late.py']]);
+});

@@ -14,6 +14,7 @@ mod lower;
 mod markup;
 mod query;
 mod recovery;
+mod scratch;
 mod symbol;
 mod syntax;
 mod tables;
@@ -31,7 +32,7 @@ pub use tables::{Hash, Key, Scope, special};
 use crate::model::Problem;
 
 /// Raise it when the facts or edges of unchanged files would change: indexes are then rebuilt.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 pub struct Extraction {
     /// The file's nodes. The first is the file itself.

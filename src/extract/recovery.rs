@@ -23,15 +23,21 @@ pub fn parse_file(syntax: &Syntax, text: &str, time_left: &mut Duration) -> Opti
         return Some(Vec::new());
     }
     let masked = syntax.mask.map(|mask| mask(text));
-    let mut text = masked.as_deref().unwrap_or(text);
-    let mut parsed = tree::parse(syntax.grammar, text, time_left)?;
-    let repaired = syntax.repair.filter(|_| parsed.has_errors()).map(|repair| repair(text));
-    if let Some(repaired) = repaired.as_deref().filter(|&repaired| repaired != text)
-        && let Some(better) =
-            tree::parse(syntax.grammar, repaired, time_left).filter(|better| better.damage() <= parsed.damage())
-    {
-        (text, parsed) = (repaired, better);
+    let text = masked.as_deref().unwrap_or(text);
+    let repair = || syntax.repair.map(|repair| repair(text)).filter(|repaired| repaired != text);
+    let mut repaired = syntax.repairs_first.then(repair).flatten();
+    let mut parsed = tree::parse(syntax.grammar, repaired.as_deref().unwrap_or(text), time_left)?;
+    let mut is_repaired = repaired.is_some();
+    if parsed.has_errors() {
+        repaired = if syntax.repairs_first { repaired } else { repair() };
+        let other = repaired.as_deref().map(|repaired| if is_repaired { text } else { repaired });
+        let other = other.and_then(|other| tree::parse(syntax.grammar, other, time_left));
+        // The repaired text wins a tie.
+        if let Some(better) = other.filter(|other| (other.damage(), is_repaired) < (parsed.damage(), !is_repaired)) {
+            (parsed, is_repaired) = (better, !is_repaired);
+        }
     }
+    let text = repaired.as_deref().filter(|_| is_repaired).unwrap_or(text);
     let is_swallowed = parsed.has_errors() && parsed.errors().iter().any(|error| error.len() > SWALLOWING_ERROR);
     let pieces = is_swallowed.then(|| in_pieces(syntax, text, time_left)).flatten();
     let pieces =

@@ -88,6 +88,8 @@ pub struct Syntax {
     pub default_alias: fn(module: &str) -> &str,
     /// Rewrites, at the same length, valid code that the grammar cannot parse. It is tried when a file has errors.
     pub repair: Option<fn(text: &str) -> String>,
+    /// Whether `repair` changes only what would not parse. It is then tried first, since errors are slow to parse.
+    pub repairs_first: bool,
     /// Rewrites, at the same length, a file of which only parts are code, before it is parsed.
     pub mask: Option<fn(text: &str) -> String>,
     /// Scans a file that is markup. Its scripts are then parsed in place of its text.
@@ -127,6 +129,7 @@ impl Syntax {
             module_specifier: |_, name, _| name.to_owned(),
             default_alias: |module| module.rsplit(['/', '.']).next().unwrap_or(module),
             repair: None,
+            repairs_first: false,
             mask: None,
             blocks_share_locals: false,
             import_name: |module| module.trim_matches(['<', '>']),

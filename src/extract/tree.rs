@@ -1,13 +1,13 @@
 //! A syntax tree as one flat array. It is copied from tree-sitter's in a single walk, and is cheap to search.
 
-use std::cell::RefCell;
+use std::mem::ManuallyDrop;
 use std::ops::{ControlFlow, Range};
-use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use tree_sitter::{ParseOptions, ParseState, Parser};
 
 use super::query::Query;
+use super::scratch::Lease;
 use super::{Draft, Grammar, Syntax};
 
 /// An ordinary file of the largest size parses in well under a second. Error recovery can take far longer.
@@ -36,34 +36,34 @@ pub struct Tree {
 }
 
 /// A text that has been parsed, and is not yet part of a [`Tree`].
-pub struct Parsed(tree_sitter::Tree);
+pub struct Parsed(ManuallyDrop<tree_sitter::Tree>, Lease);
 
 /// Takes its time from `time_left`, which all the parses of a file share. Gives nothing once that is used up.
 pub fn parse(grammar: &Grammar, text: &str, time_left: &mut Duration) -> Option<Parsed> {
     if time_left.is_zero() {
         return None;
     }
-    static ALLOCATOR: Once = Once::new();
-    ALLOCATOR.call_once(|| {
-        use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
-        let allocator =
-            tree_sitter::Allocator { malloc: mi_malloc, calloc: mi_calloc, realloc: mi_realloc, free: mi_free };
-        // SAFETY: every parser is made below, after this has run, so tree-sitter has allocated nothing yet.
-        unsafe { tree_sitter::set_allocator(Some(allocator)) };
-    });
-    thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
+    let lease = Lease::new();
+    let mut parser = Parser::new();
+    parser.set_language(&grammar.parser.into()).expect("the grammars are built with a matching tree-sitter");
+    let deadline = Instant::now() + *time_left;
+    let mut progress =
+        |_: &ParseState| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    let options = ParseOptions::new().progress_callback(&mut progress);
+    let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
+    let tree = parser.parse_with_options(&mut read, None, Some(options));
+    drop(parser);
+    *time_left = deadline.saturating_duration_since(Instant::now());
+    Some(Parsed(ManuallyDrop::new(tree?), lease))
+}
 
-    PARSER.with_borrow_mut(|parser| {
-        parser.set_language(&grammar.parser.into()).expect("the grammars are built with a matching tree-sitter");
-        let deadline = Instant::now() + *time_left;
-        let mut progress =
-            |_: &ParseState| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-        let options = ParseOptions::new().progress_callback(&mut progress);
-        let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
-        let parsed = parser.parse_with_options(&mut read, None, Some(options));
-        *time_left = deadline.saturating_duration_since(Instant::now());
-        parsed.map(Parsed)
-    })
+impl Drop for Parsed {
+    fn drop(&mut self) {
+        if !self.1.holds_all() {
+            // SAFETY: the tree is not used again.
+            unsafe { ManuallyDrop::drop(&mut self.0) }
+        }
+    }
 }
 
 impl Parsed {

@@ -3,6 +3,7 @@
 mod indexer;
 mod linking;
 mod lock;
+mod lookups;
 mod plan;
 mod prepare;
 mod report;

@@ -26,10 +26,10 @@ pub(super) fn search_text(file_path: &str, text: &str, symbols: &[Symbol], out: 
             out.push_str(&path_words);
             [&symbol.signature, &symbol.docstring].into_iter().flatten().for_each(|text| words::for_index(text, out));
         }
-        let body = out.len();
+        let (body, mut gathered) = (out.len(), words::Body::default());
         while let Some((_, range)) = stretches.next_if(|(owner, _)| *owner == index) {
             if let Some(stretch) = text.get(range).filter(|_| is_described) {
-                words::for_index(stretch, out);
+                gathered.add(stretch, out);
             }
         }
         [names..about, about..body, body..out.len()]

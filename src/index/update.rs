@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::linking::link_files;
+use super::lookups::Lookups;
 use super::now_ms;
 use super::plan::{Job, Plan};
 use super::prepare::{Effect, Prepared, Previous, prepare};
@@ -18,7 +19,7 @@ use super::workers::in_order;
 use crate::extract::Key;
 use crate::frameworks::{self, Contributions};
 use crate::model::{Error, ErrorType, FileId, NodeKey, Problem, ProblemCode, Result, Severity};
-use crate::resolve::{Layout, Resolution, Resolver, STEP_LIMIT};
+use crate::resolve::{IncludeGraph, Layout, Resolution, Resolver, STEP_LIMIT};
 use crate::scan::Tree;
 use crate::store::{ResolutionRows, Writer};
 
@@ -33,11 +34,14 @@ pub(super) struct Memo {
     pub is_verified: bool,
     layout: Option<Layout>,
     units: UnitCache,
+    includes: IncludeGraph,
+    lookups: Lookups,
 }
 
 impl Memo {
     pub fn new(revision: i64, tree: Tree) -> Memo {
-        Memo { revision, tree, is_verified: false, layout: None, units: new_cache() }
+        let (includes, lookups) = Default::default();
+        Memo { revision, tree, is_verified: false, layout: None, units: new_cache(), includes, lookups }
     }
 }
 
@@ -188,19 +192,24 @@ impl Update<'_> {
                 [&reach.came, &reach.went].map(|paths| paths.iter().map(String::as_str).collect::<Vec<_>>());
             reach.changed_keys.extend(layout.changed_keys(&came, &went));
         }
-        self.memo.layout = Some(layout);
+        (self.memo.layout, self.memo.includes) = (Some(layout), IncludeGraph::default());
         Ok(())
     }
 
     fn resolve_files(&mut self, plan: &Plan, mut reach: Reach) -> Result<()> {
         let writer = self.writer.get_mut();
         let mut files = reach.files;
+        self.memo.includes.forget(&files);
         if plan.manifests_changed {
             files = writer.reader().unit_files::<Vec<_>>()?.into_iter().map(|(file, _)| file).collect();
         } else if !reach.changed_keys.is_empty() {
             reach.changed_keys.sort_unstable();
             reach.changed_keys.dedup();
-            files.extend(writer.reader().files_that_looked_up(&reach.changed_keys)?);
+            files.extend(self.memo.lookups.files_with(
+                &writer.reader(),
+                &reach.changed_keys,
+                self.memo.tree.entries.len(),
+            )?);
         }
         files.sort_unstable();
         files.dedup();
@@ -215,11 +224,11 @@ impl Update<'_> {
         };
         let published = published.map(Published::new);
 
-        let Update { pace, is_build, ref writer, ref memo, ref mut tally, .. } = *self;
-        let layout = memo.layout.as_ref().expect("the layout comes first");
-        let draft =
-            Draft { writer, layout, units: &memo.units, published: published.as_ref(), failure: OnceLock::new() };
-        let resolver = Resolver::new(&draft);
+        let Update { pace, is_build, ref writer, ref mut memo, ref mut tally, .. } = *self;
+        let Memo { layout, units, includes, lookups, .. } = memo;
+        let layout = layout.as_ref().expect("the layout comes first");
+        let draft = Draft { writer, layout, units, published: published.as_ref(), failure: OnceLock::new() };
+        let resolver = Resolver::new(&draft, includes);
         let work = |&file: &FileId| {
             let (resolution, contributions) = resolver.resolve(file, frameworks::contribute);
             let rows = within_limit(resolution).map(|resolution| ResolutionRows::new(resolution, &contributions));
@@ -239,6 +248,7 @@ impl Update<'_> {
                 ResolutionRows::new(Resolution::default(), &Contributions::default())
             });
             writer.lock().put_resolution(files[position], &rows)?;
+            lookups.learn(rows.lookups());
             tally.edges += rows.edge_count();
             pace.step(Phase::Resolving, position + 1, files.len(), None)
         })?;

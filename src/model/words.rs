@@ -4,7 +4,64 @@
 
 /// Appends the words of a text in lower case, each followed by a space. It allocates only to grow `out`.
 pub fn for_index(text: &str, out: &mut String) {
-    for word in Words(text) {
+    tokens(text).for_each(|token| push_words(token, out));
+}
+
+/// Gathers the words of one symbol's body, which may come in several stretches.
+///
+/// A table of numbers, or a variable of one letter, would fill the index with words that nobody ranks by. So a lone
+/// letter counts once, and only the first numbers count. Letters and digits inside a longer name all stay.
+#[derive(Default)]
+pub struct Body {
+    letters: u32,
+    numbers: u32,
+}
+
+impl Body {
+    const NUMBER_LIMIT: u32 = 24;
+
+    pub fn add(&mut self, text: &str, out: &mut String) {
+        for token in tokens(text) {
+            let is_new = match *token.as_bytes() {
+                [b'0'..=b'9', ..] => {
+                    self.numbers += 1;
+                    self.numbers <= Body::NUMBER_LIMIT
+                }
+                // This one is a word of the messages that people quote.
+                [b'a' | b'A'] => true,
+                [letter] if letter.is_ascii_alphabetic() => {
+                    let (known, bit) = (self.letters, 1 << (letter.to_ascii_lowercase() - b'a'));
+                    self.letters |= bit;
+                    known & bit == 0
+                }
+                _ => true,
+            };
+            if is_new {
+                push_words(token, out);
+            }
+        }
+    }
+}
+
+/// The runs of bytes that could be names. Words never cross from one to the next.
+fn tokens(text: &str) -> impl Iterator<Item = &str> {
+    let is_inside = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = &rest[rest.as_bytes().iter().position(is_inside)?..];
+        let token;
+        (token, rest) = rest.split_at(rest.as_bytes().iter().position(|byte| !is_inside(byte)).unwrap_or(rest.len()));
+        Some(token)
+    })
+}
+
+fn push_words(token: &str, out: &mut String) {
+    // Most tokens are one word already.
+    if token.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        out.push_str(token);
+        return out.push(' ');
+    }
+    for word in Words(token) {
         push_lower_case(word, out);
         out.push(' ');
     }
@@ -92,6 +149,13 @@ impl<'t> Iterator for Words<'t> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_body_keeps_its_names_whole_but_not_its_tables() {
+        let (mut body, mut indexed) = (Body::default(), String::new());
+        body.add(&format!("x = x + get_x(x) {} a a", "7, ".repeat(100)), &mut indexed);
+        assert_eq!(indexed, format!("x get x {}a a ", "7 ".repeat(24)));
+    }
 
     #[test]
     fn splits_identifiers_and_prose_alike() {

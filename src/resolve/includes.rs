@@ -16,6 +16,13 @@ use crate::model::FileId;
 #[derive(Default)]
 pub struct IncludeGraph(RwLock<FxHashMap<FileId, Arc<Includes>>>);
 
+impl IncludeGraph {
+    /// It holds from one sync to the next while the layout does, except for the files that were edited.
+    pub fn forget(&mut self, files: &[FileId]) {
+        files.iter().for_each(|file| _ = self.0.get_mut().remove(file));
+    }
+}
+
 #[derive(Default)]
 struct Includes {
     files: Vec<FileId>,
@@ -56,7 +63,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn direct_includes(&self, file: FileId) -> Arc<Includes> {
-        let (workspace, IncludeGraph(graph)) = (self.resolver.workspace, &self.resolver.includes);
+        let (workspace, IncludeGraph(graph)) = (self.resolver.workspace, self.resolver.includes);
         if let Some(known) = graph.read().get(&file) {
             return Arc::clone(known);
         }

@@ -26,6 +26,7 @@ mod value;
 mod workspace;
 
 pub use evaluator::{Evaluator, STEP_LIMIT};
+pub use includes::IncludeGraph;
 pub use inspect::UNKNOWN_TEXT;
 pub use layout::{Layout, Probe};
 pub use output::{External, Link, Possible, Resolution};
@@ -34,7 +35,6 @@ pub use value::{Def, Meaning, Site, Value};
 pub use workspace::{Unit, Workspace};
 
 use self::evaluator::Units;
-use self::includes::IncludeGraph;
 use crate::model::FileId;
 
 /// The stack that a thread needs to extract or resolve the most deeply nested file that is accepted.
@@ -43,12 +43,12 @@ pub const STACK_SIZE: usize = 64 << 20;
 /// Resolves files against one version of a workspace, from any number of threads.
 pub struct Resolver<'w> {
     workspace: &'w dyn Workspace,
-    includes: IncludeGraph,
+    includes: &'w IncludeGraph,
 }
 
 impl<'w> Resolver<'w> {
-    pub fn new(workspace: &'w dyn Workspace) -> Resolver<'w> {
-        Resolver { workspace, includes: IncludeGraph::default() }
+    pub fn new(workspace: &'w dyn Workspace, includes: &'w IncludeGraph) -> Resolver<'w> {
+        Resolver { workspace, includes }
     }
 
     /// Needs a stack of [`STACK_SIZE`]. `rules` may ask the same evaluator more, and amend what it found.

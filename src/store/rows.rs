@@ -1,9 +1,11 @@
 //! Rows, made ready by the workers so that the one writer has only to insert them.
 
+use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use xxhash_rust::xxh3::Xxh3;
+use zstd::bulk::{Compressor, Decompressor};
 
 use super::damaged;
 use crate::extract::{Facts, Key, Symbol};
@@ -38,16 +40,24 @@ pub struct SymbolRow {
 /// A file's facts and slots, as stored.
 pub struct UnitBlob(pub(super) Vec<u8>);
 
+thread_local! {
+    // Setting one up costs as much as a small file does.
+    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::new(Compressor::new(1).expect("the level is valid"));
+    static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
+}
+
 impl UnitBlob {
     pub fn encode(facts: &Facts, slots: &[u32]) -> UnitBlob {
         let plain = postcard::to_stdvec(&(facts, slots)).expect("facts are plain data");
-        UnitBlob(lz4_flex::block::compress_prepend_size(&plain))
+        UnitBlob(
+            COMPRESSOR.with_borrow_mut(|compressor| compressor.compress(&plain)).expect("it has room for any input"),
+        )
     }
 
     pub fn decode(&self) -> Result<(Facts, Vec<u32>)> {
-        // LZ4 cannot shrink anything further than this, so a larger size is damage, and must not be allocated.
-        let sized = lz4_flex::block::uncompressed_size(&self.0).ok().filter(|(size, _)| size / 256 <= self.0.len());
-        let plain = sized.and_then(|(size, packed)| lz4_flex::block::decompress(packed, size).ok());
+        // Sound facts are far smaller, so a larger size is damage, and must not be allocated.
+        let size = zstd::zstd_safe::get_frame_content_size(&self.0).ok().flatten().filter(|&size| size < 1 << 28);
+        let plain = size.and_then(|size| DECOMPRESSOR.with_borrow_mut(|it| it.decompress(&self.0, size as usize)).ok());
         let decoded = plain.and_then(|plain| postcard::from_bytes(&plain).ok());
         decoded.ok_or_else(|| damaged("a file's facts cannot be decoded"))
     }
@@ -74,6 +84,10 @@ impl ResolutionRows {
         (&links, &possible, &external, &contributions).hash(&mut hasher);
         let lookups = lookups.iter().flat_map(|key| key.0.to_le_bytes()).collect();
         ResolutionRows { links, possible, external, contributions, digest: hasher.finish() as i64, lookups }
+    }
+
+    pub fn lookups(&self) -> impl Iterator<Item = Key> {
+        keys_in(&self.lookups)
     }
 
     pub fn edge_count(&self) -> usize {
@@ -105,6 +119,10 @@ impl LinkedRows {
         }
         hasher.finish() as i64
     }
+}
+
+pub(super) fn keys_in(lookups: &[u8]) -> impl Iterator<Item = Key> {
+    lookups.as_chunks().0.iter().map(|bytes| Key(u32::from_le_bytes(*bytes)))
 }
 
 /// Whether stored lookups hold any of the sorted keys.

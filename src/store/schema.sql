@@ -18,6 +18,10 @@ CREATE TABLE sources (
   errors TEXT
 );
 
+-- Every question asks for these few files.
+CREATE INDEX generated_sources ON sources (path) WHERE generated;
+CREATE INDEX troubled_sources ON sources (path) WHERE errors IS NOT NULL;
+
 CREATE TABLE symbols (
   key INTEGER PRIMARY KEY,
   id TEXT NOT NULL,

@@ -2,7 +2,7 @@
 
 use rusqlite::{OptionalExtension, Params, Row};
 
-use super::rows::meets;
+use super::rows::{keys_in, meets};
 use super::{Reader, UnitBlob};
 use crate::extract::Key;
 use crate::model::{FileId, NodeKey, Result};
@@ -76,12 +76,13 @@ impl Reader<'_> {
         self.gather(sql, [], |row| Ok((Key(row.get(0)?), FileId(row.get(1)?))))
     }
 
-    /// The files whose resolution looked up any of the sorted keys.
-    pub fn files_that_looked_up(&self, keys: &[Key]) -> Result<Vec<FileId>> {
+    /// The files whose resolution looked up any of the sorted keys. `see` is shown every key that any looked up.
+    pub fn files_that_looked_up(&self, keys: &[Key], mut see: Option<&mut dyn FnMut(Key)>) -> Result<Vec<FileId>> {
         let mut select = self.connection.prepare_cached("SELECT file, lookups FROM resolutions")?;
         let files = select.query_map([], |row| {
-            let file = FileId(row.get(0)?);
-            Ok(meets(row.get_ref(1)?.as_blob()?, keys).then_some(file))
+            let (file, lookups) = (FileId(row.get(0)?), row.get_ref(1)?.as_blob()?);
+            see.iter_mut().for_each(|see| keys_in(lookups).for_each(see));
+            Ok(meets(lookups, keys).then_some(file))
         })?;
         Ok(files.filter_map(Result::transpose).collect::<rusqlite::Result<_>>()?)
     }

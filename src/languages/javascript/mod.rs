@@ -33,7 +33,7 @@ static ARKTS_GRAMMAR: Grammar = Grammar::new(
 );
 
 static ARKTS_SYNTAX: Syntax = Syntax { reshape: Some(mark_attribute), ..syntax(&ARKTS_GRAMMAR) };
-static WITHOUT_JSX: Syntax = syntax(&PLAIN_GRAMMAR);
+static WITHOUT_JSX: Syntax = Syntax { repairs_first: true, ..syntax(&PLAIN_GRAMMAR) };
 static WITH_JSX: Syntax = syntax(&JSX_GRAMMAR);
 
 pub(super) const fn syntax(grammar: &'static Grammar) -> Syntax {

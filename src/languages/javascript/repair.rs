@@ -16,7 +16,10 @@ pub fn repair(text: &str) -> String {
     // `import('module').Type<Argument>`
     for (start, _) in text.match_indices("import(") {
         let length = text[start..].bytes().take(IMPORT_LIMIT).position(|byte| byte == b')').map_or(0, |end| end + 1);
-        if text[start + length..].strip_prefix('.').is_some_and(|name| name.starts_with(char::is_uppercase)) {
+        let name = text[start + length..].strip_prefix('.').filter(|name| name.starts_with(char::is_uppercase));
+        if name.is_some_and(|name| {
+            name.trim_start_matches(|next: char| next.is_alphanumeric() || "._".contains(next)).starts_with(['<', '['])
+        }) {
             bytes[start..start + length].fill(b'_');
         }
     }

@@ -146,7 +146,8 @@ impl Search<'_> {
         nodes.extend(self.reader.nodes_with_phrase(Column::Name, &phrases)?);
         // The index of words cannot see that `userserv` starts `UserService`.
         let known: FxHashSet<NodeKey> = nodes.iter().map(|node| node.key).collect();
-        let mut started = self.reader.keys_whose_name(|name| self.terms.iter().any(|term| term.starts(name)))?;
+        let started = self.terms.iter().map(|term| self.reader.keys_with_name_start(&term.text));
+        let mut started = started.collect::<Result<Vec<_>>>()?.concat();
         started.retain(|key| !known.contains(key));
         nodes.extend(self.reader.nodes(started)?);
 

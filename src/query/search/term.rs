@@ -5,7 +5,7 @@ use crate::store::Phrase;
 
 pub struct Term {
     /// As typed, without the punctuation around it.
-    text: String,
+    pub text: String,
     lower_case: String,
     /// The `b` of `A.b` and `A::b`.
     member: Option<Member>,
@@ -89,14 +89,6 @@ impl Term {
         let texts = [Some(&node.qualified_name), node.signature.as_ref(), node.docstring.as_ref()];
         let Some(phrase) = &self.phrase else { return false };
         texts.into_iter().flatten().any(|text| self.has_case(text) && phrase.find_in(&words::for_query(text)).is_some())
-    }
-
-    pub fn starts(&self, name: &str) -> bool {
-        if self.is_case_sensitive {
-            return name.starts_with(&self.text);
-        }
-        let mut letters = name.chars().flat_map(char::to_lowercase);
-        self.lower_case.chars().all(|letter| letters.next() == Some(letter))
     }
 
     pub fn fit_as_substring(&self, name: &str) -> Option<f64> {

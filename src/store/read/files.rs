@@ -34,18 +34,18 @@ impl Reader<'_> {
 
     /// The paths of the files that a tool wrote.
     pub fn generated_paths(&self) -> Result<Vec<String>> {
-        self.rows("SELECT path FROM sources WHERE generated ORDER BY +path", [], |row| row.get(0))
+        self.rows("SELECT path FROM sources WHERE generated ORDER BY path", [], |row| row.get(0))
     }
 
     /// The paths of the files that gave nothing, because they are too large, binary or unreadable.
     pub fn unread_paths(&self) -> Result<Vec<String>> {
-        let sql = "SELECT path FROM sources WHERE errors IS NOT NULL AND node_count = 0 ORDER BY +path";
+        let sql = "SELECT path FROM sources WHERE errors IS NOT NULL AND node_count = 0 ORDER BY path";
         self.rows(sql, [], |row| row.get(0))
     }
 
     /// The problems of every file, by path.
     pub fn problems(&self) -> Result<Vec<Problem>> {
-        let sql = "SELECT errors FROM sources WHERE errors IS NOT NULL ORDER BY +path";
+        let sql = "SELECT errors FROM sources WHERE errors IS NOT NULL ORDER BY path";
         Ok(self.rows(sql, [], |row| json_list(row, 0))?.concat())
     }
 

@@ -92,6 +92,26 @@ impl Reader<'_> {
         self.nodes_where("s.name >= ?1 AND s.name < ?1 || char(1114111)", [prefix])
     }
 
+    /// The keys of the nodes whose name starts with the text in any letter case, in no order. It follows only the
+    /// spellings that some name has, a letter at a time.
+    pub fn keys_with_name_start(&self, text: &str) -> Result<Vec<NodeKey>> {
+        let sql = "SELECT key FROM symbols WHERE name >= ?1 AND name < ?1 || char(1114111)";
+        let mut select = self.connection.prepare_cached(sql)?;
+        let mut spellings = vec![String::new()];
+        for letter in text.chars() {
+            let mut cases = vec![letter.to_string(), letter.to_lowercase().collect(), letter.to_uppercase().collect()];
+            cases.sort_unstable();
+            cases.dedup();
+            for start in std::mem::take(&mut spellings) {
+                for spelling in cases.iter().map(|case| format!("{start}{case}")) {
+                    spellings.extend(select.exists([&spelling])?.then_some(spelling));
+                }
+            }
+        }
+        let keys = spellings.iter().map(|spelling| self.rows(sql, [spelling], |row| row.get(0).map(NodeKey)));
+        Ok(keys.collect::<Result<Vec<_>>>()?.concat())
+    }
+
     /// The keys of the nodes whose name passes a test, in no order. It reads every name.
     pub fn keys_whose_name(&self, mut passes: impl FnMut(&str) -> bool) -> Result<Vec<NodeKey>> {
         let mut statement = self.connection.prepare_cached("SELECT key, name FROM symbols")?;
