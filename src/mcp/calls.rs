@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -49,12 +49,16 @@ struct Pending {
     job: Option<Job>,
 }
 
+/// A thread that runs one call after another. Starting one is a large part of a quick call.
+struct Worker(Sender<(Job, Arc<Signals>)>);
+
 pub struct Calls {
     events: Sender<Event>,
     /// The calls that are owed a reply, oldest first.
     pending: Vec<Pending>,
     /// It includes those whose call was given up, and which are finishing a rebuild.
-    threads: usize,
+    busy: Vec<(Arc<Signals>, Worker)>,
+    idle: Vec<Worker>,
     /// `CODEGRAPH_TOOL_TIMEOUT_MS`. Zero means no limit.
     chosen_limit: Option<Duration>,
 }
@@ -62,7 +66,13 @@ pub struct Calls {
 impl Calls {
     pub fn new(events: Sender<Event>) -> Calls {
         let milliseconds = std::env::var("CODEGRAPH_TOOL_TIMEOUT_MS").ok().and_then(|text| text.trim().parse().ok());
-        Calls { events, pending: Vec::new(), threads: 0, chosen_limit: milliseconds.map(Duration::from_millis) }
+        Calls {
+            events,
+            pending: Vec::new(),
+            busy: Vec::new(),
+            idle: Vec::new(),
+            chosen_limit: milliseconds.map(Duration::from_millis),
+        }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -76,7 +86,7 @@ impl Calls {
 
     /// The id to answer, unless the call was cancelled or ran out of time.
     pub fn finish(&mut self, signals: &Arc<Signals>) -> Option<Value> {
-        self.threads -= 1;
+        self.idle.extend(self.busy.extract_if(.., |(own, _)| Arc::ptr_eq(own, signals)).map(|(_, worker)| worker));
         let position = self.pending.iter().position(|call| Arc::ptr_eq(&call.signals, signals));
         let id = position.map(|position| self.pending.remove(position).id.clone());
         self.start_waiting();
@@ -105,15 +115,25 @@ impl Calls {
 
     fn start_waiting(&mut self) {
         for call in &mut self.pending {
-            let Some(job) = call.job.take_if(|_| self.threads < MAX_THREADS) else { continue };
-            self.threads += 1;
-            let (events, signals) = (self.events.clone(), call.signals.clone());
-            thread::spawn(move || {
+            let Some(job) = call.job.take_if(|_| self.busy.len() < MAX_THREADS) else { continue };
+            let worker = self.idle.pop().unwrap_or_else(|| Worker::start(self.events.clone()));
+            worker.0.send((job, call.signals.clone())).expect("a worker lives as long as its handle");
+            self.busy.push((call.signals.clone(), worker));
+        }
+    }
+}
+
+impl Worker {
+    fn start(events: Sender<Event>) -> Worker {
+        let (jobs, inbox) = mpsc::channel::<(Job, Arc<Signals>)>();
+        thread::spawn(move || {
+            for (job, signals) in inbox {
                 let result = run(&job, &signals);
                 // Nobody listens once the server has ended.
                 let _ = events.send(Event::Finished(signals, result));
-            });
-        }
+            }
+        });
+        Worker(jobs)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Runs the command line for `js/cli.js`.
 
+use std::convert::Infallible;
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -7,10 +8,11 @@ use std::sync::mpsc;
 
 use napi::threadsafe_function::ThreadsafeFunctionCallMode::NonBlocking;
 use napi_derive::napi;
+use quick_cache::sync::Cache;
 
 use super::bridge::{Callback, Code, guarded, spawn, throwing};
 use crate::agents::Program;
-use crate::project::IndexFolder;
+use crate::project::{IndexFolder, index_folder_name};
 
 /// Where Node, the package and this addon are, so that the installer can copy them.
 #[napi(object)]
@@ -31,7 +33,13 @@ pub fn run_cli(
     index_folder: Callback<String, String>,
     exit: Callback<u32>,
 ) -> napi::Result<(), Code> {
-    let folder = IndexFolder::new(move |root| locate(&index_folder, root));
+    // A server asks about the same root at every call, and need not wake that thread each time.
+    let known = Cache::<PathBuf, PathBuf>::new(64);
+    let folder = IndexFolder::new(move |root| {
+        let usual = root.join(index_folder_name(root));
+        let Ok(folder) = known.get_or_insert_with(&usual, || Ok::<_, Infallible>(locate(&index_folder, root)));
+        folder
+    });
     let program =
         Program::Package { node: package.node.into(), root: package.root.into(), addon: package.addon.into() };
     throwing(|| {

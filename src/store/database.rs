@@ -107,7 +107,8 @@ impl Database {
         let access =
             if self.is_read_only { OpenFlags::SQLITE_OPEN_READ_ONLY } else { OpenFlags::SQLITE_OPEN_READ_WRITE };
         let connection = connect(&self.path, access)?;
-        let probe = connection.execute_batch("PRAGMA query_only = ON; PRAGMA schema_version");
+        let probe =
+            connection.execute_batch("PRAGMA query_only = ON; PRAGMA cache_size = -8000; PRAGMA schema_version");
         match probe.as_ref().map_err(rusqlite::Error::sqlite_error_code) {
             // A log cannot be made in a folder that is read-only. Without one, the file alone is the whole index.
             Err(Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen)) if self.sizes().1 == 0 => {

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::backup::{Backup, StepResult};
-use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, ToSql, ffi, params};
+use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, ToSql, ffi, params, params_from_iter};
 
 use super::database::connect;
 use super::{Database, FileRow, Reader, ResolutionRows, SymbolRow, schema};
@@ -193,15 +193,31 @@ impl Writer<'_> {
     }
 
     pub(super) fn insert_uses(&self, first: NodeKey, links: &[Link], possible: &[Possible]) -> Result<()> {
-        let mut insert = self.connection.prepare_cached("INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?)")?;
-        for (key, link) in (first.0..).zip(links) {
-            let (line, column) = link.at.map(|at| (at.line, at.column)).unzip();
-            let rule = link.rule.map(|rule| rule as u8);
-            insert.execute((key, link.source.0, link.target.0, link.kind as u8, line, column, rule))?;
-        }
+        self.insert_links(first, links)?;
         let mut insert = self.connection.prepare_cached("INSERT INTO possible VALUES (?, ?, ?, ?, ?, ?, ?)")?;
         for (key, it) in (first.0..).zip(possible) {
             insert.execute((key, it.source.0, &it.name, it.kind as u8, it.doubt as u8, it.at.line, it.at.column))?;
+        }
+        Ok(())
+    }
+
+    /// Several rows to a statement take half the time, and it is this one thread that resolving waits for.
+    fn insert_links(&self, first: NodeKey, mut links: &[Link]) -> Result<()> {
+        let mut keys = first.0..;
+        for count in [32, 4, 1] {
+            let batches = links.chunks_exact(count);
+            links = batches.remainder();
+            // `OR FAIL` spares a journal for each statement. Any failure undoes the whole transaction anyway.
+            let sql = format!("INSERT OR FAIL INTO links VALUES {}", vec!["(?, ?, ?, ?, ?, ?, ?)"; count].join(","));
+            let mut insert = self.connection.prepare_cached(&sql)?;
+            for batch in batches {
+                let rows = batch.iter().zip(&mut keys).flat_map(|(link, key)| {
+                    let (line, column) = link.at.map(|at| (at.line.into(), at.column.into())).unzip();
+                    let rule = link.rule.map(|rule| rule as i64);
+                    [Some(key), Some(link.source.0), Some(link.target.0), Some(link.kind as i64), line, column, rule]
+                });
+                insert.execute(params_from_iter(rows))?;
+            }
         }
         Ok(())
     }

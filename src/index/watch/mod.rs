@@ -53,6 +53,8 @@ struct Shared {
 struct Mail {
     inbox: Mutex<Inbox>,
     arrived: Condvar,
+    /// Apart, so that a question does not wake the watcher's thread.
+    cookie_arrived: Condvar,
 }
 
 impl Watcher {
@@ -66,7 +68,11 @@ impl Watcher {
         let shared = Arc::new(Shared {
             indexer,
             listener,
-            mail: Arc::new(Mail { inbox: Mutex::new(Inbox::new()), arrived: Condvar::new() }),
+            mail: Arc::new(Mail {
+                inbox: Mutex::new(Inbox::new()),
+                arrived: Condvar::new(),
+                cookie_arrived: Condvar::new(),
+            }),
             coverage: Mutex::new(None),
             index_dir,
             trusts_cookies: coverage::hears_everything(&root),
@@ -96,7 +102,7 @@ impl Watcher {
     }
 
     pub fn wait_until_started(&self, timeout: Duration) -> WatchState {
-        let Mail { inbox, arrived } = &*self.shared.mail;
+        let Mail { inbox, arrived, .. } = &*self.shared.mail;
         let mut inbox = inbox.lock();
         arrived.wait_while_for(&mut inbox, |inbox| inbox.state == WatchState::Starting, timeout);
         inbox.state.clone()
@@ -298,7 +304,7 @@ impl Shared {
         let make = || fs::File::create_new(&path).map(drop).and_then(|()| fs::remove_file(&path)).is_ok();
         let is_made = parking_lot::MutexGuard::unlocked(&mut inbox, make);
         if is_made {
-            self.mail.arrived.wait_while_for(&mut inbox, |inbox| inbox.cookies.contains(&name), COOKIE_TIMEOUT);
+            self.mail.cookie_arrived.wait_while_for(&mut inbox, |inbox| inbox.cookies.contains(&name), COOKIE_TIMEOUT);
         }
         let is_heard = !inbox.cookies.remove(&name);
         drop(inbox);
@@ -321,7 +327,9 @@ impl Mail {
             Ok(event) if !event.need_rescan() => {
                 for path in &event.paths {
                     if let Ok(name) = path.strip_prefix(index_dir) {
-                        is_news |= name.to_str().is_some_and(|name| inbox.cookies.remove(name));
+                        if name.to_str().is_some_and(|name| inbox.cookies.remove(name)) {
+                            self.cookie_arrived.notify_all();
+                        }
                     } else if let Some(path) = project_path(root, path) {
                         inbox.note(path);
                         is_news = true;
