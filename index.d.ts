@@ -264,7 +264,14 @@ export interface SymbolReference extends ListedSymbol {
 export interface References {
   symbol: string;
   ambiguous: boolean;
-  definitions: { definition: ListedDefinition; references: SymbolReference[]; total: number; possibleTotal: number }[];
+  definitions: {
+    definition: ListedDefinition;
+    references: SymbolReference[];
+    total: number;
+    possibleTotal: number;
+    /** Other lines with its name, as in a string or a key. `null` if the name is too common to look for. */
+    unexplained: { filePath: string; line: number }[] | null;
+  }[];
 }
 
 export interface Dependencies {

@@ -38,7 +38,7 @@ test("a symbol's callers and callees are drawn, inferred edges apart and possibl
   lacks(arrows(await picture('graph Sql.save --depth 1')), 'ring -> pay');
   has(await ask('graph Sql.save --limit 2'), 'n1 -.->|2| n0', 'Not drawn: 2 nodes, 2 edges, 1 possible call');
   has(await ask('graph Sql.save --format dot'), 'n1 -> n0 [label=2, style=dashed];');
-  has(await ask('graph save'), '2 definitions', 'Sql.save');
+  await assert.rejects(ask('graph save'), /exited with 1.*2 definitions.*Sql\.save/s);
   assert.equal((await picture('graph nothing')).error.type, 'SYMBOL_NOT_FOUND');
 });
 

@@ -184,3 +184,15 @@ test('the library adds, lists and removes, unless it is read-only', async () => 
     reader.close();
   }
 });
+
+test('a wrapped lesson is one, and a list in code or in a comment is none', async () => {
+  const others = '```\n- in code\n```\n<!--\n- put aside\n-->\n<!-- never closed\n- last\n';
+  const cwd = folder({ [FILE]: `- [A] first line\n  and its end\n${others}` });
+  const { lessons } = await cli.json(words('lessons list --json'), { cwd });
+  assert.deepEqual(
+    lessons.map((lesson) => lesson.text),
+    ['first line and its end', 'last'],
+  );
+  await cli.ok(['lessons', 'remove', lessons[0].id], { cwd });
+  assert.equal(read(cwd, FILE), others);
+});

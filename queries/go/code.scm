@@ -31,8 +31,11 @@
 ((variadic_parameter_declaration name: (_)? @pattern type: (_) @type) @parameter (#set! variadic each) (#set! builtin "Slice"))
 [(type_parameter_declaration name: (identifier)+ @name type: (_) @extends) (type_elem (type_identifier) @name)] @parameters.type_parameter
 
-; Variables. An assignment never changes a type, so none is reported.
+; Variables. An assignment never changes a type, so only one that moves a router to another prefix is reported.
 
+((assignment_statement left: (_ . (identifier) @pattern .) "="
+   right: (_ . (call_expression function: (selector_expression field: (_) @_method)) @value .))
+ @assign (#any-of? @_method "Group" "Subrouter"))
 ((var_spec name: (identifier)+ @pattern type: (_)? @type value: (_)? @value) @bind (#set! kind variable))
 ((const_spec name: (identifier)+ @pattern type: (_)? @type value: (_)? @value) @bind (#set! kind constant))
 [(short_var_declaration left: (_ (_)+ @pattern) right: (_) @value) (receive_statement left: (_ (_)+ @pattern) ":=" right: (_) @value)] @bind

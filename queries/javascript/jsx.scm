@@ -10,4 +10,5 @@
 (jsx_closing_element) @ignore
 (jsx_attribute . (_) @name (_)? @value) @labelled
 (jsx_expression (_) @value) @same
+((jsx_element open_tag: (jsx_opening_element !name) [(jsx_element) (jsx_self_closing_element)]* @item) @collection (#set! builtin "JSX"))
 ((jsx_element) @literal (#set! builtin "JSX"))

@@ -64,14 +64,15 @@ pub fn remove(root: &Path, id: &str) -> Result<Lesson> {
         let bytes = lessons::read(root, file)?.unwrap_or_default();
         let encoding = encoding_of(&bytes);
         let (mark, body) = bytes.split_at(Encoding::for_bom(&bytes).map_or(0, |(_, length)| length));
-        let mut kept = mark.to_vec();
-        for line in lines(encoding, body) {
-            let lesson = Lesson::parse(&encoding.decode_without_bom_handling(line).0, file);
-            match lesson.filter(|lesson| lesson.id.eq_ignore_ascii_case(id.trim())) {
-                Some(lesson) => removed = removed.or(Some(lesson)),
-                None => kept.extend(line),
+        let mut lines = lines(encoding, body);
+        let decoded = Vec::from_iter(lines.iter().map(|line| encoding.decode_without_bom_handling(line).0));
+        for (range, lesson) in lessons::items(&decoded, file) {
+            if lesson.id.eq_ignore_ascii_case(id.trim()) {
+                lines[range].fill(&[]);
+                removed = removed.or(Some(lesson));
             }
         }
+        let kept = [mark, &lines.concat()].concat();
         if kept != bytes {
             save(root, file, &kept)?;
         }

@@ -46,5 +46,7 @@ pub fn run(session: &Session, args: &Graph) -> Result<()> {
     let asking = Asking::new(session, args.scope.path.as_deref(), args.wants_json())?;
     let options = Options { depth: args.depth, limit: args.limit };
     let found = asking.survey(|survey| picture::find(survey, args.subject.as_deref(), options));
+    // Prose would be saved as a broken picture.
+    let found = if args.wants_json() { found } else { Ok(found?) };
     asking.print(found, |found| text(found, args.format), |found| json!(found.unwrap_or(&Picture::default())))
 }

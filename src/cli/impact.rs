@@ -113,6 +113,7 @@ fn standard_input(step: &str) -> Result<String> {
 pub fn impact(session: &Session, args: &Impact) -> Result<()> {
     let patch = args.change.patch()?;
     let asking = Asking::new(session, args.scope.path.as_deref(), args.json)?;
+    asking.warn_of_unread()?;
     if let Some(base) = args.change.base(&patch) {
         let limit = args.limit.unwrap_or(if args.json { usize::MAX } else { diff::DEFAULT_LIMIT });
         let budget = args.budget.bytes.unwrap_or(if args.limit.is_some() { usize::MAX } else { text::BUDGET });
@@ -139,6 +140,7 @@ pub fn affected(session: &Session, args: &Affected) -> Result<()> {
     changed.retain(|file| !file.trim().is_empty());
     let patch = args.change.patch()?;
     let asking = Asking::new(session, args.scope.path.as_deref(), args.json)?;
+    asking.warn_of_unread()?;
     if let Some(base) = args.change.base(&patch) {
         changed.extend(asking.survey(|survey| diff::paths(survey, base))?);
         if args.change.fail_on.is_some() {

@@ -64,6 +64,9 @@ pub fn run(session: &Session, args: &Map) -> Result<()> {
 }
 
 fn save(session: &Session, project: &Project, args: &Map) -> Result<()> {
+    if let Some(other) = crate::project::worktree_mismatch(&start(args.scope.path.as_deref())?, project.root()) {
+        return Err(Project::not_initialized(&other.worktree_root));
+    }
     let path = match [&args.check, &args.write].into_iter().flatten().flatten().next() {
         Some(given) => crate::project::absolute(given)?,
         None if args.dir.is_none() => project.root().join(FILE),

@@ -63,6 +63,11 @@ impl<'s> Asking<'s> {
         }
     }
 
+    /// For an answer that would be taken for the whole truth.
+    pub fn warn_of_unread(&self) -> Result<()> {
+        self.project.read(|reader| reader.unread_paths()).map(|paths| self.aside(&notice::unread(&paths)))
+    }
+
     /// A remark that must not disturb JSON or a bare list on standard output.
     pub fn aside(&self, remark: &str) {
         if !remark.is_empty() {
@@ -149,6 +154,9 @@ pub fn neighbours(session: &Session, args: &args::Neighbours, direction: Directi
     // Whoever sets a limit has said how much they want.
     let budget = args.budget.bytes.unwrap_or(if args.limit.is_some() { usize::MAX } else { text::BUDGET });
     let json = |found: Option<&_>| reply::neighbours::json(&subject.symbol, subject.file.as_deref(), options, found);
+    if args.json {
+        asking.warn_of_unread()?;
+    }
     asking.print(found, |found| reply::neighbours::text(found, budget), json)
 }
 
@@ -156,6 +164,7 @@ pub fn trace(session: &Session, args: &args::Trace) -> Result<()> {
     let asking = Asking::new(session, args.scope.path.as_deref(), args.json)?;
     let found = asking.survey(|survey| trace::find(survey, &args.from, &args.to));
     let text = |found: &_| reply::trace::text(found, args.budget.bytes.unwrap_or(text::BUDGET));
+    asking.warn_of_unread()?;
     asking.print(found, text, |found| reply::trace::json(&args.from, &args.to, found))
 }
 

@@ -29,7 +29,8 @@ pub struct Listing {
 
 impl Listing {
     fn ask<'s>(&self, session: &'s Session) -> Result<Asking<'s>> {
-        Asking::new(session, self.scope.path.as_deref(), self.json)
+        let asking = Asking::new(session, self.scope.path.as_deref(), self.json)?;
+        asking.warn_of_unread().map(|()| asking)
     }
 
     /// Whoever sets a limit has said how much they want.

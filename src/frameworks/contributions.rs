@@ -79,6 +79,8 @@ pub(super) struct Route {
     pub verb: String,
     pub path: String,
     pub style: Style,
+    /// What code may call it in place of its path, or the empty text.
+    pub name: String,
     pub at: Position,
     /// Its handler, or what a handler without a name calls.
     pub targets: Vec<(NodeKey, Position)>,
@@ -97,7 +99,14 @@ pub(super) struct Request {
     pub at: Position,
     /// Empty for a navigation to a page.
     pub verb: String,
-    pub path: String,
+    pub wanted: Wanted,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Wanted {
+    Path(String),
+    /// As Django's `reverse`, Laravel's `route` and Rails's helpers give it.
+    Name(String),
 }
 
 /// A node that a framework declares and the language does not, such as a native component.

@@ -44,6 +44,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("javascript", File(routes::pages::visit)),
     ("python", Calls(routes::flask::visit)),
     ("python", Calls(routes::django::visit)),
+    ("python", File(routes::django::bare_routers)),
     ("go", Calls(routes::go::visit)),
     ("rust", Calls(routes::rust::visit)),
     ("jvm", Calls(routes::spring::visit)),

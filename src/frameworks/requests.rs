@@ -1,11 +1,11 @@
 //! Calls that ask for a URL: test clients, `fetch`, links and navigation.
 
 use super::call::{Call, last_name};
-use super::contributions::Request;
+use super::contributions::{Request, Wanted};
 use super::reader::Reader;
-use super::urls::verb_of;
+use super::urls::{self, verb_of};
 use crate::extract::Expr;
-use crate::resolve::Site;
+use crate::resolve::{Site, UNKNOWN_TEXT};
 
 const NAVIGATION: [&str; 8] = [
     "react-router",
@@ -23,10 +23,66 @@ const VERB_ENDINGS: [&str; 7] = ["Async", "Json", "From", "As", "String", "ForOb
 pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     let asked = navigation(reader, call).map(|url| (String::new(), url)).or_else(|| request(reader, call));
     let Some((verb, url)) = asked else { return };
-    if let Some(path) = reader.evaluator.text(url).filter(|path| path.starts_with('/') && !path.starts_with("//")) {
-        let request = Request { source: reader.evaluator.node_around(call.from), at: call.at, verb, path };
+    if let Some(wanted) =
+        route_name(reader, call, url).map(Wanted::Name).or_else(|| path(reader, call, url).map(Wanted::Path))
+    {
+        let request = Request { source: reader.evaluator.node_around(call.from), at: call.at, verb, wanted };
         reader.out.requests.push(request);
     }
+}
+
+/// The route whose URL a framework is asked for, as in `reverse("shop:index")` or `posts_path`.
+fn route_name<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, url: Site<'a>) -> Option<String> {
+    let maker = call.inner(reader.evaluator.origin(url))?;
+    match maker.name {
+        "reverse" | "reverse_lazy" | "route" => reader.text(maker.argument(0, &["viewname"])),
+        name if maker.receiver().is_none_or(|receiver| matches!(receiver.expr(), Expr::This(_)))
+            && reader.evaluator.called(maker.site).is_none() =>
+        {
+            name.strip_suffix("_path").or(name.strip_suffix("_url")).map(str::to_owned)
+        }
+        _ => None,
+    }
+}
+
+/// The path that a URL asks of the project's own server.
+fn path<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, url: Site<'a>) -> Option<String> {
+    let text = reader.evaluator.text(url).or_else(|| formatted(reader, call, url))?;
+    let base = base_path(reader, call)?;
+    // Laravel's `getJson` and a client with a base need no slash, which elsewhere tells a URL from a key.
+    let is_relative = (!base.is_empty() || call.name.ends_with("Json"))
+        && text.starts_with(char::is_alphabetic)
+        && !text.contains("://");
+    (is_relative || text.starts_with('/') && !text.starts_with("//")).then(|| urls::join(&[&base, &text]))
+}
+
+/// What `fmt.Sprintf("/loans/%d", id)` and `"/loans/{}".format(id)` give.
+fn formatted<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, url: Site<'a>) -> Option<String> {
+    let maker = call.inner(reader.evaluator.origin(url))?;
+    let is_formatter = matches!(maker.name, "Sprintf" | "sprintf" | "format" | "formatted");
+    let template = maker
+        .receiver()
+        .into_iter()
+        .chain(maker.nth(0))
+        .filter(|_| is_formatter)
+        .find_map(|it| reader.evaluator.text(it))?;
+    let steps =
+        template.split('?').next()?.split('/').map(|step| if step.contains(['%', '{']) { UNKNOWN_TEXT } else { step });
+    Some(Vec::from_iter(steps).join("/"))
+}
+
+/// The path that a client was made with. Gives nothing if it was made for another host.
+fn base_path<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<String> {
+    let maker = call.receiver().and_then(|client| call.inner(reader.evaluator.origin(client)));
+    let given = maker.and_then(|maker| {
+        maker
+            .labelled("base_url")
+            .or_else(|| ["baseURL", "prefixUrl"].iter().find_map(|name| reader.field(maker.nth(0), name)))
+    });
+    let base = reader.text(given).unwrap_or_default();
+    let Some((_, rest)) = base.split_once("://") else { return Some(base.trim_start_matches(UNKNOWN_TEXT).to_owned()) };
+    let (host, path) = rest.split_once('/').unwrap_or((rest, ""));
+    (!host.contains('.') || host.starts_with("127.")).then(|| path.to_owned())
 }
 
 /// Where a link or a navigation call leads.
@@ -73,7 +129,8 @@ fn request<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<(String, 
             let verb = call.chain().find_map(verb_in).or_else(|| later_verb(reader, call));
             Some((verb.unwrap_or("GET").to_owned(), first))
         }
-        name if name.ends_with("equest") || name.ends_with("equestWithContext") => {
+        "exchange" => Some((reader.verbs(call.nth(1)).pop()?.to_owned(), first)),
+        name if name == "json" || name.ends_with("equest") || name.ends_with("equestWithContext") => {
             let mut pairs = call.positional().zip(call.positional().skip(1));
             pairs.find_map(|(verb, url)| Some((reader.verbs(Some(verb)).pop()?.to_owned(), url)))
         }

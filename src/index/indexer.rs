@@ -272,6 +272,10 @@ impl Indexer {
         let session = self.begin_current()?;
         let reader = session.reader();
         let memo = recall(turn, &reader)?;
+        if !memo.is_verified && !self.database.is_read_only() {
+            // `git clean` removes it. If it cannot be put back, the answer is no less true.
+            let _ = self.write_ignore_file();
+        }
         // A watcher knows what changed on disk, but not what another writer made of it.
         if !memo.is_verified && matches!(scope, Scope::Changed(_)) {
             scope = Scope::Everything;

@@ -1,6 +1,6 @@
 //! Bash. A script sees the functions and variables of the files that it sources.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::{Language, queries};
 use crate::extract::{Draft, Grammar, Syntax, Twig};
@@ -37,9 +37,18 @@ fn known_ending(written: &str) -> Option<&str> {
     written[expansion..].split_once('/').map(|(_, rest)| rest)
 }
 
+/// `$(cd DIR && pwd)/file` is `DIR/file`.
+fn without_pwd(written: &str) -> String {
+    let Some((head, tail)) = written.split_once("pwd") else { return written.to_owned() };
+    let Some((_, after)) = tail.split_once(')').filter(|_| head.contains("cd ")) else { return written.to_owned() };
+    let start = head.rfind(')').or(head.rfind('$')).unwrap_or(0);
+    let end = head[start..].find([' ', ';', '&']).map_or(head.len(), |length| start + length);
+    format!("{}{after}", &head[..end])
+}
+
 /// Where a path starts is seldom known, so it is tried from each folder above the script.
 fn locate(probe: &mut Probe, from: &str, written: &str) -> Located {
-    let written = written.replace(['"', '\''], "");
+    let written = without_pwd(&written.replace(['"', '\''], ""));
     if ["/", "~", "$HOME", "${HOME"].iter().any(|outside| written.starts_with(outside)) {
         return Located::External;
     }
@@ -61,15 +70,27 @@ fn reshape(draft: &mut Draft, twig: Twig) {
     }
 }
 
-/// The first assignment to a name outside any function defines it, and gets that name as its `variable`.
+/// The first assignment to a name outside any function defines it, and gets that name as its `variable`. A path that is
+/// sourced from such a variable is spelled with its value.
 fn define_variables(draft: &mut Draft, program: Twig) {
-    let (mut seen, mut waiting) = (FxHashSet::default(), vec![program]);
+    let (mut values, mut waiting) = (FxHashMap::default(), vec![program]);
     while let Some(twig) = waiting.pop() {
         match draft.kind(twig) {
-            "function_definition" | "command" | "subshell" => {}
+            "function_definition" | "subshell" => {}
+            "command" => {
+                let is_source = draft.get(twig, "name").is_some_and(|name| matches!(draft.text(name), "source" | "."));
+                if let Some(path) = draft.get(twig, "argument").filter(|_| is_source)
+                    && let Some(spelling) = expanded(draft.text(path), &values)
+                {
+                    draft.spell(path, &spelling);
+                }
+            }
             "variable_assignment" => {
                 let name = draft.get(twig, "name").filter(|&name| draft.kind(name) == "variable_name");
-                if let Some(name) = name.filter(|&name| seen.insert(draft.text(name))) {
+                let Some(name) = name else { continue };
+                let written = draft.get(twig, "value").map_or("", |value| draft.text(value));
+                let value = expanded(written, &values).unwrap_or_else(|| without_pwd(&written.replace('"', "")));
+                if values.insert(draft.text(name), value).is_none() {
                     let plain = draft.leaf("word", draft.range(name));
                     draft.push(twig, "variable", plain);
                 }
@@ -77,4 +98,14 @@ fn define_variables(draft: &mut Draft, program: Twig) {
             _ => waiting.extend(draft.named_children(twig).into_iter().rev()),
         }
     }
+}
+
+/// A text with the value of the variable that it starts from, if that is known.
+fn expanded(written: &str, values: &FxHashMap<&str, String>) -> Option<String> {
+    let written = without_pwd(&written.replace('"', ""));
+    let variable = written.trim_start_matches("$(cd ").strip_prefix('$')?;
+    let (name, rest) = variable.split_at(variable.find('/')?);
+    // A longer value is no path, and a script could double one on every line.
+    let value = values.get(name.trim_matches(['{', '}'])).filter(|value| (1..500).contains(&value.len()))?;
+    Some(format!("{value}{rest}"))
 }

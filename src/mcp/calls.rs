@@ -181,7 +181,17 @@ fn answer(Job { tool, arguments, work }: &Job, signals: &Arc<Signals>) -> Result
         Err(error) if notice::is_miss(&error) => explanation(&error),
         reply => reply?,
     };
-    let text = text::paragraphs(target.notice.clone().into_iter().chain([reply.text]));
+    // These would be taken for the whole truth. A budget is a hard cap, which leaves no room for this.
+    let is_survey = matches!(tool.name, "impact" | "trace")
+        || arguments
+            .text("relation")
+            .or(arguments.text("mode"))
+            .is_some_and(|it| matches!(it, "all" | "dead" | "todo"));
+    let unread = match is_survey && arguments.count("budget").is_none() {
+        true => notice::unread(&project.read(|reader| reader.unread_paths())?),
+        false => String::new(),
+    };
+    let text = text::paragraphs(target.notice.clone().into_iter().chain([unread, reply.text]));
     Ok(Reply { text: notice::with_staleness(text, freshness), ..reply })
 }
 

@@ -26,6 +26,8 @@ pub struct Affected {
 pub fn find(survey: &Survey, changed: &[String], depth: usize, filter: Option<&str>) -> Result<Affected> {
     let filter = filter.map(|pattern| Globs::new(&[pattern])).transpose()?;
     let is_test = |file: &str| filter.as_ref().map_or_else(|| path::is_test(file), |filter| filter.is_match(file));
+    // What only lies among tests, as a helper or a fixture does, passes a change on to them.
+    let is_helper = |file: &str| filter.is_none() && !path::is_test(path::file_name(file));
     let mut affected = Affected::default();
     let mut seen = BTreeSet::new();
     let mut level = Vec::new();
@@ -33,6 +35,7 @@ pub fn find(survey: &Survey, changed: &[String], depth: usize, filter: Option<&s
     {
         affected.changed_files.push(file.clone());
         if is_test(&file) {
+            level.extend(is_helper(&file).then(|| file.clone()));
             affected.affected_tests.insert(file);
         } else if survey.reader.file(&file)?.is_some() {
             level.push(file);
@@ -48,6 +51,7 @@ pub fn find(survey: &Survey, changed: &[String], depth: usize, filter: Option<&s
             for dependent in dependents(survey, &file)?.into_iter().filter(|dependent| seen.insert(dependent.clone())) {
                 affected.total_dependents_traversed += 1;
                 if is_test(&dependent) {
+                    level.extend(is_helper(&dependent).then(|| dependent.clone()));
                     affected.affected_tests.insert(dependent);
                 } else {
                     level.push(dependent);

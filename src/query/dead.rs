@@ -4,15 +4,32 @@ use rustc_hash::FxHashSet;
 
 use super::files;
 use super::impact::exposure;
+use super::mentions::{self, is_identifier_character};
+use super::signature::has_word;
 use super::standing::Role;
 use super::survey::{Definition, Survey};
 use super::uses::{self, Use};
-use crate::model::{EdgeKind, NodeKey, NodeKind, Result, Visibility};
-use crate::store::Phrase;
+use crate::model::{EdgeKind, NodeKind, Result, Visibility};
+use crate::scan;
 
 pub const DEFAULT_LIMIT: usize = 50;
 /// A name whose words are in more files than this is taken to be mentioned, unread.
 const MAX_FILES_READ: usize = 200;
+/// These are not indexed, and may name the functions that a package installs as commands.
+const ENTRY_POINT_FILES: [&str; 2] = ["pyproject.toml", "setup.cfg"];
+/// What a runtime calls by its name.
+const CALLED_BY_NAME: [&str; 10] = [
+    "main",
+    "Main",
+    "init",
+    "default",
+    "constructor",
+    "readObject",
+    "writeObject",
+    "readResolve",
+    "writeReplace",
+    "readObjectNoData",
+];
 
 /// Each group is by path and line.
 #[derive(Default)]
@@ -26,19 +43,22 @@ pub struct Dead {
 pub fn find(survey: &Survey, folder: Option<&str>) -> Result<Dead> {
     let possible = FxHashSet::from_iter(survey.reader.possible_names()?);
     let kinds = [NodeKind::Function, NodeKind::Method, NodeKind::Class, NodeKind::Struct];
+    let manifests = ENTRY_POINT_FILES.iter().filter_map(|file| scan::read_inside(survey.root, file).ok()?);
+    let entry_points = Vec::from_iter(manifests).join("\n");
     let mut dead = Dead::default();
     for file in files::in_folder(survey, folder)? {
         for definition in survey.adopt_all(survey.reader.nodes_of_kinds_in_file(&file.path, &kinds)?) {
             if definition.role != Role::Product || possible.contains(&definition.name) {
                 continue;
             }
-            let (passing, users): (Vec<_>, Vec<_>) = uses::incoming(survey, &definition)?
-                .into_iter()
-                .filter(|found| found.other.key != definition.key)
-                .partition(|found| matches!(found.edge.kind, EdgeKind::Imports | EdgeKind::Exports));
+            let mut users = uses::incoming(survey, &definition)?;
+            users.retain(|found| {
+                found.other.key != definition.key && !matches!(found.edge.kind, EdgeKind::Imports | EdgeKind::Exports)
+            });
             if users.iter().any(|found| !found.other.is_test())
                 || may_run_unnamed(survey, &definition)?
-                || is_mentioned(survey, &definition, &passing, &users)?
+                || has_word(&entry_points, &definition.name)
+                || mentions::unexplained(survey, &definition, MAX_FILES_READ)?.is_none_or(|lines| !lines.is_empty())
             {
                 continue;
             }
@@ -59,7 +79,7 @@ fn may_run_unnamed(survey: &Survey, definition: &Definition) -> Result<bool> {
     let name = definition.name.as_str();
     if !definition.decorators.is_empty()
         || definition.is_abstract
-        || matches!(name, "main" | "Main" | "init" | "default" | "constructor")
+        || CALLED_BY_NAME.contains(&name)
         || name.ends_with('_')
         || !name.trim_start_matches('#').chars().all(is_identifier_character)
     {
@@ -69,10 +89,16 @@ fn may_run_unnamed(survey: &Survey, definition: &Definition) -> Result<bool> {
     let is_scope = |container: &Definition| {
         container.kind.is_class_like() || matches!(container.kind, NodeKind::Module | NodeKind::Namespace)
     };
-    if !survey.containers(definition)?.iter().all(is_scope) {
+    let containers = survey.containers(definition)?;
+    if !containers.iter().all(is_scope) {
         return Ok(true);
     }
     if definition.kind != NodeKind::Method {
+        for class in containers.iter().chain([definition]) {
+            if has_outside_base(survey, class)? {
+                return Ok(true);
+            }
+        }
         // A type is in use if it holds something that is, as one that holds `main` does.
         for member in survey.members(definition)?.iter().filter(|_| definition.kind.is_class_like()) {
             let is_outside = |found: &Use| {
@@ -93,31 +119,18 @@ fn may_run_unnamed(survey: &Survey, definition: &Definition) -> Result<bool> {
     Ok(!is_private || is_bound || !uses::bases(survey, definition)?.is_empty())
 }
 
-fn is_identifier_character(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '$')
-}
-
-/// Whether its name stands on a line that no known use explains: in a string, a macro or a template, say.
-fn is_mentioned(survey: &Survey, definition: &Definition, passing: &[Use], users: &[Use]) -> Result<bool> {
-    let Some(phrase) = Phrase::exact(&definition.name) else { return Ok(true) };
-    let files = FxHashSet::from_iter(survey.reader.occurrences(&[phrase])?.iter().map(|(key, _)| key.file()));
-    if files.len() > MAX_FILES_READ {
-        return Ok(true);
-    }
-    let known = FxHashSet::from_iter(passing.iter().chain(users).map(|found| (found.other.key.file(), found.line())));
-    let name = definition.name.trim_start_matches('#');
-    for file in files {
-        let Some(source) = survey.source(&survey.definition(NodeKey::new(file, 0))?.file_path)? else { continue };
-        let is_mention = |line: u32| {
-            let text = source.line(line).unwrap_or_default().trim_start();
-            let is_own = file == definition.key.file() && definition.lines().contains(&line);
-            text.contains(name)
-                && !is_own
-                && !known.contains(&(file, line))
-                && !["//", "# ", "/*", "* "].iter().any(|comment| text.starts_with(comment))
-                && text.split(|character| !is_identifier_character(character)).any(|word| word == name)
-        };
-        if (1..=source.line_count()).any(is_mention) {
+/// Whether a class inherits from something outside the project, which may then find it by its type or its name.
+fn has_outside_base(survey: &Survey, class: &Definition) -> Result<bool> {
+    let bases = |of: &Definition| survey.targets(of.key, &[EdgeKind::Extends, EdgeKind::Implements]);
+    for ancestor in survey.closure(class, bases)?.iter().chain([class]) {
+        // No edge leads outside, so only the text shows such a base.
+        let heading = survey.site_text(&ancestor.file_path, ancestor.line(), 0)?.unwrap_or_default();
+        let after_name = heading.split_once(&ancestor.name).map_or("", |(_, rest)| rest);
+        let says_more = after_name.split('{').next().is_some_and(|rest| {
+            rest.trim_start().starts_with(['(', '<', ':', 'e', 'i'])
+                && rest.trim_end_matches(": pass").contains(char::is_alphabetic)
+        });
+        if ancestor.kind == NodeKind::Class && says_more && bases(ancestor)?.is_empty() {
             return Ok(true);
         }
     }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::ErrorKind;
+use std::ops::Range;
 use std::path::Path;
 
 use serde::Serialize;
@@ -52,7 +53,7 @@ impl Lesson {
     }
 
     /// Reads an item of a Markdown list. An indented one without a category only continues another.
-    pub fn parse(line: &str, file: &'static str) -> Option<Lesson> {
+    fn parse(line: &str, file: &'static str) -> Option<Lesson> {
         let item = line.trim().strip_prefix(['-', '*', '+'])?.strip_prefix([' ', '\t'])?.trim_start();
         let labelled = item.strip_prefix('[').and_then(|rest| rest.split_once("] "));
         let (category, rest) = match labelled.and_then(|(name, rest)| Some((checked_category(name).ok()?, rest))) {
@@ -135,12 +136,37 @@ pub fn read(root: &Path, file: &str) -> Result<Option<Vec<u8>>> {
     fs::read(&real).map(Some).map_err(|cause| Error::io("read", &path, cause))
 }
 
+/// The lessons among a file's lines, each with the lines that it is wrapped over. Code and comments hold none.
+pub fn items(lines: &[impl AsRef<str>], file: &'static str) -> Vec<(Range<usize>, Lesson)> {
+    let (mut items, mut closer) = (Vec::new(), None);
+    for (at, line) in lines.iter().map(AsRef::as_ref).enumerate() {
+        let text = line.trim();
+        if let Some(awaited) = closer {
+            closer = (!text.contains(awaited)).then_some(awaited);
+        } else if let Some(fence) = ["```", "~~~"].into_iter().find(|fence| text.starts_with(fence)) {
+            closer = Some(fence);
+        } else if text.starts_with("<!--") {
+            closer = (!text.contains("-->")).then_some("-->");
+        } else if Lesson::parse(line, file).is_some() {
+            let goes_on = |next: &&str| {
+                next.starts_with([' ', '\t']) && next.trim().starts_with(|first| !"-*+`~<".contains(first))
+            };
+            let rest = Vec::from_iter(lines[at + 1..].iter().map(AsRef::as_ref).take_while(goes_on));
+            let whole = format!("{} {}", line.trim_end(), rest.join(" "));
+            items.extend(Lesson::parse(&whole, file).map(|lesson| (at..at + 1 + rest.len(), lesson)));
+        }
+        // One that is never closed must not hide the lessons that are added after it.
+        closer = closer.filter(|awaited| lines[at + 1..].iter().any(|later| later.as_ref().contains(awaited)));
+    }
+    items
+}
+
 /// In the order of the files, and each text once.
 pub fn load(root: &Path) -> Notes {
     let mut lessons = Vec::new();
     for file in FILES {
         let (text, _) = scan::decode(&read(root, file)?.unwrap_or_default());
-        lessons.extend(text.lines().filter_map(|line| Lesson::parse(line, file)));
+        lessons.extend(items(&Vec::from_iter(text.lines()), file).into_iter().map(|(_, lesson)| lesson));
     }
     let mut seen = rustc_hash::FxHashSet::default();
     lessons.retain(|lesson| seen.insert(lesson.id.clone()));

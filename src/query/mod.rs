@@ -16,6 +16,7 @@ pub mod lessons;
 pub mod lookup;
 pub mod map;
 pub mod matches;
+pub mod mentions;
 pub mod neighbours;
 pub mod picture;
 pub mod rank;

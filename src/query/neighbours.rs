@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lookup::{self, Lookup, Wanted};
+use super::mentions::{self, Mention};
 use super::survey::{Definition, Survey};
 use super::uses::{self, CALL_KINDS, Possible, Use};
 use crate::model::{EdgeKind, NodeKey, Result, Rule};
@@ -13,6 +14,8 @@ pub const MAX_DEPTH: usize = 10;
 pub const MAX_DETAILED: usize = 8;
 /// How many sites of one neighbour, and how many possible sites, come with their text.
 pub const MAX_QUOTED: usize = 5;
+/// For the lines that have the name of a symbol without callers.
+const MAX_FILES_READ: usize = 20;
 /// More than any budget can show.
 const MAX_TREE_NODES: usize = 2_000;
 
@@ -62,6 +65,8 @@ pub struct Answer {
     pub possible: Vec<(Possible, Vec<Definition>)>,
     /// Uses that pass no control: imports, subtypes, overrides and mentions of a type.
     pub mentions: Vec<Use>,
+    /// Where no caller was found: the lines with its name that nothing explains.
+    pub unexplained: Vec<Mention>,
     /// Calls into dependencies and built-ins.
     pub external: Vec<String>,
     /// Calls with an unknown target that no definition in the project fits.
@@ -97,6 +102,9 @@ pub fn find(survey: &Survey, wanted: Wanted, options: Options) -> Result<Neighbo
         let mut answer = one_hop(survey, definition, options.direction)?;
         if index < MAX_DETAILED {
             follow(survey, &mut answer, options)?;
+            if options.direction == Direction::Callers && answer.neighbours.is_empty() && answer.possible.is_empty() {
+                answer.unexplained = mentions::doubtful(survey, definition, MAX_FILES_READ)?.unwrap_or_default();
+            }
             for (possible, _) in answer.possible.iter_mut().take(MAX_QUOTED.max(options.limit.unwrap_or(0))) {
                 possible.read_text(survey)?;
             }
@@ -113,6 +121,7 @@ pub fn one_hop(survey: &Survey, definition: &Definition, direction: Direction) -
     let mut answer = Answer {
         definition: definition.clone(),
         neighbours: Vec::new(),
+        unexplained: Vec::new(),
         possible: Vec::new(),
         mentions: Vec::new(),
         external: Vec::new(),

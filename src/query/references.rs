@@ -1,12 +1,14 @@
 //! Every use of a symbol, of any kind, with the text of its line.
 
 use super::lookup::{self, Lookup, Wanted};
+use super::mentions::{self, Mention};
 use super::neighbours::MAX_DETAILED;
 use super::survey::{Definition, Survey};
 use super::uses::{self, Possible, Use};
 use crate::model::{EdgeKind, Result};
 
 pub const DEFAULT_LIMIT: usize = 50;
+const MAX_FILES_READ: usize = 200;
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -27,6 +29,8 @@ pub struct Answer {
     pub definition: Definition,
     pub certain: Vec<(Use, Option<String>)>,
     pub possible: Vec<Possible>,
+    /// The other lines with its name. Nothing if it is too common to look for.
+    pub mentions: Option<Vec<Mention>>,
 }
 
 pub fn find(survey: &Survey, wanted: Wanted, options: Options) -> Result<References> {
@@ -45,7 +49,10 @@ pub fn find(survey: &Survey, wanted: Wanted, options: Options) -> Result<Referen
             if options.is_certain_only { Vec::new() } else { uses::possible_incoming(survey, definition)? };
         possible.retain(|found| is_wanted(found.site.kind));
         possible.iter_mut().take(quoted).try_for_each(|found| found.read_text(survey))?;
-        answers.push(Answer { definition: definition.clone(), certain, possible });
+        let is_thorough = quoted > 0 && !options.is_certain_only && options.relation.is_none();
+        let mentions =
+            if is_thorough { mentions::doubtful(survey, definition, MAX_FILES_READ)? } else { Some(Vec::new()) };
+        answers.push(Answer { definition: definition.clone(), certain, possible, mentions });
     }
     Ok(References { lookup, limit: options.limit, answers })
 }

@@ -47,6 +47,7 @@ fn is_named_as_test(definition: &Definition) -> bool {
 pub fn is_runnable(definition: &Definition) -> bool {
     definition.is_test()
         && (path::is_test(path::file_name(&definition.file_path))
+            || path::file_name(&definition.file_path).starts_with("test-")
             || is_marked_as_test(definition)
             || is_named_as_test(definition) && definition.kind == NodeKind::Method
             || definition.file_path.split('/').any(|folder| folder == "__tests__"))

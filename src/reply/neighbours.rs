@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::json::{self, reference};
 use super::text::{self, count, labelled, lines_of, list, paragraphs, places};
 use crate::model::{Doubt, EdgeKind, NodeKind};
+use crate::query::mentions::Mention;
 use crate::query::neighbours::{
     Answer, Direction, MAX_DETAILED, MAX_QUOTED, Neighbour, Neighbours, Onward, Options, Site,
 };
@@ -20,8 +21,7 @@ const FEW_TESTS: usize = 3;
 const MAX_CHOICES: usize = 20;
 
 pub fn text(found: &Neighbours, budget: usize) -> String {
-    let unread = labelled("Not read, so their calls are unknown", list(&found.unread, 3));
-    let note = lines_of([found.lookup.note.clone().unwrap_or_default(), unread]);
+    let note = lines_of([found.lookup.note.clone().unwrap_or_default(), super::notice::unread(&found.unread)]);
     let options = found.options;
     let body = match &found.answers[..] {
         [answer] => {
@@ -120,6 +120,7 @@ fn section(answer: &Answer, options: Options, quotes: bool) -> String {
     let mut lines = vec![format!("{} {}: {summary}", text::declaration(definition), definition.place())];
     tree(&answer.neighbours, options, quotes, "", &mut lines);
     lines.extend(mentions(answer));
+    lines.push(unexplained(&answer.unexplained, 5));
     lines.push(labelled("outside the project", list(&answer.external, 15)));
     if answer.unresolved > 0 {
         lines.push(format!("{} of unknown target, which no project name fits", count(answer.unresolved, "more call")));
@@ -276,6 +277,11 @@ fn possible(answers: &[&Answer], options: Options) -> String {
 }
 
 /// `shop/admin.py:90 bulk_discount: target.apply_coupon(c)`.
+pub fn unexplained(mentions: &[Mention], most_files: usize) -> String {
+    let sites = mentions.iter().map(|mention| (mention.file_path.as_str(), mention.line));
+    labelled("its name, which may mean something else, is also at", places(sites, most_files))
+}
+
 pub fn possible_line(found: &Possible) -> String {
     let text = found.text.as_deref().unwrap_or(&found.site.name);
     format!("{}:{} {}: {text}", found.site.file_path, found.site.at.line, found.within.label())

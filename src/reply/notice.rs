@@ -28,6 +28,11 @@ pub fn missing_start(start: &Path, index_root: &Path) -> String {
     format!("The server was started for {given}, which does not exist. This answer describes {found}.")
 }
 
+/// Empty if every file was read.
+pub fn unread(paths: &[String]) -> String {
+    super::text::labelled("Not read, so their calls are unknown", list(paths, 3))
+}
+
 /// Why the index is behind, and the first of the files that wait.
 pub fn stale(freshness: &Freshness) -> Option<String> {
     let Freshness::Stale { files, reason } = freshness else { return None };

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::json::{self, reference};
-use super::neighbours::possible_line;
+use super::neighbours::{possible_line, unexplained};
 use super::text::{self, count, lines_of, paragraphs};
 use crate::query::neighbours::MAX_DETAILED;
 use crate::query::references::{Answer, References};
@@ -19,7 +19,7 @@ pub fn text(found: &References, budget: usize) -> String {
     text::fit(paragraphs([lookup.note.clone().unwrap_or_default(), body]), budget, "Give one `relation` or `file`.")
 }
 
-fn heading_of(Answer { definition, certain, possible }: &Answer) -> String {
+fn heading_of(Answer { definition, certain, possible, .. }: &Answer) -> String {
     let tally = match (certain.len(), possible.len()) {
         (0, 0) => "no such use found in the project".to_owned(),
         (certain, 0) => count(certain, "use"),
@@ -46,13 +46,17 @@ fn section(answer: &Answer, limit: usize) -> String {
     lines.extend((!answer.possible.is_empty()).then(|| "possible (only the name matches):".to_owned()));
     lines.extend(answer.possible.iter().take(limit).map(|found| format!("  {}", possible_line(found))));
     lines.push(more(answer.possible.len()));
+    lines.push(match &answer.mentions {
+        Some(mentions) => unexplained(mentions, 20),
+        None => "its name is too common to look for in strings and keys".to_owned(),
+    });
     lines_of(lines)
 }
 
 /// With nothing found, the same shape with empty lists.
 pub fn json(symbol: &str, file: Option<&str>, found: Option<&References>) -> Value {
     let (answers, limit) = found.map_or((&[][..], 0), |found| (&found.answers, found.limit));
-    let definitions = answers.iter().map(|Answer { definition, certain, possible }| {
+    let definitions = answers.iter().map(|Answer { definition, certain, possible, mentions }| {
         let sure = certain.iter().take(limit).map(|(found, text)| {
             let own = json!({
                 "line": found.line(), "relation": found.edge.kind, "confidence": "certain", "text": text,
@@ -71,6 +75,9 @@ pub fn json(symbol: &str, file: Option<&str>, found: Option<&References>) -> Val
             "references": Vec::from_iter(sure.chain(unsure)),
             "total": certain.len(),
             "possibleTotal": possible.len(),
+            "unexplained": mentions.as_ref().map(|mentions| {
+                Vec::from_iter(mentions.iter().take(limit).map(|it| json!({ "filePath": it.file_path, "line": it.line })))
+            }),
         })
     });
     let common = json::common(symbol, file, found.map(|found| &found.lookup));

@@ -52,6 +52,7 @@ impl<'a> Evaluator<'a> {
             }
         }
         self.link_hierarchy(&mut resolution.links);
+        self.link_providers(&mut resolution.links);
         self.mark_bridged(&mut resolution.links);
         for (source, mut paths) in external {
             paths.sort_unstable();
@@ -59,6 +60,20 @@ impl<'a> Evaluator<'a> {
             resolution.external.push(External { source, paths: paths.join("\n") });
         }
         resolution
+    }
+
+    /// A test refers to the providers of its parameters, which run before it does.
+    fn link_providers(&mut self, links: &mut Vec<Link>) {
+        let unit = self.home;
+        let Some(injection) = &unit.semantics.injection else { return };
+        for (id, _) in unit.facts.definitions().filter(|(_, definition)| definition.role == Role::Function) {
+            self.viewer = In { unit, id };
+            for parameter in unit.facts.parameters(id) {
+                let provider = self.provider(self.viewer, parameter, injection).and_then(Def::node);
+                let link = |(source, target)| Link { source, at: None, kind: EdgeKind::References, target, rule: None };
+                links.extend(self.viewer.node().zip(provider).map(link));
+            }
+        }
     }
 
     /// The symbol around a use. What an extension inherits belongs to its type.

@@ -65,7 +65,8 @@ impl<'a> Evaluator<'a> {
         let is_passing = |def: &Def| matches!(def.role(), Role::Import | Role::Export);
         match (self.meaning(site), site.expr()) {
             (Meaning::Found(found), _) => {
-                let is_holder = |def: &Def| def.role() == Role::Variable || def.is(Flags::GETTER);
+                let is_holder =
+                    |def: &Def| matches!(def.role(), Role::Variable | Role::Variant) || def.is(Flags::GETTER);
                 found.candidates.iter().map(|candidate| candidate.def).filter(is_holder).collect()
             }
             (Meaning::Value(Value::Module(module)), _) => self.children(module, special::WHOLE).collect(),

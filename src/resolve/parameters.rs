@@ -173,8 +173,8 @@ impl<'a> Evaluator<'a> {
         (self.slice(&parameters), if def.get().declared.is_some() { self.result(function) } else { Value::Unknown })
     }
 
-    /// The value of the provider that is named as the parameter is: from its class, its file, or a shared file above.
-    fn injected(&mut self, function: Def<'a>, parameter: &Parameter, injection: &Injection) -> Option<Value<'a>> {
+    /// The provider that is named as the parameter is: from its class, its file, or a shared file above.
+    pub fn provider(&mut self, function: Def<'a>, parameter: &Parameter, injection: &Injection) -> Option<Def<'a>> {
         let is_provider = |def: Def| {
             let mut names = def.sites(def.get().decorators).filter_map(|decorator| def.facts().last_name(decorator.id));
             def.role() == Role::Function && names.any(|name| def.facts().name(name) == injection.decorator)
@@ -195,13 +195,17 @@ impl<'a> Evaluator<'a> {
             found.candidates.iter().map(|candidate| candidate.def).rfind(|&def| def != function && is_provider(def))
         };
         let scopes = [self.parent(function), In { unit: function.unit, id: DefId::FILE }];
-        let provider = scopes.into_iter().find_map(|scope| provider_in(self, scope)).or_else(|| {
+        scopes.into_iter().find_map(|scope| provider_in(self, scope)).or_else(|| {
             path::ancestors(self.path(function.unit)).find_map(|folder| {
                 let file = self.probe().file(&path::join(folder, injection.shared_file)?)?;
                 let module = self.file(file)?;
                 provider_in(self, module)
             })
-        })?;
+        })
+    }
+
+    fn injected(&mut self, function: Def<'a>, parameter: &Parameter, injection: &Injection) -> Option<Value<'a>> {
+        let provider = self.provider(function, parameter, injection)?;
         let result = self.declared_result(provider);
         // A provider that yields gives what it yields, and cleans up afterwards.
         let is_generator = provider.is(Flags::GENERATOR);

@@ -330,6 +330,11 @@ impl<'t> Lowering<'t> {
             .map(|node| self.text_of(node))
             .or(found.get(Part::Name).map(|node| self.name_text(node)))
             .or_else(|| matches!(self.text_of(found.node), "\"\"" | "''" | "``").then_some(""));
+        // A grammar cuts a string at each escape. Only that of a backslash matters, as in a route's pattern.
+        let quoted = |quote: char| self.text_of(found.node).strip_prefix(quote)?.strip_suffix(quote);
+        let escaped =
+            quoted('"').or(quoted('\'')).filter(|inner| inner.contains('\\')).map(|inner| inner.replace("\\\\", "\\"));
+        let text = escaped.as_deref().or(text);
         let is_prose = |text: &str| !text.starts_with('/') && text.split_ascii_whitespace().nth(2).is_some();
         let text = text.filter(|text| text.len() <= LITERAL_LIMIT && !is_prose(text));
         let text = text.map(|text| self.out.string(text));

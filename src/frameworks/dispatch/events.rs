@@ -22,13 +22,23 @@ const EMITTERS: [&str; 11] = [
     "pyee",
 ];
 
+/// Each gives its emitter back.
+const SUBSCRIBERS: [&str; 6] = ["on", "once", "addListener", "add_listener", "prependListener", "prependOnceListener"];
+/// An application has one emitter of this package.
+const NEST: &str = "@nestjs/event-emitter";
+
 pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     match call.name {
         "emit" => {
             let channels = channels(reader, call, true).unwrap_or_default();
             reader.send(call, channels, Rule::EventEmitter);
         }
-        "on" | "once" | "addListener" | "add_listener" | "prependListener" | "prependOnceListener" => {
+        "OnEvent" if call.decorates_function() && reader.is_from(call, &[NEST]) => {
+            for event in reader.texts(call.nth(0)) {
+                reader.listen(Channel::named(&[NEST, &event]), call.from);
+            }
+        }
+        name if SUBSCRIBERS.contains(&name) => {
             for channel in channels(reader, call, false).unwrap_or_default() {
                 match call.nth(1) {
                     Some(listener) => reader.subscribe(channel, listener),
@@ -44,8 +54,12 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
 /// An emitter is known by where it was made, or else only by its class. Two that were made apart never meet.
 fn channels<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, is_sender: bool) -> Option<Vec<Channel>> {
     let event = reader.text(call.nth(0)).filter(|event| !event.contains(UNKNOWN_TEXT))?;
-    let receiver = call.receiver()?;
-    if reader.evaluator.called(call.site).is_none() && !reader.evaluator.comes_from(receiver, &EMITTERS) {
+    let first = call.chain().skip(1).take_while(|link| SUBSCRIBERS.contains(&link.name)).last().unwrap_or(*call);
+    let receiver = first.receiver()?;
+    if reader.evaluator.comes_from(receiver, &[NEST]) {
+        return Some(vec![Channel::named(&[NEST, &event])]);
+    }
+    if reader.evaluator.called(first.site).is_none() && !reader.evaluator.comes_from(receiver, &EMITTERS) {
         return None;
     }
     let (origin, value) = (reader.evaluator.origin(receiver), reader.evaluator.value(receiver));

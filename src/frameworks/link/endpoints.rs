@@ -1,10 +1,11 @@
 //! The route that a request means. A tree may hold many applications, and its tests many more.
 
 use std::cmp::Reverse;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::frameworks::contributions::{Listener, Request, Route, Style};
+use crate::frameworks::contributions::{Listener, Request, Route, Style, Wanted};
 use crate::frameworks::urls::{self, Segment};
 use crate::model::path;
 
@@ -20,9 +21,12 @@ struct Endpoint<'c> {
     line: u32,
 }
 
-/// By their first segment if that is exact, and else by the empty one.
 #[derive(Default)]
-pub struct Endpoints<'c>(FxHashMap<String, Vec<Endpoint<'c>>>);
+pub struct Endpoints<'c> {
+    /// By their first segment if that is exact, and else by the empty one.
+    by_start: FxHashMap<String, Vec<Rc<Endpoint<'c>>>>,
+    by_name: FxHashMap<&'c str, Vec<Rc<Endpoint<'c>>>>,
+}
 
 /// A test's own application serves only that test, and an example's only that example.
 fn audience(file: &str) -> &str {
@@ -50,13 +54,23 @@ impl<'c> Endpoints<'c> {
         };
         let segments = urls::parse(path);
         let first = if let Some(Segment::Exact(first)) = segments.first() { first.clone() } else { String::new() };
-        let endpoint = Endpoint { target, file, audience: audience(file), verb, segments, line: route.at.line };
-        self.0.entry(first).or_default().push(endpoint);
+        let endpoint =
+            Rc::new(Endpoint { target, file, audience: audience(file), verb, segments, line: route.at.line });
+        if !route.name.is_empty() {
+            self.by_name.entry(&route.name).or_default().push(endpoint.clone());
+        }
+        self.by_start.entry(first).or_default().push(endpoint);
     }
 
     /// The routes that fit best, by name: the nearest, then the most exact, and in a test the last one before it.
     pub fn requested(&self, request: &Request, from: &str) -> Vec<&Listener> {
-        let first = urls::steps(&request.path).next();
+        let (path, lists) = match &request.wanted {
+            Wanted::Path(path) => {
+                (Some(path), [urls::steps(path).next(), Some("")].map(|first| self.by_start.get(first?)))
+            }
+            Wanted::Name(name) => (None, [self.by_name.get(name.as_str()), None]),
+        };
+        let first = path.and_then(|path| urls::steps(path).next());
         let takes_verb = |endpoint: &Endpoint| match (endpoint.verb, request.verb.as_str()) {
             ("", asked) => matches!(asked, "" | "GET"),
             (verb, asked) => {
@@ -64,7 +78,7 @@ impl<'c> Endpoints<'c> {
             }
         };
         let rank = |endpoint: &Endpoint| {
-            let spelled = urls::closeness(&endpoint.segments, &request.path)?;
+            let spelled = path.map_or(Some((0, 0)), |path| urls::closeness(&endpoint.segments, path))?;
             let is_own = endpoint.file == from;
             // A route of parameters alone matches nearly anything.
             if spelled.0 == 0 && first.is_some() && !is_own {
@@ -76,7 +90,7 @@ impl<'c> Endpoints<'c> {
             let key = (Reverse(endpoint.audience.len()), lines_back.unwrap_or(u32::MAX), Reverse(spelled));
             Some((key, distance.filter(|_| !is_local), endpoint.verb == "ANY"))
         };
-        let candidates = first.into_iter().chain([""]).filter_map(|first| self.0.get(first)).flatten();
+        let candidates = lists.into_iter().flatten().flatten();
         let candidates = candidates.filter(|endpoint| takes_verb(endpoint) && path::is_within(from, endpoint.audience));
         let ranked: Vec<_> = candidates.filter_map(|endpoint| Some((rank(endpoint)?, &endpoint.target))).collect();
         let best = ranked.iter().map(|(rank, _)| rank).min();

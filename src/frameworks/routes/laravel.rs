@@ -3,7 +3,7 @@
 use super::singular;
 use crate::extract::Role;
 use crate::frameworks::call::{Call, last_name};
-use crate::frameworks::contributions::Place;
+use crate::frameworks::contributions::{Channel, Mount, Place};
 use crate::frameworks::reader::Reader;
 use crate::frameworks::urls::verb_of;
 use crate::resolve::{Def, Site};
@@ -26,6 +26,24 @@ struct Group<'a> {
     place: Place,
     controller: Option<Def<'a>>,
     namespace: String,
+    /// What the names of its routes start with.
+    name: String,
+}
+
+/// The router of a file of routes, by its path from the application's folder.
+fn file_router(reader: &Reader, file: &str) -> Channel {
+    let application = ["routes/", "app/", "bootstrap/"].iter().find_map(|top| reader.path().rfind(top)).unwrap_or(0);
+    Channel::named(&["laravel", &reader.path()[..application], file.rsplit("routes/").next().unwrap_or(file)])
+}
+
+/// `Route::prefix('v2')->group(base_path('routes/v2.php'))`
+fn mount_file<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
+    let given = call.positional().last().and_then(|given| call.inner(given)).filter(|given| given.name == "base_path");
+    if let Some(file) = reader.text(given.and_then(|given| given.nth(0))) {
+        let mount =
+            Mount { parent: group_of(reader, call).place, child: file_router(reader, &file), replaces_own: true };
+        reader.out.mounts.push(mount);
+    }
 }
 
 pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
@@ -37,6 +55,9 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     let is_facade = || {
         call.chain().last().and_then(Call::receiver).is_some_and(|class| last_name(class).eq_ignore_ascii_case("Route"))
     };
+    if call.name == "group" && is_facade() {
+        return mount_file(reader, call);
+    }
     let Some(own) = call.chain().find(is_route).filter(|own| own.nth(0).is_some() && is_facade()) else { return };
     reader.taken.extend(call.chain().map(|link| link.site.id));
     let group = group_of(reader, call);
@@ -57,7 +78,10 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
             let action = own.nth(skipped + 1).filter(|_| name == "match" || verb_of(name).is_some());
             let (path, handler) =
                 (reader.part(own.nth(skipped)), action.and_then(|action| handler(reader, &own, action, &group)));
-            verbs.iter().for_each(|verb| reader.route(&own, group.place.clone(), verb, &path, handler));
+            let name = call.chain().any(|link| link.name == "name").then(|| group.name.clone());
+            reader.naming(name, |reader| {
+                verbs.iter().for_each(|verb| reader.route(&own, group.place.clone(), verb, &path, handler))
+            });
         }
     }
 }
@@ -68,9 +92,9 @@ fn is_resource(name: &str) -> bool {
 }
 
 fn group_of<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Group<'a> {
-    let mut group = Group::default();
-    // Laravel serves this file under `/api`.
-    group.place = group.place.under(if reader.path().ends_with("routes/api.php") { "api" } else { "" });
+    // Laravel serves this file under `/api`, unless a provider mounts it.
+    let own = if reader.path().ends_with("routes/api.php") { "api" } else { "" }.to_owned();
+    let mut group = Group { place: Place { own, ..Place::of(file_router(reader, reader.path())) }, ..Group::default() };
     for block in call.blocks().into_iter().chain([*call]) {
         for link in block.chain().collect::<Vec<_>>().into_iter().rev() {
             let options = reader.pairs(link.nth(0).filter(|_| link.name == "group"));
@@ -80,6 +104,7 @@ fn group_of<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Group<'a> {
                 match name {
                     "prefix" => group.place = group.place.under(&reader.part(value)),
                     "namespace" => group.namespace += &format!("{}\\", reader.part(value)),
+                    "name" | "as" => group.name += &reader.part(value),
                     "controller" => group.controller = value.and_then(|class| reader.evaluator.named(class)),
                     _ => {}
                 }
@@ -123,13 +148,9 @@ fn resource<'a>(
         if !is_form && only.as_ref().is_none_or(has) && !has(&except) {
             let outer = if is_shallow && rest.starts_with('{') { "" } else { &outer };
             let handler = class.and_then(|class| reader.evaluator.method(class, action).or(Some(class)));
-            reader.route(
-                call,
-                group.place.clone().under(outer).under(own),
-                verb,
-                &rest.replace("{}", &parameter(own)),
-                handler,
-            );
+            let (place, path) = (group.place.clone().under(outer).under(own), rest.replace("{}", &parameter(own)));
+            let name = (!is_shallow).then(|| format!("{}{name}.{action}", group.name));
+            reader.naming(name, |reader| reader.route(call, place, verb, &path, handler));
         }
     }
 }

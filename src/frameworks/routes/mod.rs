@@ -62,8 +62,15 @@ impl<'a> Reader<'_, 'a> {
         })
     }
 
-    fn route(&mut self, call: &Call<'a>, place: Place, verb: &str, path: &str, handler: Option<Def<'a>>) {
-        self.route_as(Style::Url, call, place, verb, path, handler);
+    fn route(
+        &mut self,
+        call: &Call<'a>,
+        place: Place,
+        verb: &str,
+        path: &str,
+        handlers: impl IntoIterator<Item = Def<'a>>,
+    ) {
+        self.route_as(Style::Url, call, place, verb, path, handlers);
     }
 
     pub fn route_as(
@@ -73,10 +80,10 @@ impl<'a> Reader<'_, 'a> {
         place: Place,
         verb: &str,
         path: &str,
-        handler: Option<Def<'a>>,
+        handlers: impl IntoIterator<Item = Def<'a>>,
     ) {
         let at = self.position(call);
-        let targets = self.targets(handler, at);
+        let targets = Vec::from_iter(handlers.into_iter().flat_map(|handler| self.targets(Some(handler), at)));
         if call.site.unit.file == self.file().unit.file {
             self.taken.insert(call.site.id);
         }
@@ -84,7 +91,16 @@ impl<'a> Reader<'_, 'a> {
         if path == UNKNOWN_TEXT && targets.is_empty() {
             return;
         }
-        self.out.routes.push(Route { place, verb: verb.to_owned(), path: path.to_owned(), style, at, targets });
+        let (verb, path) = (verb.to_owned(), path.to_owned());
+        self.out.routes.push(Route { place, verb, path, style, name: String::new(), at, targets });
+    }
+
+    /// Gives a name, if there is one, to the routes that `add` makes.
+    fn naming(&mut self, name: Option<String>, add: impl FnOnce(&mut Self)) {
+        let first = self.out.routes.len();
+        add(self);
+        let name = name.filter(|name| !name.contains(UNKNOWN_TEXT)).unwrap_or_default();
+        self.out.routes[first..].iter_mut().for_each(|route| route.name.clone_from(&name));
     }
 
     /// A PHP class or function by its full name.
@@ -100,7 +116,7 @@ impl<'a> Reader<'_, 'a> {
     }
 }
 
-/// Enough for the names of most resources. It names only a parameter, never a handler.
+/// Enough for the names of most resources. It names a parameter or a helper, never a handler.
 fn singular(plural: &str) -> String {
     let stem = ["sses", "shes", "ches", "xes"]
         .iter()

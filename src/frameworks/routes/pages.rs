@@ -9,6 +9,10 @@ use crate::resolve::Def;
 
 const VERBS: [&str; 8] = ["GET", "POST", "PUT", "DELETE", "PATCH", "HEAD", "OPTIONS", "ALL"];
 
+/// What a page may export, for its framework to call before showing it.
+const PAGE_LOADERS: [&str; 5] =
+    ["getServerSideProps", "getStaticProps", "getStaticPaths", "generateMetadata", "generateStaticParams"];
+
 /// A file, from the folder that its framework serves.
 struct Page<'p> {
     folder: &'p str,
@@ -154,7 +158,9 @@ fn add_export(reader: &mut Reader, name: &str, verb: &str, path: &str) {
         let value = reader.evaluator.written_value(export);
         reader.handler(value, &top)
     });
-    reader.route(&top, Place::default(), verb, path, handler);
+    let loaders = PAGE_LOADERS.iter().filter(|_| verb.is_empty());
+    let loaders = Vec::from_iter(loaders.filter_map(|loader| reader.evaluator.exported_definition(file, loader)));
+    reader.route(&top, Place::default(), verb, path, handler.into_iter().chain(loaders));
     // What a handler without a name does is the file's doing.
     if handler.and_then(Def::node).is_none() {
         reader

@@ -33,6 +33,11 @@ struct Scope {
     /// Such as `admin/staff/`.
     module: String,
     controller: String,
+    /// What the helpers of the routes inside it start with, such as `admin_post_`.
+    helper: String,
+    /// The helpers of the resource around it, for its list and for a member.
+    plural: String,
+    singular: String,
 }
 
 /// A concern is a router, which each resource that has it mounts.
@@ -48,6 +53,10 @@ impl Scope {
         self.module.extend(module.map(|module| format!("{module}/")));
         self.is_shallow |= block.name == "shallow" || block.labelled("shallow").is_some();
         let controller = reader.text(block.labelled("controller"));
+        let is_named = matches!(block.name, "namespace" | "resource" | "resources");
+        if let Some(own) = reader.text(block.labelled("as")).or(is_named.then(|| name.clone())) {
+            self.name_helpers(&own, block.name == "resources");
+        }
         match block.name {
             "namespace" | "scope" => (self.place, self.outer) = (self.place.under(&path), self.outer.under(&path)),
             "member" => self.place = self.member.clone(),
@@ -63,6 +72,12 @@ impl Scope {
             _ => {}
         }
         Scope { controller: controller.unwrap_or(self.controller), ..self }
+    }
+
+    fn name_helpers(&mut self, own: &str, is_plural: bool) {
+        self.plural = format!("{}{own}", self.helper);
+        self.singular = if is_plural { format!("{}{}", self.helper, singular(own)) } else { self.plural.clone() };
+        self.helper = format!("{}_", self.singular);
     }
 
     fn within_resources<'a>(self, reader: &mut Reader<'_, 'a>, call: &Call<'a>, name: String, path: &str) -> Scope {
@@ -113,7 +128,11 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
             {
                 let scope = match name {
                     (0, _) => scope(reader).enter(reader, call),
-                    (_, name) => scope(reader).within_resources(reader, call, name.clone(), &name),
+                    (_, name) => {
+                        let mut outer = scope(reader);
+                        outer.name_helpers(&name, true);
+                        outer.within_resources(reader, call, name.clone(), &name)
+                    }
                 };
                 resource(reader, call, &scope);
             }
@@ -135,7 +154,9 @@ fn resource<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, scope: &Scope) {
                 if is_member { &scope.member } else { &scope.collection },
                 scope.action(reader, &scope.controller, action),
             );
-            reader.route(call, place.clone(), verb, rest, handler);
+            let noun = if is_member || action == "new" { &scope.singular } else { &scope.plural };
+            let name = (!scope.is_shallow).then(|| format!("{rest}_{noun}").trim_start_matches('_').to_owned());
+            reader.naming(name, |reader| reader.route(call, place.clone(), verb, rest, handler));
         }
     }
     for name in reader.texts(call.labelled("concerns")) {
@@ -171,5 +192,16 @@ fn single<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, scope: &Scope) {
     };
     let mut verbs = reader.verbs(call.labelled("via"));
     verbs.extend(verbs.is_empty().then(|| verb_of(call.name).unwrap_or("GET")));
-    verbs.iter().for_each(|verb| reader.route(call, place.clone(), verb, &path, handler));
+    let own = reader.text(call.labelled("as")).unwrap_or_else(|| match call.name {
+        "root" => "root".to_owned(),
+        _ => path.trim_matches('/').replace(['/', '-'], "_"),
+    });
+    let is_on = |other: &Place| !other.prefix.is_empty() && other.prefix == place.prefix;
+    let name = match (is_on(&scope.member), is_on(&scope.collection)) {
+        (true, _) => format!("{own}_{}", scope.singular),
+        (_, true) => format!("{own}_{}", scope.plural),
+        _ => format!("{}{own}", scope.helper),
+    };
+    let name = Some(name).filter(|_| !scope.is_shallow);
+    reader.naming(name, |reader| verbs.iter().for_each(|verb| reader.route(call, place.clone(), verb, &path, handler)));
 }

@@ -42,20 +42,32 @@ fn add_all<'a>(reader: &mut Reader<'_, 'a>, outer: &Call<'a>, routes: Option<Sit
         let own = reader.part(path);
         let full = urls::join(&[if own.starts_with('/') { "" } else { base }, &own]);
         if path.is_some() || index.is_some() {
-            let page = match shown {
-                Some(shown) => reader.handler(Some(shown), outer),
+            let pages = match shown {
+                Some(shown) => components(reader, outer, shown, 0),
                 None => ["component", "Component", "lazy"]
                     .into_iter()
-                    .find_map(|name| reader.function_in(Some(route), name)),
+                    .filter_map(|name| reader.function_in(Some(route), name))
+                    .collect(),
             };
-            let page = page.map(|page| loaded(reader, page));
-            reader.route(&tag.unwrap_or(*outer), Place::default(), "", &full, page);
+            let pages = Vec::from_iter(pages.into_iter().map(|page| loaded(reader, page)));
+            reader.route(&tag.unwrap_or(*outer), Place::default(), "", &full, pages);
         }
         reader.taken.extend(tag.filter(|tag| tag.site.unit.file == outer.site.unit.file).map(|tag| tag.site.id));
         for child in children.into_iter().chain(tag.into_iter().flat_map(Call::positional)) {
             add_all(reader, outer, Some(child), &full, depth + 1);
         }
     }
+}
+
+/// The project's components that an element shows. One that only wraps others stands for them.
+fn components<'a>(reader: &mut Reader<'_, 'a>, outer: &Call<'a>, element: Site<'a>, depth: u32) -> Vec<Def<'a>> {
+    let inner: Vec<Site> = match element.expr() {
+        Expr::Either(items) | Expr::Collection { items, .. } => element.sites(items).collect(),
+        _ => outer.inner(element).into_iter().flat_map(Call::positional).collect(),
+    };
+    let inner = inner.into_iter().filter(|_| depth < DEPTH_LIMIT);
+    let found = Vec::from_iter(inner.flat_map(|inner| components(reader, outer, inner, depth + 1)));
+    if found.is_empty() { Vec::from_iter(reader.handler(Some(element), outer)) } else { found }
 }
 
 /// The page that `() => import('./Page')` stands for. Any other stands for itself.

@@ -23,6 +23,8 @@ pub struct Config {
     pub base_url: Option<String>,
     /// The `paths`, and the folder of the file that set them.
     pub paths: Option<(Value, String)>,
+    /// It, or one that it extends, does not parse.
+    pub is_broken: bool,
 }
 
 pub fn is_manifest(name: &str) -> bool {
@@ -94,6 +96,7 @@ impl Manifests {
     fn inherit(&self, parsed: &FxHashMap<&str, Value>, file_path: &str, config: &mut Config, allowance: &mut usize) {
         let (folder, own) = (path::parent(file_path), &parsed[file_path]);
         let options = &own["compilerOptions"];
+        config.is_broken |= !own.is_object();
         if config.base_url.is_none() {
             config.base_url = options["baseUrl"].as_str().and_then(|base| path::join(folder, base));
         }

@@ -42,7 +42,9 @@ pub fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
     }
     let manifests = probe.manifests(Manifests::read);
     let own_package = path::ancestors(from).find_map(|folder| manifests.packages.get_key_value(folder));
-    let mut is_ours = specifier.starts_with(['~', '#', '$', '/']) || specifier.starts_with("@/");
+    let looks_ours = specifier.starts_with(['~', '#', '$', '/']) || specifier.starts_with("@/");
+    // A config has claimed it, or might have.
+    let mut is_claimed = false;
 
     for config in path::ancestors(from).find_map(|folder| manifests.configs.get(folder)).into_iter().flatten() {
         if let Some((paths, folder)) = &config.paths
@@ -52,8 +54,10 @@ pub fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
             if let Some(file) = targets.iter().find_map(|target| file_or_folder(probe, &path::join(base, target)?)) {
                 return Located::File(file);
             }
-            is_ours |= pattern != "*" && !targets.iter().any(|target| target.contains("node_modules"));
+            is_claimed |= pattern != "*" && !targets.iter().any(|target| target.contains("node_modules"));
         }
+        is_claimed |=
+            config.is_broken && !own_package.is_some_and(|(_, it)| depends_on(it, split_package(specifier).0));
         if let Some(file) =
             config.base_url.as_ref().and_then(|base| file_or_folder(probe, &path::join(base, specifier)?))
         {
@@ -73,21 +77,32 @@ pub fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
         Some(folder) => {
             package_file(probe, folder, &manifests.packages[folder], inner).map_or(Located::Unknown, Located::File)
         }
-        None if is_ours => conventional(probe, own_package.map_or("", |(folder, _)| folder), specifier)
-            .map_or(Located::Unknown, Located::File),
+        None if is_claimed => Located::Unknown,
+        None if looks_ours => conventional(probe, own_package, specifier).map_or(Located::Unknown, Located::File),
         None => Located::External,
     }
 }
 
 /// The aliases that frameworks set up in configs which are generated, or are code.
-fn conventional(probe: &mut Probe, package: &str, specifier: &str) -> Option<FileId> {
+fn conventional(probe: &mut Probe, package: Option<(&String, &Value)>, specifier: &str) -> Option<FileId> {
+    let serves_root =
+        package.is_some_and(|(_, manifest)| ["nuxt", "next", "expo"].iter().any(|name| depends_on(manifest, name)));
+    let package = package.map_or("", |(folder, _)| folder);
+    let has_nuxt_config = |probe: &mut Probe| {
+        path::join(package, "nuxt.config").and_then(|config| file_or_folder(probe, &config)).is_some()
+    };
     let (alias, rest) = specifier.split_once('/').unwrap_or((specifier, ""));
     let folders: &[&str] = match alias {
-        "@" | "~" => &["src", "app", ""],
+        "@" | "~" if serves_root || has_nuxt_config(probe) => &["src", "app", ""],
+        "@" | "~" => &["src"],
         "$lib" => &["src/lib"],
         _ => &[],
     };
     folders.iter().find_map(|folder| file_or_folder(probe, &path::join(&path::join(package, folder)?, rest)?))
+}
+
+fn depends_on(package: &Value, name: &str) -> bool {
+    ["dependencies", "devDependencies", "peerDependencies"].iter().any(|list| !package[list][name].is_null())
 }
 
 fn package_file(probe: &mut Probe, folder: &str, package: &Value, inner: &str) -> Option<FileId> {

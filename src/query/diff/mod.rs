@@ -96,8 +96,8 @@ fn changed_files(survey: &Survey, base: Base, wants_text: bool) -> Result<Vec<Ch
         Base::Patch(text) => patch::changed_files(survey.root, text, is_source)?,
     };
     let is_ours = |file: &str| {
-        // An index folder hides all but its own `.gitignore` from git.
-        let folder = file.strip_suffix("/.gitignore").map(|folder| survey.root.join(folder));
+        let folder =
+            Some(path::parent(file)).filter(|folder| !folder.is_empty()).map(|folder| survey.root.join(folder));
         [map::FILE, lessons::FILE].contains(&path::file_name(file))
             || folder.is_some_and(|folder| folder.join(DATABASE_FILE).exists())
     };
@@ -157,13 +157,15 @@ pub fn find(survey: &Survey, base: Base, options: Options) -> Result<DiffImpact>
 }
 
 fn assess(survey: &Survey, symbol: ChangedSymbol, is_moved: bool, parsed: &mut remaining::Parsed) -> Result<Assessed> {
-    let Some(definition) = &symbol.definition else {
+    // To its users, what is no longer public is gone.
+    let Some(definition) = symbol.definition.as_ref().filter(|_| !symbol.was_public) else {
         let remaining = remaining::find(survey, &symbol, parsed)?;
         // An override that goes leaves its callers working, but doing something else.
         let heir = lookup::symbol(survey, Wanted::named(&symbol.label)).ok().filter(|found| found.note.is_some());
         let was_public = symbol.was_public && !is_moved && symbol.role == Role::Product;
         let (risk, reason) = match (heir, remaining.first()) {
             (Some(heir), _) => (Risk::Medium, format!("its calls now reach {}", heir.definitions[0].label())),
+            _ if symbol.definition.is_some() => (Risk::High, "it is no longer public".to_owned()),
             (_, Some(site)) if site.is_near => (Risk::High, "it is gone, but its name is still used".to_owned()),
             _ if was_public => (Risk::High, "it was public, so outside users may exist".to_owned()),
             (_, Some(_)) => (Risk::Unknown, "calls of its name have no known target".to_owned()),

@@ -39,7 +39,7 @@ pub struct ChangedSymbol {
     /// Nothing if it is deleted.
     pub definition: Option<Definition>,
     pub old_signature: Option<String>,
-    /// Of one that is deleted, like the next.
+    /// It was public, and is now gone or private.
     pub was_public: bool,
     /// Where the file is now, if only its path is gone.
     pub moved_to: Option<String>,
@@ -110,6 +110,9 @@ pub fn changed_in(survey: &Survey, file: &ChangedFile) -> Result<Option<Vec<Chan
         found.push(ChangedSymbol {
             role: definition.role,
             definition: Some(definition),
+            was_public: former.zip(old.as_ref().zip(new.as_ref())).is_some_and(|(former, (old, new))| {
+                is_public(former, &old.symbols) && !is_public(symbol, &new.symbols)
+            }),
             old_signature: former.and_then(|former| former.signature.clone()).filter(|_| change == Change::Signature),
             ..describe(change, symbol, &file.path, survey)
         });
@@ -185,7 +188,9 @@ fn imported_words(extraction: &Extraction) -> FxHashSet<&str> {
 fn parts<'t>(extraction: &'t Extraction, text: &'t str) -> BTreeMap<String, Vec<Part<'t>>> {
     let symbols = &extraction.symbols;
     let lines = Vec::from_iter(text.split_inclusive('\n').map(str::trim_end));
-    let is_comment = Vec::from_iter(without_comments(extraction, text).lines().map(|line| line.trim().is_empty()));
+    let code = without_comments(extraction, text);
+    let is_comment =
+        Vec::from_iter(code.lines().zip(&lines).map(|(code, line)| code.trim().is_empty() && !is_directive(line)));
     let is_local = |symbol: &Symbol| {
         let mut outer = std::iter::successors(symbol.parent, |&at| symbols[at as usize].parent);
         symbol.kind != NodeKind::Route && outer.any(|at| symbols[at as usize].kind.is_callable())
@@ -216,6 +221,12 @@ fn parts<'t>(extraction: &'t Extraction, text: &'t str) -> BTreeMap<String, Vec<
         parts.entry(name).or_default().push(Part { symbol, lines });
     }
     parts
+}
+
+/// A comment that a tool obeys, such as `//go:embed` or `#!/bin/sh`.
+fn is_directive(line: &str) -> bool {
+    let tool = line.trim_start().strip_prefix("//").and_then(|rest| rest.split_once(':'));
+    line.starts_with("#!") || tool.is_some_and(|(tool, _)| !tool.is_empty() && tool.chars().all(char::is_lowercase))
 }
 
 /// A symbol's lines with its decorators, counted from 0.

@@ -74,6 +74,13 @@ impl Reader<'_> {
         self.rows(sql, [any_of(phrases)], |row| Ok((NodeKey(row.get(0)?), row.get(1)?)))
     }
 
+    /// Some of the nodes that have a text's words in a row.
+    pub fn keys_with_words(&self, text: &str, limit: usize) -> Result<Vec<NodeKey>> {
+        let Some(phrase) = Phrase::exact(text) else { return Ok(Vec::new()) };
+        let sql = "SELECT rowid FROM words WHERE words MATCH ? LIMIT ?";
+        self.rows(sql, params![any_of(&[phrase]), super::limit(limit)], |row| row.get(0).map(NodeKey))
+    }
+
     /// How many nodes a search looks through.
     pub fn searchable_count(&self) -> Result<u32> {
         let sql = "SELECT coalesce(sum(node_count), 0) FROM sources";
