@@ -63,10 +63,13 @@ fn is_test_name(name: &str) -> bool {
 }
 
 fn is_test_folder(name: &str) -> bool {
-    const NAMES: &str = "test tests __tests__ spec specs e2e testing testlib testdata testutil testutils test-util \
-        test-utils test_util test_utils fake fakes mock mocks __mocks__ stubs";
+    #[rustfmt::skip]
+    const NAMES: [&str; 21] = [
+        "test", "tests", "__tests__", "spec", "specs", "e2e", "testing", "testlib", "testdata", "testutil", "testutils",
+        "test-util", "test-utils", "test_util", "test_utils", "fake", "fakes", "mock", "mocks", "__mocks__", "stubs",
+    ];
     let lower = name.to_ascii_lowercase();
-    NAMES.split(' ').any(|known| known == lower)
+    NAMES.contains(&lower.as_str())
         || ["Test", "Tests", "Spec"].iter().any(|end| name.ends_with(end))
         || ends_in_word(&lower, &['-', '_'], &["test", "tests", "testing"])
 }

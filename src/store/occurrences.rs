@@ -12,6 +12,7 @@ use rusqlite::{Connection, ffi};
 const COLUMNS: usize = 3;
 
 /// For a symbol's name, about and body: how often the query matches there, and how many words there are.
+/// The lengths are 0 if only the name matches.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Occurrences {
     pub counts: [u32; COLUMNS],
@@ -84,7 +85,8 @@ unsafe fn count(api: &ffi::Fts5ExtensionApi, row: *mut ffi::Fts5Context) -> Resu
             check(instance(row, index, &mut phrase, &mut column, &mut offset))?;
             *counts.get_mut(column as usize).ok_or(ffi::SQLITE_CORRUPT)? += 1;
         }
-        for (column, length) in (0..).zip(&mut lengths) {
+        // Reading the lengths is the slow part, and a match in the name alone needs none.
+        for (column, length) in (0..).zip(&mut lengths).filter(|_| counts[1..] != [0; COLUMNS - 1]) {
             check(column_size(row, column, length))?;
         }
     }

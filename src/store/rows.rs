@@ -42,7 +42,7 @@ pub struct UnitBlob(pub(super) Vec<u8>);
 
 thread_local! {
     // Setting one up costs as much as a small file does.
-    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::new(Compressor::new(1).expect("the level is valid"));
+    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::new(Compressor::new(4).expect("the level is valid"));
     static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
 }
 

@@ -145,7 +145,9 @@ impl Ranker<'_> {
         // Cut at a score, not at a count: which of several equals stays must not depend on their keys.
         let size = if self.options.kinds.is_empty() { SHORTLIST.max(self.options.limit) } else { usize::MAX };
         let floor = scores.get(size).copied().unwrap_or(0.0);
-        let nodes = self.reader.nodes(matches.iter().filter(|(_, found)| found.score >= floor).map(|(key, _)| *key))?;
+        let nodes = self
+            .reader
+            .unsorted_nodes(matches.iter().filter(|(_, found)| found.score >= floor).map(|(key, _)| *key))?;
         for node in nodes {
             let evidence = matches[&node.key].score;
             self.add(node, evidence, false);

@@ -1,12 +1,13 @@
 //! Passes score from the best matches to the code around them. The answer to "how does this work" is a chain of
 //! calls, and most steps of a chain have few of the question's words.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::{Ranked, Ranker, by_rank};
-use crate::model::{EdgeKind, FileId, NodeKey, Result};
+use crate::model::{EdgeKind, FileId, NodeKey, Result, path};
 use crate::query::structure;
 use crate::query::walk::{self, Direction};
 
@@ -52,7 +53,7 @@ impl Ranker<'_> {
             }
         }
         let mut gained = Vec::new();
-        for node in self.reader.nodes(gains.keys().copied())? {
+        for node in self.reader.unsorted_nodes(gains.keys().copied())? {
             let gain = gains[&node.key];
             gained.push(Ranked {
                 score: gain * self.prior(&node),
@@ -70,14 +71,15 @@ impl Ranker<'_> {
         if let Some(known) = self.calls.neighbours.get(&(key, is_down)) {
             return Ok(known.clone());
         }
-        let mut found = Vec::new();
-        for far in if is_down { self.reader.callee_keys(key)? } else { self.reader.caller_keys(key)? } {
-            if !self.calls.is_product.contains_key(&far.file()) {
-                let file = walk::end(self.reader, NodeKey::new(far.file(), 0))?;
-                self.calls.is_product.insert(far.file(), self.standing.is_product(&file));
+        let Ranker { reader, standing, calls, .. } = self;
+        let is_product = &mut |file| match calls.is_product.entry(file) {
+            Entry::Occupied(known) => Ok(*known.get()),
+            Entry::Vacant(slot) => {
+                let file_path = reader.path_of(file)?.unwrap_or_default();
+                Ok(*slot.insert(!path::is_test(&file_path) && !standing.is_secondary(&file_path)))
             }
-            found.extend(self.calls.is_product[&far.file()].then_some(far));
-        }
+        };
+        let found = if is_down { reader.callee_keys(key, is_product)? } else { reader.caller_keys(key, is_product)? };
         Ok(self.calls.neighbours.entry((key, is_down)).or_insert(found.into()).clone())
     }
 

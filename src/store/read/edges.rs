@@ -1,10 +1,12 @@
 //! Edges into and out of a node, and what they add up to between files.
 
-use rusqlite::{Row, params};
+use std::sync::LazyLock;
+
+use rusqlite::{OptionalExtension, Row, params};
 use serde::Serialize;
 
 use super::{mask, optional_variant, variant};
-use crate::model::{Edge, EdgeKind, NodeKey, NodeKind, Position, Result, Rule};
+use crate::model::{Edge, EdgeKind, FileId, NodeKey, NodeKind, Position, Result, Rule};
 use crate::store::Reader;
 
 /// The edges, `contains` aside, that lead from one file to another.
@@ -37,6 +39,25 @@ fn kind_mask(kinds: &[EdgeKind]) -> i64 {
     mask(kinds.iter().map(|&kind| kind as u8))
 }
 
+type WantsFile<'w> = &'w mut dyn FnMut(FileId) -> Result<bool>;
+
+/// Whether the link `l` is a call, or leads from a route to its handler.
+fn is_call() -> String {
+    let (calls, references, route) = (EdgeKind::Calls as u8, EdgeKind::References as u8, NodeKind::Route as u8);
+    // Routes are added by linking, which saves looking at the source of any other reference.
+    let linked = NodeKey::FIRST_LINKED_SLOT;
+    format!(
+        "(kind = {calls} OR kind = {references} AND source & {linked} AND (SELECT kind FROM symbols WHERE key = l.source) = {route})"
+    )
+}
+
+fn others(mut keys: Vec<NodeKey>, own: NodeKey) -> Vec<NodeKey> {
+    keys.sort_unstable();
+    keys.dedup();
+    keys.retain(|&key| key != own);
+    keys
+}
+
 impl Reader<'_> {
     /// One edge for each site, in the order of the sites. No kinds means all.
     pub fn edges_from(&self, source: NodeKey, kinds: &[EdgeKind]) -> Result<Vec<Edge>> {
@@ -56,23 +77,30 @@ impl Reader<'_> {
         self.rows(&sql, params![target.0, kind_mask(kinds)], read_edge)
     }
 
-    /// The other nodes that a node calls, or a route's handlers: each once, in no order.
-    pub fn callee_keys(&self, source: NodeKey) -> Result<Vec<NodeKey>> {
-        self.joined_by_calls(source, "source", "target")
+    /// The other nodes that a node calls, or a route's handlers: each once, in the files that are wanted.
+    pub fn callee_keys(&self, source: NodeKey, is_wanted: WantsFile) -> Result<Vec<NodeKey>> {
+        static SQL: LazyLock<String> =
+            LazyLock::new(|| format!("SELECT target FROM links l WHERE source = ? AND {}", is_call()));
+        let mut found = Vec::new();
+        for target in self.rows(&SQL, [source.0], |row| row.get(0).map(NodeKey))? {
+            found.extend(is_wanted(target.file())?.then_some(target));
+        }
+        Ok(others(found, source))
     }
 
-    /// The other nodes that call a node, and the routes that it handles: each once, in no order.
-    pub fn caller_keys(&self, target: NodeKey) -> Result<Vec<NodeKey>> {
-        self.joined_by_calls(target, "target", "source")
-    }
-
-    fn joined_by_calls(&self, key: NodeKey, near: &str, far: &str) -> Result<Vec<NodeKey>> {
-        let sql = format!(
-            "SELECT DISTINCT l.{far} FROM links l WHERE l.{near} = ?1 AND l.{far} <> ?1
-             AND (l.kind = ?2 OR l.kind = ?3 AND (SELECT kind FROM symbols WHERE key = l.source) = ?4)"
-        );
-        let params = params![key.0, EdgeKind::Calls as u8, EdgeKind::References as u8, NodeKind::Route as u8];
-        self.rows(&sql, params, |row| row.get(0).map(NodeKey))
+    /// The other nodes that call a node, and the routes that it handles: each once, in the files that are wanted.
+    pub fn caller_keys(&self, target: NodeKey, is_wanted: WantsFile) -> Result<Vec<NodeKey>> {
+        static SQL: LazyLock<String> =
+            LazyLock::new(|| format!("SELECT source FROM links l WHERE key = ? AND {}", is_call()));
+        let mut select = self.connection.prepare_cached(&SQL)?;
+        let mut found = Vec::new();
+        // The index alone tells in which file a call is, so the thousands in tests are never read.
+        for key in self.rows("SELECT key FROM links WHERE target = ?", [target.0], |row| row.get(0).map(NodeKey))? {
+            if is_wanted(key.file())? {
+                found.extend(select.query_row([key.0], |row| row.get(0).map(NodeKey)).optional()?);
+            }
+        }
+        Ok(others(found, target))
     }
 
     /// The other files that any edge but `contains` leads to from this one.

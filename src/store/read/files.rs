@@ -3,7 +3,7 @@
 use rusqlite::Row;
 
 use super::json_list;
-use crate::model::{FileRecord, Problem, Result};
+use crate::model::{FileId, FileRecord, Problem, Result};
 use crate::store::Reader;
 
 const SELECT: &str =
@@ -30,6 +30,10 @@ impl Reader<'_> {
 
     pub fn files(&self) -> Result<Vec<FileRecord>> {
         self.rows(&format!("{SELECT} ORDER BY path"), [], read_file)
+    }
+
+    pub fn path_of(&self, file: FileId) -> Result<Option<String>> {
+        self.row("SELECT path FROM sources WHERE id = ?", [file.0], |row| row.get(0))
     }
 
     /// The paths of the files that a tool wrote.

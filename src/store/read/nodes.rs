@@ -10,6 +10,7 @@ use crate::store::Reader;
 const SELECT: &str = "SELECT s.key, s.id, s.kind, s.name, s.qualifier, f.path, f.language, s.start_line, s.end_line,
     s.start_column, s.end_column, s.flags, s.visibility, s.signature, s.docstring, s.return_type, s.decorators,
     s.type_parameters, f.indexed_at";
+const FROM: &str = "FROM symbols s CROSS JOIN sources f ON f.id = s.key >> 20";
 
 /// A file comes before its symbols, and a container before what it holds.
 const ORDER: &str =
@@ -53,8 +54,7 @@ fn kind_mask(kinds: &[NodeKind]) -> i64 {
 impl Reader<'_> {
     /// The nodes that meet a condition on the symbol `s` and its file `f`.
     pub(super) fn nodes_where(&self, condition: &str, params: impl Params) -> Result<Vec<Node>> {
-        let from = "FROM symbols s CROSS JOIN sources f ON f.id = s.key >> 20";
-        self.rows(&format!("{SELECT} {from} WHERE {condition} {ORDER}"), params, read_node)
+        self.rows(&format!("{SELECT} {FROM} WHERE {condition} {ORDER}"), params, read_node)
     }
 
     pub fn node(&self, key: NodeKey) -> Result<Option<Node>> {
@@ -68,6 +68,12 @@ impl Reader<'_> {
     /// Each node once. Unknown keys are left out.
     pub fn nodes(&self, keys: impl IntoIterator<Item = NodeKey>) -> Result<Vec<Node>> {
         self.nodes_where("s.key IN (SELECT value FROM json_each(?))", [list(keys.into_iter().map(|key| key.0))])
+    }
+
+    /// The same, which is quicker for many.
+    pub fn unsorted_nodes(&self, keys: impl IntoIterator<Item = NodeKey>) -> Result<Vec<Node>> {
+        let sql = format!("{SELECT} {FROM} WHERE s.key IN (SELECT value FROM json_each(?))");
+        self.rows(&sql, [list(keys.into_iter().map(|key| key.0))], read_node)
     }
 
     pub fn nodes_by_ids(&self, ids: &[String]) -> Result<Vec<Node>> {
