@@ -73,7 +73,11 @@ impl Symbol {
     pub fn id(&self) -> String {
         match self.kind {
             NodeKind::File => format!("file:{}{}", self.qualifier, self.name),
-            kind => format!("{kind}:{:016x}", self.identity),
+            // In base 32, since the index holds every id twice.
+            kind => {
+                let digit = |place: u32| char::from_digit((self.identity >> (5 * place)) as u32 & 31, 32);
+                format!("{kind}:{}", String::from_iter((0..13).rev().filter_map(digit)))
+            }
         }
     }
 }

@@ -9,11 +9,9 @@ pub fn for_index(text: &str, out: &mut String) {
 
 /// Gathers the words of one symbol's body, which may come in several stretches.
 ///
-/// A table of numbers, or a variable of one letter, would fill the index with words that nobody ranks by. So a lone
-/// letter counts once, and only the first numbers count. Letters and digits inside a longer name all stay.
+/// A table of numbers would fill the index with words that nobody ranks by, so only the first numbers count.
 #[derive(Default)]
 pub struct Body {
-    letters: u32,
     numbers: u32,
 }
 
@@ -22,21 +20,9 @@ impl Body {
 
     pub fn add(&mut self, text: &str, out: &mut String) {
         for token in tokens(text) {
-            let is_new = match *token.as_bytes() {
-                [b'0'..=b'9', ..] => {
-                    self.numbers += 1;
-                    self.numbers <= Body::NUMBER_LIMIT
-                }
-                // This one is a word of the messages that people quote.
-                [b'a' | b'A'] => true,
-                [letter] if letter.is_ascii_alphabetic() => {
-                    let (known, bit) = (self.letters, 1 << (letter.to_ascii_lowercase() - b'a'));
-                    self.letters |= bit;
-                    known & bit == 0
-                }
-                _ => true,
-            };
-            if is_new {
+            let is_number = token.starts_with(|first: char| first.is_ascii_digit());
+            self.numbers += u32::from(is_number);
+            if !is_number || self.numbers <= Body::NUMBER_LIMIT {
                 push_words(token, out);
             }
         }
@@ -153,8 +139,8 @@ mod tests {
     #[test]
     fn a_body_keeps_its_names_whole_but_not_its_tables() {
         let (mut body, mut indexed) = (Body::default(), String::new());
-        body.add(&format!("x = x + get_x(x) {} a a", "7, ".repeat(100)), &mut indexed);
-        assert_eq!(indexed, format!("x get x {}a a ", "7 ".repeat(24)));
+        body.add(&format!("get_x(x) {} utf8", "7, ".repeat(100)), &mut indexed);
+        assert_eq!(indexed, format!("get x x {}utf 8 ", "7 ".repeat(24)));
     }
 
     #[test]
