@@ -47,11 +47,9 @@ pub fn unexplained(survey: &Survey, definition: &Definition, most_files: usize) 
         for line in 1..=source.line_count() {
             let text = source.line(line).unwrap_or_default().trim_start();
             let mut afters = what_follows(text, name).peekable();
-            if afters.peek().is_some()
-                && !(file == definition.key.file() && definition.lines().contains(&line))
-                && !known.contains(&(file, line))
-                && !["//", "# ", "/*", "* "].iter().any(|comment| text.starts_with(comment))
-            {
+            let is_own = file == definition.key.file() && definition.lines().contains(&line);
+            let is_comment = || ["//", "# ", "/*", "* "].iter().any(|comment| text.starts_with(comment));
+            if afters.peek().is_some() && !is_own && !known.contains(&(file, line)) && !is_comment() {
                 let is_judged_call =
                     family(&holder) == family(definition) && afters.all(|after| after.starts_with('('));
                 mentions.push(Mention { file_path: holder.file_path.clone(), line, is_judged_call });
