@@ -24,6 +24,8 @@ const pathWith = (...folders) => [...folders, path.dirname(process.execPath), PL
 const TOOLCHAIN = {
   CARGO_HOME: process.env.CARGO_HOME ?? path.join(os.userInfo().homedir, '.cargo'),
   RUSTUP_HOME: process.env.RUSTUP_HOME ?? path.join(os.userInfo().homedir, '.rustup'),
+  // With another profile, Cargo would build everything again.
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => name.startsWith('CARGO_PROFILE_'))),
 };
 
 /** A folder of shell scripts. */
