@@ -26,11 +26,18 @@ async function watched(t, files, options) {
 
 /** The inodes that this process has inotify watches on. */
 function watchedInodes() {
-  const infos = fs
+  const infoOf = (fd) => {
+    try {
+      return fs.readFileSync(`/proc/self/fdinfo/${fd}`, 'utf8');
+    } catch (error) {
+      // Another thread may close a descriptor at any moment.
+      if (error.code === 'ENOENT') return '';
+      throw error;
+    }
+  };
+  const lines = fs
     .readdirSync('/proc/self/fdinfo')
-    .map((fd) => `/proc/self/fdinfo/${fd}`)
-    .filter(fs.existsSync);
-  const lines = infos.flatMap((info) => [...fs.readFileSync(info, 'utf8').matchAll(/^inotify .* ino:(\w+)/gm)]);
+    .flatMap((fd) => [...infoOf(fd).matchAll(/^inotify .* ino:(\w+)/gm)]);
   return lines.map(([, inode]) => parseInt(inode, 16));
 }
 
