@@ -1,5 +1,5 @@
-//! Parsing alone, which no index can beat: finds a tree's files, reads them and parses them on every core, and keeps
-//! nothing. `bench/speed.js` builds and times it.
+//! Parsing alone, which no index can beat: finds a tree's files, reads them and parses them on
+//! every core, and keeps nothing. `bench/speed.js` builds and times it.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -16,7 +16,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let work = || {
         while let Some((path, language)) = files.get(next.fetch_add(1, Ordering::Relaxed)) {
             // An index skips the same files: those that are too large, binary or unreadable.
-            let Ok(Some(text)) = scan::read_inside(&root, path) else { continue };
+            let Ok(Some(text)) = scan::read_inside(&root, path) else {
+                continue;
+            };
             if !scan::is_binary(&text)
                 && extract::parse_only(languages::refine(language, path, &text).syntax, path, &text)
             {

@@ -28,13 +28,21 @@ In a project without an index, offer to run `{command} init -i`.
 }
 
 pub fn add(path: &Path, front_matter: &str, command: &str) -> Result<Outcome, Refusal> {
-    edit::text(path, |old| Markers::named(BLOCK).put(if old.is_empty() { front_matter } else { old }, &text(command)))
+    edit::text(path, |old| {
+        Markers::named(BLOCK).put(
+            if old.is_empty() { front_matter } else { old },
+            &text(command),
+        )
+    })
 }
 
 pub fn remove(path: &Path, has_front_matter: bool) -> Result<Outcome, Refusal> {
     edit::text(path, |old| {
         let rest = Markers::named(BLOCK).remove(old)?;
-        let body = rest.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---\n")).map(|(_, body)| body);
+        let body = rest
+            .strip_prefix("---\n")
+            .and_then(|rest| rest.split_once("\n---\n"))
+            .map(|(_, body)| body);
         let is_bare = has_front_matter && body.is_some_and(|body| body.trim().is_empty());
         Ok(if is_bare { String::new() } else { rest })
     })

@@ -1,4 +1,5 @@
-//! The command that agents are given, which must still start this product after the installer has gone.
+//! The command that agents are given, which must still start this product after the installer has
+//! gone.
 
 use std::fs;
 use std::io::{self, Read};
@@ -11,8 +12,10 @@ use super::edit::file::replace;
 use super::machine::{Machine, System, is_cached};
 use crate::model::{Error, Result};
 
-/// The first line of `--help`. It tells this product from others named `codegraph`, so it is the same in every release.
-pub const TAGLINE: &str = "A local knowledge graph of a codebase, for coding agents and JavaScript tools";
+/// The first line of `--help`. It tells this product from others named `codegraph`, so it is the
+/// same in every release.
+pub const TAGLINE: &str =
+    "A local knowledge graph of a codebase, for coding agents and JavaScript tools";
 pub(super) const NAME: &str = "codegraph";
 const FOLDER: &str = "{data}/codegraph";
 /// How long another program gets to print its help.
@@ -24,7 +27,11 @@ pub enum Program {
     /// The standalone binary.
     Binary,
     /// The npm package in `root`, whose addon may be in another package.
-    Package { node: PathBuf, root: PathBuf, addon: PathBuf },
+    Package {
+        node: PathBuf,
+        root: PathBuf,
+        addon: PathBuf,
+    },
 }
 
 /// How to start the product.
@@ -39,15 +46,17 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    /// The name on `PATH` if that is this product, else a copy of what is running, made or updated now.
+    /// The name on `PATH` if that is this product, else a copy of what is running, made or updated
+    /// now.
     pub fn provide(machine: &Machine, program: &Program) -> Result<Launcher> {
         if let Some(launcher) = Launcher::on_path(machine, program) {
             return Ok(launcher);
         }
         let folder = machine.path(FOLDER);
         copy(machine, program).map_err(|cause| {
-            Error::io("copy CodeGraph to", &folder, cause)
-                .with_action("Close the agents that run it and try again, or put `codegraph` on your PATH.")
+            Error::io("copy CodeGraph to", &folder, cause).with_action(
+                "Close the agents that run it and try again, or put `codegraph` on your PATH.",
+            )
         })?;
         Ok(Launcher::of_copy(machine, program))
     }
@@ -55,19 +64,29 @@ impl Launcher {
     /// What works already, if anything does. Writes nothing.
     pub fn existing(machine: &Machine, program: &Program) -> Option<Launcher> {
         let copy = Launcher::of_copy(machine, program);
-        Launcher::on_path(machine, program)
-            .or_else(|| copy.words.iter().all(|word| Path::new(word).exists()).then_some(copy))
+        Launcher::on_path(machine, program).or_else(|| {
+            copy.words
+                .iter()
+                .all(|word| Path::new(word).exists())
+                .then_some(copy)
+        })
     }
 
-    /// The name on `PATH` if that is this product, else what is running, where it is. Writes nothing.
+    /// The name on `PATH` if that is this product, else what is running, where it is. Writes
+    /// nothing.
     pub fn current(machine: &Machine, program: &Program) -> Launcher {
         Launcher::on_path(machine, program).unwrap_or_else(|| {
             let paths = match program {
                 Program::Binary => vec![std::env::current_exe().unwrap_or_else(|_| NAME.into())],
-                Program::Package { node, root, .. } => vec![node.clone(), root.join("js").join("cli.js")],
+                Program::Package { node, root, .. } => {
+                    vec![node.clone(), root.join("js").join("cli.js")]
+                }
             };
             Launcher {
-                words: paths.iter().map(|path| path.to_string_lossy().into_owned()).collect(),
+                words: paths
+                    .iter()
+                    .map(|path| path.to_string_lossy().into_owned())
+                    .collect(),
                 ..Launcher::by_name()
             }
         })
@@ -75,18 +94,27 @@ impl Launcher {
 
     /// The bare name, whatever it starts.
     pub fn by_name() -> Launcher {
-        Launcher { words: vec![NAME.to_owned()], found: None, copy: None }
+        Launcher {
+            words: vec![NAME.to_owned()],
+            found: None,
+            copy: None,
+        }
     }
 
     pub(super) fn on_path(machine: &Machine, program: &Program) -> Option<Launcher> {
         let found = machine.find_program(NAME)?;
-        let real = dunce::canonicalize(&found).ok().filter(|real| !is_cached(real))?;
+        let real = dunce::canonicalize(&found)
+            .ok()
+            .filter(|real| !is_cached(real))?;
         let running = match program {
             Program::Binary => std::env::current_exe().and_then(dunce::canonicalize),
             Program::Package { root, .. } => dunce::canonicalize(root.join("js").join("cli.js")),
         };
         let is_ours = running.is_ok_and(|running| running == real) || prints_our_help(&found);
-        is_ours.then(|| Launcher { found: Some(found), ..Launcher::by_name() })
+        is_ours.then(|| Launcher {
+            found: Some(found),
+            ..Launcher::by_name()
+        })
     }
 
     fn of_copy(machine: &Machine, program: &Program) -> Launcher {
@@ -97,8 +125,15 @@ impl Launcher {
             }
             _ => vec![executable(machine)],
         };
-        let words = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
-        Launcher { words, found: None, copy: Some(machine.path(FOLDER)) }
+        let words = words
+            .iter()
+            .map(|word| word.to_string_lossy().into_owned())
+            .collect();
+        Launcher {
+            words,
+            found: None,
+            copy: Some(machine.path(FOLDER)),
+        }
     }
 
     /// The command as a line for a shell. Claude Code runs hooks in bash on Windows too.
@@ -106,7 +141,12 @@ impl Launcher {
         if machine.system != System::Windows {
             return shell_words::join(&self.words);
         }
-        if self.found.as_ref().and_then(|found| found.extension()).is_some_and(|end| end.eq_ignore_ascii_case("cmd")) {
+        if self
+            .found
+            .as_ref()
+            .and_then(|found| found.extension())
+            .is_some_and(|end| end.eq_ignore_ascii_case("cmd"))
+        {
             return format!("{NAME}.cmd");
         }
         shell_words::join(self.words.iter().map(|word| word.replace('\\', "/")))
@@ -120,8 +160,14 @@ impl Launcher {
 
 fn prints_our_help(program: &Path) -> bool {
     let mut command = Command::new(program);
-    command.arg("--help").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-    let Ok(mut child) = command.spawn() else { return false };
+    command
+        .arg("--help")
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
+    let Ok(mut child) = command.spawn() else {
+        return false;
+    };
     let output = child.stdout.take().expect("it is piped");
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || sender.send(io::read_to_string(output.take(1 << 16))));
@@ -137,7 +183,14 @@ fn in_copy(machine: &Machine, path: &str) -> PathBuf {
 
 /// `install.sh` and `install.ps1` put the binary here too, so there is one copy to upgrade.
 fn executable(machine: &Machine) -> PathBuf {
-    in_copy(machine, if machine.system == System::Windows { "bin/codegraph.exe" } else { "bin/codegraph" })
+    in_copy(
+        machine,
+        if machine.system == System::Windows {
+            "bin/codegraph.exe"
+        } else {
+            "bin/codegraph"
+        },
+    )
 }
 
 fn copy(machine: &Machine, program: &Program) -> io::Result<()> {
@@ -180,7 +233,11 @@ fn put(executable: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 fn update(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
-    if fs::read(path).is_ok_and(|old| old == bytes) { Ok(()) } else { replace(path, bytes, mode) }
+    if fs::read(path).is_ok_and(|old| old == bytes) {
+        Ok(())
+    } else {
+        replace(path, bytes, mode)
+    }
 }
 
 #[cfg(all(test, unix))]
@@ -191,20 +248,39 @@ mod tests {
     fn windows_starts_the_copy_through_node_and_quotes_it_for_hooks() {
         let machine = Machine::of(System::Windows, &[("LOCALAPPDATA", "/Ann Lee/Local")]);
         let node = r"C:\Program Files\nodejs\node.exe";
-        let package = Program::Package { node: node.into(), root: "/cache".into(), addon: "/cache/a.node".into() };
+        let package = Program::Package {
+            node: node.into(),
+            root: "/cache".into(),
+            addon: "/cache/a.node".into(),
+        };
         let launcher = Launcher::of_copy(&machine, &package);
-        assert_eq!(launcher.words, [node, "/Ann Lee/Local/codegraph/package/js/cli.js"]);
+        assert_eq!(
+            launcher.words,
+            [node, "/Ann Lee/Local/codegraph/package/js/cli.js"]
+        );
         assert_eq!(
             launcher.shell_line(&machine),
             "'C:/Program Files/nodejs/node.exe' '/Ann Lee/Local/codegraph/package/js/cli.js'"
         );
-        assert_eq!(Launcher::of_copy(&machine, &Program::Binary).words, ["/Ann Lee/Local/codegraph/bin/codegraph.exe"]);
+        assert_eq!(
+            Launcher::of_copy(&machine, &Program::Binary).words,
+            ["/Ann Lee/Local/codegraph/bin/codegraph.exe"]
+        );
     }
 
     #[test]
     fn a_windows_hook_names_the_shim_only_if_there_is_one() {
         let machine = Machine::of(System::Windows, &[]);
-        let line = |found: &str| Launcher { found: Some(found.into()), ..Launcher::by_name() }.shell_line(&machine);
-        assert_eq!([line("/npm/codegraph.CMD"), line("/bin/codegraph.exe")], ["codegraph.cmd", "codegraph"]);
+        let line = |found: &str| {
+            Launcher {
+                found: Some(found.into()),
+                ..Launcher::by_name()
+            }
+            .shell_line(&machine)
+        };
+        assert_eq!(
+            [line("/npm/codegraph.CMD"), line("/bin/codegraph.exe")],
+            ["codegraph.cmd", "codegraph"]
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! Changes to a project's lessons. Each is made under a lock and in one step, and other lines keep their bytes.
+//! Changes to a project's lessons. Each is made under a lock and in one step, and other lines keep
+//! their bytes.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
@@ -15,7 +16,8 @@ use crate::query::lessons::{self, FILE, FILES, Lesson};
 use crate::query::lookup::abbreviate;
 use crate::query::survey::Survey;
 
-const HEADING: &str = "# Lessons\n\nWhat was learned about this project, one lesson a line. Edit it freely.\n\n";
+const HEADING: &str =
+    "# Lessons\n\nWhat was learned about this project, one lesson a line. Edit it freely.\n\n";
 const LOCK_FILE: &str = ".codegraph-lessons.lock";
 const PATIENCE: Duration = Duration::from_secs(20);
 
@@ -36,24 +38,48 @@ pub fn add(
 ) -> Result<Added> {
     let mut lesson = Lesson::new(text, category, Vec::new())?;
     for given in about {
-        let anchor = lessons::anchor(root, survey, given)
-            .map_err(|error| Error { message: format!("The lesson was not added. {}", error.message), ..error })?;
+        let anchor = lessons::anchor(root, survey, given).map_err(|error| Error {
+            message: format!("The lesson was not added. {}", error.message),
+            ..error
+        })?;
         if !lesson.about.contains(&anchor) {
             lesson.about.push(anchor);
         }
     }
     let _lock = Lock::acquire(root)?;
-    if let Some(known) = lessons::load(root)?.into_iter().find(|known| known.id == lesson.id) {
-        return Ok(Added { lesson: known, duplicate: true });
+    if let Some(known) = lessons::load(root)?
+        .into_iter()
+        .find(|known| known.id == lesson.id)
+    {
+        return Ok(Added {
+            lesson: known,
+            duplicate: true,
+        });
     }
-    let mut bytes = lessons::read(root, FILE)?.filter(|bytes| !bytes.is_empty()).unwrap_or_else(|| HEADING.into());
+    let mut bytes = lessons::read(root, FILE)?
+        .filter(|bytes| !bytes.is_empty())
+        .unwrap_or_else(|| HEADING.into());
     let encoding = encoding_of(&bytes);
     let (saved, _) = encoding.decode_with_bom_removal(&bytes);
-    let line_end = if saved.matches("\r\n").count() * 2 > saved.matches('\n').count() { "\r\n" } else { "\n" };
-    let lead = if saved.is_empty() || saved.ends_with(['\n', '\r']) { "" } else { line_end };
-    bytes.extend(encode(encoding, &format!("{lead}{}{line_end}", lesson.line())));
+    let line_end = if saved.matches("\r\n").count() * 2 > saved.matches('\n').count() {
+        "\r\n"
+    } else {
+        "\n"
+    };
+    let lead = if saved.is_empty() || saved.ends_with(['\n', '\r']) {
+        ""
+    } else {
+        line_end
+    };
+    bytes.extend(encode(
+        encoding,
+        &format!("{lead}{}{line_end}", lesson.line()),
+    ));
     save(root, FILE, &bytes)?;
-    Ok(Added { lesson, duplicate: false })
+    Ok(Added {
+        lesson,
+        duplicate: false,
+    })
 }
 
 /// Takes out every line that has the lesson.
@@ -63,9 +89,14 @@ pub fn remove(root: &Path, id: &str) -> Result<Lesson> {
     for file in FILES {
         let bytes = lessons::read(root, file)?.unwrap_or_default();
         let encoding = encoding_of(&bytes);
-        let (mark, body) = bytes.split_at(Encoding::for_bom(&bytes).map_or(0, |(_, length)| length));
+        let (mark, body) =
+            bytes.split_at(Encoding::for_bom(&bytes).map_or(0, |(_, length)| length));
         let mut lines = lines(encoding, body);
-        let decoded = Vec::from_iter(lines.iter().map(|line| encoding.decode_without_bom_handling(line).0));
+        let decoded = Vec::from_iter(
+            lines
+                .iter()
+                .map(|line| encoding.decode_without_bom_handling(line).0),
+        );
         for (range, lesson) in lessons::items(&decoded, file) {
             if lesson.id.eq_ignore_ascii_case(id.trim()) {
                 lines[range].fill(&[]);
@@ -113,11 +144,16 @@ fn lines<'b>(encoding: &'static Encoding, bytes: &'b [u8]) -> Vec<&'b [u8]> {
 fn save(root: &Path, file: &str, bytes: &[u8]) -> Result<()> {
     let path = root.join(file);
     let is_read_only = fs::metadata(&path).is_ok_and(|metadata| metadata.permissions().readonly());
-    let written = if is_read_only { Err(io::Error::other("it is read-only")) } else { replace(&path, bytes, 0o666) };
+    let written = if is_read_only {
+        Err(io::Error::other("it is read-only"))
+    } else {
+        replace(&path, bytes, 0o666)
+    };
     written.map_err(|cause| Error::io("write", &path, cause))
 }
 
-/// The operating system holds it, so it dies with its process. Its file lies among the user's, and goes afterwards.
+/// The operating system holds it, so it dies with its process. Its file lies among the user's, and
+/// goes afterwards.
 struct Lock {
     path: PathBuf,
     held: Handle,
@@ -133,26 +169,36 @@ impl Lock {
                 Err(cause) => return Err(Error::io("lock", &path, cause)),
             }
         }
-        Err(Error::new(ErrorType::IndexBusy, format!("another process holds the lock on {FILE}"))
-            .with_action("Try again."))
+        Err(Error::new(
+            ErrorType::IndexBusy,
+            format!("another process holds the lock on {FILE}"),
+        )
+        .with_action("Try again."))
     }
 
     fn attempt(path: &Path) -> io::Result<Option<Handle>> {
         if path.is_symlink() {
             return Err(io::Error::other("it is a symbolic link"));
         }
-        let file = match File::options().write(true).create(true).truncate(false).open(path) {
+        let file = match File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)
+        {
             // Windows refuses a file while its removal is pending.
-            Err(cause) if cfg!(windows) && cause.kind() == ErrorKind::PermissionDenied => return Ok(None),
+            Err(cause) if cfg!(windows) && cause.kind() == ErrorKind::PermissionDenied => {
+                return Ok(None);
+            }
             opened => opened?,
         };
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(cause)) => Err(cause),
-            // The last holder may have removed this file since it was opened, and another may hold its successor.
-            Ok(()) => {
-                Ok(Some(Handle::from_file(file)?).filter(|held| Handle::from_path(path).is_ok_and(|now| now == *held)))
-            }
+            // The last holder may have removed this file since it was opened, and another may hold
+            // its successor.
+            Ok(()) => Ok(Some(Handle::from_file(file)?)
+                .filter(|held| Handle::from_path(path).is_ok_and(|now| now == *held))),
         }
     }
 }

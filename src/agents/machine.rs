@@ -1,4 +1,5 @@
-//! Where things are on this user's machine. The system is a value, so that each one's paths can be tested on any.
+//! Where things are on this user's machine. The system is a value, so that each one's paths can be
+//! tested on any.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -32,24 +33,44 @@ pub struct Machine {
 impl Machine {
     /// `project` is the absolute folder that local files belong to.
     pub fn current(project: &Path) -> Result<Machine> {
-        let home = std::env::home_dir().filter(|home| home.is_absolute()).ok_or_else(|| {
-            Error::new(ErrorType::InvalidPath, "cannot find your home folder").with_action("Set HOME to its full path.")
-        })?;
+        let home = std::env::home_dir()
+            .filter(|home| home.is_absolute())
+            .ok_or_else(|| {
+                Error::new(ErrorType::InvalidPath, "cannot find your home folder")
+                    .with_action("Set HOME to its full path.")
+            })?;
         let system = match std::env::consts::OS {
             "macos" => System::MacOs,
             "windows" => System::Windows,
             _ => System::Linux,
         };
         // Windows ignores the case of a variable's name, and spells one of ours `Path`.
-        let name = |name: OsString| if system == System::Windows { name.to_ascii_uppercase() } else { name };
-        let variables = std::env::vars_os().map(|(key, value)| (name(key), value)).collect();
-        Ok(Machine { system, home, project: project.to_owned(), variables })
+        let name = |name: OsString| {
+            if system == System::Windows {
+                name.to_ascii_uppercase()
+            } else {
+                name
+            }
+        };
+        let variables = std::env::vars_os()
+            .map(|(key, value)| (name(key), value))
+            .collect();
+        Ok(Machine {
+            system,
+            home,
+            project: project.to_owned(),
+            variables,
+        })
     }
 
-    /// Expands a path of the tables. Its first part is `~`, `.` for the project, or one of the folders named below.
+    /// Expands a path of the tables. Its first part is `~`, `.` for the project, or one of the
+    /// folders named below.
     pub(super) fn path(&self, template: &str) -> PathBuf {
         let mut parts = template.split('/');
-        let or = |variable, default| self.folder_in(variable).unwrap_or_else(|| self.path(default));
+        let or = |variable, default| {
+            self.folder_in(variable)
+                .unwrap_or_else(|| self.path(default))
+        };
         let mut path = match (parts.next().unwrap_or_default(), self.system) {
             ("~", _) => self.home.clone(),
             (".", _) => self.project.clone(),
@@ -73,29 +94,50 @@ impl Machine {
 
     fn folder_in(&self, variable: &str) -> Option<PathBuf> {
         let value = Path::new(self.variable(variable)?);
-        Some(value.strip_prefix("~").map_or_else(|_| self.project.join(value), |rest| self.home.join(rest)))
+        Some(
+            value
+                .strip_prefix("~")
+                .map_or_else(|_| self.project.join(value), |rest| self.home.join(rest)),
+        )
     }
 
     fn variable(&self, name: &str) -> Option<&OsString> {
-        self.variables.get(&OsString::from(name)).filter(|value| !value.is_empty())
+        self.variables
+            .get(&OsString::from(name))
+            .filter(|value| !value.is_empty())
     }
 
-    /// Finds a program on the user's own `PATH`: without the folders that `npx` and `npm run` add for one run.
+    /// Finds a program on the user's own `PATH`: without the folders that `npx` and `npm run` add
+    /// for one run.
     pub(super) fn find_program(&self, name: &str) -> Option<PathBuf> {
-        let folders = std::env::split_paths(self.variable("PATH")?)
-            .filter(|folder| folder.is_absolute() && !folder.ends_with("node_modules/.bin") && !is_cached(folder));
-        which::which_in(name, Some(std::env::join_paths(folders).ok()?), &self.project).ok()
+        let folders = std::env::split_paths(self.variable("PATH")?).filter(|folder| {
+            folder.is_absolute() && !folder.ends_with("node_modules/.bin") && !is_cached(folder)
+        });
+        which::which_in(
+            name,
+            Some(std::env::join_paths(folders).ok()?),
+            &self.project,
+        )
+        .ok()
     }
 
     /// The locations that are distinct: in the home folder, a project's files are the global ones.
     pub fn locations(&self) -> &'static [Location] {
-        let is_home = dunce::canonicalize(&self.home).ok() == dunce::canonicalize(&self.project).ok();
-        if is_home { &[Location::Global] } else { &[Location::Global, Location::Local] }
+        let is_home =
+            dunce::canonicalize(&self.home).ok() == dunce::canonicalize(&self.project).ok();
+        if is_home {
+            &[Location::Global]
+        } else {
+            &[Location::Global, Location::Local]
+        }
     }
 
     /// A path as a person would type it.
     pub fn display(&self, path: &Path) -> String {
-        match (path.strip_prefix(&self.project), path.strip_prefix(&self.home)) {
+        match (
+            path.strip_prefix(&self.project),
+            path.strip_prefix(&self.home),
+        ) {
             (Ok(rest), _) if !self.home.starts_with(&self.project) => rest.display().to_string(),
             (_, Ok(rest)) => Path::new("~").join(rest).display().to_string(),
             _ => path.display().to_string(),
@@ -111,7 +153,15 @@ pub(super) fn is_cached(path: &Path) -> bool {
 #[cfg(test)]
 impl Machine {
     pub(super) fn of(system: System, variables: &[(&str, &str)]) -> Machine {
-        let variables = variables.iter().map(|&(name, value)| (name.into(), value.into())).collect();
-        Machine { system, home: "/me".into(), project: "/me/shop".into(), variables }
+        let variables = variables
+            .iter()
+            .map(|&(name, value)| (name.into(), value.into()))
+            .collect();
+        Machine {
+            system,
+            home: "/me".into(),
+            project: "/me/shop".into(),
+            variables,
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Sets CodeGraph up in coding agents, and takes it out again.
 //!
-//! An agent is a row in `targets`. `setup` turns a row into edits, and `edit` makes them without disturbing the rest of
-//! a file. Nothing here prints or asks: each step adds to a [`Report`].
+//! An agent is a row in `targets`. `setup` turns a row into edits, and `edit` makes them without
+//! disturbing the rest of a file. Nothing here prints or asks: each step adds to a [`Report`].
 
 mod claude;
 mod edit;

@@ -23,17 +23,22 @@ impl Report {
     /// Says whether the step succeeded.
     pub(super) fn add(&mut self, path: &Path, result: Result<Outcome, String>) -> bool {
         let is_done = result.is_ok();
-        self.files.push((path.to_owned(), result.unwrap_or_else(Outcome::Failed)));
+        self.files
+            .push((path.to_owned(), result.unwrap_or_else(Outcome::Failed)));
         is_done
     }
 
     pub fn failures(&self) -> usize {
-        self.files.iter().filter(|(_, outcome)| matches!(outcome, Outcome::Failed(_))).count()
+        self.files
+            .iter()
+            .filter(|(_, outcome)| matches!(outcome, Outcome::Failed(_)))
+            .count()
     }
 
     /// Leaves out the files that needed nothing.
     pub fn without_unchanged(mut self) -> Report {
-        self.files.retain(|(_, outcome)| *outcome != Outcome::Unchanged);
+        self.files
+            .retain(|(_, outcome)| *outcome != Outcome::Unchanged);
         self
     }
 }

@@ -1,4 +1,5 @@
-//! One agent in one location: whether it is there, what it has of ours, and how to add or remove that.
+//! One agent in one location: whether it is there, what it has of ours, and how to add or remove
+//! that.
 
 use std::path::{Path, PathBuf};
 
@@ -38,12 +39,23 @@ pub struct Setup<'m> {
 
 impl<'m> Setup<'m> {
     /// Nothing if the agent has no config in that location.
-    pub fn new(machine: &'m Machine, target: &'static Target, location: Location) -> Option<Setup<'m>> {
-        Some(Setup { target, location, site: target.site(location)?, machine })
+    pub fn new(
+        machine: &'m Machine,
+        target: &'static Target,
+        location: Location,
+    ) -> Option<Setup<'m>> {
+        Some(Setup {
+            target,
+            location,
+            site: target.site(location)?,
+            machine,
+        })
     }
 
     pub fn all(machine: &'m Machine, location: Location) -> impl Iterator<Item = Setup<'m>> {
-        TARGETS.iter().filter_map(move |target| Setup::new(machine, target, location))
+        TARGETS
+            .iter()
+            .filter_map(move |target| Setup::new(machine, target, location))
     }
 
     pub fn config(&self) -> PathBuf {
@@ -60,7 +72,11 @@ impl<'m> Setup<'m> {
     }
 
     pub fn is_detected(&self) -> bool {
-        self.site.signs.iter().chain(self.site.configs).any(|sign| self.machine.path(sign).exists())
+        self.site
+            .signs
+            .iter()
+            .chain(self.site.configs)
+            .any(|sign| self.machine.path(sign).exists())
             || self.site.detect.is_some_and(|detect| detect(self.machine))
     }
 
@@ -71,27 +87,47 @@ impl<'m> Setup<'m> {
 
     fn entry_in(&self, path: PathBuf) -> Result<Option<Entry>, Refusal> {
         let config = Config::read(&path)?;
-        Ok(self.target.shapes().find_map(|shape| config.get(&key_of(shape))).map(|entry| {
-            let parts = [&entry["command"], &entry["args"]];
-            let words =
-                parts.into_iter().flat_map(|part| part.as_array().map_or(std::slice::from_ref(part), Vec::as_slice));
-            Entry { config: path, command: words.filter_map(Value::as_str).map(str::to_owned).collect() }
-        }))
+        Ok(self
+            .target
+            .shapes()
+            .find_map(|shape| config.get(&key_of(shape)))
+            .map(|entry| {
+                let parts = [&entry["command"], &entry["args"]];
+                let words = parts.into_iter().flat_map(|part| {
+                    part.as_array()
+                        .map_or(std::slice::from_ref(part), Vec::as_slice)
+                });
+                Entry {
+                    config: path,
+                    command: words.filter_map(Value::as_str).map(str::to_owned).collect(),
+                }
+            }))
     }
 
     /// Whether any of its configs has our entry. One that cannot be read counts if it mentions us.
     pub fn is_configured(&self) -> bool {
-        self.configs()
-            .any(|path| self.entry_in(path.clone()).map_or_else(|_| mentions_us(&path), |entry| entry.is_some()))
+        self.configs().any(|path| {
+            self.entry_in(path.clone())
+                .map_or_else(|_| mentions_us(&path), |entry| entry.is_some())
+        })
     }
 
-    /// Every file that may hold our entry. In the home folder, a project's retired config is the user's live one.
+    /// Every file that may hold our entry. In the home folder, a project's retired config is the
+    /// user's live one.
     fn configs(&self) -> impl Iterator<Item = PathBuf> {
         let real = |path: &Path| dunce::canonicalize(path).ok();
         let global = real(&self.target.global.config(self.machine));
-        let retired =
-            self.site.retired.iter().map(|path| self.machine.path(path)).filter(move |path| real(path) != global);
-        self.site.configs.iter().map(|path| self.machine.path(path)).chain(retired)
+        let retired = self
+            .site
+            .retired
+            .iter()
+            .map(|path| self.machine.path(path))
+            .filter(move |path| real(path) != global);
+        self.site
+            .configs
+            .iter()
+            .map(|path| self.machine.path(path))
+            .chain(retired)
     }
 
     /// What a new config would hold.
@@ -105,12 +141,21 @@ impl<'m> Setup<'m> {
         let mut report = Report::default();
         let path = self.config();
         // Without the server, the rest would tell the agent of tools that it does not have.
-        if !report.add(&path, edit::config(&path, |config| self.add_entry(config, launcher))) {
+        if !report.add(
+            &path,
+            edit::config(&path, |config| self.add_entry(config, launcher)),
+        ) {
             return report;
         }
         let real = |path: &Path| dunce::canonicalize(path).ok();
-        for other in self.configs().filter(|other| real(other) != real(&path) && mentions_us(other)) {
-            report.add(&other, edit::config(&other, |config| self.remove_entry(config)));
+        for other in self
+            .configs()
+            .filter(|other| real(other) != real(&path) && mentions_us(other))
+        {
+            report.add(
+                &other,
+                edit::config(&other, |config| self.remove_entry(config)),
+            );
         }
         let command = launcher.shell_line(self.machine);
         if let Some(path) = self.site.settings.map(|path| self.machine.path(path)) {
@@ -126,10 +171,22 @@ impl<'m> Setup<'m> {
     pub fn uninstall(&self) -> Report {
         let mut report = Report::default();
         let mut clean = |path: &Path, result: Result<Outcome, Refusal>| {
-            report.add(path, result.or_else(|why| if mentions_us(path) { Err(why) } else { Ok(Outcome::Kept(why)) }));
+            report.add(
+                path,
+                result.or_else(|why| {
+                    if mentions_us(path) {
+                        Err(why)
+                    } else {
+                        Ok(Outcome::Kept(why))
+                    }
+                }),
+            );
         };
         for path in self.configs() {
-            clean(&path, edit::config(&path, |config| self.remove_entry(config)));
+            clean(
+                &path,
+                edit::config(&path, |config| self.remove_entry(config)),
+            );
         }
         if let Some(path) = self.site.settings.map(|path| self.machine.path(path)) {
             clean(&path, edit::config(&path, claude::remove));
@@ -137,10 +194,15 @@ impl<'m> Setup<'m> {
         if let Some(template) = self.site.instructions {
             let path = self.machine.path(template);
             let is_shared = Setup::all(self.machine, self.location).any(|other| {
-                other.target.id != self.target.id && other.site.instructions == Some(template) && other.is_configured()
+                other.target.id != self.target.id
+                    && other.site.instructions == Some(template)
+                    && other.is_configured()
             });
             if !is_shared {
-                clean(&path, instructions::remove(&path, !self.site.front_matter.is_empty()));
+                clean(
+                    &path,
+                    instructions::remove(&path, !self.site.front_matter.is_empty()),
+                );
             }
         }
         report.without_unchanged()
@@ -148,7 +210,10 @@ impl<'m> Setup<'m> {
 
     fn add_instructions(&self, command: &str, report: &mut Report) {
         if let Some(path) = self.site.instructions.map(|path| self.machine.path(path)) {
-            report.add(&path, instructions::add(&path, self.site.front_matter, command));
+            report.add(
+                &path,
+                instructions::add(&path, self.site.front_matter, command),
+            );
         }
     }
 
@@ -156,18 +221,25 @@ impl<'m> Setup<'m> {
         if let Some((key, value)) = self.target.preamble.filter(|_| config.is_blank()) {
             config.set(&[key], json!(value))?;
         }
-        let newer = self.target.newer_shape.as_ref().filter(|shape| config.get(shape.container).is_some());
+        let newer = self
+            .target
+            .newer_shape
+            .as_ref()
+            .filter(|shape| config.get(shape.container).is_some());
         let shape = newer.unwrap_or(&self.target.shape);
         let key = key_of(shape);
         let mut wanted = self.start_keys(shape, launcher);
-        let defaults =
-            shape.defaults.iter().map(|&(name, value)| (name, serde_json::from_str(value).expect("it is JSON")));
+        let defaults = shape
+            .defaults
+            .iter()
+            .map(|&(name, value)| (name, serde_json::from_str(value).expect("it is JSON")));
         if config.get(&key).is_some_and(Value::is_object) {
             // Keys and arguments that the user added to our entry are theirs.
             let at = |name| [&key[..], &[name]].concat();
             for name in ["type", "command", "args"] {
                 match (wanted.remove(name), config.get(&at(name))) {
-                    (Some(Value::Array(ours)), Some(Value::Array(theirs))) if theirs.starts_with(&ours) => {}
+                    (Some(Value::Array(ours)), Some(Value::Array(theirs)))
+                        if theirs.starts_with(&ours) => {}
                     (Some(value), _) => config.set(&at(name), value)?,
                     (None, _) => config.remove(&at(name))?,
                 }
@@ -184,7 +256,9 @@ impl<'m> Setup<'m> {
         if newer.is_some() {
             config.remove(&key_of(&self.target.shape))?;
         }
-        let Some(toolset) = &self.target.toolset else { return Ok(()) };
+        let Some(toolset) = &self.target.toolset else {
+            return Ok(());
+        };
         if config.get(toolset.list).is_none() {
             return config.set(toolset.list, json!([toolset.implied, toolset.item]));
         }
@@ -193,7 +267,8 @@ impl<'m> Setup<'m> {
 
     /// The keys of an entry that say how to start the server.
     fn start_keys(&self, shape: &Shape, launcher: &Launcher) -> Map<String, Value> {
-        let needs_full_path = shape.needs_full_path_on_macos && self.machine.system == System::MacOs;
+        let needs_full_path =
+            shape.needs_full_path_on_macos && self.machine.system == System::MacOs;
         let mut words = match &launcher.found {
             Some(found) if needs_full_path => vec![found.to_string_lossy().into_owned()],
             _ => launcher.words.clone(),
@@ -210,7 +285,10 @@ impl<'m> Setup<'m> {
         if shape.is_one_list {
             keys.insert("command".to_owned(), json!(words));
         } else {
-            keys.extend([("command".to_owned(), json!(words[0])), ("args".to_owned(), json!(words[1..]))]);
+            keys.extend([
+                ("command".to_owned(), json!(words[0])),
+                ("args".to_owned(), json!(words[1..])),
+            ]);
         }
         keys
     }
@@ -231,8 +309,11 @@ impl<'m> Setup<'m> {
 
 /// Cursor has no global instructions, so where it has the global entry each project gets the rule.
 pub fn add_cursor_rule(machine: &Machine, program: &Program) -> Report {
-    let cursor =
-        |location| Setup::all(machine, location).find(|setup| setup.target.id == "cursor").expect("it has both");
+    let cursor = |location| {
+        Setup::all(machine, location)
+            .find(|setup| setup.target.id == "cursor")
+            .expect("it has both")
+    };
     let mut report = Report::default();
     if matches!(cursor(Location::Global).entry(), Ok(Some(_))) {
         let launcher = Launcher::existing(machine, program).unwrap_or_else(Launcher::by_name);
@@ -246,7 +327,13 @@ fn key_of(shape: &Shape) -> Vec<&'static str> {
 }
 
 fn mentions_us(path: &Path) -> bool {
-    std::fs::read(path).is_ok_and(|bytes| encoding_rs::UTF_8.decode(&bytes).0.to_ascii_lowercase().contains(SERVER))
+    std::fs::read(path).is_ok_and(|bytes| {
+        encoding_rs::UTF_8
+            .decode(&bytes)
+            .0
+            .to_ascii_lowercase()
+            .contains(SERVER)
+    })
 }
 
 #[cfg(all(test, unix))]
@@ -255,12 +342,26 @@ mod tests {
 
     #[test]
     fn antigravity_gets_a_full_path_on_macos_only() {
-        let launcher = Launcher { found: Some("/opt/bin/codegraph".into()), ..Launcher::by_name() };
-        for (system, command) in [(System::MacOs, "/opt/bin/codegraph"), (System::Linux, "codegraph")] {
+        let launcher = Launcher {
+            found: Some("/opt/bin/codegraph".into()),
+            ..Launcher::by_name()
+        };
+        for (system, command) in [
+            (System::MacOs, "/opt/bin/codegraph"),
+            (System::Linux, "codegraph"),
+        ] {
             let machine = Machine::of(system, &[]);
-            let setup = Setup::new(&machine, Target::named("antigravity").unwrap(), Location::Global).unwrap();
+            let setup = Setup::new(
+                &machine,
+                Target::named("antigravity").unwrap(),
+                Location::Global,
+            )
+            .unwrap();
             let config: Value = serde_json::from_str(&setup.snippet(&launcher).unwrap()).unwrap();
-            assert_eq!(config["mcpServers"][SERVER], json!({ "command": command, "args": ["serve", "--mcp"] }));
+            assert_eq!(
+                config["mcpServers"][SERVER],
+                json!({ "command": command, "args": ["serve", "--mcp"] })
+            );
         }
     }
 }

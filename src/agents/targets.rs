@@ -86,7 +86,11 @@ const SHAPE: Shape = Shape {
     needs_full_path_on_macos: false,
     defaults: &[],
 };
-const OPENCODE: Shape = Shape { kind: Some("local"), is_one_list: true, ..SHAPE };
+const OPENCODE: Shape = Shape {
+    kind: Some("local"),
+    is_one_list: true,
+    ..SHAPE
+};
 const TARGET: Target = Target {
     id: "",
     name: "",
@@ -117,7 +121,10 @@ pub static TARGETS: [Target; 11] = [
             settings: Some("./.claude/settings.json"),
             ..SITE
         }),
-        shape: Shape { defaults: &[("alwaysLoad", "true")], ..SHAPE },
+        shape: Shape {
+            defaults: &[("alwaysLoad", "true")],
+            ..SHAPE
+        },
         ..TARGET
     },
     Target {
@@ -152,18 +159,30 @@ pub static TARGETS: [Target; 11] = [
             configs: &["./.codex/config.toml"],
             signs: &["./.codex"],
             instructions: Some("./AGENTS.md"),
-            note: Some("Codex reads a project's config only once you have marked the project as trusted."),
+            note: Some(
+                "Codex reads a project's config only once you have marked the project as trusted.",
+            ),
             ..SITE
         }),
-        shape: Shape { container: &["mcp_servers"], kind: None, ..SHAPE },
+        shape: Shape {
+            container: &["mcp_servers"],
+            kind: None,
+            ..SHAPE
+        },
         ..TARGET
     },
     Target {
         id: "opencode",
         name: "opencode",
         global: Site {
-            configs: &["{config}/opencode/opencode.jsonc", "{config}/opencode/opencode.json"],
-            retired: &["{roaming}/opencode/opencode.jsonc", "{roaming}/opencode/opencode.json"],
+            configs: &[
+                "{config}/opencode/opencode.jsonc",
+                "{config}/opencode/opencode.json",
+            ],
+            retired: &[
+                "{roaming}/opencode/opencode.jsonc",
+                "{roaming}/opencode/opencode.json",
+            ],
             signs: &["{config}/opencode"],
             instructions: Some("{config}/opencode/AGENTS.md"),
             ..SITE
@@ -174,7 +193,11 @@ pub static TARGETS: [Target; 11] = [
             instructions: Some("./AGENTS.md"),
             ..SITE
         }),
-        shape: Shape { container: &["mcp"], defaults: &[("enabled", "true")], ..OPENCODE },
+        shape: Shape {
+            container: &["mcp"],
+            defaults: &[("enabled", "true")],
+            ..OPENCODE
+        },
         newer_shape: Some(Shape {
             container: &["mcp", "servers"],
             defaults: &[("disabled", "false"), ("codemode", "false")],
@@ -186,14 +209,26 @@ pub static TARGETS: [Target; 11] = [
     Target {
         id: "hermes",
         name: "Hermes Agent",
-        global: Site { configs: &["{hermes}/config.yaml"], signs: &["{hermes}"], ..SITE },
+        global: Site {
+            configs: &["{hermes}/config.yaml"],
+            signs: &["{hermes}"],
+            ..SITE
+        },
         shape: Shape {
             container: &["mcp_servers"],
             kind: None,
-            defaults: &[("timeout", "120"), ("connect_timeout", "60"), ("enabled", "true")],
+            defaults: &[
+                ("timeout", "120"),
+                ("connect_timeout", "60"),
+                ("enabled", "true"),
+            ],
             ..SHAPE
         },
-        toolset: Some(Toolset { list: &["platform_toolsets", "cli"], item: "mcp-codegraph", implied: "hermes-cli" }),
+        toolset: Some(Toolset {
+            list: &["platform_toolsets", "cli"],
+            item: "mcp-codegraph",
+            implied: "hermes-cli",
+        }),
         ..TARGET
     },
     Target {
@@ -217,12 +252,19 @@ pub static TARGETS: [Target; 11] = [
         id: "antigravity",
         name: "Antigravity",
         global: Site {
-            configs: &["~/.gemini/config/mcp_config.json", "~/.gemini/antigravity/mcp_config.json"],
+            configs: &[
+                "~/.gemini/config/mcp_config.json",
+                "~/.gemini/antigravity/mcp_config.json",
+            ],
             choose: Some(antigravity_config),
             signs: &["~/.gemini/config", "~/.gemini/antigravity"],
             ..SITE
         },
-        shape: Shape { kind: None, needs_full_path_on_macos: true, ..SHAPE },
+        shape: Shape {
+            kind: None,
+            needs_full_path_on_macos: true,
+            ..SHAPE
+        },
         ..TARGET
     },
     Target {
@@ -245,21 +287,35 @@ pub static TARGETS: [Target; 11] = [
     Target {
         id: "copilot-vscode",
         name: "Copilot in VS Code",
-        global: Site { configs: &["{apps}/Code/User/mcp.json"], signs: &["{apps}/Code/User", "~/.vscode"], ..SITE },
+        global: Site {
+            configs: &["{apps}/Code/User/mcp.json"],
+            signs: &["{apps}/Code/User", "~/.vscode"],
+            ..SITE
+        },
         local: Some(Site {
             configs: &["./.vscode/mcp.json"],
             signs: &["./.vscode"],
             project: Some(ProjectArgument::Absolute),
             ..SITE
         }),
-        shape: Shape { container: &["servers"], ..SHAPE },
+        shape: Shape {
+            container: &["servers"],
+            ..SHAPE
+        },
         ..TARGET
     },
     Target {
         id: "copilot-cli",
         name: "Copilot CLI",
-        global: Site { configs: &["{copilot}/mcp-config.json"], detect: Some(has_copilot_cli), ..SITE },
-        shape: Shape { defaults: &[("tools", r#"["*"]"#), ("deferTools", r#""never""#)], ..SHAPE },
+        global: Site {
+            configs: &["{copilot}/mcp-config.json"],
+            detect: Some(has_copilot_cli),
+            ..SITE
+        },
+        shape: Shape {
+            defaults: &[("tools", r#"["*"]"#), ("deferTools", r#""never""#)],
+            ..SHAPE
+        },
         ..TARGET
     },
     Target {
@@ -270,7 +326,10 @@ pub static TARGETS: [Target; 11] = [
             signs: &["{jetbrains}/github-copilot/intellij", "{apps}/JetBrains"],
             ..SITE
         },
-        shape: Shape { container: &["servers"], ..SHAPE },
+        shape: Shape {
+            container: &["servers"],
+            ..SHAPE
+        },
         ..TARGET
     },
 ];
@@ -284,16 +343,23 @@ fn antigravity_config(machine: &Machine) -> usize {
 
 /// VS Code makes `ide` in that folder, whether or not the command line is installed.
 fn has_copilot_cli(machine: &Machine) -> bool {
-    let mut entries = fs::read_dir(machine.path("{copilot}")).into_iter().flatten().flatten();
+    let mut entries = fs::read_dir(machine.path("{copilot}"))
+        .into_iter()
+        .flatten()
+        .flatten();
     entries.any(|entry| entry.file_name() != "ide") || machine.find_program("copilot").is_some()
 }
 
 impl Target {
     pub fn named(id: &str) -> Result<&'static Target> {
-        TARGETS.iter().find(|target| target.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
-            let ids = TARGETS.each_ref().map(|target| target.id).join(", ");
-            Error::invalid_input(format!("unknown target \"{id}\"")).with_action(format!("The targets are {ids}."))
-        })
+        TARGETS
+            .iter()
+            .find(|target| target.id.eq_ignore_ascii_case(id))
+            .ok_or_else(|| {
+                let ids = TARGETS.each_ref().map(|target| target.id).join(", ");
+                Error::invalid_input(format!("unknown target \"{id}\""))
+                    .with_action(format!("The targets are {ids}."))
+            })
     }
 
     pub(super) fn site(&self, location: Location) -> Option<&Site> {
@@ -310,7 +376,12 @@ impl Target {
 
 impl Site {
     pub fn config(&self, machine: &Machine) -> PathBuf {
-        let existing = || self.configs.iter().position(|config| machine.path(config).exists()).unwrap_or(0);
+        let existing = || {
+            self.configs
+                .iter()
+                .position(|config| machine.path(config).exists())
+                .unwrap_or(0)
+        };
         machine.path(self.configs[self.choose.map_or_else(existing, |choose| choose(machine))])
     }
 }
@@ -321,7 +392,13 @@ mod tests {
     use super::*;
 
     fn check(id: &str, system: System, variables: &[(&str, &str)], expected: &str) {
-        assert_eq!(Target::named(id).unwrap().global.config(&Machine::of(system, variables)), PathBuf::from(expected));
+        assert_eq!(
+            Target::named(id)
+                .unwrap()
+                .global
+                .config(&Machine::of(system, variables)),
+            PathBuf::from(expected)
+        );
     }
 
     #[test]
@@ -329,17 +406,57 @@ mod tests {
         let windows = [("APPDATA", "/roaming"), ("LOCALAPPDATA", "/local")];
         let xdg = [("XDG_CONFIG_HOME", "/xdg")];
         check("copilot-vscode", Linux, &xdg, "/xdg/Code/User/mcp.json");
-        check("copilot-vscode", MacOs, &xdg, "/me/Library/Application Support/Code/User/mcp.json");
-        check("copilot-vscode", Windows, &windows, "/roaming/Code/User/mcp.json");
-        check("copilot-jetbrains", MacOs, &[], "/me/.config/github-copilot/intellij/mcp.json");
-        check("copilot-jetbrains", Windows, &windows, "/local/github-copilot/intellij/mcp.json");
-        check("copilot-jetbrains", Windows, &xdg, "/xdg/github-copilot/intellij/mcp.json");
-        check("opencode", Windows, &windows, "/me/.config/opencode/opencode.jsonc");
+        check(
+            "copilot-vscode",
+            MacOs,
+            &xdg,
+            "/me/Library/Application Support/Code/User/mcp.json",
+        );
+        check(
+            "copilot-vscode",
+            Windows,
+            &windows,
+            "/roaming/Code/User/mcp.json",
+        );
+        check(
+            "copilot-jetbrains",
+            MacOs,
+            &[],
+            "/me/.config/github-copilot/intellij/mcp.json",
+        );
+        check(
+            "copilot-jetbrains",
+            Windows,
+            &windows,
+            "/local/github-copilot/intellij/mcp.json",
+        );
+        check(
+            "copilot-jetbrains",
+            Windows,
+            &xdg,
+            "/xdg/github-copilot/intellij/mcp.json",
+        );
+        check(
+            "opencode",
+            Windows,
+            &windows,
+            "/me/.config/opencode/opencode.jsonc",
+        );
     }
 
     #[test]
     fn a_variable_may_be_empty_or_start_with_a_tilde() {
-        check("codex", Linux, &[("CODEX_HOME", "")], "/me/.codex/config.toml");
-        check("claude", Linux, &[("CLAUDE_CONFIG_DIR", "~/work")], "/me/work/.claude.json");
+        check(
+            "codex",
+            Linux,
+            &[("CODEX_HOME", "")],
+            "/me/.codex/config.toml",
+        );
+        check(
+            "claude",
+            Linux,
+            &[("CLAUDE_CONFIG_DIR", "~/work")],
+            "/me/work/.claude.json",
+        );
     }
 }

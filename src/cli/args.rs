@@ -54,7 +54,10 @@ pub enum Command {
     #[command(after_help = "Example:\n  codegraph uninstall --target cursor --yes")]
     Uninstall(Uninstall),
     /// Add, remove or list skills and sub-agents
-    #[command(subcommand, after_help = "Example:\n  codegraph skills add all --agents --target claude")]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  codegraph skills add all --agents --target claude"
+    )]
     Skills(Skills),
     /// Create a project's index and build it
     #[command(after_help = "Example:\n  codegraph init ~/code/shop")]
@@ -157,7 +160,9 @@ pub enum Command {
   codegraph lessons list coupon")]
     Lessons(Lessons),
     /// List the indexed files
-    #[command(after_help = "Example:\n  codegraph files --filter shop --pattern '*.py' --format flat")]
+    #[command(
+        after_help = "Example:\n  codegraph files --filter shop --pattern '*.py' --format flat"
+    )]
     Files(Files),
     /// Run the MCP server on standard input and output
     #[command(after_help = "Example:\n  codegraph serve --mcp --path ~/code/shop")]
@@ -289,7 +294,8 @@ pub struct Explore {
 
 #[derive(Args)]
 pub struct Query {
-    /// Words, and filters such as kind:class, lang:go, path:src, name:cart, returns:bool or param:coupon
+    /// Words, and filters such as kind:class, lang:go, path:src, name:cart, returns:bool or
+    /// param:coupon
     #[arg(required = true)]
     pub search: Vec<String>,
     #[command(flatten)]
@@ -334,7 +340,8 @@ pub struct Node {
 /// A symbol, which may have several definitions.
 #[derive(Args)]
 pub struct Subject {
-    /// A name, a qualified one such as Cart.add or shop/cart.add, or a place such as shop/cart.py:31
+    /// A name, a qualified one such as Cart.add or shop/cart.add, or a place such as
+    /// shop/cart.py:31
     pub symbol: String,
     /// Only the definition in this file: a path or its ending
     #[arg(short, long)]
@@ -454,11 +461,15 @@ pub struct Upgrade {
 }
 
 pub(super) fn count(text: &str) -> Result<usize, &'static str> {
-    text.parse().ok().filter(|&count| count > 0).ok_or("expected a whole number, 1 or more")
+    text.parse()
+        .ok()
+        .filter(|&count| count > 0)
+        .ok_or("expected a whole number, 1 or more")
 }
 
 fn node_kind() -> impl TypedValueParser<Value = NodeKind> {
-    PossibleValuesParser::new(NodeKind::VARIANTS.iter().map(|kind| kind.as_str())).try_map(|name| name.parse())
+    PossibleValuesParser::new(NodeKind::VARIANTS.iter().map(|kind| kind.as_str()))
+        .try_map(|name| name.parse())
 }
 
 fn layout() -> impl TypedValueParser<Value = Layout> {

@@ -32,13 +32,31 @@ pub fn run(session: &Session, args: &Benchmark) -> Result<()> {
         return session.terminal.print_json(&found);
     }
     let head = [
-        format!("Source     {} files, {}", found.file_count, megabytes(found.source_bytes)),
-        format!("Index      {} nodes, {} edges, {}", found.node_count, found.edge_count, megabytes(found.index_bytes)),
+        format!(
+            "Source     {} files, {}",
+            found.file_count,
+            megabytes(found.source_bytes)
+        ),
+        format!(
+            "Index      {} nodes, {} edges, {}",
+            found.node_count,
+            found.edge_count,
+            megabytes(found.index_bytes)
+        ),
         format!("full index {:9.1} ms", found.index_ms),
         format!("idle sync  {:9.1} ms", found.idle_sync_ms),
     ];
-    let queries = found.queries.iter().map(|Timing { verb, samples, median_ms, p99_ms }| {
-        format!("{verb:10} {median_ms:9.1} ms median, {p99_ms:.1} ms p99, of {samples}")
-    });
-    session.terminal.print(lines_of(head.into_iter().chain(queries)))
+    let queries = found.queries.iter().map(
+        |Timing {
+             verb,
+             samples,
+             median_ms,
+             p99_ms,
+         }| {
+            format!("{verb:10} {median_ms:9.1} ms median, {p99_ms:.1} ms p99, of {samples}")
+        },
+    );
+    session
+        .terminal
+        .print(lines_of(head.into_iter().chain(queries)))
 }

@@ -27,15 +27,30 @@ pub struct Doctor {
 
 /// Fails if something does not work. Its JSON then holds the error beside the findings.
 pub fn run(session: &Session, args: &Doctor) -> Result<()> {
-    let findings = check(session, args.folder.given()).unwrap_or_else(|error| vec![Finding::of_error("index", error)]);
-    let errors = findings.iter().filter(|finding| finding.level == Level::Error).count();
-    let error = (errors > 0).then(|| Error::new(ErrorType::Internal, format!("{} failed", count(errors, "check"))));
+    let findings = check(session, args.folder.given())
+        .unwrap_or_else(|error| vec![Finding::of_error("index", error)]);
+    let errors = findings
+        .iter()
+        .filter(|finding| finding.level == Level::Error)
+        .count();
+    let error = (errors > 0).then(|| {
+        Error::new(
+            ErrorType::Internal,
+            format!("{} failed", count(errors, "check")),
+        )
+    });
     if args.json {
         let mut report = json!({ "findings": findings });
-        error.iter().for_each(|error| report["error"] = json!(error));
+        error
+            .iter()
+            .for_each(|error| report["error"] = json!(error));
         session.terminal.print_json(&report)?;
     } else {
-        session.terminal.print(lines_of(findings.iter().map(|finding| describe(session, finding, args.verbose))))?;
+        session.terminal.print(lines_of(
+            findings
+                .iter()
+                .map(|finding| describe(session, finding, args.verbose)),
+        ))?;
     }
     error.map_or(Ok(()), Err)
 }
@@ -46,14 +61,23 @@ fn check(session: &Session, given: Option<&Path>) -> Result<Vec<Finding>> {
     let root = project.as_ref().map_or(given.as_path(), Project::root);
     let mut findings = match (&project, worktree_mismatch(&given, root)) {
         (_, Some(mismatch)) => {
-            let message = format!("it describes another git worktree, {}", mismatch.index_root.display());
-            let cure = format!("Run `codegraph init` in {}.", mismatch.worktree_root.display());
+            let message = format!(
+                "it describes another git worktree, {}",
+                mismatch.index_root.display()
+            );
+            let cure = format!(
+                "Run `codegraph init` in {}.",
+                mismatch.worktree_root.display()
+            );
             vec![Finding::fault("index", Level::Error, message, cure)]
         }
         (Some(project), None) => project.check_up(),
         (None, None) => vec![Finding::of_error("index", Project::not_initialized(&given))],
     };
-    findings.extend(check_agents(session, root).unwrap_or_else(|error| vec![Finding::of_error("agents", error)]));
+    findings.extend(
+        check_agents(session, root)
+            .unwrap_or_else(|error| vec![Finding::of_error("agents", error)]),
+    );
     Ok(findings)
 }
 
@@ -62,16 +86,27 @@ fn check_agents(session: &Session, root: &Path) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     let mut lacking = Vec::new();
     for target in &TARGETS {
-        let setups = Vec::from_iter(machine.locations().iter().filter_map(|&at| Setup::new(&machine, target, at)));
+        let setups = Vec::from_iter(
+            machine
+                .locations()
+                .iter()
+                .filter_map(|&at| Setup::new(&machine, target, at)),
+        );
         let before = findings.len();
         for setup in &setups {
             let place = format!("{} ({})", target.name, machine.display(&setup.config()));
-            let install = format!("`codegraph install --target {} --location {}`", target.id, setup.location);
-            let error = |why, cure| Finding::fault("agents", Level::Error, format!("{place} {why}"), cure);
+            let install = format!(
+                "`codegraph install --target {} --location {}`",
+                target.id, setup.location
+            );
+            let error =
+                |why, cure| Finding::fault("agents", Level::Error, format!("{place} {why}"), cure);
             findings.push(match setup.health(&session.program) {
                 Health::Absent => continue,
                 Health::Sound => Finding::ok("agents", format!("{place} is set up")),
-                Health::Unreadable(why) => error(why, format!("Mend the file, then run {install}.")),
+                Health::Unreadable(why) => {
+                    error(why, format!("Mend the file, then run {install}."))
+                }
                 Health::Broken(why) => error(why, format!("Run {install}.")),
             });
         }
@@ -80,9 +115,17 @@ fn check_agents(session: &Session, root: &Path) -> Result<Vec<Finding>> {
         }
     }
     if !lacking.is_empty() {
-        let (names, ids): (Vec<_>, Vec<_>) = lacking.iter().map(|target| (target.name, target.id)).unzip();
+        let (names, ids): (Vec<_>, Vec<_>) = lacking
+            .iter()
+            .map(|target| (target.name, target.id))
+            .unzip();
         let cure = format!("Run `codegraph install --target {}`.", ids.join(","));
-        findings.push(Finding::fault("agents", Level::Warning, format!("not set up in {}", names.join(", ")), cure));
+        findings.push(Finding::fault(
+            "agents",
+            Level::Warning,
+            format!("not set up in {}", names.join(", ")),
+            cure,
+        ));
     } else if findings.is_empty() {
         findings.push(Finding::ok("agents", "no coding agent was found to set up"));
     }
@@ -96,7 +139,19 @@ fn describe(session: &Session, finding: &Finding, is_verbose: bool) -> String {
         Level::Warning => terminal.paint(WARNING, "warning"),
         Level::Error => terminal.paint(ERROR, "error  "),
     };
-    let head = format!("{level} {}: {}", terminal.paint(BOLD, finding.check), finding.message);
-    let details = finding.details(is_verbose).into_iter().map(|detail| format!("          {detail}"));
-    lines_of([head].into_iter().chain(details).chain(finding.cure.iter().map(|cure| format!("        {cure}"))))
+    let head = format!(
+        "{level} {}: {}",
+        terminal.paint(BOLD, finding.check),
+        finding.message
+    );
+    let details = finding
+        .details(is_verbose)
+        .into_iter()
+        .map(|detail| format!("          {detail}"));
+    lines_of(
+        [head]
+            .into_iter()
+            .chain(details)
+            .chain(finding.cure.iter().map(|cure| format!("        {cure}"))),
+    )
 }

@@ -19,7 +19,8 @@ pub struct Graph {
     subject: Option<String>,
     #[command(flatten)]
     scope: Scope,
-    /// Hops from a symbol (2) or a file (1), or levels of folders (as many as are legible), up to 10
+    /// Hops from a symbol (2) or a file (1), or levels of folders (as many as are legible), up to
+    /// 10
     #[arg(short, long, value_name = "N", value_parser = count)]
     depth: Option<usize>,
     /// The most nodes, up to 300 [default: 30]
@@ -44,9 +45,16 @@ fn format() -> impl TypedValueParser<Value = Format> {
 
 pub fn run(session: &Session, args: &Graph) -> Result<()> {
     let asking = Asking::new(session, args.scope.path.as_deref(), args.wants_json())?;
-    let options = Options { depth: args.depth, limit: args.limit };
+    let options = Options {
+        depth: args.depth,
+        limit: args.limit,
+    };
     let found = asking.survey(|survey| picture::find(survey, args.subject.as_deref(), options));
     // Prose would be saved as a broken picture.
     let found = if args.wants_json() { found } else { Ok(found?) };
-    asking.print(found, |found| text(found, args.format), |found| json!(found.unwrap_or(&Picture::default())))
+    asking.print(
+        found,
+        |found| text(found, args.format),
+        |found| json!(found.unwrap_or(&Picture::default())),
+    )
 }

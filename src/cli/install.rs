@@ -8,7 +8,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::terminal::{BOLD, DIM};
 use super::{Session, args, lifecycle, prompts, start};
 use crate::agents::{
-    self, Extras, Launcher, Location, Machine, Outcome, Program, Report, Setup, TARGETS, Target, skills,
+    self, Extras, Launcher, Location, Machine, Outcome, Program, Report, Setup, TARGETS, Target,
+    skills,
 };
 use crate::model::{Error, ErrorType, Result};
 use crate::reply::text::count;
@@ -58,7 +59,9 @@ pub struct Uninstall {
 
 fn target_help() -> String {
     let ids = TARGETS.each_ref().map(|target| target.id).join(", ");
-    format!("Agents, with commas between them: {ids}. Or auto (those found, else claude), all or none")
+    format!(
+        "Agents, with commas between them: {ids}. Or auto (those found, else claude), all or none"
+    )
 }
 
 pub fn location() -> impl TypedValueParser<Value = Location> {
@@ -74,15 +77,29 @@ fn named_targets(list: &str) -> Result<Option<Targets>> {
         "all" => TARGETS.iter().collect(),
         "none" => Vec::new(),
         _ => {
-            let named = list.split(',').map(|id| Target::named(id.trim())).collect::<Result<Targets>>()?;
-            TARGETS.iter().filter(|target| named.iter().any(|named| named.id == target.id)).collect()
+            let named = list
+                .split(',')
+                .map(|id| Target::named(id.trim()))
+                .collect::<Result<Targets>>()?;
+            TARGETS
+                .iter()
+                .filter(|target| named.iter().any(|named| named.id == target.id))
+                .collect()
         }
     }))
 }
 
 pub fn detected(machine: &Machine, location: Location) -> Targets {
-    let found = Vec::from_iter(Setup::all(machine, location).filter(Setup::is_detected).map(|setup| setup.target));
-    if found.is_empty() { vec![&TARGETS[0]] } else { found }
+    let found = Vec::from_iter(
+        Setup::all(machine, location)
+            .filter(Setup::is_detected)
+            .map(|setup| setup.target),
+    );
+    if found.is_empty() {
+        vec![&TARGETS[0]]
+    } else {
+        found
+    }
 }
 
 impl Choice {
@@ -103,10 +120,18 @@ pub fn install(session: &Session, args: &Install) -> Result<()> {
     let (terminal, choice) = (&session.terminal, &args.choice);
     let machine = Machine::current(&start(None)?)?;
     if let Some(id) = &args.print_config {
-        return print_config(session, &machine, Target::named(id)?, choice.location.unwrap_or(Location::Global));
+        return print_config(
+            session,
+            &machine,
+            Target::named(id)?,
+            choice.location.unwrap_or(Location::Global),
+        );
     }
-    let (setups, extras) =
-        if args.refresh { (configured(&machine, choice)?, Extras::default()) } else { plan(session, &machine, args)? };
+    let (setups, extras) = if args.refresh {
+        (configured(&machine, choice)?, Extras::default())
+    } else {
+        plan(session, &machine, args)?
+    };
     let mut failures = 0;
     if setups.is_empty() {
         terminal.print("There is no agent to set up.")?;
@@ -116,7 +141,11 @@ pub fn install(session: &Session, args: &Install) -> Result<()> {
             let mut report = setup.install(&launcher, extras);
             if args.skills && report.failures() == 0 {
                 let platform = skills::Platform::named(setup.target.id)?;
-                report.files.extend(platform.add(&machine, setup.location, &skills::defaults()).files);
+                report.files.extend(
+                    platform
+                        .add(&machine, setup.location, &skills::defaults())
+                        .files,
+                );
             }
             failures += show(session, &machine, setup.target.name, &report)?;
             if let Some(note) = setup.note() {
@@ -131,26 +160,46 @@ pub fn install(session: &Session, args: &Install) -> Result<()> {
             ))?;
         }
         if failures == 0 {
-            let next =
-                if args.init { String::new() } else { format!(" Then index each project with:\n  {command} init") };
+            let next = if args.init {
+                String::new()
+            } else {
+                format!(" Then index each project with:\n  {command} init")
+            };
             terminal.print("\n")?;
             terminal.print_success(format!("Restart your agent to load CodeGraph.{next}"))?;
         }
     }
     if args.init {
-        lifecycle::init(session, &args::Init { yes: choice.yes, ..Default::default() })?;
+        lifecycle::init(
+            session,
+            &args::Init {
+                yes: choice.yes,
+                ..Default::default()
+            },
+        )?;
     }
-    finish(failures, "`codegraph install --print-config ID` prints an entry to add by hand.")
+    finish(
+        failures,
+        "`codegraph install --print-config ID` prints an entry to add by hand.",
+    )
 }
 
 /// Asks for what the flags left open. Nothing is written until every question has its answer.
-fn plan<'m>(session: &Session, machine: &'m Machine, args: &Install) -> Result<(Vec<Setup<'m>>, Extras)> {
+fn plan<'m>(
+    session: &Session,
+    machine: &'m Machine,
+    args: &Install,
+) -> Result<(Vec<Setup<'m>>, Extras)> {
     let (terminal, choice) = (&session.terminal, &args.choice);
     let mut targets = choice.named_targets()?;
     if choice.target.is_none() && !choice.yes {
         let found = detected(machine, choice.location.unwrap_or(Location::Global));
-        targets =
-            Some(prompts::targets(terminal, "Which agents should use CodeGraph?", TARGETS.iter().collect(), &found)?);
+        targets = Some(prompts::targets(
+            terminal,
+            "Which agents should use CodeGraph?",
+            TARGETS.iter().collect(),
+            &found,
+        )?);
     }
     if targets.as_ref().is_some_and(Vec::is_empty) {
         return Ok((Vec::new(), Extras::default()));
@@ -160,15 +209,23 @@ fn plan<'m>(session: &Session, machine: &'m Machine, args: &Install) -> Result<(
     for target in targets.unwrap_or_else(|| detected(machine, location)) {
         match Setup::new(machine, target, location) {
             Some(setup) => setups.push(setup),
-            None => {
-                terminal.print(format!("Skipped {}: it can be set up only with --location global.", target.name))?
-            }
+            None => terminal.print(format!(
+                "Skipped {}: it can be set up only with --location global.",
+                target.name
+            ))?,
         }
     }
-    let agrees = |question| if choice.yes { Ok(true) } else { prompts::agrees(terminal, question) };
+    let agrees = |question| {
+        if choice.yes {
+            Ok(true)
+        } else {
+            prompts::agrees(terminal, question)
+        }
+    };
     let mut extras = Extras::default();
     if setups.iter().any(Setup::takes_extras) {
-        extras.permissions = !args.no_permissions && agrees("Let Claude Code use CodeGraph's tools without asking?")?;
+        extras.permissions = !args.no_permissions
+            && agrees("Let Claude Code use CodeGraph's tools without asking?")?;
         extras.hook = agrees("Add matching code to Claude Code's prompts, with a hook?")?;
     }
     Ok((setups, extras))
@@ -176,24 +233,46 @@ fn plan<'m>(session: &Session, machine: &'m Machine, args: &Install) -> Result<(
 
 fn configured<'m>(machine: &'m Machine, choice: &Choice) -> Result<Vec<Setup<'m>>> {
     let named = choice.named_targets()?;
-    let is_named =
-        |setup: &Setup| named.as_ref().is_none_or(|named| named.iter().any(|named| named.id == setup.target.id));
-    let locations = choice.location.map_or_else(|| machine.locations().to_vec(), |location| vec![location]);
-    let setups = locations.into_iter().flat_map(|location| Setup::all(machine, location));
-    Ok(setups.filter(|setup| is_named(setup) && setup.is_configured()).collect())
+    let is_named = |setup: &Setup| {
+        named
+            .as_ref()
+            .is_none_or(|named| named.iter().any(|named| named.id == setup.target.id))
+    };
+    let locations = choice
+        .location
+        .map_or_else(|| machine.locations().to_vec(), |location| vec![location]);
+    let setups = locations
+        .into_iter()
+        .flat_map(|location| Setup::all(machine, location));
+    Ok(setups
+        .filter(|setup| is_named(setup) && setup.is_configured())
+        .collect())
 }
 
-fn print_config(session: &Session, machine: &Machine, target: &'static Target, location: Location) -> Result<()> {
+fn print_config(
+    session: &Session,
+    machine: &Machine,
+    target: &'static Target,
+    location: Location,
+) -> Result<()> {
     let Some(setup) = Setup::new(machine, target, location) else {
-        return session.terminal.print(format!("# {} has no project config: use --location global.", target.name));
+        return session.terminal.print(format!(
+            "# {} has no project config: use --location global.",
+            target.name
+        ));
     };
     let launcher = Launcher::existing(machine, &session.program).unwrap_or_else(|| {
-        session.terminal.warn("this entry works only once this CodeGraph is `codegraph` on your PATH");
+        session
+            .terminal
+            .warn("this entry works only once this CodeGraph is `codegraph` on your PATH");
         Launcher::by_name()
     });
-    let snippet =
-        setup.snippet(&launcher).map_err(|why| Error::new(ErrorType::Internal, format!("the entry {why}")))?;
-    session.terminal.print(format!("# Add to {}\n{snippet}", setup.config().display()))
+    let snippet = setup
+        .snippet(&launcher)
+        .map_err(|why| Error::new(ErrorType::Internal, format!("the entry {why}")))?;
+    session
+        .terminal
+        .print(format!("# Add to {}\n{snippet}", setup.config().display()))
 }
 
 pub fn uninstall(session: &Session, args: &Uninstall) -> Result<()> {
@@ -201,36 +280,64 @@ pub fn uninstall(session: &Session, args: &Uninstall) -> Result<()> {
     let machine = Machine::current(&start(None)?)?;
     let named = choice.named_targets()?;
     let location = choice.location(session, "Remove it from")?;
-    let configured =
-        Vec::from_iter(Setup::all(&machine, location).filter(Setup::is_configured).map(|setup| setup.target));
+    let configured = Vec::from_iter(
+        Setup::all(&machine, location)
+            .filter(Setup::is_configured)
+            .map(|setup| setup.target),
+    );
     let targets = match named {
         Some(named) => named,
         None if choice.target.is_some() => detected(&machine, location),
         None if choice.yes || configured.is_empty() => TARGETS.iter().collect(),
-        None => prompts::targets(terminal, "Remove CodeGraph from which agents?", configured.clone(), &configured)?,
+        None => prompts::targets(
+            terminal,
+            "Remove CodeGraph from which agents?",
+            configured.clone(),
+            &configured,
+        )?,
     };
     let mut reports = Vec::new();
     for target in &targets {
-        let mut report = Setup::new(&machine, target, location).map(|setup| setup.uninstall()).unwrap_or_default();
-        report.files.extend(skills::Platform::named(target.id)?.remove(&machine, location, &skills::all()).files);
+        let mut report = Setup::new(&machine, target, location)
+            .map(|setup| setup.uninstall())
+            .unwrap_or_default();
+        report.files.extend(
+            skills::Platform::named(target.id)?
+                .remove(&machine, location, &skills::all())
+                .files,
+        );
         reports.push((target.name, report));
     }
     // Skills go to more agents than servers do, and "all" means those too.
     if targets.len() == TARGETS.len() {
-        let others =
-            skills::Platform::all().map(|platform| (platform.id, platform.remove(&machine, location, &skills::all())));
+        let others = skills::Platform::all().map(|platform| {
+            (
+                platform.id,
+                platform.remove(&machine, location, &skills::all()),
+            )
+        });
         reports.extend(others);
     }
-    let failures =
-        show_once(session, &machine, reports, &format!("There is nothing to remove from the {location} configs."))?;
+    let failures = show_once(
+        session,
+        &machine,
+        reports,
+        &format!("There is nothing to remove from the {location} configs."),
+    )?;
     if !args.keep_cli && location == Location::Global {
         let package = matches!(session.program, Program::Package { .. })
             .then(|| "`npm uninstall -g @colbymchenry/codegraph`".to_owned());
-        let copy = Launcher::copy_on(&machine).map(|copy| format!("deleting {}", machine.display(&copy)));
+        let copy =
+            Launcher::copy_on(&machine).map(|copy| format!("deleting {}", machine.display(&copy)));
         let ways = Vec::from_iter(package.into_iter().chain(copy));
-        let ways = if ways.is_empty() { "deleting its file".to_owned() } else { ways.join(", or by ") };
-        terminal
-            .print(format!("\nIndexes stay: `codegraph uninit` deletes one. Remove the command itself by {ways}."))?;
+        let ways = if ways.is_empty() {
+            "deleting its file".to_owned()
+        } else {
+            ways.join(", or by ")
+        };
+        terminal.print(format!(
+            "\nIndexes stay: `codegraph uninit` deletes one. Remove the command itself by {ways}."
+        ))?;
     }
     finish(failures, "Or take CodeGraph's part out by hand.")
 }
@@ -238,12 +345,26 @@ pub fn uninstall(session: &Session, args: &Uninstall) -> Result<()> {
 /// For `init`, which has done its own work whatever becomes of this.
 pub fn add_cursor_rule(session: &Session, root: &Path) -> Result<()> {
     // Without a home folder there is no global entry.
-    let Ok(machine) = Machine::current(root) else { return Ok(()) };
-    show(session, &machine, "Cursor", &agents::add_cursor_rule(&machine, &session.program)).map(drop)
+    let Ok(machine) = Machine::current(root) else {
+        return Ok(());
+    };
+    show(
+        session,
+        &machine,
+        "Cursor",
+        &agents::add_cursor_rule(&machine, &session.program),
+    )
+    .map(drop)
 }
 
-/// Shows reports of agents that may share files, naming each file once. Gives the number of failures.
-pub fn show_once(session: &Session, machine: &Machine, reports: Vec<(&str, Report)>, if_empty: &str) -> Result<usize> {
+/// Shows reports of agents that may share files, naming each file once. Gives the number of
+/// failures.
+pub fn show_once(
+    session: &Session,
+    machine: &Machine,
+    reports: Vec<(&str, Report)>,
+    if_empty: &str,
+) -> Result<usize> {
     let mut seen = std::collections::HashSet::new();
     let mut failures = 0;
     for (title, mut report) in reports {
@@ -268,7 +389,9 @@ fn show(session: &Session, machine: &Machine, title: &str, report: &Report) -> R
             Outcome::Created => terminal.print(format!("  created    {path}"))?,
             Outcome::Updated => terminal.print(format!("  updated    {path}"))?,
             Outcome::Removed => terminal.print(format!("  removed    {path}"))?,
-            Outcome::Unchanged => terminal.print(terminal.paint(DIM, format!("  unchanged  {path}")))?,
+            Outcome::Unchanged => {
+                terminal.print(terminal.paint(DIM, format!("  unchanged  {path}")))?
+            }
             Outcome::Kept(why) => terminal.print(format!("  kept       {path}, which {why}"))?,
             Outcome::Failed(why) => terminal.error(format!("{path} {why}")),
         }
@@ -281,5 +404,7 @@ pub fn finish(failures: usize, alternative: &str) -> Result<()> {
         return Ok(());
     }
     let error = Error::invalid_input(format!("left {} alone", count(failures, "file")));
-    Err(error.with_action(format!("Fix what is named above and run this again. {alternative}").trim_end()))
+    Err(error.with_action(
+        format!("Fix what is named above and run this again. {alternative}").trim_end(),
+    ))
 }

@@ -17,7 +17,8 @@ use crate::reply;
 pub struct Lessons {
     #[command(subcommand)]
     action: Action,
-    /// The project [default: the nearest index, file of lessons or git repository at or above the working folder]
+    /// The project [default: the nearest index, file of lessons or git repository at or above the
+    /// working folder]
     #[arg(short, long, global = true)]
     path: Option<PathBuf>,
     /// Print JSON
@@ -64,23 +65,49 @@ pub fn run(session: &Session, Lessons { action, path, json }: &Lessons) -> Resul
     let start = start(path.as_deref())?;
     let site = match session.find(&start)? {
         // Each worktree has lessons of its own.
-        Some(project) if worktree_mismatch(&start, project.root()).is_none() => Site::indexed(project.into()),
+        Some(project) if worktree_mismatch(&start, project.root()).is_none() => {
+            Site::indexed(project.into())
+        }
         _ => Site::around(&start, &session.folder),
     };
     let root = &site.root;
     match action {
-        Action::Add { text, category, about } => {
+        Action::Add {
+            text,
+            category,
+            about,
+        } => {
             let text = text.join(" ");
-            let added =
-                site.survey_if(!about.is_empty(), |survey| add(root, survey, &text, category.as_deref(), about))?;
-            print(session, *json, &added, reply::lessons::added(&added.lesson, added.duplicate))
+            let added = site.survey_if(!about.is_empty(), |survey| {
+                add(root, survey, &text, category.as_deref(), about)
+            })?;
+            print(
+                session,
+                *json,
+                &added,
+                reply::lessons::added(&added.lesson, added.duplicate),
+            )
         }
-        Action::List { words, category, about, limit } => {
+        Action::List {
+            words,
+            category,
+            about,
+            limit,
+        } => {
             let words = words.join(" ");
-            let filter =
-                Filter { words: Some(&words), category: category.as_deref(), about: about.as_deref(), limit: *limit };
+            let filter = Filter {
+                words: Some(&words),
+                category: category.as_deref(),
+                about: about.as_deref(),
+                limit: *limit,
+            };
             let listing = site.survey_if(true, |survey| lessons::list(root, survey, filter))?;
-            print(session, *json, &listing, reply::lessons::list(&listing, usize::MAX))
+            print(
+                session,
+                *json,
+                &listing,
+                reply::lessons::list(&listing, usize::MAX),
+            )
         }
         Action::Remove { id } => {
             let lesson = remove(root, id)?;
@@ -90,5 +117,9 @@ pub fn run(session: &Session, Lessons { action, path, json }: &Lessons) -> Resul
 }
 
 fn print(session: &Session, wants_json: bool, value: &impl Serialize, text: String) -> Result<()> {
-    if wants_json { session.terminal.print_json(value) } else { session.terminal.print(text) }
+    if wants_json {
+        session.terminal.print_json(value)
+    } else {
+        session.terminal.print(text)
+    }
 }

@@ -21,14 +21,20 @@ const MAX_PROBLEMS: usize = 5;
 pub fn init(session: &Session, args: &args::Init) -> Result<()> {
     let root = start(args.folder.given())?;
     if !root.is_dir() {
-        let error = Error::new(ErrorType::InvalidPath, format!("{} is not a folder", root.display()));
+        let error = Error::new(
+            ErrorType::InvalidPath,
+            format!("{} is not a folder", root.display()),
+        );
         return Err(error.with_action("Give the project's folder."));
     }
     refuse_home(&root, args.force)?;
     if session.folder.is_initialized(&root) {
         let project = Project::open(&root, &session.folder, Access::ReadWrite)?;
         let advice = "`codegraph index` rebuilds it.";
-        session.terminal.print(format!("CodeGraph is already initialized in {}. {advice}", root.display()))?;
+        session.terminal.print(format!(
+            "CodeGraph is already initialized in {}. {advice}",
+            root.display()
+        ))?;
         install::add_cursor_rule(session, &root)?;
         return offer_hooks(session, &project, args.yes);
     }
@@ -43,8 +49,11 @@ pub fn index(session: &Session, args: &args::Index) -> Result<()> {
     let project = session.open(&given)?;
     if args.folder.given().is_some() && project.root() != given {
         let (folder, root) = (given.display(), project.root().display());
-        let message = format!("CodeGraph not initialized in {folder}, which is a part of the project {root}");
-        let action = format!("Run `codegraph index` in {root} to rebuild that, or `codegraph init` in {folder}.");
+        let message =
+            format!("CodeGraph not initialized in {folder}, which is a part of the project {root}");
+        let action = format!(
+            "Run `codegraph index` in {root} to rebuild that, or `codegraph init` in {folder}."
+        );
         return Err(Error::new(ErrorType::NotIndexed, message).with_action(action));
     }
     refuse_home(project.root(), args.force)?;
@@ -52,8 +61,14 @@ pub fn index(session: &Session, args: &args::Index) -> Result<()> {
 }
 
 fn refuse_home(root: &Path, is_forced: bool) -> Result<()> {
-    let verdict = if is_forced { Ok(()) } else { crate::project::refuse_home(root) };
-    verdict.map_err(|error| error.with_action("Run this in a project, or add --force to index it all."))
+    let verdict = if is_forced {
+        Ok(())
+    } else {
+        crate::project::refuse_home(root)
+    };
+    verdict.map_err(|error| {
+        error.with_action("Run this in a project, or add --force to index it all.")
+    })
 }
 
 fn build(session: &Session, project: &Project, is_quiet: bool, is_verbose: bool) -> Result<()> {
@@ -62,8 +77,13 @@ fn build(session: &Session, project: &Project, is_quiet: bool, is_verbose: bool)
         report_problems(session, &result.errors, is_verbose);
     }
     if !result.success {
-        let error =
-            Error::new(ErrorType::Internal, format!("{} could not be indexed", count(result.files_errored, "file")));
+        let error = Error::new(
+            ErrorType::Internal,
+            format!(
+                "{} could not be indexed",
+                count(result.files_errored, "file")
+            ),
+        );
         return Err(error.with_action("Run `codegraph index --verbose` to see why."));
     }
     if is_quiet {
@@ -82,30 +102,54 @@ fn report_problems(session: &Session, problems: &[Problem], is_verbose: bool) {
     // Such a file gives what can be read, and the fault is as often the grammar's as the user's.
     let is_minor = |problem: &&Problem| !is_verbose && problem.code == ProblemCode::ParseError;
     let (minor, major): (Vec<&Problem>, Vec<&Problem>) = problems.iter().partition(is_minor);
-    let shown = if is_verbose { major.len() } else { major.len().min(MAX_PROBLEMS) };
-    major[..shown].iter().for_each(|problem| session.terminal.warn(problem));
-    let rest = [(major.len() - shown, "more problem"), (minor.len(), "partly parsed file")];
-    let rest =
-        Vec::from_iter(rest.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)));
+    let shown = if is_verbose {
+        major.len()
+    } else {
+        major.len().min(MAX_PROBLEMS)
+    };
+    major[..shown]
+        .iter()
+        .for_each(|problem| session.terminal.warn(problem));
+    let rest = [
+        (major.len() - shown, "more problem"),
+        (minor.len(), "partly parsed file"),
+    ];
+    let rest = Vec::from_iter(
+        rest.into_iter()
+            .filter(|(number, _)| *number > 0)
+            .map(|(number, noun)| count(number, noun)),
+    );
     if !rest.is_empty() {
-        session.terminal.warn(format!("{}; `codegraph doctor --verbose` lists all", rest.join(" and ")));
+        session.terminal.warn(format!(
+            "{}; `codegraph doctor --verbose` lists all",
+            rest.join(" and ")
+        ));
     }
 }
 
 fn offer_hooks(session: &Session, project: &Project, is_accepted: bool) -> Result<()> {
-    let Some(reason) = watch_disabled_reason(project.root()) else { return Ok(()) };
+    let Some(reason) = watch_disabled_reason(project.root()) else {
+        return Ok(());
+    };
     if !is_accepted && !terminal::is_interactive() {
         return Ok(());
     }
-    let Some(hooks) = Hooks::of(project.root()) else { return Ok(()) };
-    let question = format!("Files are not watched here ({reason}). Add git hooks that keep the index current?");
+    let Some(hooks) = Hooks::of(project.root()) else {
+        return Ok(());
+    };
+    let question = format!(
+        "Files are not watched here ({reason}). Add git hooks that keep the index current?"
+    );
     if is_accepted || session.terminal.confirm(&question)? {
         for hook in hooks.add_sync()? {
-            session
-                .terminal
-                .warn(format!("{} is not a shell script; add `codegraph sync` to it yourself", hook.display()));
+            session.terminal.warn(format!(
+                "{} is not a shell script; add `codegraph sync` to it yourself",
+                hook.display()
+            ));
         }
-        session.terminal.print_success("Git hooks now sync the index after a commit, merge or checkout")?;
+        session
+            .terminal
+            .print_success("Git hooks now sync the index after a commit, merge or checkout")?;
     }
     Ok(())
 }
@@ -117,17 +161,19 @@ pub fn sync(session: &Session, args: &args::Sync) -> Result<()> {
         return Ok(());
     }
     report_problems(session, &result.errors, false);
-    session.terminal.print_success(match result.files_changed() {
-        0 => "Already up to date".to_owned(),
-        changed => format!(
-            "Synced {} in {} ms: {} added, {} modified, {} removed",
-            count(changed, "file"),
-            result.duration_ms,
-            result.files_added,
-            result.files_modified,
-            result.files_removed
-        ),
-    })
+    session
+        .terminal
+        .print_success(match result.files_changed() {
+            0 => "Already up to date".to_owned(),
+            changed => format!(
+                "Synced {} in {} ms: {} added, {} modified, {} removed",
+                count(changed, "file"),
+                result.duration_ms,
+                result.files_added,
+                result.files_modified,
+                result.files_removed
+            ),
+        })
 }
 
 pub fn status(session: &Session, args: &args::Status) -> Result<()> {
@@ -135,7 +181,10 @@ pub fn status(session: &Session, args: &args::Status) -> Result<()> {
     let given = start(args.folder.given())?;
     let Some(project) = session.find(&given)? else {
         if args.json {
-            return terminal.print_json(&reply::status::json_without_index(&given, &session.folder.of(&given)));
+            return terminal.print_json(&reply::status::json_without_index(
+                &given,
+                &session.folder.of(&given),
+            ));
         }
         return terminal.print(notice::error(&Project::not_initialized(&given)));
     };
@@ -156,20 +205,36 @@ pub fn status(session: &Session, args: &args::Status) -> Result<()> {
     ];
     let counts = lines_of(counts.map(|(label, value)| format!("{label:9}{value}")));
     let lists = reply::status::lists(&status).into_iter();
-    let lists = lists.map(|(title, items)| format!("{}:\n  {}", terminal.paint(BOLD, title), items.join("\n  ")));
-    let notice = mismatch.map(|mismatch| notice::other_worktree(&mismatch.worktree_root, &mismatch.index_root));
-    terminal.print(paragraphs(notice.into_iter().chain([counts]).chain(lists).chain([reply::status::remarks(&status)])))
+    let lists = lists.map(|(title, items)| {
+        format!("{}:\n  {}", terminal.paint(BOLD, title), items.join("\n  "))
+    });
+    let notice = mismatch
+        .map(|mismatch| notice::other_worktree(&mismatch.worktree_root, &mismatch.index_root));
+    terminal.print(paragraphs(
+        notice
+            .into_iter()
+            .chain([counts])
+            .chain(lists)
+            .chain([reply::status::remarks(&status)]),
+    ))
 }
 
 pub fn uninit(session: &Session, args: &args::Uninit) -> Result<()> {
     let terminal = &session.terminal;
     let given = start(args.folder.given())?;
     let Some(root) = session.folder.find_nearest_root(&given) else {
-        return terminal
-            .print(format!("CodeGraph not initialized in {}: there is nothing to remove.", given.display()));
+        return terminal.print(format!(
+            "CodeGraph not initialized in {}: there is nothing to remove.",
+            given.display()
+        ));
     };
     let index_dir = session.folder.of(&root);
-    if !args.force && !terminal.confirm(&format!("Delete {} and all that it holds?", index_dir.display()))? {
+    if !args.force
+        && !terminal.confirm(&format!(
+            "Delete {} and all that it holds?",
+            index_dir.display()
+        ))?
+    {
         return terminal.print("Nothing was removed.");
     }
     let had_hooks = Hooks::of(&root).map_or(Ok(false), |hooks| hooks.remove())?;
@@ -184,12 +249,17 @@ pub fn uninit(session: &Session, args: &args::Uninit) -> Result<()> {
 pub fn unlock(session: &Session, args: &args::Folder) -> Result<()> {
     let given = start(args.given())?;
     let Some(project) = session.find(&given)? else {
-        return session.terminal.print(format!("CodeGraph not initialized in {}: there is no lock.", given.display()));
+        return session.terminal.print(format!(
+            "CodeGraph not initialized in {}: there is no lock.",
+            given.display()
+        ));
     };
     match &project.unlock()?[..] {
         [] => session.terminal.print("There is no lock to remove."),
-        removed => {
-            removed.iter().try_for_each(|file| session.terminal.print_success(format!("Removed {}", file.display())))
-        }
+        removed => removed.iter().try_for_each(|file| {
+            session
+                .terminal
+                .print_success(format!("Removed {}", file.display()))
+        }),
     }
 }

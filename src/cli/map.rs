@@ -57,17 +57,36 @@ pub fn run(session: &Session, args: &Map) -> Result<()> {
         return save(session, asking.project(), args);
     }
     // Whoever sets a limit has said how much they want.
-    let budget = args.budget.bytes.unwrap_or(if args.limit.is_some() { usize::MAX } else { reply::map::BUDGET });
-    let limit = args.limit.unwrap_or(if args.json { map::DEFAULT_LIMIT } else { reply::map::files_within(budget) });
+    let budget = args.budget.bytes.unwrap_or(if args.limit.is_some() {
+        usize::MAX
+    } else {
+        reply::map::BUDGET
+    });
+    let limit = args.limit.unwrap_or(if args.json {
+        map::DEFAULT_LIMIT
+    } else {
+        reply::map::files_within(budget)
+    });
     let found = asking.survey(|survey| map::find(survey, args.dir.as_deref(), Form::Ranked(limit)));
-    asking.print(found, |found| reply::map::text(found, budget), |found| json!(found.unwrap_or(&map::Map::default())))
+    asking.print(
+        found,
+        |found| reply::map::text(found, budget),
+        |found| json!(found.unwrap_or(&map::Map::default())),
+    )
 }
 
 fn save(session: &Session, project: &Project, args: &Map) -> Result<()> {
-    if let Some(other) = crate::project::worktree_mismatch(&start(args.scope.path.as_deref())?, project.root()) {
+    if let Some(other) =
+        crate::project::worktree_mismatch(&start(args.scope.path.as_deref())?, project.root())
+    {
         return Err(Project::not_initialized(&other.worktree_root));
     }
-    let path = match [&args.check, &args.write].into_iter().flatten().flatten().next() {
+    let path = match [&args.check, &args.write]
+        .into_iter()
+        .flatten()
+        .flatten()
+        .next()
+    {
         Some(given) => crate::project::absolute(given)?,
         None if args.dir.is_none() => project.root().join(FILE),
         None => {
@@ -85,12 +104,19 @@ fn save(session: &Session, project: &Project, args: &Map) -> Result<()> {
     };
     let is_behind = matches!(state, "stale" | "missing");
     if is_behind {
-        session.fail(format!("{} is {state}. Run `codegraph map --write`.", path.display()));
+        session.fail(format!(
+            "{} is {state}. Run `codegraph map --write`.",
+            path.display()
+        ));
     }
     match args.json {
-        true => session.terminal.print_json(&json!({ "path": path, "state": state })),
+        true => session
+            .terminal
+            .print_json(&json!({ "path": path, "state": state })),
         false if is_behind => Ok(()),
-        false => session.terminal.print_success(format!("{} is {state}", path.display())),
+        false => session
+            .terminal
+            .print_success(format!("{} is {state}", path.display())),
     }
 }
 
@@ -109,7 +135,11 @@ impl<'p> Saved<'p> {
             read => Some(scan::decode(&read.map_err(|cause| Error::io("read", path, cause))?).0),
         };
         let map = project.survey(|| false, |survey| map::find(survey, folder, Form::Whole))?;
-        Ok(Saved { path, old, new: reply::map::whole(&map) })
+        Ok(Saved {
+            path,
+            old,
+            new: reply::map::whole(&map),
+        })
     }
 
     fn is_current(&self) -> bool {
@@ -118,12 +148,19 @@ impl<'p> Saved<'p> {
 
     fn write(&self) -> Result<()> {
         // A merge may have put its markers above ours.
-        let is_ours = |old: &str| old.trim().is_empty() || old.lines().take(2).any(|line| line == reply::map::MARK);
+        let is_ours = |old: &str| {
+            old.trim().is_empty() || old.lines().take(2).any(|line| line == reply::map::MARK)
+        };
         if !self.old.as_deref().is_none_or(is_ours) {
-            let message = format!("{} is not a map that CodeGraph wrote, and was left alone", self.path.display());
-            return Err(Error::new(ErrorType::InvalidPath, message).with_action("Remove it, or name another file."));
+            let message = format!(
+                "{} is not a map that CodeGraph wrote, and was left alone",
+                self.path.display()
+            );
+            return Err(Error::new(ErrorType::InvalidPath, message)
+                .with_action("Remove it, or name another file."));
         }
-        agents::replace(self.path, self.new.as_bytes(), 0o666).map_err(|cause| Error::io("write", self.path, cause))
+        agents::replace(self.path, self.new.as_bytes(), 0o666)
+            .map_err(|cause| Error::io("write", self.path, cause))
     }
 }
 
@@ -131,12 +168,16 @@ impl<'p> Saved<'p> {
 pub fn watch(session: &Session, folder: &Folder) -> Result<()> {
     let (project, terminal) = (session.open(&start(folder.given())?)?, &session.terminal);
     if let Some(reason) = watch_disabled_reason(project.root()) {
-        return Err(Error::invalid_input(format!("files cannot be watched: {reason}"))
-            .with_action("`codegraph hooks add` refreshes the map at each commit instead."));
+        return Err(
+            Error::invalid_input(format!("files cannot be watched: {reason}"))
+                .with_action("`codegraph hooks add` refreshes the map at each commit instead."),
+        );
     }
     let (sender, events) = mpsc::channel();
     // Nobody listens once this function has returned.
-    if !project.watch(WatchOptions::from_env(), move |event| drop(sender.send(event))) {
+    if !project.watch(WatchOptions::from_env(), move |event| {
+        drop(sender.send(event))
+    }) {
         return Err(match events.try_recv() {
             Ok(WatchEvent::Failed(error)) => error,
             _ => Error::new(ErrorType::Internal, "the watcher could not start"),
@@ -144,29 +185,48 @@ pub fn watch(session: &Session, folder: &Folder) -> Result<()> {
     }
     let path = project.root().join(FILE);
     let refresh_map = || {
-        let Some(saved) = path.exists().then(|| Saved::compare(&project, None, &path)).transpose()? else {
+        let Some(saved) = path
+            .exists()
+            .then(|| Saved::compare(&project, None, &path))
+            .transpose()?
+        else {
             return Ok(());
         };
         if saved.is_current() {
             Ok(())
         } else {
-            saved.write().and_then(|()| terminal.print(format!("Refreshed {FILE}")))
+            saved
+                .write()
+                .and_then(|()| terminal.print(format!("Refreshed {FILE}")))
         }
     };
     project.wait_for_watcher(Duration::from_secs(60));
     project.refresh(Wait::Patiently)?;
     refresh_map()?;
-    terminal.print(format!("Watching {}. Ctrl-C stops.", project.root().display()))?;
-    // Another process, such as an agent's server, may take a change in first, and then no event tells of it.
-    let version = || project.read(|reader| Ok(reader.build_info()?.last_indexed_at)).ok();
+    terminal.print(format!(
+        "Watching {}. Ctrl-C stops.",
+        project.root().display()
+    ))?;
+    // Another process, such as an agent's server, may take a change in first, and then no event
+    // tells of it.
+    let version = || {
+        project
+            .read(|reader| Ok(reader.build_info()?.last_indexed_at))
+            .ok()
+    };
     let mut mapped = version();
     while project.is_initialized() {
         match events.recv_timeout(Duration::from_secs(1)) {
             Ok(WatchEvent::Synced(result)) if result.files_changed() > 0 => {
-                terminal.print(format!("Synced {}", text::count(result.files_changed(), "file")))?;
+                terminal.print(format!(
+                    "Synced {}",
+                    text::count(result.files_changed(), "file")
+                ))?;
             }
             Ok(WatchEvent::Failed(error)) => terminal.warn(notice::error(&error)),
-            Ok(WatchEvent::Degraded(reason)) => terminal.warn(format!("files are polled, not watched: {reason}")),
+            Ok(WatchEvent::Degraded(reason)) => {
+                terminal.warn(format!("files are polled, not watched: {reason}"))
+            }
             Ok(WatchEvent::Synced(_)) | Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,
         }
@@ -186,17 +246,33 @@ pub fn hooks(session: &Session, action: &HookAction) -> Result<()> {
         HookAction::Remove(_) => session.folder.find_nearest_root(&given).unwrap_or(given),
     };
     let hooks = Hooks::of(&root).ok_or_else(|| {
-        Error::new(ErrorType::InvalidPath, format!("{} is not in a git repository, or git is missing", root.display()))
+        Error::new(
+            ErrorType::InvalidPath,
+            format!(
+                "{} is not in a git repository, or git is missing",
+                root.display()
+            ),
+        )
     })?;
     if let HookAction::Remove(_) = action {
-        let said = if hooks.remove()? { "Removed CodeGraph's git hooks." } else { "There is no hook of CodeGraph's." };
+        let said = if hooks.remove()? {
+            "Removed CodeGraph's git hooks."
+        } else {
+            "There is no hook of CodeGraph's."
+        };
         return session.terminal.print(said);
     }
     let machine = Machine::current(&root)?;
-    let hook = hooks.add_map(&Launcher::current(&machine, &session.program).shell_line(&machine))?;
-    session.terminal.print_success(format!("{} now refreshes and stages {FILE}", hook.display()))?;
+    let hook =
+        hooks.add_map(&Launcher::current(&machine, &session.program).shell_line(&machine))?;
+    session.terminal.print_success(format!(
+        "{} now refreshes and stages {FILE}",
+        hook.display()
+    ))?;
     if !root.join(FILE).exists() {
-        session.terminal.note("It does nothing until `codegraph map --write` has made that file.");
+        session
+            .terminal
+            .note("It does nothing until `codegraph map --write` has made that file.");
     }
     Ok(())
 }

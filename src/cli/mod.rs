@@ -44,7 +44,11 @@ struct Session {
 }
 
 /// Runs one command and gives its exit status. `arguments` leaves out the program's name.
-pub fn run(arguments: impl IntoIterator<Item = OsString>, folder: IndexFolder, program: Program) -> u8 {
+pub fn run(
+    arguments: impl IntoIterator<Item = OsString>,
+    folder: IndexFolder,
+    program: Program,
+) -> u8 {
     let mut arguments = Vec::from_iter([OsString::from("codegraph")].into_iter().chain(arguments));
     if let Some(first) = arguments.get_mut(1).filter(|first| *first == "-version") {
         *first = "--version".into();
@@ -57,9 +61,17 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, folder: IndexFolder, p
             return u8::from(usage.use_stderr() || printed.is_err());
         }
     };
-    let session =
-        Session { terminal: Terminal::new(cli.no_color, cli.color), folder, program, has_failed: false.into() };
-    let command = if cli.version { Some(Command::Version) } else { cli.command };
+    let session = Session {
+        terminal: Terminal::new(cli.no_color, cli.color),
+        folder,
+        program,
+        has_failed: false.into(),
+    };
+    let command = if cli.version {
+        Some(Command::Version)
+    } else {
+        cli.command
+    };
     let wants_json = command.as_ref().is_some_and(wants_json);
     let outcome = catch_unwind(AssertUnwindSafe(|| dispatch(&session, command)));
     let Err(error) = outcome.unwrap_or_else(|panic| Err(Error::from_panic(panic))) else {
@@ -160,18 +172,23 @@ fn serve(session: &Session, args: args::Serve) -> Result<()> {
     Ok(())
 }
 
-/// The given folder, or the working one, made absolute. A mistyped one is neither made nor taken for the one above it.
+/// The given folder, or the working one, made absolute. A mistyped one is neither made nor taken
+/// for the one above it.
 fn start(given: Option<&Path>) -> Result<PathBuf> {
     let start = project::absolute(given.unwrap_or(Path::new(".")))?;
     if start.exists() {
         return Ok(start);
     }
-    Err(Error::new(ErrorType::InvalidPath, format!("{} does not exist", start.display()))
-        .with_action("Check the path."))
+    Err(Error::new(
+        ErrorType::InvalidPath,
+        format!("{} does not exist", start.display()),
+    )
+    .with_action("Check the path."))
 }
 
 impl Session {
-    /// A check that did not pass. Unlike an error it leaves the answer standing, and the exit status is 1.
+    /// A check that did not pass. Unlike an error it leaves the answer standing, and the exit
+    /// status is 1.
     fn fail(&self, verdict: String) {
         self.terminal.error(verdict);
         self.has_failed.store(true, Ordering::Relaxed);
@@ -187,9 +204,14 @@ impl Session {
 
     /// Like `find`, but there must be one. It warns if that is another git worktree's.
     fn open(&self, start: &Path) -> Result<Project> {
-        let project = self.find(start)?.ok_or_else(|| Project::not_initialized(start))?;
+        let project = self
+            .find(start)?
+            .ok_or_else(|| Project::not_initialized(start))?;
         if let Some(mismatch) = project::worktree_mismatch(start, project.root()) {
-            self.terminal.warn(notice::other_worktree(&mismatch.worktree_root, &mismatch.index_root));
+            self.terminal.warn(notice::other_worktree(
+                &mismatch.worktree_root,
+                &mismatch.index_root,
+            ));
         }
         Ok(project)
     }

@@ -32,7 +32,11 @@ impl<'s> Asking<'s> {
         if let Some(stale) = notice::stale(&project.refresh(Wait::Patiently)?) {
             session.terminal.warn(stale);
         }
-        Ok(Asking { session, project, wants_json })
+        Ok(Asking {
+            session,
+            project,
+            wants_json,
+        })
     }
 
     pub fn project(&self) -> &Project {
@@ -65,7 +69,9 @@ impl<'s> Asking<'s> {
 
     /// For an answer that would be taken for the whole truth.
     pub fn warn_of_unread(&self) -> Result<()> {
-        self.project.read(|reader| reader.unread_paths()).map(|paths| self.aside(&notice::unread(&paths)))
+        self.project
+            .read(|reader| reader.unread_paths())
+            .map(|paths| self.aside(&notice::unread(&paths)))
     }
 
     /// A remark that must not disturb JSON or a bare list on standard output.
@@ -77,11 +83,18 @@ impl<'s> Asking<'s> {
 }
 
 pub(super) fn wanted(subject: &args::Subject) -> Wanted<'_> {
-    Wanted { file: subject.file.as_deref(), ..Wanted::named(&subject.symbol) }
+    Wanted {
+        file: subject.file.as_deref(),
+        ..Wanted::named(&subject.symbol)
+    }
 }
 
 /// Under `--strict`, anything but one definition is a failure.
-pub(super) fn check_strict<T>(subject: &args::Subject, found: &Result<T>, lookup: fn(&T) -> &Lookup) -> Result<()> {
+pub(super) fn check_strict<T>(
+    subject: &args::Subject,
+    found: &Result<T>,
+    lookup: fn(&T) -> &Lookup,
+) -> Result<()> {
     match found {
         _ if !subject.strict => Ok(()),
         Ok(found) => lookup(found).ambiguity().map_or(Ok(()), Err),
@@ -92,27 +105,47 @@ pub(super) fn check_strict<T>(subject: &args::Subject, found: &Result<T>, lookup
 pub fn explore(session: &Session, args: &args::Explore) -> Result<()> {
     let asking = Asking::new(session, args.scope.path.as_deref(), false)?;
     let found = asking.survey(|survey| explore::find(survey, &args.query.join(" ")))?;
-    session
-        .terminal
-        .print(reply::explore::text(&found, reply::explore::Options::new(args.budget.bytes, args.max_files)))
+    session.terminal.print(reply::explore::text(
+        &found,
+        reply::explore::Options::new(args.budget.bytes, args.max_files),
+    ))
 }
 
 pub fn query(session: &Session, args: &args::Query) -> Result<()> {
     let terminal = &session.terminal;
     let asking = Asking::new(session, args.scope.path.as_deref(), args.json)?;
-    let find = if args.concept { matches::by_concept } else { matches::find };
-    let found = asking.survey(|survey| find(survey, &args.search.join(" "), args.kind, args.limit))?;
-    let (opening, closing) = (reply::matches::opening(&found), reply::matches::closing(&found));
+    let find = if args.concept {
+        matches::by_concept
+    } else {
+        matches::find
+    };
+    let found =
+        asking.survey(|survey| find(survey, &args.search.join(" "), args.kind, args.limit))?;
+    let (opening, closing) = (
+        reply::matches::opening(&found),
+        reply::matches::closing(&found),
+    );
     if args.json {
         asking.aside(&lines_of([opening, closing]));
         return terminal.print_json(&found.results);
     }
     let results = found.results.iter().map(|result| {
         let node = &result.node;
-        let (kind, name) =
-            (terminal.paint(DIM, format!("{:10}", node.kind.as_str())), terminal.paint(BOLD, &node.name));
-        let place = terminal.paint(PLACE, format!("{}:{}", node.file_path, node.span.start_line));
-        format!("{kind} {name}  {place}\n{:10} {}", "", reply::matches::declaration(node)).trim_end().to_owned()
+        let (kind, name) = (
+            terminal.paint(DIM, format!("{:10}", node.kind.as_str())),
+            terminal.paint(BOLD, &node.name),
+        );
+        let place = terminal.paint(
+            PLACE,
+            format!("{}:{}", node.file_path, node.span.start_line),
+        );
+        format!(
+            "{kind} {name}  {place}\n{:10} {}",
+            "",
+            reply::matches::declaration(node)
+        )
+        .trim_end()
+        .to_owned()
     });
     terminal.print(paragraphs([opening, lines_of(results), closing]))
 }
@@ -129,31 +162,66 @@ pub fn node(session: &Session, args: &args::Node) -> Result<()> {
         symbols_only: args.symbols_only,
     };
     let found = asking.survey(|survey| {
-        let Some(name) = args.name.as_deref().filter(|name| args.file.is_none() && name.contains(['/', '\\'])) else {
+        let Some(name) = args
+            .name
+            .as_deref()
+            .filter(|name| args.file.is_none() && name.contains(['/', '\\']))
+        else {
             return inspect::find(survey, as_symbol);
         };
-        // A slash makes it a file, unless it is a route, a folder's symbol or the one line where a symbol starts.
-        let one_line = lookup::split_lines(name).1.filter(|(_, last)| last.is_none()).map(|(line, _)| line);
-        let is_symbol = lookup::definitions(survey, name)?.first().is_some_and(|found| match one_line {
-            Some(line) => found.line() == line,
-            None => lookup::split_lines(name).1.is_none(),
-        });
+        // A slash makes it a file, unless it is a route, a folder's symbol or the one line where a
+        // symbol starts.
+        let one_line = lookup::split_lines(name)
+            .1
+            .filter(|(_, last)| last.is_none())
+            .map(|(line, _)| line);
+        let is_symbol = lookup::definitions(survey, name)?
+            .first()
+            .is_some_and(|found| match one_line {
+                Some(line) => found.line() == line,
+                None => lookup::split_lines(name).1.is_none(),
+            });
         inspect::find(
             survey,
-            if is_symbol { as_symbol } else { inspect::Options { symbol: None, file: Some(name), ..as_symbol } },
+            if is_symbol {
+                as_symbol
+            } else {
+                inspect::Options {
+                    symbol: None,
+                    file: Some(name),
+                    ..as_symbol
+                }
+            },
         )
     });
-    asking.print(found, |found| reply::inspect::text(found, args.budget.bytes), |_| Value::Null)
+    asking.print(
+        found,
+        |found| reply::inspect::text(found, args.budget.bytes),
+        |_| Value::Null,
+    )
 }
 
 pub fn neighbours(session: &Session, args: &args::Neighbours, direction: Direction) -> Result<()> {
     let asking = Asking::new(session, args.scope.path.as_deref(), args.json)?;
-    let (subject, options) = (&args.subject, neighbours::Options { direction, limit: args.limit, depth: args.depth });
+    let (subject, options) = (
+        &args.subject,
+        neighbours::Options {
+            direction,
+            limit: args.limit,
+            depth: args.depth,
+        },
+    );
     let found = asking.survey(|survey| neighbours::find(survey, wanted(subject), options));
     check_strict(subject, &found, |found| &found.lookup)?;
     // Whoever sets a limit has said how much they want.
-    let budget = args.budget.bytes.unwrap_or(if args.limit.is_some() { usize::MAX } else { text::BUDGET });
-    let json = |found: Option<&_>| reply::neighbours::json(&subject.symbol, subject.file.as_deref(), options, found);
+    let budget = args.budget.bytes.unwrap_or(if args.limit.is_some() {
+        usize::MAX
+    } else {
+        text::BUDGET
+    });
+    let json = |found: Option<&_>| {
+        reply::neighbours::json(&subject.symbol, subject.file.as_deref(), options, found)
+    };
     if args.json {
         asking.warn_of_unread()?;
     }
@@ -165,16 +233,31 @@ pub fn trace(session: &Session, args: &args::Trace) -> Result<()> {
     let found = asking.survey(|survey| trace::find(survey, &args.from, &args.to));
     let text = |found: &_| reply::trace::text(found, args.budget.bytes.unwrap_or(text::BUDGET));
     asking.warn_of_unread()?;
-    asking.print(found, text, |found| reply::trace::json(&args.from, &args.to, found))
+    asking.print(found, text, |found| {
+        reply::trace::json(&args.from, &args.to, found)
+    })
 }
 
 pub fn context(session: &Session, args: &args::Context) -> Result<()> {
-    let asking = Asking::new(session, args.scope.path.as_deref(), args.format == ContextFormat::Json)?;
+    let asking = Asking::new(
+        session,
+        args.scope.path.as_deref(),
+        args.format == ContextFormat::Json,
+    )?;
     let max_code_blocks = if args.no_code { 0 } else { args.max_code };
-    let options = ContextOptions { max_nodes: args.max_nodes, max_code_blocks, ..ContextOptions::default() };
-    let (task, source) = (args.task.join(" "), |path: &str| asking.project.source(path));
-    let found = asking.survey(|survey| build_context(survey.reader, survey.config, &task, &options, source));
-    asking.print(found, reply::context::markdown, |found| found.map(reply::context::json).unwrap_or_default())
+    let options = ContextOptions {
+        max_nodes: args.max_nodes,
+        max_code_blocks,
+        ..ContextOptions::default()
+    };
+    let (task, source) = (args.task.join(" "), |path: &str| {
+        asking.project.source(path)
+    });
+    let found = asking
+        .survey(|survey| build_context(survey.reader, survey.config, &task, &options, source));
+    asking.print(found, reply::context::markdown, |found| {
+        found.map(reply::context::json).unwrap_or_default()
+    })
 }
 
 pub fn files(session: &Session, args: &args::Files) -> Result<()> {
@@ -187,7 +270,12 @@ pub fn files(session: &Session, args: &args::Files) -> Result<()> {
         }
         return session.terminal.print_json(&reply::files::json(&listing));
     }
-    let options =
-        reply::files::Options { layout: args.format, has_metadata: !args.no_metadata, max_depth: args.max_depth };
-    session.terminal.print(reply::files::text(&listing, options, usize::MAX))
+    let options = reply::files::Options {
+        layout: args.format,
+        has_metadata: !args.no_metadata,
+        max_depth: args.max_depth,
+    };
+    session
+        .terminal
+        .print(reply::files::text(&listing, options, usize::MAX))
 }

@@ -16,7 +16,8 @@ pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 pub const ERROR: Style = AnsiColor::Red.on_default().bold();
 
-/// Writes with or without colour. Styles are left out, not stripped, so that source text passes unchanged.
+/// Writes with or without colour. Styles are left out, not stripped, so that source text passes
+/// unchanged.
 pub struct Terminal {
     choice: ColorChoice,
     colors_output: bool,
@@ -33,7 +34,10 @@ impl Terminal {
             Some(_) => ColorChoice::Always,
             None => ColorChoice::Auto,
         };
-        Terminal { choice, colors_output: has_color(choice, io::stdout()) }
+        Terminal {
+            choice,
+            colors_output: has_color(choice, io::stdout()),
+        }
     }
 
     pub fn has_color(&self) -> bool {
@@ -60,17 +64,28 @@ impl Terminal {
     }
 
     pub fn print_json(&self, value: &impl Serialize) -> Result<()> {
-        self.print(serde_json::to_string_pretty(value).map_err(|cause| failure("write JSON", cause))?)
+        self.print(
+            serde_json::to_string_pretty(value).map_err(|cause| failure("write JSON", cause))?,
+        )
     }
 
     pub fn print_success(&self, text: impl Display) -> Result<()> {
-        self.print(format!("{} {text}", self.paint(GOOD, if has_unicode() { "✓" } else { "[ok]" })))
+        self.print(format!(
+            "{} {text}",
+            self.paint(GOOD, if has_unicode() { "✓" } else { "[ok]" })
+        ))
     }
 
     /// Prints help or a usage error as the parser has styled it.
     pub fn print_usage(&self, usage: &clap::Error) -> Result<()> {
         let text = usage.render();
-        let styled = |has_color| if has_color { text.ansi().to_string() } else { text.to_string() };
+        let styled = |has_color| {
+            if has_color {
+                text.ansi().to_string()
+            } else {
+                text.to_string()
+            }
+        };
         if usage.use_stderr() {
             self.note(styled(has_color(self.choice, io::stderr())).trim_end());
             return Ok(());
@@ -84,18 +99,27 @@ impl Terminal {
     }
 
     pub fn warn(&self, text: impl Display) {
-        self.note(format_args!("{} {text}", paint(has_color(self.choice, io::stderr()), WARNING, "warning:")));
+        self.note(format_args!(
+            "{} {text}",
+            paint(has_color(self.choice, io::stderr()), WARNING, "warning:")
+        ));
     }
 
     pub fn error(&self, text: impl Display) {
-        self.note(format_args!("{} {text}", paint(has_color(self.choice, io::stderr()), ERROR, "error:")));
+        self.note(format_args!(
+            "{} {text}",
+            paint(has_color(self.choice, io::stderr()), ERROR, "error:")
+        ));
     }
 
     /// Asks on standard input. Anything but yes, the end of input included, means no.
     pub fn confirm(&self, question: &str) -> Result<bool> {
         self.print(format!("{question} [y/N]"))?;
         let mut answer = String::new();
-        io::stdin().lock().read_line(&mut answer).map_err(|cause| failure("read the answer", cause))?;
+        io::stdin()
+            .lock()
+            .read_line(&mut answer)
+            .map_err(|cause| failure("read the answer", cause))?;
         Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
     }
 }
@@ -108,19 +132,26 @@ pub fn is_interactive() -> bool {
 /// Whether to draw with more than ASCII. The Linux console and Windows' old one lack the glyphs.
 pub fn has_unicode() -> bool {
     let is = |name, value: &str| std::env::var_os(name).is_some_and(|found| found == value);
-    let is_old_console = is("TERM", "linux") || (cfg!(windows) && std::env::var_os("WT_SESSION").is_none());
+    let is_old_console =
+        is("TERM", "linux") || (cfg!(windows) && std::env::var_os("WT_SESSION").is_none());
     !is("CODEGRAPH_ASCII", "1") && (is("CODEGRAPH_UNICODE", "1") || !is_old_console)
 }
 
 fn has_color<S: anstream::stream::RawStream + IsTerminal>(choice: ColorChoice, stream: S) -> bool {
     match choice {
-        ColorChoice::Auto => IsTerminal::is_terminal(&stream) && AutoStream::choice(&stream) != ColorChoice::Never,
+        ColorChoice::Auto => {
+            IsTerminal::is_terminal(&stream) && AutoStream::choice(&stream) != ColorChoice::Never
+        }
         chosen => chosen != ColorChoice::Never,
     }
 }
 
 fn paint(has_color: bool, style: Style, text: impl Display) -> String {
-    if has_color { format!("{style}{text}{style:#}") } else { text.to_string() }
+    if has_color {
+        format!("{style}{text}{style:#}")
+    } else {
+        text.to_string()
+    }
 }
 
 pub fn failure(step: &str, cause: impl Display) -> Error {

@@ -35,7 +35,11 @@ impl Listing {
 
     /// Whoever sets a limit has said how much they want.
     fn budget(&self) -> usize {
-        self.budget.bytes.unwrap_or(if self.limit.is_some() { usize::MAX } else { text::BUDGET })
+        self.budget.bytes.unwrap_or(if self.limit.is_some() {
+            usize::MAX
+        } else {
+            text::BUDGET
+        })
     }
 }
 
@@ -84,25 +88,55 @@ pub struct Dead {
 }
 
 fn relation() -> impl TypedValueParser<Value = EdgeKind> {
-    let uses = EdgeKind::VARIANTS.iter().filter(|&&kind| kind != EdgeKind::Contains);
+    let uses = EdgeKind::VARIANTS
+        .iter()
+        .filter(|&&kind| kind != EdgeKind::Contains);
     PossibleValuesParser::new(uses.map(|kind| kind.as_str())).try_map(|name| name.parse())
 }
 
-pub fn refs(session: &Session, Refs { subject, relation, certain, listing }: &Refs) -> Result<()> {
+pub fn refs(
+    session: &Session,
+    Refs {
+        subject,
+        relation,
+        certain,
+        listing,
+    }: &Refs,
+) -> Result<()> {
     let asking = listing.ask(session)?;
     let limit = listing.limit.unwrap_or(references::DEFAULT_LIMIT);
-    let options = references::Options { relation: *relation, is_certain_only: *certain, limit };
+    let options = references::Options {
+        relation: *relation,
+        is_certain_only: *certain,
+        limit,
+    };
     let found = asking.survey(|survey| references::find(survey, wanted(subject), options));
     check_strict(subject, &found, |found| &found.lookup)?;
-    let json = |found: Option<&_>| reply::references::json(&subject.symbol, subject.file.as_deref(), found);
-    asking.print(found, |found| reply::references::text(found, listing.budget()), json)
+    let json = |found: Option<&_>| {
+        reply::references::json(&subject.symbol, subject.file.as_deref(), found)
+    };
+    asking.print(
+        found,
+        |found| reply::references::text(found, listing.budget()),
+        json,
+    )
 }
 
-pub fn deps(session: &Session, Deps { file, depth, listing }: &Deps) -> Result<()> {
+pub fn deps(
+    session: &Session,
+    Deps {
+        file,
+        depth,
+        listing,
+    }: &Deps,
+) -> Result<()> {
     let asking = listing.ask(session)?;
     let limit = listing.limit.unwrap_or(dependencies::DEFAULT_LIMIT);
     let found = asking.survey(|survey| dependencies::find(survey, file, *depth, limit));
-    let unknown = dependencies::Dependencies { file: file.clone(), ..Default::default() };
+    let unknown = dependencies::Dependencies {
+        file: file.clone(),
+        ..Default::default()
+    };
     asking.print(
         found,
         |found| reply::upkeep::dependencies(found, listing.budget()),
@@ -115,7 +149,11 @@ pub fn todos(session: &Session, Todos { dir, tag, listing }: &Todos) -> Result<(
     let limit = listing.limit.unwrap_or(todos::DEFAULT_LIMIT);
     let found = asking.survey(|survey| todos::find(survey, dir.as_deref(), tag.as_deref(), limit));
     let none = todos::Todos::default();
-    asking.print(found, |found| reply::upkeep::todos(found, listing.budget()), |found| json!(found.unwrap_or(&none)))
+    asking.print(
+        found,
+        |found| reply::upkeep::todos(found, listing.budget()),
+        |found| json!(found.unwrap_or(&none)),
+    )
 }
 
 pub fn dead(session: &Session, Dead { dir, listing }: &Dead) -> Result<()> {
@@ -124,5 +162,9 @@ pub fn dead(session: &Session, Dead { dir, listing }: &Dead) -> Result<()> {
     let found = asking.survey(|survey| dead::find(survey, dir.as_deref()));
     let none = dead::Dead::default();
     let json = |found: Option<&_>| reply::upkeep::dead_json(found.unwrap_or(&none), limit);
-    asking.print(found, |found| reply::upkeep::dead(found, limit, listing.budget()), json)
+    asking.print(
+        found,
+        |found| reply::upkeep::dead(found, limit, listing.budget()),
+        json,
+    )
 }

@@ -4,30 +4,44 @@ use std::ops::Range;
 
 /// Longer signatures and values are cut, since they are shown in lists.
 const SIGNATURE_LIMIT: usize = 400;
-/// The most that may stand between a doc comment and its declaration on that line, as `export const ` does.
+/// The most that may stand between a doc comment and its declaration on that line, as
+/// `export const ` does.
 const LEAD_LIMIT: usize = 80;
 
 /// The comments that end just before the declaration at `start`, without their markers.
 pub fn comment_before(text: &str, comments: &[Range<usize>], start: usize) -> Option<String> {
-    let mut before = comments[..comments.partition_point(|comment| comment.end <= start)].iter().rev();
+    let mut before = comments[..comments.partition_point(|comment| comment.end <= start)]
+        .iter()
+        .rev();
     let last = before.next()?;
     let gap = &text[trimmed_end(text, last)..start];
     let lead = gap.trim_start();
-    let is_lead =
-        lead.len() <= LEAD_LIMIT && lead.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" _*".contains(&byte));
+    let is_lead = lead.len() <= LEAD_LIMIT
+        && lead
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b" _*".contains(&byte));
     if !is_lead || !is_adjacent(&gap[..gap.len() - lead.len()]) || !is_own_line(text, last) {
         return None;
     }
     let mut run = vec![last];
-    let is_block =
-        |comment: &Range<usize>| BLOCK_MARKERS.iter().any(|(open, _)| text[comment.clone()].starts_with(open));
-    for comment in before.take_while(|comment| !is_block(last) && !is_block(comment) && is_own_line(text, comment)) {
+    let is_block = |comment: &Range<usize>| {
+        BLOCK_MARKERS
+            .iter()
+            .any(|(open, _)| text[comment.clone()].starts_with(open))
+    };
+    for comment in before
+        .take_while(|comment| !is_block(last) && !is_block(comment) && is_own_line(text, comment))
+    {
         if !is_adjacent(&text[trimmed_end(text, comment)..run[run.len() - 1].start]) {
             break;
         }
         run.push(comment);
     }
-    let lines: Vec<String> = run.iter().rev().map(|&comment| without_markers(&text[comment.clone()])).collect();
+    let lines: Vec<String> = run
+        .iter()
+        .rev()
+        .map(|&comment| without_markers(&text[comment.clone()]))
+        .collect();
     non_empty(lines.join("\n").trim())
 }
 
@@ -43,15 +57,26 @@ fn is_adjacent(gap: &str) -> bool {
 fn is_own_line(text: &str, comment: &Range<usize>) -> bool {
     let before = text[..comment.start].trim_end_matches([' ', '\t']);
     (before.is_empty() || before.ends_with('\n'))
-        && !["//!", "/*!", "#!"].iter().any(|inner| text[comment.clone()].starts_with(inner))
+        && !["//!", "/*!", "#!"]
+            .iter()
+            .any(|inner| text[comment.clone()].starts_with(inner))
 }
 
-const BLOCK_MARKERS: [(&str, &str); 7] =
-    [("<!---", "--->"), ("<!--", "-->"), ("/*", "*/"), ("(*", "*)"), ("{", "}"), ("--[[", "]]"), ("=begin", "=end")];
+const BLOCK_MARKERS: [(&str, &str); 7] = [
+    ("<!---", "--->"),
+    ("<!--", "-->"),
+    ("/*", "*/"),
+    ("(*", "*)"),
+    ("{", "}"),
+    ("--[[", "]]"),
+    ("=begin", "=end"),
+];
 
 fn without_markers(comment: &str) -> String {
     let comment = comment.trim_end();
-    let block = BLOCK_MARKERS.iter().find_map(|(open, close)| comment.strip_prefix(open)?.strip_suffix(close));
+    let block = BLOCK_MARKERS
+        .iter()
+        .find_map(|(open, close)| comment.strip_prefix(open)?.strip_suffix(close));
     let Some(block) = block else {
         let line = comment.trim_start_matches(['/', '#', '-', '%', '\'']);
         return line.strip_prefix(' ').unwrap_or(line).to_owned();
@@ -66,8 +91,17 @@ fn without_markers(comment: &str) -> String {
 /// The text of a documentation string, without the indentation of the code around it.
 pub fn dedent(doc: &str) -> Option<String> {
     let indent_of = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let indent = doc.lines().skip(1).filter(|line| !line.trim().is_empty()).map(indent_of).min().unwrap_or(0);
-    let lines: Vec<&str> = doc.lines().map(|line| line[indent.min(indent_of(line))..].trim_end()).collect();
+    let indent = doc
+        .lines()
+        .skip(1)
+        .filter(|line| !line.trim().is_empty())
+        .map(indent_of)
+        .min()
+        .unwrap_or(0);
+    let lines: Vec<&str> = doc
+        .lines()
+        .map(|line| line[indent.min(indent_of(line))..].trim_end())
+        .collect();
     non_empty(lines.join("\n").trim())
 }
 

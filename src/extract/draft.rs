@@ -1,7 +1,8 @@
 //! A tree that a language may rearrange before it is read.
 //!
-//! Some grammars nest a path the wrong way round, or leave flat what belongs together, and some languages have names
-//! that are never written. A query cannot mend that, so [`Syntax::reshape`](super::Syntax::reshape) does.
+//! Some grammars nest a path the wrong way round, or leave flat what belongs together, and some
+//! languages have names that are never written. A query cannot mend that, so
+//! [`Syntax::reshape`](super::Syntax::reshape) does.
 
 use std::ops::Range;
 
@@ -40,11 +41,21 @@ impl<'t> Draft<'t> {
     ) -> Draft<'t> {
         let item = |(index, &node): (usize, &Node)| {
             let inside = |child: Twig| (child < node.after - root).then_some(child);
-            let children =
-                std::iter::successors(inside(index as Twig + 1), |&child| inside(nodes[child as usize].after - root));
-            Item { node, children: children.collect(), spelling: None }
+            let children = std::iter::successors(inside(index as Twig + 1), |&child| {
+                inside(nodes[child as usize].after - root)
+            });
+            Item {
+                node,
+                children: children.collect(),
+                spelling: None,
+            }
         };
-        Draft { path, source, query, items: nodes.iter().enumerate().map(item).collect() }
+        Draft {
+            path,
+            source,
+            query,
+            items: nodes.iter().enumerate().map(item).collect(),
+        }
     }
 
     /// Appends the nodes in preorder, and reports each that has a spelling.
@@ -58,7 +69,9 @@ impl<'t> Draft<'t> {
                 continue;
             };
             let item = self.item(child);
-            item.spelling.iter().for_each(|spelling| spell(nodes.len() as NodeId, spelling));
+            item.spelling
+                .iter()
+                .for_each(|spelling| spell(nodes.len() as NodeId, spelling));
             open.push((nodes.len(), item.children.iter()));
             nodes.push(item.node);
         }
@@ -110,7 +123,12 @@ impl<'t> Draft<'t> {
     }
 
     pub fn named_children(&self, twig: Twig) -> Twigs {
-        self.item(twig).children.iter().copied().filter(|&child| self.is_named(child)).collect()
+        self.item(twig)
+            .children
+            .iter()
+            .copied()
+            .filter(|&child| self.is_named(child))
+            .collect()
     }
 
     /// A node and all the named ones inside it, in order.
@@ -125,19 +143,38 @@ impl<'t> Draft<'t> {
 
     /// The first child of a kind.
     pub fn child(&self, twig: Twig, kind: &str) -> Option<Twig> {
-        self.item(twig).children.iter().copied().find(|&child| self.kind(child) == kind)
+        self.item(twig)
+            .children
+            .iter()
+            .copied()
+            .find(|&child| self.kind(child) == kind)
     }
 
     /// The first named child in a field.
     pub fn get(&self, twig: Twig, field: &str) -> Option<Twig> {
-        self.item(twig).children.iter().copied().find(|&child| self.is_named(child) && self.field(child) == field)
+        self.item(twig)
+            .children
+            .iter()
+            .copied()
+            .find(|&child| self.is_named(child) && self.field(child) == field)
     }
 
     /// A new node without children.
     pub fn leaf(&mut self, kind: &str, range: Range<usize>) -> Twig {
         let (start, end) = (range.start as u32, range.end as u32);
-        let node = Node { kind: self.query.kind_id(kind), field: 0, is_named: true, start, end, after: 0 };
-        self.add(Item { node, children: Twigs::new(), spelling: None })
+        let node = Node {
+            kind: self.query.kind_id(kind),
+            field: 0,
+            is_named: true,
+            start,
+            end,
+            after: 0,
+        };
+        self.add(Item {
+            node,
+            children: Twigs::new(),
+            spelling: None,
+        })
     }
 
     /// A new node that stands for a text which is not written, at the place of another.
@@ -151,8 +188,13 @@ impl<'t> Draft<'t> {
     pub fn node(&mut self, kind: &str, children: &[(&str, Twig)]) -> Twig {
         let ranges = || children.iter().map(|child| self.range(child.1));
         let start = ranges().map(|range| range.start).min().unwrap_or(0);
-        let node = self.leaf(kind, start..ranges().map(|range| range.end).max().unwrap_or(0));
-        children.iter().for_each(|&(field, child)| self.push(node, field, child));
+        let node = self.leaf(
+            kind,
+            start..ranges().map(|range| range.end).max().unwrap_or(0),
+        );
+        children
+            .iter()
+            .for_each(|&(field, child)| self.push(node, field, child));
         node
     }
 
@@ -204,7 +246,8 @@ impl<'t> Draft<'t> {
         self.items[twig as usize].spelling = Some(spelling.into());
     }
 
-    /// Makes a node what another is, in its own field. The other must not hold the node itself, only a copy.
+    /// Makes a node what another is, in its own field. The other must not hold the node itself,
+    /// only a copy.
     pub fn replace(&mut self, twig: Twig, with: Twig) {
         let mut item = self.item(with).clone();
         item.node.field = self.item(twig).node.field;

@@ -1,4 +1,5 @@
-//! Expressions, in one form for all languages. A type is an expression too: one whose value is a type.
+//! Expressions, in one form for all languages. A type is an expression too: one whose value is a
+//! type.
 
 use std::num::NonZeroU32;
 
@@ -8,7 +9,9 @@ use strum::EnumString;
 /// Declares an index into one of a file's vectors.
 macro_rules! index {
     ($name:ident) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        #[derive(
+            Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+        )]
         pub struct $name(NonZeroU32);
 
         impl $name {
@@ -54,7 +57,10 @@ impl List {
         pool.extend(items);
         match pool.len() - start {
             0 => List::default(),
-            len => List { start: start as u32, len: len as u32 },
+            len => List {
+                start: start as u32,
+                len: len as u32,
+            },
         }
     }
 

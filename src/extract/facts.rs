@@ -64,7 +64,10 @@ pub enum Role {
 
 impl Role {
     pub fn has_members(self) -> bool {
-        matches!(self, Role::Type | Role::Extension | Role::Record | Role::Variant)
+        matches!(
+            self,
+            Role::Type | Role::Extension | Role::Record | Role::Variant
+        )
     }
 }
 
@@ -81,8 +84,8 @@ pub struct Definition {
     pub declared: Option<ExprId>,
     /// A variable's initialiser, or what a function returns or yields.
     pub value: Option<ExprId>,
-    /// A value of the type that is expected where a lambda or record is written. For a static function with a
-    /// receiver, a value of the type that it extends.
+    /// A value of the type that is expected where a lambda or record is written. For a static
+    /// function with a receiver, a value of the type that it extends.
     pub context: Option<ExprId>,
     pub condition: Condition,
     pub parameters: List,
@@ -98,7 +101,8 @@ pub struct Definition {
 pub struct Condition {
     /// A written condition that is off by default.
     pub written: Option<NameId>,
-    /// The macros that it is written in, as an [`Expr::Both`]. One of them may be flagged `DISABLES`.
+    /// The macros that it is written in, as an [`Expr::Both`]. One of them may be flagged
+    /// `DISABLES`.
     pub macros: Option<ExprId>,
 }
 
@@ -123,7 +127,10 @@ pub struct Use {
 
 impl Facts {
     pub fn name(&self, name: NameId) -> &str {
-        let start = name.index().checked_sub(1).map_or(0, |before| self.name_ends[before]);
+        let start = name
+            .index()
+            .checked_sub(1)
+            .map_or(0, |before| self.name_ends[before]);
         &self.name_text[start as usize..self.name_ends[name.index()] as usize]
     }
 
@@ -132,17 +139,24 @@ impl Facts {
     }
 
     pub fn definitions(&self) -> impl Iterator<Item = (DefId, &Definition)> {
-        self.definitions.iter().enumerate().map(|(index, definition)| (DefId::new(index), definition))
+        self.definitions
+            .iter()
+            .enumerate()
+            .map(|(index, definition)| (DefId::new(index), definition))
     }
 
     /// A definition and those around it, ending with the file.
     pub fn enclosing(&self, id: DefId) -> impl Iterator<Item = DefId> {
-        std::iter::successors(Some(id), |&id| (id != DefId::FILE).then(|| self.definition(id).parent))
+        std::iter::successors(Some(id), |&id| {
+            (id != DefId::FILE).then(|| self.definition(id).parent)
+        })
     }
 
     /// The symbol that owns what is written in a definition.
     pub fn symbol_around(&self, id: DefId) -> u32 {
-        self.enclosing(id).find_map(|id| self.definition(id).symbol).unwrap_or(0)
+        self.enclosing(id)
+            .find_map(|id| self.definition(id).symbol)
+            .unwrap_or(0)
     }
 
     pub fn parameters(&self, id: DefId) -> &[Parameter] {
@@ -164,13 +178,20 @@ impl Facts {
     /// The last name of what an expression mentions, calls or applies: `save` in `repo.save(x)`.
     pub fn last_name(&self, id: ExprId) -> Option<NameId> {
         match self.expr(id) {
-            Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Builtin(name) | Expr::Module(name) => {
-                Some(name)
+            Expr::Name { name, .. }
+            | Expr::Member { name, .. }
+            | Expr::Builtin(name)
+            | Expr::Module(name) => Some(name),
+            Expr::Definition(id) => {
+                Some(self.definition(id).name).filter(|&name| name != NameId::EMPTY)
             }
-            Expr::Definition(id) => Some(self.definition(id).name).filter(|&name| name != NameId::EMPTY),
-            Expr::Call { callee: inner, .. } | Expr::New { class: inner, .. } | Expr::Apply { base: inner, .. } => {
+            Expr::Call { callee: inner, .. }
+            | Expr::New { class: inner, .. }
+            | Expr::Apply { base: inner, .. } => {
                 // What a call returns has no name of its own.
-                (!matches!(self.expr(inner), Expr::Call { .. })).then(|| self.last_name(inner)).flatten()
+                (!matches!(self.expr(inner), Expr::Call { .. }))
+                    .then(|| self.last_name(inner))
+                    .flatten()
             }
             _ => None,
         }

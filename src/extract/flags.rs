@@ -1,4 +1,5 @@
-//! Yes-or-no facts about definitions, parameters and patterns. A query sets one with `(#set! name)`.
+//! Yes-or-no facts about definitions, parameters and patterns. A query sets one with
+//! `(#set! name)`.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,15 +9,16 @@ bitflags::bitflags! {
     pub struct Flags: u64 {
         /// Other modules may use it.
         const EXPORTED = 1 << 0;
-        /// Takes its receiver as a written first parameter, which is not among its parameters. On a member or a call
-        /// without an object, the object is `this`.
+        /// Takes its receiver as a written first parameter, which is not among its parameters. On a
+        /// member or a call without an object, the object is `this`.
         const RECEIVER = 1 << 1;
         /// Comes from an assignment, not a declaration.
         const ASSIGNED = 1 << 2;
         const PUBLIC = 1 << 3;
         const PRIVATE = 1 << 4;
         const STATIC = 1 << 5;
-        /// Is seen only by the files that include its file. A wildcard import that shares private names too.
+        /// Is seen only by the files that include its file. A wildcard import that shares private
+        /// names too.
         const INCLUDED = 1 << 6;
         const PROTECTED = 1 << 7;
         const INTERNAL = 1 << 8;
@@ -32,7 +34,8 @@ bitflags::bitflags! {
         /// Its receiver is the class, not an instance.
         const CLASS_RECEIVER = 1 << 15;
         const GENERATOR = 1 << 16;
-        /// A contract that types can meet without naming it, so it is found by the names of its methods.
+        /// A contract that types can meet without naming it, so it is found by the names of its
+        /// methods.
         const STRUCTURAL = 1 << 17;
         /// Is found from any file of its language, wherever it is written.
         const GLOBAL = 1 << 18;
@@ -65,7 +68,8 @@ bitflags::bitflags! {
         const HIDDEN = 1 << 32;
         /// A function that sees the `this` around it.
         const ARROW = 1 << 33;
-        /// A binding that belongs to the whole function, not its block. A supertype that comes before the earlier ones.
+        /// A binding that belongs to the whole function, not its block. A supertype that comes
+        /// before the earlier ones.
         const HOIST = 1 << 34;
         /// An assignment that declares its target where the function has no such local.
         const DECLARE = 1 << 35;
@@ -80,14 +84,16 @@ bitflags::bitflags! {
         const FIELD = 1 << 40;
         /// A record whose functions are no nodes when it is an argument inside a function.
         const QUIET = 1 << 41;
-        /// A declared type that is each remaining argument's, not their list's. An import whose items are each a module.
+        /// A declared type that is each remaining argument's, not their list's. An import whose
+        /// items are each a module.
         /// A result that takes one more call, of the `@curried` parameters.
         const EACH = 1 << 42;
         /// A member or a call whose object is the subject around it, as in a cascade.
         const SUBJECT = 1 << 52;
         /// A name that is a call unless it is a local.
         const CALLS = 1 << 53;
-        /// An index that, when it is a constant and the result is called, names the member `[constant]`.
+        /// An index that, when it is a constant and the result is called, names the member
+        /// `[constant]`.
         const KEYED = 1 << 54;
     }
 }

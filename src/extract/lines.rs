@@ -6,7 +6,8 @@ use crate::model::{Position, Span};
 
 pub struct Lines {
     starts: Vec<u32>,
-    /// After each wide character: its end, and how many more bytes than code units the text has up to there.
+    /// After each wide character: its end, and how many more bytes than code units the text has up
+    /// to there.
     excess: Vec<(u32, u32)>,
 }
 
@@ -16,23 +17,37 @@ impl Lines {
         let mut excess = Vec::new();
         if !text.is_ascii() {
             let mut sum = 0;
-            for (offset, character) in text.char_indices().filter(|(_, character)| !character.is_ascii()) {
+            for (offset, character) in text
+                .char_indices()
+                .filter(|(_, character)| !character.is_ascii())
+            {
                 sum += (character.len_utf8() - character.len_utf16()) as u32;
                 excess.push(((offset + character.len_utf8()) as u32, sum));
             }
         }
-        Lines { starts: std::iter::once(0).chain(ends).collect(), excess }
+        Lines {
+            starts: std::iter::once(0).chain(ends).collect(),
+            excess,
+        }
     }
 
     pub fn position(&self, offset: usize) -> Position {
         let offset = offset as u32;
         let line = self.starts.partition_point(|&start| start <= offset);
-        Position { line: line as u32, column: self.code_units(offset) - self.code_units(self.starts[line - 1]) }
+        Position {
+            line: line as u32,
+            column: self.code_units(offset) - self.code_units(self.starts[line - 1]),
+        }
     }
 
     pub fn span(&self, bytes: &Range<usize>) -> Span {
         let (start, end) = (self.position(bytes.start), self.position(bytes.end));
-        Span { start_line: start.line, end_line: end.line, start_column: start.column, end_column: end.column }
+        Span {
+            start_line: start.line,
+            end_line: end.line,
+            start_column: start.column,
+            end_column: end.column,
+        }
     }
 
     fn code_units(&self, offset: u32) -> u32 {

@@ -1,4 +1,5 @@
-//! Files that are markup with code inside: components and templates. Their language scans them into this outline.
+//! Files that are markup with code inside: components and templates. Their language scans them into
+//! this outline.
 
 use std::ops::Range;
 
@@ -8,7 +9,8 @@ use crate::model::NodeKind;
 pub struct Markup {
     /// The file at the same length, with all but its scripts blanked.
     pub scripts: String,
-    /// The name of the component that the file is, if it is one. What the markup uses, the component uses.
+    /// The name of the component that the file is, if it is one. What the markup uses, the
+    /// component uses.
     pub component: Option<String>,
     /// In order.
     pub items: Vec<(Range<usize>, MarkupItem)>,
@@ -27,6 +29,7 @@ pub enum MarkupItem {
         specifier: String,
     },
     Symbol(NodeKind, String),
-    /// Labelled strings that only the rules for frameworks read, such as a link's target or a line of a route table.
+    /// Labelled strings that only the rules for frameworks read, such as a link's target or a line
+    /// of a route table.
     Settings(Vec<(&'static str, String)>),
 }

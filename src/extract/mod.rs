@@ -1,7 +1,8 @@
 //! One file's text into its symbols and facts.
 //!
-//! The text is parsed and copied into a flat [`tree`]. The language's [`query`] says what each node means in a
-//! vocabulary that all languages share, and [`lower`] builds the facts from that. The tree is then dropped.
+//! The text is parsed and copied into a flat [`tree`]. The language's [`query`] says what each node
+//! means in a vocabulary that all languages share, and [`lower`] builds the facts from that. The
+//! tree is then dropped.
 
 mod docs;
 mod draft;
@@ -45,13 +46,18 @@ pub struct Extraction {
 
 /// Cannot fail and reads no other file. Syntax errors are among the problems. Lines end in LF.
 pub fn extract(syntax: &'static Syntax, path: &str, text: &str) -> Extraction {
-    let script = syntax.script.as_ref().filter(|script| (script.is_whole)(text));
+    let script = syntax
+        .script
+        .as_ref()
+        .filter(|script| (script.is_whole)(text));
     lower::lower_file(script.map_or(syntax, |script| script.syntax), path, text)
 }
 
-/// Runs the grammar once and keeps nothing, for benchmarks to compare with. Tells whether it finished in time.
+/// Runs the grammar once and keeps nothing, for benchmarks to compare with. Tells whether it
+/// finished in time.
 pub fn parse_only(syntax: &Syntax, path: &str, text: &str) -> bool {
     let markup = syntax.markup.map(|scan| scan(path, text));
     let code = markup.as_ref().map_or(text, |markup| &markup.scripts);
-    !(syntax.is_parsed)(code) || tree::parse(syntax.grammar, code, &mut tree::PARSE_TIME_LIMIT.clone()).is_some()
+    !(syntax.is_parsed)(code)
+        || tree::parse(syntax.grammar, code, &mut tree::PARSE_TIME_LIMIT.clone()).is_some()
 }

@@ -1,7 +1,8 @@
 //! The memory that tree-sitter parses in.
 //!
-//! A tree is made of many small blocks that all die together. Taking them in order from one region, and giving the
-//! region back whole, spares the walk that frees a tree and keeps its nodes close for the walk that reads it.
+//! A tree is made of many small blocks that all die together. Taking them in order from one region,
+//! and giving the region back whole, spares the walk that frees a tree and keeps its nodes close
+//! for the walk that reads it.
 
 use std::cell::Cell;
 use std::ffi::c_void;
@@ -11,7 +12,8 @@ use std::sync::Once;
 
 use libmimalloc_sys::{mi_free, mi_malloc, mi_realloc};
 
-/// Enough for a file of about 400 KB. Past it, blocks come from the allocator and are freed one by one.
+/// Enough for a file of about 400 KB. Past it, blocks come from the allocator and are freed one by
+/// one.
 const REGION_SIZE: usize = 24 << 20;
 /// Each block is preceded by its size, and aligned as that is. Tree-sitter's types need no more.
 const HEADER: usize = size_of::<u64>();
@@ -24,7 +26,8 @@ struct Region {
     has_overflowed: Cell<bool>,
 }
 
-/// Frees a thread's region when the thread ends. It is apart so that [`REGION`] needs no check on each use.
+/// Frees a thread's region when the thread ends. It is apart so that [`REGION`] needs no check on
+/// each use.
 struct Owner;
 
 thread_local! {
@@ -41,8 +44,8 @@ impl Drop for Owner {
     }
 }
 
-/// While a thread holds a lease, what tree-sitter allocates there lies in the region. It must be dropped or forgotten
-/// before the last lease is.
+/// While a thread holds a lease, what tree-sitter allocates there lies in the region. It must be
+/// dropped or forgotten before the last lease is.
 pub struct Lease(PhantomData<*const ()>);
 
 impl Lease {
@@ -50,7 +53,12 @@ impl Lease {
         static INSTALL: Once = Once::new();
         // SAFETY: every parser is made under a lease, so tree-sitter has allocated nothing yet.
         INSTALL.call_once(|| unsafe {
-            tree_sitter::set_allocator(Some(tree_sitter::Allocator { malloc, calloc, realloc, free }));
+            tree_sitter::set_allocator(Some(tree_sitter::Allocator {
+                malloc,
+                calloc,
+                realloc,
+                free,
+            }));
         });
         REGION.with(|region| {
             if region.start.get().is_null() {
@@ -90,9 +98,12 @@ impl Region {
     /// Puts a block after the first `used` bytes, and makes it the last.
     fn place(&self, used: usize, size: usize) -> Option<*mut c_void> {
         let is_open = self.leases.get() > 0 && !self.start.get().is_null() && size < REGION_SIZE;
-        let end = is_open.then(|| used + HEADER + size.next_multiple_of(HEADER)).filter(|&end| end < REGION_SIZE)?;
+        let end = is_open
+            .then(|| used + HEADER + size.next_multiple_of(HEADER))
+            .filter(|&end| end < REGION_SIZE)?;
         self.used.set(end);
-        // SAFETY: the header and the block end within the region, and `used` is a multiple of the header's size.
+        // SAFETY: the header and the block end within the region, and `used` is a multiple of the
+        // header's size.
         unsafe {
             let header = self.start.get().add(used);
             header.cast::<usize>().write(end - used - HEADER);
@@ -124,20 +135,30 @@ unsafe extern "C" fn calloc(count: usize, size: usize) -> *mut c_void {
 }
 
 unsafe extern "C" fn realloc(block: *mut c_void, size: usize) -> *mut c_void {
-    // SAFETY: tree-sitter gives back only blocks from these functions, and one in the region has its header.
+    // SAFETY: tree-sitter gives back only blocks from these functions, and one in the region has
+    // its header.
     REGION.with(|region| unsafe {
         let Some(offset) = region.offset_of(block) else {
-            return if block.is_null() { malloc(size) } else { mi_realloc(block, size) };
+            return if block.is_null() {
+                malloc(size)
+            } else {
+                mi_realloc(block, size)
+            };
         };
         let old_size = block.byte_sub(HEADER).cast::<usize>().read();
         let is_last = offset + old_size == region.used.get();
-        is_last.then(|| region.place(offset - HEADER, size)).flatten().unwrap_or_else(|| {
-            let moved = malloc(size);
-            if !moved.is_null() {
-                moved.cast::<u8>().copy_from_nonoverlapping(block.cast(), old_size.min(size));
-            }
-            moved
-        })
+        is_last
+            .then(|| region.place(offset - HEADER, size))
+            .flatten()
+            .unwrap_or_else(|| {
+                let moved = malloc(size);
+                if !moved.is_null() {
+                    moved
+                        .cast::<u8>()
+                        .copy_from_nonoverlapping(block.cast(), old_size.min(size));
+                }
+                moved
+            })
     })
 }
 
@@ -161,7 +182,10 @@ mod tests {
             block.write(7);
             for (size, is_in_place) in [(64, true), (128, false), (REGION_SIZE, false)] {
                 let grown = realloc(block.cast(), size).cast::<u8>();
-                assert_eq!((grown == block, grown.read(), grown.add(2).read()), (is_in_place, 7, 0));
+                assert_eq!(
+                    (grown == block, grown.read(), grown.add(2).read()),
+                    (is_in_place, 7, 0)
+                );
                 assert_eq!(lease.holds_all(), size < REGION_SIZE);
                 free(malloc(1));
                 block = grown;

@@ -7,11 +7,13 @@ use crate::model::{NodeKind, Position, Span, Visibility, path};
 
 #[derive(Clone, Debug)]
 pub struct Symbol {
-    /// A hash of the path, the kind, the qualified name and the rank among namesakes: it survives other edits.
+    /// A hash of the path, the kind, the qualified name and the rank among namesakes: it survives
+    /// other edits.
     pub identity: u64,
     pub kind: NodeKind,
     pub name: String,
-    /// What the qualified name has before the name, such as `Cart::`. For a file, its folder and `/`.
+    /// What the qualified name has before the name, such as `Cart::`. For a file, its folder and
+    /// `/`.
     pub qualifier: String,
     pub span: Span,
     /// Where it lies in the text that was extracted.
@@ -55,18 +57,38 @@ impl Symbol {
 
     pub(super) fn of_file(file_path: &str, text: &str) -> Symbol {
         let name = path::file_name(file_path);
-        let end_line = memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32 + u32::from(!text.ends_with('\n'));
-        let span = Span { start_line: 1, end_line, start_column: 0, end_column: 0 };
+        let end_line = memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32
+            + u32::from(!text.ends_with('\n'));
+        let span = Span {
+            start_line: 1,
+            end_line,
+            start_column: 0,
+            end_column: 0,
+        };
         let qualifier = file_path[..file_path.len() - name.len()].to_owned();
-        Symbol { qualifier, ..Symbol::new(NodeKind::File, name, span, 0..text.len()) }
+        Symbol {
+            qualifier,
+            ..Symbol::new(NodeKind::File, name, span, 0..text.len())
+        }
     }
 
-    /// A node that no definition stands behind, such as a route. `rank` counts its namesakes before it in the file.
+    /// A node that no definition stands behind, such as a route. `rank` counts its namesakes before
+    /// it in the file.
     pub fn linked(file_path: &str, kind: NodeKind, name: &str, rank: u64, at: Position) -> Symbol {
-        let span = Span { start_line: at.line, end_line: at.line, start_column: at.column, end_column: at.column };
-        let identity =
-            [file_path, kind.as_str(), name].into_iter().fold(Hash(rank), |sum, part| sum.and(Hash::of(part)));
-        Symbol { identity: identity.bits(), parent: Some(0), ..Symbol::new(kind, name, span, 0..0) }
+        let span = Span {
+            start_line: at.line,
+            end_line: at.line,
+            start_column: at.column,
+            end_column: at.column,
+        };
+        let identity = [file_path, kind.as_str(), name]
+            .into_iter()
+            .fold(Hash(rank), |sum, part| sum.and(Hash::of(part)));
+        Symbol {
+            identity: identity.bits(),
+            parent: Some(0),
+            ..Symbol::new(kind, name, span, 0..0)
+        }
     }
 
     /// The id that programs see.
@@ -75,8 +97,12 @@ impl Symbol {
             NodeKind::File => format!("file:{}{}", self.qualifier, self.name),
             // In base 32, since the index holds every id twice.
             kind => {
-                let digit = |place: u32| char::from_digit((self.identity >> (5 * place)) as u32 & 31, 32);
-                format!("{kind}:{}", String::from_iter((0..13).rev().filter_map(digit)))
+                let digit =
+                    |place: u32| char::from_digit((self.identity >> (5 * place)) as u32 & 31, 32);
+                format!(
+                    "{kind}:{}",
+                    String::from_iter((0..13).rev().filter_map(digit))
+                )
             }
         }
     }

@@ -1,4 +1,5 @@
-//! What a language tells extraction: its grammar, its query, and the little that a query cannot say.
+//! What a language tells extraction: its grammar, its query, and the little that a query cannot
+//! say.
 
 use std::sync::OnceLock;
 
@@ -17,7 +18,11 @@ pub struct Grammar {
 
 impl Grammar {
     pub const fn new(parser: LanguageFn, sources: &'static [&'static str]) -> Grammar {
-        Grammar { parser, sources, query: OnceLock::new() }
+        Grammar {
+            parser,
+            sources,
+            query: OnceLock::new(),
+        }
     }
 }
 
@@ -63,20 +68,23 @@ pub struct Syntax {
     pub blocks_share_locals: bool,
     /// Whether a variable with a declared type takes the type of what is assigned to it.
     pub assignment_narrows: bool,
-    /// Whether a call of a local that holds a known function is a call of that function. It is so only where the
-    /// query reports every assignment.
+    /// Whether a call of a local that holds a known function is a call of that function. It is so
+    /// only where the query reports every assignment.
     pub follows_locals: bool,
-    /// Whether a lambda or class that a top-level name or a field is given takes that name, as a symbol.
+    /// Whether a lambda or class that a top-level name or a field is given takes that name, as a
+    /// symbol.
     pub names_lambdas: bool,
     /// Whether a signature stays a symbol of its own when its body follows.
     pub keeps_signatures: bool,
     /// The flags that a definition has by its name alone.
     pub flags_of_name: fn(name: &str) -> Flags,
-    /// The flags of the file itself: `GLOBAL` if every file sees its names, and `INCLUDED` if it is a header.
+    /// The flags of the file itself: `GLOBAL` if every file sees its names, and `INCLUDED` if it is
+    /// a header.
     pub flags_of_file: fn(path: &str) -> Flags,
     /// The build condition that a whole file needs, if that is off by default.
     pub condition_of_file: fn(path: &str, text: &str) -> Option<String>,
-    /// Whether the text of a decorator, or of a macro's definition, holds a build condition that is off by default.
+    /// Whether the text of a decorator, or of a macro's definition, holds a build condition that is
+    /// off by default.
     pub is_off_by_default: fn(text: &str) -> bool,
     /// For languages whose packages are folders: the one namespace that a package clause opens.
     pub package_of: Option<fn(path: &str, name: &str) -> String>,
@@ -86,9 +94,11 @@ pub struct Syntax {
     pub import_name: fn(module: &str) -> &str,
     /// The name that an import binds when it gives none.
     pub default_alias: fn(module: &str) -> &str,
-    /// Rewrites, at the same length, valid code that the grammar cannot parse. It is tried when a file has errors.
+    /// Rewrites, at the same length, valid code that the grammar cannot parse. It is tried when a
+    /// file has errors.
     pub repair: Option<fn(text: &str) -> String>,
-    /// Whether `repair` changes only what would not parse. It is then tried first, since errors are slow to parse.
+    /// Whether `repair` changes only what would not parse. It is then tried first, since errors are
+    /// slow to parse.
     pub repairs_first: bool,
     /// Rewrites, at the same length, a file of which only parts are code, before it is parsed.
     pub mask: Option<fn(text: &str) -> String>,
@@ -97,11 +107,13 @@ pub struct Syntax {
     pub script: Option<Script>,
     /// The parameter that a lambda has when it declares none.
     pub implicit_parameter: Option<&'static str>,
-    /// The name under which other languages of the family see a file's top level, as a type's static members.
+    /// The name under which other languages of the family see a file's top level, as a type's
+    /// static members.
     pub facade: fn(path: &str) -> Option<String>,
     /// Rearranges a node, after those inside it and before the query sees any.
     pub reshape: Option<fn(draft: &mut Draft, twig: Twig)>,
-    /// Ways to read an `@embedded` fragment, best first, each with the number of bytes put before it.
+    /// Ways to read an `@embedded` fragment, best first, each with the number of bytes put before
+    /// it.
     pub embeddings: fn(fragment: &str) -> Vec<(usize, String)>,
 }
 
@@ -145,11 +157,16 @@ impl Syntax {
     /// # Panics
     /// If the query does not fit the grammar, which a test rules out.
     pub(super) fn query(&self) -> &'static Query {
-        let Grammar { parser, sources, query } = self.grammar;
+        let Grammar {
+            parser,
+            sources,
+            query,
+        } = self.grammar;
         query.get_or_init(|| {
             let keywords = self.modifiers.iter().map(|&(word, _)| word);
-            Query::compile(&(*parser).into(), sources, keywords)
-                .unwrap_or_else(|error| panic!("a query of the {} family is wrong: {error}", self.family))
+            Query::compile(&(*parser).into(), sources, keywords).unwrap_or_else(|error| {
+                panic!("a query of the {} family is wrong: {error}", self.family)
+            })
         })
     }
 }

@@ -1,4 +1,5 @@
-//! Finding a file's definitions by scope and name. Scopes and names are hashes, so no interner is shared.
+//! Finding a file's definitions by scope and name. Scopes and names are hashes, so no interner is
+//! shared.
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -21,7 +22,8 @@ impl Hash {
 
     /// Depends on the order of the two.
     pub fn and(self, other: Hash) -> Hash {
-        let product = u128::from(self.0 ^ 0x9e37_79b9_7f4a_7c15) * u128::from(other.0 ^ 0xc2b2_ae3d_27d4_eb4f);
+        let product = u128::from(self.0 ^ 0x9e37_79b9_7f4a_7c15)
+            * u128::from(other.0 ^ 0xc2b2_ae3d_27d4_eb4f);
         Hash(product as u64 ^ (product >> 64) as u64)
     }
 
@@ -34,7 +36,8 @@ impl Hash {
     }
 }
 
-/// A short [`Hash`]. Sync compares these to find the files that a change reaches; a collision only costs time.
+/// A short [`Hash`]. Sync compares these to find the files that a change reaches; a collision only
+/// costs time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Key(pub u32);
 
@@ -126,7 +129,11 @@ impl Facts {
 
     /// The hash that a name would have in this file.
     pub fn hash_text(&self, text: &str) -> Hash {
-        if self.ignores_case { Hash::of(&text.to_lowercase()) } else { Hash::of(text) }
+        if self.ignores_case {
+            Hash::of(&text.to_lowercase())
+        } else {
+            Hash::of(text)
+        }
     }
 
     /// The namespace that holds all others of this file's language.
@@ -147,7 +154,8 @@ impl Facts {
     /// The entry under which a definition is listed in the one around it.
     pub fn entry_of(&self, id: DefId) -> Hash {
         let definition = self.definition(id);
-        self.scope(definition.parent).entry(self.hash(definition.name))
+        self.scope(definition.parent)
+            .entry(self.hash(definition.name))
     }
 
     /// What [`Facts::entry_of`] gives for a file's own definition.
@@ -159,10 +167,14 @@ impl Facts {
     pub fn find(&self, hash: Hash) -> impl Iterator<Item = DefId> {
         let entries = &self.tables().entries;
         let first = entries.partition_point(|entry| entry.hash < hash);
-        entries[first..].iter().take_while(move |entry| entry.hash == hash).map(|entry| entry.definition)
+        entries[first..]
+            .iter()
+            .take_while(move |entry| entry.hash == hash)
+            .map(|entry| entry.definition)
     }
 
-    /// The keys under which other files can find this one without naming its path. Sorted and distinct.
+    /// The keys under which other files can find this one without naming its path. Sorted and
+    /// distinct.
     pub fn published_keys(&self) -> Vec<Key> {
         let published = self.tables().entries.iter().filter(|entry| entry.published);
         let mut keys: Vec<Key> = published.map(|entry| entry.hash.key()).collect();
@@ -174,7 +186,9 @@ impl Facts {
 
 fn namespace(facts: &Facts, names: &[Hash], id: DefId) -> Scope {
     match facts.definition(id) {
-        definition if definition.role == Role::Namespace || definition.flags.contains(Flags::OPEN) => {
+        definition
+            if definition.role == Role::Namespace || definition.flags.contains(Flags::OPEN) =>
+        {
             namespace(facts, names, definition.parent).child(names[definition.name.index()])
         }
         _ => facts.root(),
@@ -183,29 +197,55 @@ fn namespace(facts: &Facts, names: &[Hash], id: DefId) -> Scope {
 
 impl Tables {
     fn new(facts: &Facts) -> Tables {
-        let names = (0..facts.name_ends.len()).map(|index| facts.hash_text(facts.name(NameId::new(index)))).collect();
+        let names = (0..facts.name_ends.len())
+            .map(|index| facts.hash_text(facts.name(NameId::new(index))))
+            .collect();
         let count = facts.definitions.len();
-        let mut tables = Tables { names, scopes: Vec::with_capacity(count), entries: Vec::with_capacity(count * 2) };
+        let mut tables = Tables {
+            names,
+            scopes: Vec::with_capacity(count),
+            entries: Vec::with_capacity(count * 2),
+        };
         let mut ranks: FxHashMap<Hash, u64> = FxHashMap::default();
         ranks.reserve(count);
         tables.scopes.push(Scope(Hash(facts.path_hash)));
         for (id, definition) in facts.definitions().skip(1) {
-            let entry = tables.scopes[definition.parent.index()].entry(tables.names[definition.name.index()]);
-            let rank = ranks.entry(entry).and_modify(|rank| *rank += 1).or_default();
+            let entry = tables.scopes[definition.parent.index()]
+                .entry(tables.names[definition.name.index()]);
+            let rank = ranks
+                .entry(entry)
+                .and_modify(|rank| *rank += 1)
+                .or_default();
             tables.scopes.push(Scope(entry.and(Hash(*rank))));
-            tables.entries.push(Entry { hash: entry, definition: id, published: false });
+            tables.entries.push(Entry {
+                hash: entry,
+                definition: id,
+                published: false,
+            });
             tables.list_elsewhere(facts, id);
         }
-        tables.entries.sort_unstable_by_key(|entry| (entry.hash, entry.definition));
+        tables
+            .entries
+            .sort_unstable_by_key(|entry| (entry.hash, entry.definition));
         tables
     }
 
     /// Adds the entries that a definition has besides the one in its own scope.
     fn list_elsewhere(&mut self, facts: &Facts, id: DefId) {
-        let Tables { names, scopes, entries } = self;
+        let Tables {
+            names,
+            scopes,
+            entries,
+        } = self;
         let definition = facts.definition(id);
         let name = names[definition.name.index()];
-        let mut add = |hash, published| entries.push(Entry { hash, definition: id, published });
+        let mut add = |hash, published| {
+            entries.push(Entry {
+                hash,
+                definition: id,
+                published,
+            })
+        };
         let root = facts.root();
 
         let mut holder = definition.parent;
@@ -218,7 +258,11 @@ impl Tables {
             add(scopes[holder.index()].entry(special::MEMBERS), false);
         }
         if definition.flags.contains(Flags::STRUCTURAL) {
-            for name in facts.list(definition.supertypes).iter().filter_map(|&supertype| facts.last_name(supertype)) {
+            for name in facts
+                .list(definition.supertypes)
+                .iter()
+                .filter_map(|&supertype| facts.last_name(supertype))
+            {
                 add(root.contracts().entry(names[name.index()]), true);
             }
         }
@@ -233,15 +277,26 @@ impl Tables {
             Role::Statement | Role::Record | Role::Import | Role::TypeParameter => {}
             _ if definition.name == NameId::EMPTY => {}
             Role::Extension => add(root.extensions(name).entry(special::MEMBERS), true),
-            Role::Namespace => add(namespace(facts, names, holder).namespaces().entry(name), true),
-            _ if parent.role == Role::Extension => add(root.extensions(names[parent.name.index()]).entry(name), true),
-            Role::Function if parent.flags.contains(Flags::STRUCTURAL) => add(root.contracts().entry(name), true),
+            Role::Namespace => add(
+                namespace(facts, names, holder).namespaces().entry(name),
+                true,
+            ),
+            _ if parent.role == Role::Extension => add(
+                root.extensions(names[parent.name.index()]).entry(name),
+                true,
+            ),
+            Role::Function if parent.flags.contains(Flags::STRUCTURAL) => {
+                add(root.contracts().entry(name), true)
+            }
             _ if definition.flags.contains(Flags::GLOBAL) => add(root.entry(name), true),
-            // Only headers are included, so the private names of other files need no place in the index, unless
-            // the file may open their namespace again.
+            // Only headers are included, so the private names of other files need no place in the
+            // index, unless the file may open their namespace again.
             _ if definition.flags.contains(Flags::INCLUDED)
                 && parent.role != Role::Namespace
-                && !facts.definition(DefId::FILE).flags.contains(Flags::INCLUDED) => {}
+                && !facts
+                    .definition(DefId::FILE)
+                    .flags
+                    .contains(Flags::INCLUDED) => {}
             _ if is_shared && definition.flags.contains(Flags::INCLUDED) => {
                 add(namespace(facts, names, holder).included().entry(name), true)
             }

@@ -1,4 +1,5 @@
-//! A syntax tree as one flat array. It is copied from tree-sitter's in a single walk, and is cheap to search.
+//! A syntax tree as one flat array. It is copied from tree-sitter's in a single walk, and is cheap
+//! to search.
 
 use std::mem::ManuallyDrop;
 use std::ops::{ControlFlow, Range};
@@ -10,7 +11,8 @@ use super::query::Query;
 use super::scratch::Lease;
 use super::{Draft, Grammar, Syntax};
 
-/// An ordinary file of the largest size parses in well under a second. Error recovery can take far longer.
+/// An ordinary file of the largest size parses in well under a second. Error recovery can take far
+/// longer.
 pub const PARSE_TIME_LIMIT: Duration = Duration::from_secs(10);
 
 pub type NodeId = u32;
@@ -38,17 +40,25 @@ pub struct Tree {
 /// A text that has been parsed, and is not yet part of a [`Tree`].
 pub struct Parsed(ManuallyDrop<tree_sitter::Tree>, Lease);
 
-/// Takes its time from `time_left`, which all the parses of a file share. Gives nothing once that is used up.
+/// Takes its time from `time_left`, which all the parses of a file share. Gives nothing once that
+/// is used up.
 pub fn parse(grammar: &Grammar, text: &str, time_left: &mut Duration) -> Option<Parsed> {
     if time_left.is_zero() {
         return None;
     }
     let lease = Lease::new();
     let mut parser = Parser::new();
-    parser.set_language(&grammar.parser.into()).expect("the grammars are built with a matching tree-sitter");
+    parser
+        .set_language(&grammar.parser.into())
+        .expect("the grammars are built with a matching tree-sitter");
     let deadline = Instant::now() + *time_left;
-    let mut progress =
-        |_: &ParseState| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    let mut progress = |_: &ParseState| {
+        if Instant::now() < deadline {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    };
     let options = ParseOptions::new().progress_callback(&mut progress);
     let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
     let tree = parser.parse_with_options(&mut read, None, Some(options));
@@ -97,8 +107,15 @@ impl Parsed {
 }
 
 impl Tree {
-    /// Adds a parsed text whose byte `skipped` is the first of `within` in the file. Returns its root.
-    pub fn graft(&mut self, parsed: &Parsed, query: &Query, skipped: usize, within: Range<usize>) -> NodeId {
+    /// Adds a parsed text whose byte `skipped` is the first of `within` in the file. Returns its
+    /// root.
+    pub fn graft(
+        &mut self,
+        parsed: &Parsed,
+        query: &Query,
+        skipped: usize,
+        within: Range<usize>,
+    ) -> NodeId {
         let root = self.nodes.len();
         let place = |offset: usize| (within.start + offset.saturating_sub(skipped)).min(within.end);
         let mut cursor = parsed.0.walk();
@@ -111,22 +128,40 @@ impl Tree {
             if class.is_comment {
                 // One in a fragment may be known already, from the text around it.
                 let comment = place(node.start_byte())..place(node.end_byte());
-                let index = self.comments.partition_point(|known| known.end <= comment.start);
-                if self.comments.get(index).is_none_or(|next| comment.end <= next.start) {
+                let index = self
+                    .comments
+                    .partition_point(|known| known.end <= comment.start);
+                if self
+                    .comments
+                    .get(index)
+                    .is_none_or(|next| comment.end <= next.start)
+                {
                     self.comments.insert(index, comment);
                 }
             } else if class.is_named || class.is_wanted {
                 let field = cursor.field_id().map_or(0, u16::from);
-                let (start, end) = (place(node.start_byte()) as u32, place(node.end_byte()) as u32);
+                let (start, end) = (
+                    place(node.start_byte()) as u32,
+                    place(node.end_byte()) as u32,
+                );
                 let index = self.nodes.len();
-                self.nodes.push(Node { kind, field, is_named: class.is_named, start, end, after: index as u32 + 1 });
+                self.nodes.push(Node {
+                    kind,
+                    field,
+                    is_named: class.is_named,
+                    start,
+                    end,
+                    after: index as u32 + 1,
+                });
                 if cursor.goto_first_child() {
                     open.push(index);
                     continue;
                 }
             }
             while !cursor.goto_next_sibling() {
-                let Some(parent) = open.pop() else { return root as NodeId };
+                let Some(parent) = open.pop() else {
+                    return root as NodeId;
+                };
                 cursor.goto_parent();
                 self.nodes[parent].after = self.nodes.len() as u32;
             }
@@ -147,12 +182,24 @@ impl Tree {
         id
     }
 
-    /// Lets the language rearrange what was grafted last. Reports each node that it gives a text of its own.
-    pub fn reshape(&mut self, root: NodeId, syntax: &Syntax, path: &str, text: &str, spell: impl FnMut(NodeId, &str)) {
-        let Some(reshape) = syntax.reshape else { return };
+    /// Lets the language rearrange what was grafted last. Reports each node that it gives a text of
+    /// its own.
+    pub fn reshape(
+        &mut self,
+        root: NodeId,
+        syntax: &Syntax,
+        path: &str,
+        text: &str,
+        spell: impl FnMut(NodeId, &str),
+    ) {
+        let Some(reshape) = syntax.reshape else {
+            return;
+        };
         let parsed = self.nodes.split_off(root as usize);
         let mut draft = Draft::new(path, text, syntax.query(), &parsed, root);
-        (0..parsed.len() as u32).rev().for_each(|twig| reshape(&mut draft, twig));
+        (0..parsed.len() as u32)
+            .rev()
+            .for_each(|twig| reshape(&mut draft, twig));
         draft.flatten(&mut self.nodes, spell);
     }
 
@@ -171,7 +218,8 @@ impl Tree {
         std::iter::successors(inside(id + 1), move |&child| inside(self.node(child).after))
     }
 
-    /// The first named child of `parent` from `start` on. Unlike an iterator, it borrows nothing between calls.
+    /// The first named child of `parent` from `start` on. Unlike an iterator, it borrows nothing
+    /// between calls.
     pub fn next_named(&self, parent: NodeId, mut start: NodeId) -> Option<NodeId> {
         while start < self.node(parent).after {
             if self.node(start).is_named {

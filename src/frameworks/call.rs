@@ -16,13 +16,20 @@ pub struct Call<'a> {
 
 /// The last name in an expression, or the empty one.
 pub fn last_name<'a>(site: Site<'a>) -> &'a str {
-    site.facts().last_name(site.id).map_or("", |name| site.facts().name(name))
+    site.facts()
+        .last_name(site.id)
+        .map_or("", |name| site.facts().name(name))
 }
 
 impl<'a> Call<'a> {
     /// No call, but a place in a definition, for what a rule reads off a path or a name.
     pub fn placeholder(from: Def<'a>, at: Position) -> Call<'a> {
-        Call { site: from.site(ExprId::UNKNOWN), name: "", from, at }
+        Call {
+            site: from.site(ExprId::UNKNOWN),
+            name: "",
+            from,
+            at,
+        }
     }
 
     /// A call that was reached from this one. It is placed where this one is.
@@ -36,7 +43,12 @@ impl<'a> Call<'a> {
 
     fn parts(self) -> (ExprId, List) {
         match self.site.expr() {
-            Expr::Call { callee, arguments } | Expr::New { class: callee, arguments, .. } => (callee, arguments),
+            Expr::Call { callee, arguments }
+            | Expr::New {
+                class: callee,
+                arguments,
+                ..
+            } => (callee, arguments),
             _ => (ExprId::UNKNOWN, List::default()),
         }
     }
@@ -44,11 +56,19 @@ impl<'a> Call<'a> {
     /// Without its type arguments.
     pub fn callee(self) -> Site<'a> {
         let callee = self.site.site(self.parts().0);
-        if let Expr::Apply { base, .. } = callee.expr() { callee.site(base) } else { callee }
+        if let Expr::Apply { base, .. } = callee.expr() {
+            callee.site(base)
+        } else {
+            callee
+        }
     }
 
     pub fn receiver(self) -> Option<Site<'a>> {
-        if let Expr::Member { object, .. } = self.callee().expr() { Some(self.site.site(object)) } else { None }
+        if let Expr::Member { object, .. } = self.callee().expr() {
+            Some(self.site.site(object))
+        } else {
+            None
+        }
     }
 
     /// This call, the one that it is made on, and so on.
@@ -62,7 +82,9 @@ impl<'a> Call<'a> {
     }
 
     pub fn positional(self) -> impl Iterator<Item = Site<'a>> + Clone {
-        self.arguments().filter(|(label, _)| label.is_empty()).map(|(_, value)| value)
+        self.arguments()
+            .filter(|(label, _)| label.is_empty())
+            .map(|(_, value)| value)
     }
 
     pub fn nth(self, index: usize) -> Option<Site<'a>> {
@@ -71,16 +93,22 @@ impl<'a> Call<'a> {
 
     /// The first argument, unless that is a lambda or a block.
     pub fn first_value(self) -> Option<Site<'a>> {
-        self.nth(0).filter(|first| !matches!(first.expr(), Expr::Definition(_)))
+        self.nth(0)
+            .filter(|first| !matches!(first.expr(), Expr::Definition(_)))
     }
 
     pub fn labelled(self, label: &str) -> Option<Site<'a>> {
-        self.arguments().find(|(own, _)| *own == label).map(|(_, value)| value)
+        self.arguments()
+            .find(|(own, _)| *own == label)
+            .map(|(_, value)| value)
     }
 
     /// An argument by any of its labels, or else by its position.
     pub fn argument(self, index: usize, labels: &[&str]) -> Option<Site<'a>> {
-        labels.iter().find_map(|label| self.labelled(label)).or_else(|| self.nth(index))
+        labels
+            .iter()
+            .find_map(|label| self.labelled(label))
+            .or_else(|| self.nth(index))
     }
 
     /// Whether it is the labelled strings of a markup file or a route table.
@@ -89,7 +117,9 @@ impl<'a> Call<'a> {
     }
 
     pub fn is_decorator(self) -> bool {
-        self.from.sites(self.from.get().decorators).any(|decorator| decorator == self.site)
+        self.from
+            .sites(self.from.get().decorators)
+            .any(|decorator| decorator == self.site)
     }
 
     pub fn decorates_function(self) -> bool {
@@ -97,28 +127,46 @@ impl<'a> Call<'a> {
     }
 
     pub fn decorators_of(self, def: Def<'a>) -> impl Iterator<Item = Call<'a>> + Clone {
-        def.sites(def.get().decorators).filter_map(move |site| self.inner(site))
+        def.sites(def.get().decorators)
+            .filter_map(move |site| self.inner(site))
     }
 
     pub fn decorator_of(self, def: Def<'a>, name: &str) -> Option<Call<'a>> {
-        self.decorators_of(def).find(|decorator| decorator.name == name)
+        self.decorators_of(def)
+            .find(|decorator| decorator.name == name)
     }
 
     /// The call that a lambda is an argument of.
     pub fn taking(self, lambda: Def<'a>) -> Option<Call<'a>> {
-        let Expr::Expected { call, .. } = lambda.site(lambda.get().context?).expr() else { return None };
-        Call { from: Def { id: lambda.get().parent, ..lambda }, ..self }.inner(lambda.site(call))
+        let Expr::Expected { call, .. } = lambda.site(lambda.get().context?).expr() else {
+            return None;
+        };
+        Call {
+            from: Def {
+                id: lambda.get().parent,
+                ..lambda
+            },
+            ..self
+        }
+        .inner(lambda.site(call))
     }
 
     /// The definitions that it is written in, innermost first.
     pub fn enclosing(self) -> impl Iterator<Item = Def<'a>> {
-        let ids = self.from.facts().enclosing(self.from.id).filter(|&id| id != DefId::FILE);
+        let ids = self
+            .from
+            .facts()
+            .enclosing(self.from.id)
+            .filter(|&id| id != DefId::FILE);
         ids.map(move |id| Def { id, ..self.from })
     }
 
     /// The calls whose lambdas it is written in, outermost first.
     pub fn blocks(self) -> Vec<Call<'a>> {
-        let mut blocks: Vec<Call> = self.enclosing().filter_map(|lambda| self.taking(lambda)).collect();
+        let mut blocks: Vec<Call> = self
+            .enclosing()
+            .filter_map(|lambda| self.taking(lambda))
+            .collect();
         blocks.reverse();
         blocks
     }

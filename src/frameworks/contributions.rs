@@ -19,7 +19,15 @@ pub struct Contributions {
 
 impl Contributions {
     pub fn is_empty(&self) -> bool {
-        let Contributions { routes, mounts, requests, declarations, listeners, relays, senders } = self;
+        let Contributions {
+            routes,
+            mounts,
+            requests,
+            declarations,
+            listeners,
+            relays,
+            senders,
+        } = self;
         routes.len()
             + mounts.len()
             + requests.len()
@@ -31,17 +39,23 @@ impl Contributions {
     }
 }
 
-/// What joins the parts of something across files: a router's identity, or an emitter's with the name of an event.
+/// What joins the parts of something across files: a router's identity, or an emitter's with the
+/// name of an event.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Channel(u64);
 
 impl Channel {
     pub fn named(names: &[&str]) -> Channel {
-        names.iter().fold(Channel::default(), |channel, name| channel.and(name))
+        names
+            .iter()
+            .fold(Channel::default(), |channel, name| channel.and(name))
     }
 
     pub fn and(self, name: &str) -> Channel {
-        Channel(xxhash_rust::xxh3::xxh3_64_with_seed(name.as_bytes(), self.0))
+        Channel(xxhash_rust::xxh3::xxh3_64_with_seed(
+            name.as_bytes(),
+            self.0,
+        ))
     }
 }
 

@@ -8,34 +8,69 @@ use crate::model::{EdgeKind, Position, Rule, path};
 use crate::resolve::Def;
 
 pub fn route<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
-    let Some(path) = reader.text(call.labelled("path")).filter(|_| reader.path().ends_with(".routing.yml")) else {
+    let Some(path) = reader
+        .text(call.labelled("path"))
+        .filter(|_| reader.path().ends_with(".routing.yml"))
+    else {
         return;
     };
     let verbs = reader.text(call.labelled("methods")).unwrap_or_default();
-    let handler = reader.text(call.labelled("handler")).and_then(|handler| reader.php_callable(&handler, "::"));
-    reader.route_as(Style::VerbLast, call, Place::default(), &verbs, &path, handler);
+    let handler = reader
+        .text(call.labelled("handler"))
+        .and_then(|handler| reader.php_callable(&handler, "::"));
+    reader.route_as(
+        Style::VerbLast,
+        call,
+        Place::default(),
+        &verbs,
+        &path,
+        handler,
+    );
 }
 
-/// `desk_cron` in `desk.module` implements `hook_cron`, and so does a method marked `#[Hook('cron')]`.
+/// `desk_cron` in `desk.module` implements `hook_cron`, and so does a method marked
+/// `#[Hook('cron')]`.
 pub fn hooks(reader: &mut Reader) {
     let (file, file_path) = (reader.file(), reader.path());
-    if [".module", ".install", ".theme", ".inc"].iter().any(|ending| file_path.ends_with(ending)) {
-        for (id, _) in file.facts().definitions().filter(|(_, it)| it.role == Role::Function && it.symbol.is_some()) {
+    if [".module", ".install", ".theme", ".inc"]
+        .iter()
+        .any(|ending| file_path.ends_with(ending))
+    {
+        for (id, _) in file
+            .facts()
+            .definitions()
+            .filter(|(_, it)| it.role == Role::Function && it.symbol.is_some())
+        {
             let function = Def { id, ..file };
-            let hook = function.name().text.strip_prefix(path::stem(file_path)).and_then(|rest| rest.strip_prefix('_'));
-            hook.into_iter()
-                .for_each(|hook| implement(reader, &Call::placeholder(function, Position::default()), hook));
+            let hook = function
+                .name()
+                .text
+                .strip_prefix(path::stem(file_path))
+                .and_then(|rest| rest.strip_prefix('_'));
+            hook.into_iter().for_each(|hook| {
+                implement(
+                    reader,
+                    &Call::placeholder(function, Position::default()),
+                    hook,
+                )
+            });
         }
     }
     reader.each_call(|reader, call| {
         if call.name == "Hook" && call.is_decorator() {
-            reader.text(call.argument(0, &["hook"])).into_iter().for_each(|hook| implement(reader, call, &hook));
+            reader
+                .text(call.argument(0, &["hook"]))
+                .into_iter()
+                .for_each(|hook| implement(reader, call, &hook));
         }
     });
 }
 
 fn implement<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, hook: &str) {
-    if let Some(hook) = reader.php_definition(&format!("hook_{hook}")).filter(|&hook| hook != call.from) {
+    if let Some(hook) = reader
+        .php_definition(&format!("hook_{hook}"))
+        .filter(|&hook| hook != call.from)
+    {
         reader.link(call, EdgeKind::References, hook, Rule::Hook);
     }
 }

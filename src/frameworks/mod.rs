@@ -1,7 +1,8 @@
 //! The hops that no scope or type shows: routes, requests, mobile bridges and dynamic dispatch.
 //!
-//! While a file is resolved, rules read its facts through the evaluator. What a rule can settle alone is an edge at
-//! once. The rest are [`Contributions`], which [`link`] joins across all files. The evaluator never reads that output.
+//! While a file is resolved, rules read its facts through the evaluator. What a rule can settle
+//! alone is an edge at once. The rest are [`Contributions`], which [`link`] joins across all files.
+//! The evaluator never reads that output.
 
 mod bridges;
 mod call;
@@ -36,7 +37,8 @@ enum Pass {
     File(fn(&mut Reader)),
 }
 
-/// The rules, each with the families of languages that it reads. Routes come before requests, which they resemble.
+/// The rules, each with the families of languages that it reads. Routes come before requests, which
+/// they resemble.
 const PASSES: &[(&str, Pass)] = &[
     ("javascript", Calls(routes::express::visit)),
     ("javascript", Calls(routes::nest::visit)),
@@ -57,9 +59,15 @@ const PASSES: &[(&str, Pass)] = &[
     ("yaml", Calls(drupal::route)),
     ("php", File(drupal::hooks)),
     ("javascript", File(nuxt::visit)),
-    ("javascript python go rust jvm dotnet php ruby dart", Calls(requests::visit)),
+    (
+        "javascript python go rust jvm dotnet php ruby dart",
+        Calls(requests::visit),
+    ),
     ("javascript python", Calls(dispatch::events::visit)),
-    ("javascript python go jvm dotnet swift dart", Calls(dispatch::callbacks::visit)),
+    (
+        "javascript python go jvm dotnet swift dart",
+        Calls(dispatch::callbacks::visit),
+    ),
     ("javascript", Calls(dispatch::react::visit)),
     ("swift", Calls(bridges::selectors::from_swift)),
     ("c", File(bridges::selectors::from_objective_c)),
@@ -73,14 +81,20 @@ const PASSES: &[(&str, Pass)] = &[
 /// Runs every rule on the file that an evaluator has just resolved.
 pub fn contribute(evaluator: &mut Evaluator, resolution: &mut Resolution) -> Contributions {
     let file = evaluator.home_file();
-    let reads = |families: &str| families.split(' ').any(|family| Scope::root_of(family) == file.facts().root());
+    let reads = |families: &str| {
+        families
+            .split(' ')
+            .any(|family| Scope::root_of(family) == file.facts().root())
+    };
     let mut reader = Reader::new(evaluator, resolution);
     for (_, pass) in PASSES.iter().filter(|(families, _)| reads(families)) {
         match pass {
             Calls(visit) => reader.each_call(*visit),
             Classes(visit) => {
-                let classes =
-                    file.facts().definitions().filter(|(_, it)| matches!(it.role, Role::Type | Role::Extension));
+                let classes = file
+                    .facts()
+                    .definitions()
+                    .filter(|(_, it)| matches!(it.role, Role::Type | Role::Extension));
                 for (id, _) in classes {
                     reader.evaluator.viewer = Def { id, ..file };
                     visit(&mut reader, Def { id, ..file });

@@ -17,7 +17,8 @@ pub struct Reader<'e, 'a> {
     pub evaluator: &'e mut Evaluator<'a>,
     resolution: &'e mut Resolution,
     pub out: Contributions,
-    /// The calls that a rule has dealt with, as part of another or as a route. Later rules pass over them.
+    /// The calls that a rule has dealt with, as part of another or as a route. Later rules pass
+    /// over them.
     pub taken: FxHashSet<ExprId>,
     calls: Option<Rc<[Call<'a>]>>,
     /// Gathered when first needed.
@@ -51,12 +52,22 @@ pub fn identity(site: Site) -> Channel {
 impl<'e, 'a> Reader<'e, 'a> {
     pub fn new(evaluator: &'e mut Evaluator<'a>, resolution: &'e mut Resolution) -> Reader<'e, 'a> {
         let (out, taken, settled) = Default::default();
-        Reader { evaluator, resolution, out, taken, calls: None, uses: None, settled }
+        Reader {
+            evaluator,
+            resolution,
+            out,
+            taken,
+            calls: None,
+            uses: None,
+            settled,
+        }
     }
 
     pub fn finish(self) -> Contributions {
         if !self.settled.is_empty() {
-            self.resolution.possible.retain(|possible| !self.settled.contains(&(possible.at, &possible.name)));
+            self.resolution
+                .possible
+                .retain(|possible| !self.settled.contains(&(possible.at, &possible.name)));
         }
         self.out
     }
@@ -77,7 +88,9 @@ impl<'e, 'a> Reader<'e, 'a> {
     /// Every call and decorator of the file, outer ones first.
     pub fn calls(&mut self) -> Rc<[Call<'a>]> {
         let file = self.file();
-        self.calls.get_or_insert_with(|| calls_of(file).into()).clone()
+        self.calls
+            .get_or_insert_with(|| calls_of(file).into())
+            .clone()
     }
 
     pub fn each_call(&mut self, visit: impl Fn(&mut Self, &Call<'a>)) {
@@ -92,33 +105,51 @@ impl<'e, 'a> Reader<'e, 'a> {
     fn uses(&mut self) -> &CallUses<'a> {
         let facts = self.file().facts();
         self.uses.get_or_insert_with(|| {
-            let (mut by_call, mut by_lambda) = (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
-            for (index, used) in facts.uses().iter().enumerate().filter(|(_, used)| used.kind == EdgeKind::Calls) {
+            let (mut by_call, mut by_lambda) =
+                (FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
+            for (index, used) in facts
+                .uses()
+                .iter()
+                .enumerate()
+                .filter(|(_, used)| used.kind == EdgeKind::Calls)
+            {
                 by_call.insert(used.expr, index);
-                let lambdas = facts.enclosing(used.from).take_while(|&id| facts.definition(id).symbol.is_none());
+                let lambdas = facts
+                    .enclosing(used.from)
+                    .take_while(|&id| facts.definition(id).symbol.is_none());
                 lambdas.for_each(|id| by_lambda.entry(id).or_default().push(used));
             }
             CallUses { by_call, by_lambda }
         })
     }
 
-    /// Where a call of this file is. A link of a chain starts where the chain does, so its arguments stand for it.
+    /// Where a call of this file is. A link of a chain starts where the chain does, so its
+    /// arguments stand for it.
     pub fn position(&mut self, call: &Call<'a>) -> Position {
         if call.site.unit.file != self.file().unit.file {
             return call.at;
         }
         let (uses, by_call) = (call.site.facts().uses(), &self.uses().by_call);
-        let Some(&own) = by_call.get(&call.site.id) else { return call.at };
-        let previous = call.receiver().and_then(|receiver| by_call.get(&receiver.id));
-        let first_argument =
-            previous.filter(|&&previous| uses[previous].at == uses[own].at).map(|previous| previous + 1);
+        let Some(&own) = by_call.get(&call.site.id) else {
+            return call.at;
+        };
+        let previous = call
+            .receiver()
+            .and_then(|receiver| by_call.get(&receiver.id));
+        let first_argument = previous
+            .filter(|&&previous| uses[previous].at == uses[own].at)
+            .map(|previous| previous + 1);
         uses[first_argument.unwrap_or(own).min(own)].at
     }
 
-    /// Near where a definition of this file starts. Facts keep only the positions of uses, such as its supertype's.
+    /// Near where a definition of this file starts. Facts keep only the positions of uses, such as
+    /// its supertype's.
     pub fn start_of(&self, def: Def<'a>) -> Position {
         let facts = def.facts();
-        let inside = facts.uses().iter().find(|used| facts.enclosing(used.from).any(|id| id == def.id));
+        let inside = facts
+            .uses()
+            .iter()
+            .find(|used| facts.enclosing(used.from).any(|id| id == def.id));
         inside.map_or(self.top().at, |used| used.at)
     }
 
@@ -129,33 +160,48 @@ impl<'e, 'a> Reader<'e, 'a> {
     /// The items of a list, or else the one value.
     pub fn items(&mut self, site: Option<Site<'a>>) -> Vec<Site<'a>> {
         let mut items = Vec::new();
-        site.into_iter().for_each(|site| self.add_items(site, 0, &mut items));
+        site.into_iter()
+            .for_each(|site| self.add_items(site, 0, &mut items));
         items
     }
 
     fn add_items(&mut self, site: Site<'a>, depth: u32, into: &mut Vec<Site<'a>>) {
         let origin = self.evaluator.origin(site);
-        let (Expr::Collection { items, .. } | Expr::Tuple(items)) = origin.expr() else { return into.push(site) };
+        let (Expr::Collection { items, .. } | Expr::Tuple(items)) = origin.expr() else {
+            return into.push(site);
+        };
         for item in origin.sites(items) {
             match item.expr() {
-                Expr::Spread(inner) if depth < SPREAD_LIMIT => self.add_items(item.site(inner), depth + 1, into),
+                Expr::Spread(inner) if depth < SPREAD_LIMIT => {
+                    self.add_items(item.site(inner), depth + 1, into)
+                }
                 _ => into.push(item),
             }
         }
     }
 
     pub fn texts(&mut self, site: Option<Site<'a>>) -> Vec<String> {
-        self.items(site).into_iter().filter_map(|item| self.evaluator.text(item)).collect()
+        self.items(site)
+            .into_iter()
+            .filter_map(|item| self.evaluator.text(item))
+            .collect()
     }
 
     /// A member of an object literal, or an item of a list that has keys.
     pub fn field(&mut self, record: Option<Site<'a>>, name: &str) -> Option<Site<'a>> {
         let origin = self.evaluator.origin(record?);
         let Expr::Definition(id) = origin.expr() else {
-            return self.pairs(Some(origin)).into_iter().find(|(key, _)| key == name).map(|(_, value)| value);
+            return self
+                .pairs(Some(origin))
+                .into_iter()
+                .find(|(key, _)| key == name)
+                .map(|(_, value)| value);
         };
         let record = self.evaluator.def(origin.unit, id);
-        let field = self.evaluator.children(record, record.facts().hash_text(name)).next()?;
+        let field = self
+            .evaluator
+            .children(record, record.facts().hash_text(name))
+            .next()?;
         match field.role() {
             Role::Variable if record.role() == Role::Record => self.evaluator.written_value(field),
             _ => None,
@@ -165,13 +211,20 @@ impl<'e, 'a> Reader<'e, 'a> {
     /// The function that an object literal has under a name, written in it or elsewhere.
     pub fn function_in(&mut self, record: Option<Site<'a>>, name: &'a str) -> Option<Def<'a>> {
         let origin = self.evaluator.origin(record?);
-        let Expr::Definition(id) = origin.expr() else { return None };
+        let Expr::Definition(id) = origin.expr() else {
+            return None;
+        };
         let record = self.evaluator.def(origin.unit, id);
-        let field = self.evaluator.children(record, record.word(name).hash).next()?;
+        let field = self
+            .evaluator
+            .children(record, record.word(name).hash)
+            .next()?;
         if field.role() == Role::Function {
             return Some(field);
         }
-        self.evaluator.written_value(field).and_then(|value| self.evaluator.named(value))
+        self.evaluator
+            .written_value(field)
+            .and_then(|value| self.evaluator.named(value))
     }
 
     /// The keys and values of a list that has keys.
@@ -179,7 +232,9 @@ impl<'e, 'a> Reader<'e, 'a> {
         let items = self.items(list);
         let pair = |item: Site<'a>| match (item.expr(), split_label(item)) {
             (Expr::Tuple(parts), _) => {
-                let &[key, value] = item.facts().list(parts) else { return None };
+                let &[key, value] = item.facts().list(parts) else {
+                    return None;
+                };
                 Some((self.evaluator.text(item.site(key))?, item.site(value)))
             }
             (_, ("", _)) => None,
@@ -190,56 +245,86 @@ impl<'e, 'a> Reader<'e, 'a> {
 
     /// Whether a call is on an object of one of these packages, or else to one of their functions.
     pub fn is_from(&mut self, call: &Call<'a>, packages: &[&str]) -> bool {
-        call.receiver().into_iter().chain([call.callee()]).any(|site| self.evaluator.comes_from(site, packages))
+        call.receiver()
+            .into_iter()
+            .chain([call.callee()])
+            .any(|site| self.evaluator.comes_from(site, packages))
     }
 
     /// Whether the file imports a module whose name starts so.
     pub fn imports(&self, start: &str) -> bool {
         let facts = self.file().facts();
-        facts
-            .definitions()
-            .any(|(_, import)| import.role == Role::Statement && facts.name(import.name).starts_with(start))
+        facts.definitions().any(|(_, import)| {
+            import.role == Role::Statement && facts.name(import.name).starts_with(start)
+        })
     }
 
-    /// What running a function comes to: itself, or if it is a lambda of this file and so no node, what it calls.
+    /// What running a function comes to: itself, or if it is a lambda of this file and so no node,
+    /// what it calls.
     pub fn reached(&mut self, function: Def<'a>, at: Position) -> Vec<(Def<'a>, Position)> {
         if function.node().is_some() {
             return vec![(function, at)];
         }
         let is_own = function.unit.file == self.file().unit.file;
-        let inside = is_own.then(|| self.uses().by_lambda.get(&function.id).cloned()).flatten().unwrap_or_default();
+        let inside = is_own
+            .then(|| self.uses().by_lambda.get(&function.id).cloned())
+            .flatten()
+            .unwrap_or_default();
         let called = |used: &Use| {
             let called = self.evaluator.called(function.site(used.expr))?;
-            Some((self.evaluator.body_of(called), used.at)).filter(|_| called.role() == Role::Function)
+            Some((self.evaluator.body_of(called), used.at))
+                .filter(|_| called.role() == Role::Function)
         };
         inside.into_iter().filter_map(called).collect()
     }
 
     /// The same, as the targets of a route or of a declaration.
     pub fn targets(&mut self, function: Option<Def<'a>>, at: Position) -> Vec<(NodeKey, Position)> {
-        let reached = function.map(|function| self.reached(function, at)).unwrap_or_default();
-        reached.into_iter().filter_map(|(def, at)| Some((def.node()?, at))).collect()
+        let reached = function
+            .map(|function| self.reached(function, at))
+            .unwrap_or_default();
+        reached
+            .into_iter()
+            .filter_map(|(def, at)| Some((def.node()?, at)))
+            .collect()
     }
 
     /// The function that an argument names or is.
     pub fn function(&mut self, site: Option<Site<'a>>) -> Option<Def<'a>> {
-        let site =
-            site.filter(|site| matches!(site.expr(), Expr::Name { .. } | Expr::Member { .. } | Expr::Definition(_)))?;
-        self.evaluator.named(site).filter(|def| def.role() == Role::Function && !def.is_stub())
+        let site = site.filter(|site| {
+            matches!(
+                site.expr(),
+                Expr::Name { .. } | Expr::Member { .. } | Expr::Definition(_)
+            )
+        })?;
+        self.evaluator
+            .named(site)
+            .filter(|def| def.role() == Role::Function && !def.is_stub())
     }
 
     pub fn listen(&mut self, channel: Channel, function: Def<'a>) {
         for (def, _) in self.reached(function, Position::default()) {
-            let listener = def.node().map(|node| Listener { name: def.name().text.to_owned(), node });
-            self.out.listeners.extend(listener.map(|listener| (channel, listener)));
+            let listener = def.node().map(|node| Listener {
+                name: def.name().text.to_owned(),
+                node,
+            });
+            self.out
+                .listeners
+                .extend(listener.map(|listener| (channel, listener)));
         }
     }
 
-    /// Makes an argument listen: a function, or whatever is registered through the parameter that it is.
+    /// Makes an argument listen: a function, or whatever is registered through the parameter that
+    /// it is.
     pub fn subscribe(&mut self, channel: Channel, listener: Site<'a>) {
         if let Expr::Parameter { function, index } = listener.expr() {
-            let function = Def { unit: listener.unit, id: function };
-            self.out.relays.push((parameter_channel(function, index as usize), channel));
+            let function = Def {
+                unit: listener.unit,
+                id: function,
+            };
+            self.out
+                .relays
+                .push((parameter_channel(function, index as usize), channel));
         } else if let Some(function) = self.function(Some(listener)) {
             self.listen(channel, function);
         }
@@ -247,15 +332,30 @@ impl<'e, 'a> Reader<'e, 'a> {
 
     pub fn send(&mut self, call: &Call<'a>, channels: Vec<Channel>, rule: Rule) {
         let source = self.evaluator.node_around(call.from);
-        self.out.senders.extend((!channels.is_empty()).then_some(Sender { channels, source, at: call.at, rule }));
+        self.out
+            .senders
+            .extend((!channels.is_empty()).then_some(Sender {
+                channels,
+                source,
+                at: call.at,
+                rule,
+            }));
     }
 
     /// An inferred edge that needs no other file's contribution.
     pub fn link(&mut self, call: &Call<'a>, kind: EdgeKind, target: Def<'a>, rule: Rule) {
-        let Some(target) = self.evaluator.body_of(target).node() else { return };
+        let Some(target) = self.evaluator.body_of(target).node() else {
+            return;
+        };
         let source = self.evaluator.node_around(call.from);
         let at = Some(call.at).filter(|at| at.line > 0);
-        self.resolution.links.push(Link { source, at, kind, target, rule: Some(rule) });
+        self.resolution.links.push(Link {
+            source,
+            at,
+            kind,
+            target,
+            rule: Some(rule),
+        });
         self.settle(call);
     }
 
@@ -264,9 +364,21 @@ impl<'e, 'a> Reader<'e, 'a> {
         self.settled.insert((call.at, call.name));
     }
 
-    pub fn declare(&mut self, kind: NodeKind, name: &str, at: Position, target: Option<Def<'a>>) -> &mut Declaration {
+    pub fn declare(
+        &mut self,
+        kind: NodeKind,
+        name: &str,
+        at: Position,
+        target: Option<Def<'a>>,
+    ) -> &mut Declaration {
         let targets = self.targets(target, at);
-        self.out.declarations.push(Declaration { kind, name: name.to_owned(), at, targets, passes: None });
+        self.out.declarations.push(Declaration {
+            kind,
+            name: name.to_owned(),
+            at,
+            targets,
+            passes: None,
+        });
         self.out.declarations.last_mut().expect("it was just added")
     }
 }
@@ -274,12 +386,23 @@ impl<'e, 'a> Reader<'e, 'a> {
 fn calls_of(file: Def) -> Vec<Call> {
     let mut decorated: FxHashMap<DefId, usize> = FxHashMap::default();
     let call_of = |used: &Use| {
-        let place = Call::placeholder(Def { id: used.from, ..file }, used.at);
+        let place = Call::placeholder(
+            Def {
+                id: used.from,
+                ..file
+            },
+            used.at,
+        );
         match used.kind {
-            EdgeKind::Calls => place.inner(file.site(used.expr)).filter(|call| !call.is_decorator()),
+            EdgeKind::Calls => place
+                .inner(file.site(used.expr))
+                .filter(|call| !call.is_decorator()),
             // A decorator's use is of its callee, which several may share. They come in order.
             EdgeKind::Decorates => {
-                let rank = decorated.entry(used.from).and_modify(|rank| *rank += 1).or_default();
+                let rank = decorated
+                    .entry(used.from)
+                    .and_modify(|rank| *rank += 1)
+                    .or_default();
                 place.decorators_of(place.from).nth(*rank)
             }
             _ => None,

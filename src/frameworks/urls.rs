@@ -2,18 +2,37 @@
 
 use crate::resolve::UNKNOWN_TEXT;
 
-/// Joins with single slashes. The last part keeps a closing slash, since frameworks tell the two apart.
+/// Joins with single slashes. The last part keeps a closing slash, since frameworks tell the two
+/// apart.
 pub fn join(parts: &[&str]) -> String {
-    let segments: Vec<&str> =
-        parts.iter().flat_map(|part| part.split('/')).filter(|segment| !segment.is_empty()).collect();
-    let has_closing_slash = parts.last().is_some_and(|last| last.len() > 1 && last.ends_with('/'));
-    format!("/{}{}", segments.join("/"), if has_closing_slash && !segments.is_empty() { "/" } else { "" })
+    let segments: Vec<&str> = parts
+        .iter()
+        .flat_map(|part| part.split('/'))
+        .filter(|segment| !segment.is_empty())
+        .collect();
+    let has_closing_slash = parts
+        .last()
+        .is_some_and(|last| last.len() > 1 && last.ends_with('/'));
+    format!(
+        "/{}{}",
+        segments.join("/"),
+        if has_closing_slash && !segments.is_empty() {
+            "/"
+        } else {
+            ""
+        }
+    )
 }
 
 /// The verb that a method of a router or of a client is named after.
 pub fn verb_of(name: &str) -> Option<&'static str> {
-    let verbs = ["GET", "POST", "PUT", "DELETE", "PATCH", "HEAD", "OPTIONS", "ANY"];
-    verbs.into_iter().find(|verb| verb.eq_ignore_ascii_case(name)).or(name.eq_ignore_ascii_case("all").then_some("ANY"))
+    let verbs = [
+        "GET", "POST", "PUT", "DELETE", "PATCH", "HEAD", "OPTIONS", "ANY",
+    ];
+    verbs
+        .into_iter()
+        .find(|verb| verb.eq_ignore_ascii_case(name))
+        .or(name.eq_ignore_ascii_case("all").then_some("ANY"))
 }
 
 /// One step of a route's path, in any framework's spelling.
@@ -32,16 +51,31 @@ pub enum Segment {
 pub fn parse(route: &str) -> Vec<Segment> {
     let segment = |text: &str| match text {
         _ if text.contains(UNKNOWN_TEXT) => Segment::Unknown,
-        _ if ["*", "<path:", "{*"].iter().any(|start| text.starts_with(start)) => Segment::Rest,
-        _ if ["...}", "..>", ":path}", ".*)", ".+)", "(.*)*"].iter().any(|end| text.ends_with(end)) => Segment::Rest,
+        _ if ["*", "<path:", "{*"]
+            .iter()
+            .any(|start| text.starts_with(start)) =>
+        {
+            Segment::Rest
+        }
+        _ if ["...}", "..>", ":path}", ".*)", ".+)", "(.*)*"]
+            .iter()
+            .any(|end| text.ends_with(end)) =>
+        {
+            Segment::Rest
+        }
         _ if text.starts_with("<int:") || text.ends_with(":int}") => Segment::Number,
         _ if text.ends_with('?') || text.ends_with("?}") => Segment::Optional,
         _ if text.starts_with('$') || text.contains([':', '{', '<', '(', '[']) => Segment::Any,
         _ => Segment::Exact(text.replace('\\', "")),
     };
     // Rails puts what may be left out in parentheses.
-    let route = route.split_once("(.").filter(|(_, rest)| rest.starts_with(':')).map_or(route, |(start, _)| start);
-    let route = route.split_once("(/").map_or(route.to_owned(), |(start, _)| format!("{start}/*"));
+    let route = route
+        .split_once("(.")
+        .filter(|(_, rest)| rest.starts_with(':'))
+        .map_or(route, |(start, _)| start);
+    let route = route
+        .split_once("(/")
+        .map_or(route.to_owned(), |(start, _)| format!("{start}/*"));
     let plain = route.replace("[^/", "[^").replace("/?$", "");
     plain
         .trim_start_matches('^')
@@ -52,7 +86,8 @@ pub fn parse(route: &str) -> Vec<Segment> {
         .collect()
 }
 
-/// The steps of a requested path, without its query, and without the `(group)` that a link may name.
+/// The steps of a requested path, without its query, and without the `(group)` that a link may
+/// name.
 pub fn steps(request: &str) -> impl Iterator<Item = &str> {
     request
         .split(['?', '#'])
@@ -62,14 +97,19 @@ pub fn steps(request: &str) -> impl Iterator<Item = &str> {
         .filter(|step| !step.is_empty() && !step.starts_with('('))
 }
 
-/// If a request matches a route: how many of its segments it spells out, and how many numbers it gives.
+/// If a request matches a route: how many of its segments it spells out, and how many numbers it
+/// gives.
 pub fn closeness(route: &[Segment], request: &str) -> Option<(usize, usize)> {
     let (mut steps, mut spelled) = (steps(request), (0, 0));
     for segment in route {
         match (segment, steps.next()) {
             (Segment::Rest, _) => return Some(spelled),
             (Segment::Exact(text), Some(step)) if text == step => spelled.0 += 1,
-            (Segment::Number, Some(step)) if step == UNKNOWN_TEXT || step.parse::<u64>().is_ok() => spelled.1 += 1,
+            (Segment::Number, Some(step))
+                if step == UNKNOWN_TEXT || step.parse::<u64>().is_ok() =>
+            {
+                spelled.1 += 1
+            }
             (Segment::Any, Some(_)) | (Segment::Optional, _) => {}
             _ => return None,
         }
@@ -93,9 +133,17 @@ mod tests {
             ("/loans/new", "/loans/…", None),
             ("/…/loans", "/v1/loans", None),
             ("/files/{*rest}", "/files/a/b", Some(1)),
-            ("^loans/(?P<id>[^/]+)/renew\\.json$", "/loans/7/renew.json", Some(2)),
+            (
+                "^loans/(?P<id>[^/]+)/renew\\.json$",
+                "/loans/7/renew.json",
+                Some(2),
+            ),
         ] {
-            assert_eq!(closeness(&parse(route), request).map(|it| it.0), expected, "{route} {request}");
+            assert_eq!(
+                closeness(&parse(route), request).map(|it| it.0),
+                expected,
+                "{route} {request}"
+            );
         }
     }
 }

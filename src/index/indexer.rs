@@ -1,4 +1,5 @@
-//! One process's hold on an index: it decides when to sync and when to build, and takes the locks for either.
+//! One process's hold on an index: it decides when to sync and when to build, and takes the locks
+//! for either.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -34,7 +35,8 @@ pub struct Indexer {
 
 /// How a sync ended, if the index can be read after it.
 pub(super) enum Synced {
-    /// `is_remembered` is false if the graph is current, but new stamps and folders could not be written.
+    /// `is_remembered` is false if the graph is current, but new stamps and folders could not be
+    /// written.
     Done {
         result: SyncResult,
         is_remembered: bool,
@@ -58,7 +60,13 @@ type Turn<'t> = MutexGuard<'t, Option<Memo>>;
 
 impl Indexer {
     pub fn new(root: PathBuf, index_dir: PathBuf, database: Database) -> Indexer {
-        Indexer { root, index_dir, database, memo: Mutex::default(), is_damaged: AtomicBool::new(false) }
+        Indexer {
+            root,
+            index_dir,
+            database,
+            memo: Mutex::default(),
+            is_damaged: AtomicBool::new(false),
+        }
     }
 
     pub fn root(&self) -> &Path {
@@ -84,8 +92,15 @@ impl Indexer {
         }
         match self.begin_current() {
             Err(error) if error.kind == ErrorType::IndexDamaged => {
-                let mut turn = self.memo.try_lock_for(PATIENCE).ok_or_else(|| busy("another call"))?;
-                self.repair(&mut turn, error, &Pace::new(Run::default(), Wait::Patiently))?;
+                let mut turn = self
+                    .memo
+                    .try_lock_for(PATIENCE)
+                    .ok_or_else(|| busy("another call"))?;
+                self.repair(
+                    &mut turn,
+                    error,
+                    &Pace::new(Run::default(), Wait::Patiently),
+                )?;
                 self.database.begin()
             }
             session => session,
@@ -113,7 +128,10 @@ impl Indexer {
     }
 
     pub fn needs_rebuild(&self) -> bool {
-        match self.begin_current().and_then(|session| session.reader().build_info()) {
+        match self
+            .begin_current()
+            .and_then(|session| session.reader().build_info())
+        {
             Ok(info) => info.last_indexed_at.is_none(),
             Err(error) => error.kind == ErrorType::IndexDamaged,
         }
@@ -137,41 +155,65 @@ impl Indexer {
         let mut plan = self.plan(&mut turn, Scope::Forced(&paths), &pace)?;
         let mut tally = self.update(&mut turn, &mut plan, &pace)?;
         let mut rules = Rules::new(&self.root, &self.index_dir);
-        for path in paths.iter().filter(|path| plan.jobs.binary_search_by(|job| job.path.cmp(path)).is_err()) {
+        for path in paths.iter().filter(|path| {
+            plan.jobs
+                .binary_search_by(|job| job.path.cmp(path))
+                .is_err()
+        }) {
             if let Some(problem) = self.explain_absence(path, &mut rules) {
-                tally.failed.extend((problem.severity == Severity::Error).then(|| path.clone()));
+                tally
+                    .failed
+                    .extend((problem.severity == Severity::Error).then(|| path.clone()));
                 tally.skipped += usize::from(problem.severity == Severity::Warning);
                 tally.problems.push(problem);
             }
         }
-        Ok(IndexResult::new(plan.survey.problems, tally, pace.elapsed_ms()))
+        Ok(IndexResult::new(
+            plan.survey.problems,
+            tally,
+            pace.elapsed_ms(),
+        ))
     }
 
     pub fn sync(&self, run: Run, paths: Option<&[String]>) -> Result<SyncResult> {
         self.require_writable()?;
         let paths = paths.map(|paths| self.project_paths(paths)).transpose()?;
-        match self.take_in(paths.as_deref().map_or(Scope::Everything, Scope::Only), &Pace::new(run, Wait::Patiently))? {
+        match self.take_in(
+            paths.as_deref().map_or(Scope::Everything, Scope::Only),
+            &Pace::new(run, Wait::Patiently),
+        )? {
             Synced::Done { result, .. } => Ok(result),
             Synced::Refused { reason, .. } => Err(reason),
         }
     }
 
     pub fn refresh(&self, wait: Wait) -> Result<Freshness> {
-        self.take_in(Scope::Everything, &Pace::new(Run::default(), wait)).map(Synced::freshness)
+        self.take_in(Scope::Everything, &Pace::new(Run::default(), wait))
+            .map(Synced::freshness)
     }
 
     /// It does not wait for a run that is under way.
     pub fn changed_files(&self) -> Result<ChangedFiles> {
         let session = self.begin()?;
         let (reader, pace) = (session.reader(), Pace::new(Run::default(), Wait::Patiently));
-        Ok(Plan::for_sync(&self.root, &self.index_dir, &reader.stored_tree()?, &reader, Scope::Everything, &pace)?
-            .changed_files())
+        Ok(Plan::for_sync(
+            &self.root,
+            &self.index_dir,
+            &reader.stored_tree()?,
+            &reader,
+            Scope::Everything,
+            &pace,
+        )?
+        .changed_files())
     }
 
     /// Replaces the index, or the lack of one, with an empty index.
     pub fn reset(&self) -> Result<()> {
         let pace = Pace::new(Run::default(), Wait::Patiently);
-        let _turn = self.memo.try_lock_for(PATIENCE).ok_or_else(|| busy("another call"))?;
+        let _turn = self
+            .memo
+            .try_lock_for(PATIENCE)
+            .ok_or_else(|| busy("another call"))?;
         let _lock = self.lock(&pace)?;
         self.write_ignore_file()?;
         self.database.create()?;
@@ -181,13 +223,20 @@ impl Indexer {
 
     pub fn compact(&self) -> Result<()> {
         drop(self.begin()?);
-        let _turn = self.memo.try_lock_for(PATIENCE).ok_or_else(|| busy("another call"))?;
+        let _turn = self
+            .memo
+            .try_lock_for(PATIENCE)
+            .ok_or_else(|| busy("another call"))?;
         let _lock = self.lock(&Pace::new(Run::default(), Wait::Patiently))?;
         self.database.compact()
     }
 
     /// The project's folders, unless the index is still at the revision in `seen`.
-    pub(super) fn folders_since(&self, seen: &mut Option<i64>, pace: &Pace) -> Result<Option<Vec<String>>> {
+    pub(super) fn folders_since(
+        &self,
+        seen: &mut Option<i64>,
+        pace: &Pace,
+    ) -> Result<Option<Vec<String>>> {
         let mut turn = self.take_turn(pace)?;
         let memo = recall(&mut turn, &self.begin_current()?.reader())?;
         let is_news = seen.replace(memo.revision) != Some(memo.revision);
@@ -198,19 +247,26 @@ impl Indexer {
         let mut turn = self.take_turn(pace)?;
         pace.step(Phase::Scanning, 0, 0, None)?;
         let synced = match self.try_take_in(&mut turn, scope, pace) {
-            Err(error) | Ok(Synced::Refused { reason: error, .. }) if error.kind == ErrorType::IndexDamaged => {
+            Err(error) | Ok(Synced::Refused { reason: error, .. })
+                if error.kind == ErrorType::IndexDamaged =>
+            {
                 // Damage that only a write meets would pass the check that a repair begins with.
                 if self.begin_current().is_ok() && !self.database.is_read_only() {
                     self.is_damaged.store(true, Ordering::Relaxed);
                 }
                 match self.repair(&mut turn, error, pace)? {
-                    Some(result) => Ok(Synced::Done { result, is_remembered: true }),
+                    Some(result) => Ok(Synced::Done {
+                        result,
+                        is_remembered: true,
+                    }),
                     None => self.try_take_in(&mut turn, Scope::Everything, pace),
                 }
             }
             outcome => outcome,
         }?;
-        if let (Some(memo), Synced::Done { .. }, Scope::Everything | Scope::Changed(_)) = (&mut *turn, &synced, scope) {
+        if let (Some(memo), Synced::Done { .. }, Scope::Everything | Scope::Changed(_)) =
+            (&mut *turn, &synced, scope)
+        {
             memo.is_verified = true;
         }
         Ok(synced)
@@ -224,15 +280,22 @@ impl Indexer {
             // New stamps only save work, so they are not worth a wait or a failure.
             let is_remembered = !plan.changes_tree(tree) || self.remember(turn, &mut plan).is_ok();
             let result = SyncResult::new(&plan, Tally::default(), pace.elapsed_ms());
-            return Ok(Synced::Done { result, is_remembered });
+            return Ok(Synced::Done {
+                result,
+                is_remembered,
+            });
         }
         match self.write(turn, &mut plan, scope, pace) {
-            Ok(tally) => {
-                Ok(Synced::Done { result: SyncResult::new(&plan, tally, pace.elapsed_ms()), is_remembered: true })
-            }
+            Ok(tally) => Ok(Synced::Done {
+                result: SyncResult::new(&plan, tally, pace.elapsed_ms()),
+                is_remembered: true,
+            }),
             // An index that was never filled would answer "none" to everything.
             Err(reason) if is_empty => Err(reason),
-            Err(reason) => Ok(Synced::Refused { files: plan.stale_files(), reason }),
+            Err(reason) => Ok(Synced::Refused {
+                files: plan.stale_files(),
+                reason,
+            }),
         }
     }
 
@@ -243,22 +306,30 @@ impl Indexer {
     }
 
     fn write(&self, turn: &mut Turn, plan: &mut Plan, scope: Scope, pace: &Pace) -> Result<Tally> {
-        if pace.wait == Wait::Never && (plan.jobs.len() + plan.removed.len() > HURRIED_LIMIT || plan.manifests_changed)
+        if pace.wait == Wait::Never
+            && (plan.jobs.len() + plan.removed.len() > HURRIED_LIMIT || plan.manifests_changed)
         {
-            return Err(Error::new(ErrorType::Timeout, "too much changed to take in at once")
-                .with_action("Run `codegraph sync`."));
+            return Err(
+                Error::new(ErrorType::Timeout, "too much changed to take in at once")
+                    .with_action("Run `codegraph sync`."),
+            );
         }
         let started = Instant::now();
         let _lock = self.lock(pace)?;
-        // The writer that went before may have done the work, and the files may have moved on during a wait.
+        // The writer that went before may have done the work, and the files may have moved on
+        // during a wait.
         let revision = self.begin_current()?.reader().revision()?;
-        if turn.as_ref().is_none_or(|memo| memo.revision != revision) || started.elapsed() > RETRY_INTERVAL {
+        if turn.as_ref().is_none_or(|memo| memo.revision != revision)
+            || started.elapsed() > RETRY_INTERVAL
+        {
             *plan = self.plan(turn, scope, pace)?;
         }
         let tree = &turn.as_ref().expect("planning leaves a memo").tree;
         let changed = plan.jobs.len() + plan.removed.len();
         let is_most = changed > BUILD_THRESHOLD && changed * 2 > tree.paths(Roles::SOURCE).count();
-        if (is_most || tree.entries.is_empty()) && matches!(scope, Scope::Everything | Scope::Changed(_)) {
+        if (is_most || tree.entries.is_empty())
+            && matches!(scope, Scope::Everything | Scope::Changed(_))
+        {
             return Ok(self.build(turn, pace)?.1);
         }
         if !plan.changes_graph() && !plan.changes_tree(tree) {
@@ -282,10 +353,20 @@ impl Indexer {
         }
         if let Scope::Forced(paths) = scope {
             for path in paths {
-                memo.tree.entries.entry(path.clone()).and_modify(|entry| entry.stamp = Stamp::UNSETTLED);
+                memo.tree
+                    .entries
+                    .entry(path.clone())
+                    .and_modify(|entry| entry.stamp = Stamp::UNSETTLED);
             }
         }
-        Plan::for_sync(&self.root, &self.index_dir, &memo.tree, &reader, scope, pace)
+        Plan::for_sync(
+            &self.root,
+            &self.index_dir,
+            &memo.tree,
+            &reader,
+            scope,
+            pace,
+        )
     }
 
     /// The caller holds the lock. A failure leaves no memo, since it may be half updated.
@@ -305,8 +386,13 @@ impl Indexer {
         **turn = None;
         self.write_ignore_file()?;
         let mut plan = Plan::for_build(&self.root, &self.index_dir)?;
-        let (memo, tally) =
-            carry_out(&self.root, &mut plan, Memo::new(0, Tree::default()), self.database.start_build()?, pace)?;
+        let (memo, tally) = carry_out(
+            &self.root,
+            &mut plan,
+            Memo::new(0, Tree::default()),
+            self.database.start_build()?,
+            pace,
+        )?;
         **turn = Some(memo);
         self.is_damaged.store(false, Ordering::Relaxed);
         Ok((plan, tally))
@@ -333,7 +419,11 @@ impl Indexer {
         if self.is_damaged.load(Ordering::Relaxed) {
             return Err(damaged("its file is damaged"));
         }
-        if session.reader().extraction_version()?.is_some_and(|version| version != extract::VERSION) {
+        if session
+            .reader()
+            .extraction_version()?
+            .is_some_and(|version| version != extract::VERSION)
+        {
             return Err(damaged("another version wrote it"));
         }
         Ok(session)
@@ -363,7 +453,8 @@ impl Indexer {
         Ok(())
     }
 
-    /// Keeps the index out of version control. An older list of patterns would not cover all of our files.
+    /// Keeps the index out of version control. An older list of patterns would not cover all of our
+    /// files.
     fn write_ignore_file(&self) -> Result<()> {
         let path = self.index_dir.join(".gitignore");
         if fs::read_to_string(&path).is_ok_and(|text| text.lines().any(|line| line == "*")) {
@@ -376,14 +467,19 @@ impl Indexer {
     /// Takes paths that are relative to the root or absolute, with either separator.
     fn project_paths(&self, paths: &[String]) -> Result<Vec<String>> {
         let project_path = |given: &String| {
-            let relative = Path::new(given).strip_prefix(&self.root).unwrap_or(Path::new(given));
+            let relative = Path::new(given)
+                .strip_prefix(&self.root)
+                .unwrap_or(Path::new(given));
             let joined = relative
                 .to_str()
                 .filter(|_| !relative.has_root())
                 .and_then(|text| path::join("", &text.replace('\\', "/")));
             joined.ok_or_else(|| {
-                Error::new(ErrorType::InvalidPath, format!("{given} is outside the project"))
-                    .with_action(format!("Give a path under {}.", self.root.display()))
+                Error::new(
+                    ErrorType::InvalidPath,
+                    format!("{given} is outside the project"),
+                )
+                .with_action(format!("Give a path under {}.", self.root.display()))
             })
         };
         paths.iter().map(project_path).collect()
@@ -393,12 +489,22 @@ impl Indexer {
     fn explain_absence(&self, path: &str, rules: &mut Rules) -> Option<Problem> {
         let (severity, code, message) = match fs::symlink_metadata(self.root.join(path)) {
             Ok(metadata) if metadata.is_dir() => return None,
-            Err(cause) => (Severity::Error, ProblemCode::ReadError, format!("cannot be read: {cause}")),
+            Err(cause) => (
+                Severity::Error,
+                ProblemCode::ReadError,
+                format!("cannot be read: {cause}"),
+            ),
             Ok(_) => match rules.reason_to_leave_out(path) {
-                Some(rule) => (Severity::Warning, ProblemCode::NoFiles, format!("skipped: it is left out by {rule}")),
-                None if rules.admits_source(path) => {
-                    (Severity::Warning, ProblemCode::NoFiles, "skipped: it is a link, or not a regular file".to_owned())
-                }
+                Some(rule) => (
+                    Severity::Warning,
+                    ProblemCode::NoFiles,
+                    format!("skipped: it is left out by {rule}"),
+                ),
+                None if rules.admits_source(path) => (
+                    Severity::Warning,
+                    ProblemCode::NoFiles,
+                    "skipped: it is a link, or not a regular file".to_owned(),
+                ),
                 None => (
                     Severity::Warning,
                     ProblemCode::UnsupportedLanguage,

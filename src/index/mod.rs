@@ -18,10 +18,14 @@ pub use indexer::Indexer;
 pub use lock::remove_stale_files;
 pub use report::{ChangedFiles, ExtensionCount, Freshness, IndexResult, SyncResult};
 pub use run::{IndexProgress, Phase, Run, Wait};
-pub use watch::{PendingFile, WatchEvent, WatchOptions, WatchState, Watcher, watch_disabled_reason};
+pub use watch::{
+    PendingFile, WatchEvent, WatchOptions, WatchState, Watcher, watch_disabled_reason,
+};
 pub use workers::with_deep_stack;
 
 /// Milliseconds since the epoch.
 fn now_ms() -> i64 {
-    std::time::UNIX_EPOCH.elapsed().map_or(0, |age| age.as_millis() as i64)
+    std::time::UNIX_EPOCH
+        .elapsed()
+        .map_or(0, |age| age.as_millis() as i64)
 }

@@ -45,8 +45,23 @@ impl Plan {
     /// Every file is new.
     pub fn for_build(root: &Path, index_dir: &Path) -> Result<Plan> {
         let mut survey = Survey::take(root, index_dir, &Tree::default(), None)?;
-        let jobs = survey.suspects.drain(..).map(|(path, language)| Job { path, language, id: None }).collect();
-        Ok(Plan { survey, jobs, removed: Vec::new(), manifests: None, manifests_changed: false, is_complete: true })
+        let jobs = survey
+            .suspects
+            .drain(..)
+            .map(|(path, language)| Job {
+                path,
+                language,
+                id: None,
+            })
+            .collect();
+        Ok(Plan {
+            survey,
+            jobs,
+            removed: Vec::new(),
+            manifests: None,
+            manifests_changed: false,
+            is_complete: true,
+        })
     }
 
     /// `known` is the tree of the version that `reader` sees.
@@ -70,13 +85,25 @@ impl Plan {
         let is_source = |entry: &Entry| entry.roles.contains(Roles::SOURCE);
         let mut removed = Vec::new();
         for (path, entry) in &survey.changes {
-            if !entry.as_ref().is_some_and(is_source) && known.entries.get(path).is_some_and(is_source) {
-                removed.extend(reader.stored_file(path)?.map(|file| (file.id, path.clone())));
+            if !entry.as_ref().is_some_and(is_source)
+                && known.entries.get(path).is_some_and(is_source)
+            {
+                removed.extend(
+                    reader
+                        .stored_file(path)?
+                        .map(|file| (file.id, path.clone())),
+                );
             }
         }
         let is_complete = matches!(scope, Scope::Everything);
-        let mut plan =
-            Plan { survey, jobs: Vec::new(), removed, manifests: None, manifests_changed: false, is_complete };
+        let mut plan = Plan {
+            survey,
+            jobs: Vec::new(),
+            removed,
+            manifests: None,
+            manifests_changed: false,
+            is_complete,
+        };
         plan.compare_contents(root, reader, matches!(scope, Scope::Forced(_)), pace)?;
         if plan.survey.doubts_manifests {
             let manifests = plan.read_manifests(root, known);
@@ -89,9 +116,12 @@ impl Plan {
     /// The manifests of the tree as it will be.
     pub fn read_manifests(&self, root: &Path, known: &Tree) -> Manifests {
         let changes = &self.survey.changes;
-        let kept = known.paths(Roles::MANIFEST).filter(|path| !changes.contains_key(*path));
-        let changed =
-            changes.iter().filter(|(_, entry)| entry.is_some_and(|entry| entry.roles.contains(Roles::MANIFEST)));
+        let kept = known
+            .paths(Roles::MANIFEST)
+            .filter(|path| !changes.contains_key(*path));
+        let changed = changes
+            .iter()
+            .filter(|(_, entry)| entry.is_some_and(|entry| entry.roles.contains(Roles::MANIFEST)));
         Manifests::read(root, kept.chain(changed.map(|(path, _)| path.as_str())))
     }
 
@@ -101,23 +131,45 @@ impl Plan {
 
     /// Whether there are stamps or folders to remember, which would spare the next run some work.
     pub fn changes_tree(&self, known: &Tree) -> bool {
-        self.survey.changes.iter().any(|(path, entry)| entry.as_ref() != known.entries.get(path))
-            || self.manifests.as_ref().is_some_and(|manifests| manifests.included != known.included)
+        self.survey
+            .changes
+            .iter()
+            .any(|(path, entry)| entry.as_ref() != known.entries.get(path))
+            || self
+                .manifests
+                .as_ref()
+                .is_some_and(|manifests| manifests.included != known.included)
     }
 
     pub fn changed_files(&self) -> ChangedFiles {
-        let paths =
-            |is_new| self.jobs.iter().filter(|job| job.id.is_none() == is_new).map(|job| job.path.clone()).collect();
+        let paths = |is_new| {
+            self.jobs
+                .iter()
+                .filter(|job| job.id.is_none() == is_new)
+                .map(|job| job.path.clone())
+                .collect()
+        };
         let removed = self.removed.iter().map(|(_, path)| path.clone()).collect();
-        ChangedFiles { added: paths(true), modified: paths(false), removed }
+        ChangedFiles {
+            added: paths(true),
+            modified: paths(false),
+            removed,
+        }
     }
 
     /// The changed files, and the manifests that changed with them.
     pub fn stale_files(&self) -> ChangedFiles {
         let mut files = self.changed_files();
-        let is_manifest = |entry: &Option<Entry>| entry.is_some_and(|entry| entry.roles == Roles::MANIFEST);
-        let manifests = self.survey.changes.iter().filter(|(_, entry)| self.manifests_changed && is_manifest(entry));
-        files.modified.extend(manifests.map(|(path, _)| path.clone()));
+        let is_manifest =
+            |entry: &Option<Entry>| entry.is_some_and(|entry| entry.roles == Roles::MANIFEST);
+        let manifests = self
+            .survey
+            .changes
+            .iter()
+            .filter(|(_, entry)| self.manifests_changed && is_manifest(entry));
+        files
+            .modified
+            .extend(manifests.map(|(path, _)| path.clone()));
         files.modified.sort();
         files
     }
@@ -130,11 +182,21 @@ impl Plan {
     }
 
     /// Makes a job of each suspect that is new or differs from its record.
-    fn compare_contents(&mut self, root: &Path, reader: &Reader, is_forced: bool, pace: &Pace) -> Result<()> {
+    fn compare_contents(
+        &mut self,
+        root: &Path,
+        reader: &Reader,
+        is_forced: bool,
+        pace: &Pace,
+    ) -> Result<()> {
         let mut recorded: Vec<(Job, StoredFile)> = Vec::new();
         for (path, language) in self.survey.suspects.drain(..) {
             let stored = reader.stored_file(&path)?;
-            let job = Job { path, language, id: stored.as_ref().map(|file| file.id) };
+            let job = Job {
+                path,
+                language,
+                id: stored.as_ref().map(|file| file.id),
+            };
             match stored {
                 Some(stored) if !is_forced => recorded.push((job, stored)),
                 _ => self.jobs.push(job),
@@ -151,7 +213,10 @@ impl Plan {
             match verdict? {
                 (true, true) => Plan::unsettle(&mut self.survey, &job.path),
                 (true, false) => {}
-                (false, _) => self.jobs.push(Job { path: job.path.clone(), ..*job }),
+                (false, _) => self.jobs.push(Job {
+                    path: job.path.clone(),
+                    ..*job
+                }),
             }
             pace.check()
         })?;

@@ -26,10 +26,22 @@ pub struct IndexResult {
 }
 
 impl IndexResult {
-    /// A run that was stopped or could not start, for callers that want a result in place of the error.
+    /// A run that was stopped or could not start, for callers that want a result in place of the
+    /// error.
     pub fn failed(error: &Error) -> IndexResult {
-        let problem = Problem::new(Severity::Error, ProblemCode::Internal, "", error.to_string());
-        IndexResult { errors: vec![Problem { file_path: None, ..problem }], ..IndexResult::default() }
+        let problem = Problem::new(
+            Severity::Error,
+            ProblemCode::Internal,
+            "",
+            error.to_string(),
+        );
+        IndexResult {
+            errors: vec![Problem {
+                file_path: None,
+                ..problem
+            }],
+            ..IndexResult::default()
+        }
     }
 
     pub(super) fn new(scan_problems: Vec<Problem>, tally: Tally, duration_ms: u64) -> IndexResult {
@@ -51,12 +63,23 @@ impl IndexResult {
         let mut result = IndexResult::new(survey.problems, tally, duration_ms);
         result.files_discovered = survey.files_checked;
         result.files_skipped_unsupported = survey.left_out.extensions.values().sum();
-        result.top_unsupported_extensions =
-            commonest(survey.left_out.extensions).map(|(ext, count)| ExtensionCount { ext, count }).collect();
+        result.top_unsupported_extensions = commonest(survey.left_out.extensions)
+            .map(|(ext, count)| ExtensionCount { ext, count })
+            .collect();
         if result.files_discovered == 0 {
-            let rules = commonest(survey.left_out.rules).map(|(rule, _)| rule).collect();
-            let problem = Problem::new(Severity::Warning, ProblemCode::NoFiles, "", result.why_no_files(rules));
-            result.errors.push(Problem { file_path: None, ..problem });
+            let rules = commonest(survey.left_out.rules)
+                .map(|(rule, _)| rule)
+                .collect();
+            let problem = Problem::new(
+                Severity::Warning,
+                ProblemCode::NoFiles,
+                "",
+                result.why_no_files(rules),
+            );
+            result.errors.push(Problem {
+                file_path: None,
+                ..problem
+            });
         }
         result
     }
@@ -64,10 +87,17 @@ impl IndexResult {
     fn why_no_files(&self, rules: Vec<String>) -> String {
         let mut reasons = Vec::new();
         if !rules.is_empty() {
-            reasons.push(format!("files or folders are left out by {}", rules.join("; ")));
+            reasons.push(format!(
+                "files or folders are left out by {}",
+                rules.join("; ")
+            ));
         }
         if !self.top_unsupported_extensions.is_empty() {
-            let extensions: Vec<_> = self.top_unsupported_extensions.iter().map(|it| it.ext.as_str()).collect();
+            let extensions: Vec<_> = self
+                .top_unsupported_extensions
+                .iter()
+                .map(|it| it.ext.as_str())
+                .collect();
             let extensions = extensions.join(", ");
             reasons.push(format!(
                 "no language has the extensions {extensions} (`extensions` in {CONFIG_FILE} can give one)"
@@ -80,7 +110,9 @@ impl IndexResult {
     }
 }
 
-fn commonest(counts: impl IntoIterator<Item = (String, usize)>) -> impl Iterator<Item = (String, usize)> {
+fn commonest(
+    counts: impl IntoIterator<Item = (String, usize)>,
+) -> impl Iterator<Item = (String, usize)> {
     let mut counts = Vec::from_iter(counts);
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     counts.into_iter().take(5)
@@ -154,7 +186,11 @@ pub struct ChangedFiles {
 
 impl ChangedFiles {
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.added.iter().chain(&self.modified).chain(&self.removed).map(String::as_str)
+        self.added
+            .iter()
+            .chain(&self.modified)
+            .chain(&self.removed)
+            .map(String::as_str)
     }
 
     pub fn is_empty(&self) -> bool {

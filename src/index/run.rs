@@ -56,7 +56,12 @@ pub(super) struct Pace<'r> {
 
 impl<'r> Pace<'r> {
     pub fn new(run: Run<'r>, wait: Wait) -> Pace<'r> {
-        Pace { run, wait, started: Instant::now(), last_report: Cell::new(None) }
+        Pace {
+            run,
+            wait,
+            started: Instant::now(),
+            last_report: Cell::new(None),
+        }
     }
 
     pub fn elapsed_ms(&self) -> u64 {
@@ -65,21 +70,43 @@ impl<'r> Pace<'r> {
 
     /// Fails once the run is cancelled.
     pub fn check(&self) -> Result<()> {
-        if self.run.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
-            return Err(Error::new(ErrorType::Timeout, "Aborted: indexing was cancelled, and the index is as it was"));
+        if self
+            .run
+            .cancel
+            .is_some_and(|cancel| cancel.load(Ordering::Relaxed))
+        {
+            return Err(Error::new(
+                ErrorType::Timeout,
+                "Aborted: indexing was cancelled, and the index is as it was",
+            ));
         }
         Ok(())
     }
 
-    /// Reports a step, if it opens or ends its phase or enough time has passed. Fails once the run is cancelled.
-    pub fn step(&self, phase: Phase, current: usize, total: usize, current_file: Option<&str>) -> Result<()> {
+    /// Reports a step, if it opens or ends its phase or enough time has passed. Fails once the run
+    /// is cancelled.
+    pub fn step(
+        &self,
+        phase: Phase,
+        current: usize,
+        total: usize,
+        current_file: Option<&str>,
+    ) -> Result<()> {
         const INTERVAL: Duration = Duration::from_millis(20);
         self.check()?;
         if let Some(progress) = self.run.progress
             && (current == total
-                || self.last_report.get().is_none_or(|(last, at)| last != phase || at.elapsed() >= INTERVAL))
+                || self
+                    .last_report
+                    .get()
+                    .is_none_or(|(last, at)| last != phase || at.elapsed() >= INTERVAL))
         {
-            progress(&IndexProgress { phase, current, total, current_file: current_file.map(str::to_owned) });
+            progress(&IndexProgress {
+                phase,
+                current,
+                total,
+                current_file: current_file.map(str::to_owned),
+            });
             self.last_report.set(Some((phase, Instant::now())));
         }
         self.check()

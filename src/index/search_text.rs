@@ -6,9 +6,14 @@ use std::ops::Range;
 use crate::extract::Symbol;
 use crate::model::{NodeKind, words};
 
-/// Appends three runs of words for each symbol, and tells where they lie: its name; its qualifier, path, signature
-/// and doc; and its body. An import has only the first.
-pub(super) fn search_text(file_path: &str, text: &str, symbols: &[Symbol], out: &mut String) -> Vec<[Range<usize>; 3]> {
+/// Appends three runs of words for each symbol, and tells where they lie: its name; its qualifier,
+/// path, signature and doc; and its body. An import has only the first.
+pub(super) fn search_text(
+    file_path: &str,
+    text: &str,
+    symbols: &[Symbol],
+    out: &mut String,
+) -> Vec<[Range<usize>; 3]> {
     let mut path_words = String::new();
     words::for_index(file_path, &mut path_words);
     let mut stretches = stretches(text.len(), symbols).into_iter().peekable();
@@ -24,7 +29,10 @@ pub(super) fn search_text(file_path: &str, text: &str, symbols: &[Symbol], out: 
                 words::for_index(&symbol.qualifier, out);
             }
             out.push_str(&path_words);
-            [&symbol.signature, &symbol.docstring].into_iter().flatten().for_each(|text| words::for_index(text, out));
+            [&symbol.signature, &symbol.docstring]
+                .into_iter()
+                .flatten()
+                .for_each(|text| words::for_index(text, out));
         }
         let (body, mut gathered) = (out.len(), words::Body::default());
         while let Some((_, range)) = stretches.next_if(|(owner, _)| *owner == index) {
@@ -37,7 +45,8 @@ pub(super) fn search_text(file_path: &str, text: &str, symbols: &[Symbol], out: 
     columns.collect()
 }
 
-/// Gives each stretch of the text to the innermost symbol around it, so that no word is stored twice. Sorted by symbol.
+/// Gives each stretch of the text to the innermost symbol around it, so that no word is stored
+/// twice. Sorted by symbol.
 fn stretches(length: usize, symbols: &[Symbol]) -> Vec<(usize, Range<usize>)> {
     let mut stretches = Vec::new();
     let mut cursor = 0;
@@ -48,7 +57,12 @@ fn stretches(length: usize, symbols: &[Symbol]) -> Vec<(usize, Range<usize>)> {
         }
     };
     let mut order: Vec<usize> = (1..symbols.len()).collect();
-    order.sort_by_key(|&index| (symbols[index].bytes.start, Reverse(symbols[index].bytes.end)));
+    order.sort_by_key(|&index| {
+        (
+            symbols[index].bytes.start,
+            Reverse(symbols[index].bytes.end),
+        )
+    });
     let mut open: Vec<usize> = Vec::new();
     for next in order.into_iter().map(Some).chain([None]) {
         let start = next.map_or(length, |next| symbols[next].bytes.start);

@@ -1,4 +1,5 @@
-//! Serves facts to the resolver through a cache of bounded size, so that memory does not follow the size of the tree.
+//! Serves facts to the resolver through a cache of bounded size, so that memory does not follow the
+//! size of the tree.
 
 use std::sync::{Arc, OnceLock};
 
@@ -22,7 +23,13 @@ pub(super) const RESTING_BUDGET: u64 = 24 << 20;
 pub(super) type UnitCache = Cache<FileId, Arc<Unit>, UnitWeight, FxBuildHasher>;
 
 pub(super) fn new_cache() -> UnitCache {
-    Cache::with(1000, WORKING_BUDGET, UnitWeight, FxBuildHasher, Default::default())
+    Cache::with(
+        1000,
+        WORKING_BUDGET,
+        UnitWeight,
+        FxBuildHasher,
+        Default::default(),
+    )
 }
 
 #[derive(Clone)]
@@ -34,8 +41,8 @@ impl Weighter<FileId, Arc<Unit>> for UnitWeight {
     }
 }
 
-/// Every published key. A binary search over millions would miss the processor's cache at each step, but keys are
-/// hashes, and so spread evenly over buckets.
+/// Every published key. A binary search over millions would miss the processor's cache at each
+/// step, but keys are hashes, and so spread evenly over buckets.
 pub(super) struct Published {
     /// Sorted.
     pub entries: Vec<(Key, FileId)>,
@@ -45,7 +52,10 @@ pub(super) struct Published {
 
 impl Published {
     pub fn new(entries: Vec<(Key, FileId)>) -> Published {
-        let mut published = Published { starts: vec![0; entries.len() / 4 + 2], entries };
+        let mut published = Published {
+            starts: vec![0; entries.len() / 4 + 2],
+            entries,
+        };
         for &(key, _) in &published.entries {
             let next = published.bucket_of(key) + 1;
             published.starts[next] += 1;
@@ -79,10 +89,18 @@ pub(super) struct Draft<'d, 'w> {
 
 impl Draft<'_, '_> {
     fn load(&self, file: FileId) -> Result<Option<Arc<Unit>>> {
-        let Some((blob, language)) = self.writer.lock().reader().stored_unit(file)? else { return Ok(None) };
-        let language = languages::by_name(&language).ok_or_else(|| damaged("it names an unknown language"))?;
+        let Some((blob, language)) = self.writer.lock().reader().stored_unit(file)? else {
+            return Ok(None);
+        };
+        let language =
+            languages::by_name(&language).ok_or_else(|| damaged("it names an unknown language"))?;
         let (facts, slots) = blob.decode()?;
-        let unit = Arc::new(Unit { file, semantics: language.semantics, facts, slots });
+        let unit = Arc::new(Unit {
+            file,
+            semantics: language.semantics,
+            facts,
+            slots,
+        });
         self.units.insert(file, unit.clone());
         Ok(Some(unit))
     }
@@ -101,13 +119,20 @@ impl Workspace for Draft<'_, '_> {
     }
 
     fn unit(&self, file: FileId) -> Option<Arc<Unit>> {
-        self.units.get(&file).or_else(|| self.or_fail(self.load(file)))
+        self.units
+            .get(&file)
+            .or_else(|| self.or_fail(self.load(file)))
     }
 
     fn publishers(&self, key: Key) -> SmallVec<[FileId; 4]> {
         let Some(published) = self.published else {
             return self.or_fail(self.writer.lock().reader().publishers_of(key));
         };
-        published.bucket(key).iter().filter(|(other, _)| *other == key).map(|&(_, file)| file).collect()
+        published
+            .bucket(key)
+            .iter()
+            .filter(|(other, _)| *other == key)
+            .map(|&(_, file)| file)
+            .collect()
     }
 }

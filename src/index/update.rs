@@ -1,6 +1,7 @@
 //! Carries out a plan: extracts the changed files, resolves all that they reach, and commits once.
 //!
-//! A build is the same steps with every file new. Workers extract and resolve, while the calling thread writes.
+//! A build is the same steps with every file new. Workers extract and resolve, while the calling
+//! thread writes.
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -41,7 +42,15 @@ pub(super) struct Memo {
 impl Memo {
     pub fn new(revision: i64, tree: Tree) -> Memo {
         let (includes, lookups) = Default::default();
-        Memo { revision, tree, is_verified: false, layout: None, units: new_cache(), includes, lookups }
+        Memo {
+            revision,
+            tree,
+            is_verified: false,
+            layout: None,
+            units: new_cache(),
+            includes,
+            lookups,
+        }
     }
 }
 
@@ -73,8 +82,10 @@ impl Reach {
     fn add(&mut self, file: FileId, path: &str, has_unit: bool, effect: Effect) {
         self.files.extend(has_unit.then_some(file));
         self.changed_keys.extend(effect.changed_keys);
-        self.published.extend(effect.published.into_iter().map(|key| (key, file)));
-        self.withdrawn.extend(effect.withdrawn.into_iter().map(|key| (key, file)));
+        self.published
+            .extend(effect.published.into_iter().map(|key| (key, file)));
+        self.withdrawn
+            .extend(effect.withdrawn.into_iter().map(|key| (key, file)));
         match (effect.had_unit, has_unit) {
             (false, true) => self.came.push(path.to_owned()),
             (true, false) => self.went.push(path.to_owned()),
@@ -92,7 +103,14 @@ pub(super) fn carry_out(
     pace: &Pace,
 ) -> Result<(Memo, Tally)> {
     let is_build = writer.is_build();
-    let mut update = Update { root, pace, is_build, writer: Mutex::new(writer), memo, tally: Tally::default() };
+    let mut update = Update {
+        root,
+        pace,
+        is_build,
+        writer: Mutex::new(writer),
+        memo,
+        tally: Tally::default(),
+    };
     if is_build || plan.changes_graph() {
         update.memo.units.set_capacity(WORKING_BUDGET);
         let mut reach = update.remove_files(plan)?;
@@ -118,7 +136,12 @@ struct Update<'u> {
 
 impl Update<'_> {
     fn remove_files(&self, plan: &Plan) -> Result<Reach> {
-        let Update { pace, ref writer, ref memo, .. } = *self;
+        let Update {
+            pace,
+            ref writer,
+            ref memo,
+            ..
+        } = *self;
         let mut reach = Reach::default();
         let work = |&(file, _): &(FileId, String)| {
             let previous = Previous::load(&writer.lock().reader(), file);
@@ -136,24 +159,45 @@ impl Update<'_> {
 
     fn extract_files(&mut self, plan: &mut Plan, reach: &mut Reach) -> Result<()> {
         // A new file never takes the id of one that the same run removes.
-        let last =
-            plan.removed.iter().map(|(file, _)| *file).fold(self.writer.get_mut().reader().last_file_id()?, Ord::max);
+        let last = plan
+            .removed
+            .iter()
+            .map(|(file, _)| *file)
+            .fold(self.writer.get_mut().reader().last_file_id()?, Ord::max);
         let mut new_ids = (last.0 + 1..).map(FileId);
-        let mut jobs: Vec<(FileId, &Job)> =
-            plan.jobs.iter().filter_map(|job| Some((job.id.or_else(|| new_ids.next())?, job))).collect();
+        let mut jobs: Vec<(FileId, &Job)> = plan
+            .jobs
+            .iter()
+            .filter_map(|job| Some((job.id.or_else(|| new_ids.next())?, job)))
+            .collect();
         jobs.sort_by_key(|(file, _)| *file);
 
-        let Update { root, pace, is_build, ref writer, ref memo, ref mut tally } = *self;
+        let Update {
+            root,
+            pace,
+            is_build,
+            ref writer,
+            ref memo,
+            ref mut tally,
+        } = *self;
         let work = |&(file, job): &(FileId, &Job)| {
-            let previous = (!is_build).then(|| Previous::load(&writer.lock().reader(), file)).transpose();
-            let prepared = previous.and_then(|previous| prepare(root, file, &job.path, job.language, previous));
+            let previous = (!is_build)
+                .then(|| Previous::load(&writer.lock().reader(), file))
+                .transpose();
+            let prepared = previous
+                .and_then(|previous| prepare(root, file, &job.path, job.language, previous));
             let weight = prepared.as_ref().map_or(0, Prepared::weight);
             (prepared, weight)
         };
         let now = now_ms();
         pace.step(Phase::Parsing, 0, jobs.len(), None)?;
         in_order(&jobs, work, |position, prepared| {
-            let Prepared { row, unit, effect, is_unreadable } = prepared??;
+            let Prepared {
+                row,
+                unit,
+                effect,
+                is_unreadable,
+            } = prepared??;
             writer.lock().put_file(&row, now)?;
             reach.add(row.id, &row.path, unit.is_some(), effect);
             if is_unreadable {
@@ -164,7 +208,11 @@ impl Update<'_> {
                 tally.indexed += 1;
             } else {
                 memo.units.remove(&row.id);
-                if row.problems.iter().any(|problem| problem.severity == Severity::Error) {
+                if row
+                    .problems
+                    .iter()
+                    .any(|problem| problem.severity == Severity::Error)
+                {
                     tally.failed.push(row.path.clone());
                 } else {
                     tally.skipped += 1;
@@ -183,13 +231,19 @@ impl Update<'_> {
             return Ok(());
         }
         let reader = self.writer.get_mut().reader();
-        let manifests = plan.manifests.take().unwrap_or_else(|| plan.read_manifests(self.root, &self.memo.tree));
+        let manifests = plan
+            .manifests
+            .take()
+            .unwrap_or_else(|| plan.read_manifests(self.root, &self.memo.tree));
         plan.manifests_changed = reader.stored_manifests()? != Some(manifests.digest());
-        let layout = Layout::new(reader.unit_files()?, manifests.texts.clone().into_iter().collect());
+        let layout = Layout::new(
+            reader.unit_files()?,
+            manifests.texts.clone().into_iter().collect(),
+        );
         plan.manifests = Some(manifests);
         if !has_same_paths && !plan.manifests_changed {
-            let [came, went] =
-                [&reach.came, &reach.went].map(|paths| paths.iter().map(String::as_str).collect::<Vec<_>>());
+            let [came, went] = [&reach.came, &reach.went]
+                .map(|paths| paths.iter().map(String::as_str).collect::<Vec<_>>());
             reach.changed_keys.extend(layout.changed_keys(&came, &went));
         }
         (self.memo.layout, self.memo.includes) = (Some(layout), IncludeGraph::default());
@@ -201,7 +255,12 @@ impl Update<'_> {
         let mut files = reach.files;
         self.memo.includes.forget(&files);
         if plan.manifests_changed {
-            files = writer.reader().unit_files::<Vec<_>>()?.into_iter().map(|(file, _)| file).collect();
+            files = writer
+                .reader()
+                .unit_files::<Vec<_>>()?
+                .into_iter()
+                .map(|(file, _)| file)
+                .collect();
         } else if !reach.changed_keys.is_empty() {
             reach.changed_keys.sort_unstable();
             reach.changed_keys.dedup();
@@ -220,18 +279,40 @@ impl Update<'_> {
         } else {
             writer.withdraw(&reach.withdrawn)?;
             writer.publish(&reach.published)?;
-            (files.len() > MANY_FILES).then(|| writer.reader().published_keys()).transpose()?
+            (files.len() > MANY_FILES)
+                .then(|| writer.reader().published_keys())
+                .transpose()?
         };
         let published = published.map(Published::new);
 
-        let Update { pace, is_build, ref writer, ref mut memo, ref mut tally, .. } = *self;
-        let Memo { layout, units, includes, lookups, .. } = memo;
+        let Update {
+            pace,
+            is_build,
+            ref writer,
+            ref mut memo,
+            ref mut tally,
+            ..
+        } = *self;
+        let Memo {
+            layout,
+            units,
+            includes,
+            lookups,
+            ..
+        } = memo;
         let layout = layout.as_ref().expect("the layout comes first");
-        let draft = Draft { writer, layout, units, published: published.as_ref(), failure: OnceLock::new() };
+        let draft = Draft {
+            writer,
+            layout,
+            units,
+            published: published.as_ref(),
+            failure: OnceLock::new(),
+        };
         let resolver = Resolver::new(&draft, includes);
         let work = |&file: &FileId| {
             let (resolution, contributions) = resolver.resolve(file, frameworks::contribute);
-            let rows = within_limit(resolution).map(|resolution| ResolutionRows::new(resolution, &contributions));
+            let rows = within_limit(resolution)
+                .map(|resolution| ResolutionRows::new(resolution, &contributions));
             let weight = rows.as_ref().map_or(0, ResolutionRows::weight);
             (rows, weight)
         };
@@ -240,7 +321,9 @@ impl Update<'_> {
         in_order(&files, work, |position, rows| {
             // A build has this left to write, and the workers are busy now.
             if is_build && position == 0 {
-                writer.lock().publish(draft.published.map_or(&[], |published| &published.entries))?;
+                writer
+                    .lock()
+                    .publish(draft.published.map_or(&[], |published| &published.entries))?;
                 writer.lock().index_symbols()?;
             }
             let rows = rows.flatten().unwrap_or_else(|error| {
@@ -259,7 +342,13 @@ impl Update<'_> {
     }
 
     fn commit(self, plan: &mut Plan) -> Result<(Memo, Tally)> {
-        let Update { pace, writer, mut memo, mut tally, .. } = self;
+        let Update {
+            pace,
+            writer,
+            mut memo,
+            mut tally,
+            ..
+        } = self;
         let writer = writer.into_inner();
         if plan.changes_graph() {
             pace.step(Phase::Linking, 0, 1, None)?;
@@ -268,7 +357,12 @@ impl Update<'_> {
         if let Some(manifests) = plan.manifests.take() {
             writer.put_manifests(manifests.digest(), &manifests.included)?;
             memo.tree.included = manifests.included;
-            tally.problems.extend(manifests.problems.into_iter().filter(|_| plan.manifests_changed));
+            tally.problems.extend(
+                manifests
+                    .problems
+                    .into_iter()
+                    .filter(|_| plan.manifests_changed),
+            );
         }
         if plan.is_complete {
             writer.mark_complete()?;
@@ -288,24 +382,42 @@ impl Update<'_> {
 fn within_limit(resolution: Resolution) -> Result<Resolution> {
     const MAX_ROWS: usize = NodeKey::FIRST_LINKED_SLOT as usize;
     if resolution.is_cut_short {
-        return Err(Error::invalid_input(format!("finding them is over the limit of {STEP_LIMIT} steps")));
+        return Err(Error::invalid_input(format!(
+            "finding them is over the limit of {STEP_LIMIT} steps"
+        )));
     }
     if resolution.links.len().max(resolution.possible.len()) > MAX_ROWS {
-        return Err(Error::new(ErrorType::InvalidInput, format!("it is over the limit of {MAX_ROWS} edges")));
+        return Err(Error::new(
+            ErrorType::InvalidInput,
+            format!("it is over the limit of {MAX_ROWS} edges"),
+        ));
     }
     Ok(resolution)
 }
 
 /// A file that could not be resolved keeps its symbols, and its record says that it has no edges.
-fn report_failures(writer: &Writer, failures: Vec<(FileId, Error)>, tally: &mut Tally) -> Result<()> {
+fn report_failures(
+    writer: &Writer,
+    failures: Vec<(FileId, Error)>,
+    tally: &mut Tally,
+) -> Result<()> {
     if failures.is_empty() {
         return Ok(());
     }
     let mut paths: FxHashMap<FileId, String> = writer.reader().unit_files()?;
     for (file, error) in failures {
         let path = paths.remove(&file).unwrap_or_default();
-        let code = if error.kind == ErrorType::Internal { ProblemCode::Internal } else { ProblemCode::LimitExceeded };
-        let problem = Problem::new(Severity::Error, code, &path, format!("its edges are missing: {error}"));
+        let code = if error.kind == ErrorType::Internal {
+            ProblemCode::Internal
+        } else {
+            ProblemCode::LimitExceeded
+        };
+        let problem = Problem::new(
+            Severity::Error,
+            code,
+            &path,
+            format!("its edges are missing: {error}"),
+        );
         writer.add_problem(file, &problem)?;
         tally.problems.push(problem);
         tally.failed.push(path);

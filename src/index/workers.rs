@@ -20,8 +20,8 @@ struct Queue<R> {
     awaited: Option<usize>,
 }
 
-/// `work` gives a result and its weight in bytes. If it panics, `take` gets the error for that item alone. An error
-/// from `take` ends the run.
+/// `work` gives a result and its weight in bytes. If it panics, `take` gets the error for that item
+/// alone. An error from `take` ends the run.
 pub(super) fn in_order<T: Sync, R: Send>(
     items: &[T],
     work: impl Fn(&T) -> (R, usize) + Sync,
@@ -30,20 +30,36 @@ pub(super) fn in_order<T: Sync, R: Send>(
     if items.is_empty() {
         return Ok(());
     }
-    let queue = Mutex::new(Queue { next: 0, done: BTreeMap::new(), backlog: 0, awaited: None });
+    let queue = Mutex::new(Queue {
+        next: 0,
+        done: BTreeMap::new(),
+        backlog: 0,
+        awaited: None,
+    });
     let (has_room, has_result) = (Condvar::new(), Condvar::new());
     let worker = || {
         let mut queue = queue.lock();
         loop {
-            has_room.wait_while(&mut queue, |queue| queue.backlog > MAX_BACKLOG && queue.next < items.len());
+            has_room.wait_while(&mut queue, |queue| {
+                queue.backlog > MAX_BACKLOG && queue.next < items.len()
+            });
             let position = queue.next;
-            let Some(item) = items.get(position) else { return };
+            let Some(item) = items.get(position) else {
+                return;
+            };
             queue.next += 1;
-            let outcome =
-                parking_lot::MutexGuard::unlocked(&mut queue, || catch_unwind(AssertUnwindSafe(|| work(item))));
+            let outcome = parking_lot::MutexGuard::unlocked(&mut queue, || {
+                catch_unwind(AssertUnwindSafe(|| work(item)))
+            });
             let weight = outcome.as_ref().map_or(0, |(_, weight)| *weight);
             queue.backlog += weight;
-            queue.done.insert(position, (outcome.map(|(result, _)| result).map_err(Error::from_panic), weight));
+            queue.done.insert(
+                position,
+                (
+                    outcome.map(|(result, _)| result).map_err(Error::from_panic),
+                    weight,
+                ),
+            );
             if queue.awaited == Some(position) {
                 has_result.notify_one();
             }
@@ -55,7 +71,10 @@ pub(super) fn in_order<T: Sync, R: Send>(
             queue.lock().next = items.len();
             has_room.notify_all();
         });
-        for _ in 0..thread::available_parallelism().map_or(1, usize::from).min(items.len()) {
+        for _ in 0..thread::available_parallelism()
+            .map_or(1, usize::from)
+            .min(items.len())
+        {
             spawn(scope, worker)?;
         }
         for position in 0..items.len() {
@@ -72,7 +91,8 @@ pub(super) fn in_order<T: Sync, R: Send>(
     })
 }
 
-/// Runs work on a stack that has room for the deepest syntax, as an ordinary thread's has not. A panic becomes an error.
+/// Runs work on a stack that has room for the deepest syntax, as an ordinary thread's has not. A
+/// panic becomes an error.
 pub fn with_deep_stack<R: Send>(work: impl FnOnce() -> R + Send) -> Result<R> {
     thread::scope(|scope| spawn(scope, work)?.join().map_err(Error::from_panic))
 }
@@ -81,8 +101,15 @@ fn spawn<'s, R: Send + 's>(
     scope: &'s thread::Scope<'s, '_>,
     work: impl FnOnce() -> R + Send + 's,
 ) -> Result<thread::ScopedJoinHandle<'s, R>> {
-    let builder = thread::Builder::new().name("codegraph worker".to_owned()).stack_size(STACK_SIZE);
-    let refused = |cause| Error::new(ErrorType::Internal, format!("cannot start a thread: {cause}"));
+    let builder = thread::Builder::new()
+        .name("codegraph worker".to_owned())
+        .stack_size(STACK_SIZE);
+    let refused = |cause| {
+        Error::new(
+            ErrorType::Internal,
+            format!("cannot start a thread: {cause}"),
+        )
+    };
     builder.spawn_scoped(scope, work).map_err(refused)
 }
 
@@ -102,19 +129,36 @@ mod tests {
     fn keeps_the_order_under_backlog_and_confines_a_panic() {
         let items: Vec<usize> = (0..200).collect();
         let mut taken = Vec::new();
-        let work = |&item: &usize| if item == 7 { panic!("seven") } else { (item, MAX_BACKLOG / 3) };
+        let work = |&item: &usize| {
+            if item == 7 {
+                panic!("seven")
+            } else {
+                (item, MAX_BACKLOG / 3)
+            }
+        };
         let take = |position, result: Result<usize>| {
             taken.push(result.map_err(|error| (position, error.message)));
             Ok(())
         };
         in_order(&items, work, take).unwrap();
-        assert_eq!(taken.remove(7), Err((7, "internal error: seven".to_owned())));
-        assert!(taken.into_iter().eq((0..200).filter(|&item| item != 7).map(Ok)));
+        assert_eq!(
+            taken.remove(7),
+            Err((7, "internal error: seven".to_owned()))
+        );
+        assert!(
+            taken
+                .into_iter()
+                .eq((0..200).filter(|&item| item != 7).map(Ok))
+        );
     }
 
     #[test]
     fn stops_the_workers_when_the_taker_fails() {
-        let outcome = in_order(&[(); 1000], |()| ((), MAX_BACKLOG), |_, _| Err(Error::invalid_input("enough")));
+        let outcome = in_order(
+            &[(); 1000],
+            |()| ((), MAX_BACKLOG),
+            |_, _| Err(Error::invalid_input("enough")),
+        );
         assert_eq!(outcome.unwrap_err().message, "enough");
     }
 }

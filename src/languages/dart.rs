@@ -7,15 +7,27 @@ use crate::extract::{Flags, Grammar, Operation, Syntax};
 use crate::model::path;
 use crate::resolve::{Located, Probe, Semantics, Stubs};
 
-pub static DART: Language =
-    Language { is_manifest: |name| name == "pubspec.yaml", ..Language::new("dart", &["dart"], &SYNTAX, &SEMANTICS) };
+pub static DART: Language = Language {
+    is_manifest: |name| name == "pubspec.yaml",
+    ..Language::new("dart", &["dart"], &SYNTAX, &SEMANTICS)
+};
 
 static GRAMMAR: Grammar = Grammar::new(tree_sitter_dart::LANGUAGE, &[queries!("dart/code.scm")]);
 
 static SYNTAX: Syntax = Syntax {
-    modifiers: &[("static", Flags::STATIC), ("abstract", Flags::ABSTRACT), ("const", Flags::CONSTANT)],
+    modifiers: &[
+        ("static", Flags::STATIC),
+        ("abstract", Flags::ABSTRACT),
+        ("const", Flags::CONSTANT),
+    ],
     this: Some("this"),
-    flags_of_name: |name| if name.starts_with('_') { Flags::empty() } else { Flags::EXPORTED },
+    flags_of_name: |name| {
+        if name.starts_with('_') {
+            Flags::empty()
+        } else {
+            Flags::EXPORTED
+        }
+    },
     ..Syntax::new(&GRAMMAR, "dart")
 };
 
@@ -23,7 +35,11 @@ static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("dart/stubs.dart"));
 
 static SEMANTICS: Semantics = Semantics {
     root_type: Some("Object"),
-    protocols: &[(Operation::Element, &["element"]), (Operation::Item, &["item"]), (Operation::Await, &["awaited"])],
+    protocols: &[
+        (Operation::Element, &["element"]),
+        (Operation::Item, &["item"]),
+        (Operation::Await, &["awaited"]),
+    ],
     locate,
     explicit_exports: true,
     has_extensions: true,
@@ -39,8 +55,14 @@ struct Packages(FxHashMap<String, Vec<String>>);
 
 fn read_packages(manifests: &[(String, String)]) -> Packages {
     let mut packages: FxHashMap<String, Vec<String>> = FxHashMap::default();
-    for (file_path, text) in manifests.iter().filter(|(file_path, _)| path::file_name(file_path) == "pubspec.yaml") {
-        if let Some(name) = text.lines().find_map(|line| line.strip_prefix("name:")?.split_whitespace().next()) {
+    for (file_path, text) in manifests
+        .iter()
+        .filter(|(file_path, _)| path::file_name(file_path) == "pubspec.yaml")
+    {
+        if let Some(name) = text
+            .lines()
+            .find_map(|line| line.strip_prefix("name:")?.split_whitespace().next())
+        {
             packages
                 .entry(name.trim_matches(['"', '\'']).to_owned())
                 .or_default()
@@ -51,7 +73,10 @@ fn read_packages(manifests: &[(String, String)]) -> Packages {
 }
 
 fn locate(probe: &mut Probe, from: &str, uri: &str) -> Located {
-    let target = match uri.strip_prefix("package:").and_then(|rest| rest.split_once('/')) {
+    let target = match uri
+        .strip_prefix("package:")
+        .and_then(|rest| rest.split_once('/'))
+    {
         Some((name, inner)) => {
             let packages = probe.manifests(read_packages);
             let folders = packages.0.get(name).into_iter().flatten();
@@ -63,5 +88,7 @@ fn locate(probe: &mut Probe, from: &str, uri: &str) -> Located {
         None if uri.contains(':') => return Located::External,
         None => path::join(path::parent(from), uri),
     };
-    target.and_then(|target| probe.file(&target)).map_or(Located::Unknown, Located::File)
+    target
+        .and_then(|target| probe.file(&target))
+        .map_or(Located::Unknown, Located::File)
 }

@@ -7,7 +7,10 @@ use crate::resolve::{Overloading, Semantics, Stubs};
 
 pub static KOTLIN: Language = Language::new("kotlin", &["kt", "kts"], &SYNTAX, &SEMANTICS);
 
-static GRAMMAR: Grammar = Grammar::new(tree_sitter_kotlin_sg::LANGUAGE, &[queries!("kotlin/code.scm")]);
+static GRAMMAR: Grammar = Grammar::new(
+    tree_sitter_kotlin_sg::LANGUAGE,
+    &[queries!("kotlin/code.scm")],
+);
 
 static SYNTAX: Syntax = Syntax {
     modifiers: &[
@@ -33,11 +36,18 @@ static SYNTAX: Syntax = Syntax {
 /// The most that is looked at for the end of a type that is written on one line.
 const LINE_LIMIT: usize = 400;
 
-/// The grammar wants a line end or a `;` after a type's last member, so the space in `class A { val b = 1 }` becomes one.
+/// The grammar wants a line end or a `;` after a type's last member, so the space in
+/// `class A { val b = 1 }` becomes one.
 fn end_last_members(text: &str) -> String {
     let mut bytes = text.as_bytes().to_vec();
-    for (start, _) in ["class ", "object ", "interface "].into_iter().flat_map(|keyword| text.match_indices(keyword)) {
-        let line = text[start..text.floor_char_boundary(start + LINE_LIMIT)].lines().next().unwrap_or_default();
+    for (start, _) in ["class ", "object ", "interface "]
+        .into_iter()
+        .flat_map(|keyword| text.match_indices(keyword))
+    {
+        let line = text[start..text.floor_char_boundary(start + LINE_LIMIT)]
+            .lines()
+            .next()
+            .unwrap_or_default();
         let mut depth = 0;
         for (at, mark) in line.match_indices(['{', '}', '(', ')']) {
             depth += if matches!(mark, "{" | "(") { 1 } else { -1 };
@@ -74,7 +84,11 @@ static SEMANTICS: Semantics = Semantics {
         ("Boolean", &["boolean"]),
         ("String", &["CharSequence", "Comparable", "Serializable"]),
     ],
-    is_builtin: |name| BUILTINS.split_ascii_whitespace().any(|builtin| builtin == name),
+    is_builtin: |name| {
+        BUILTINS
+            .split_ascii_whitespace()
+            .any(|builtin| builtin == name)
+    },
     has_namespaces: true,
     has_extensions: true,
     implicit_members: true,
@@ -91,15 +105,29 @@ static SEMANTICS: Semantics = Semantics {
 const BUILTINS: &str = "println print require check error assert TODO run repeat synchronized runCatching emptyMap emptySet \
     buildString buildList Exception RuntimeException IllegalArgumentException IllegalStateException";
 
-/// Expo's modules declare their methods as `Function("name") { … }`, so that lambda takes the name. A suspending one
-/// has `Coroutine` before the lambda.
+/// Expo's modules declare their methods as `Function("name") { … }`, so that lambda takes the name.
+/// A suspending one has `Coroutine` before the lambda.
 fn name_exported(draft: &mut Draft, twig: Twig) -> Option<()> {
     let is_exporting = |text: &str| ["Function", "AsyncFunction", "Property"].contains(&text);
     let head = draft.child(twig, "call_expression").unwrap_or(twig);
-    draft.child(head, "simple_identifier").filter(|&callee| is_exporting(draft.text(callee)))?;
-    let descend = |from: Twig, kinds: &[&str]| kinds.iter().try_fold(from, |twig, kind| draft.child(twig, kind));
-    let text =
-        descend(head, &["call_suffix", "value_arguments", "value_argument", "string_literal", "string_content"])?;
+    draft
+        .child(head, "simple_identifier")
+        .filter(|&callee| is_exporting(draft.text(callee)))?;
+    let descend = |from: Twig, kinds: &[&str]| {
+        kinds
+            .iter()
+            .try_fold(from, |twig, kind| draft.child(twig, kind))
+    };
+    let text = descend(
+        head,
+        &[
+            "call_suffix",
+            "value_arguments",
+            "value_argument",
+            "string_literal",
+            "string_content",
+        ],
+    )?;
     let lambda = descend(twig, &["call_suffix", "annotated_lambda", "lambda_literal"])
         .or_else(|| draft.child(twig, "lambda_literal"))?;
     let name = draft.leaf("string_content", draft.range(text));

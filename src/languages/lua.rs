@@ -8,13 +8,20 @@ use crate::resolve::{Located, Probe, Semantics, Stubs};
 pub static LUA: Language = Language::new("lua", &["lua"], &LUA_SYNTAX, &SEMANTICS);
 pub static LUAU: Language = Language::new("luau", &["luau"], &LUAU_SYNTAX, &SEMANTICS);
 
-static LUA_GRAMMAR: Grammar =
-    Grammar::new(tree_sitter_lua::LANGUAGE, &[queries!("lua/labels.scm"), queries!("lua/code.scm")]);
-static LUAU_GRAMMAR: Grammar =
-    Grammar::new(tree_sitter_luau::LANGUAGE, &[queries!("lua/types.scm"), queries!("lua/code.scm")]);
+static LUA_GRAMMAR: Grammar = Grammar::new(
+    tree_sitter_lua::LANGUAGE,
+    &[queries!("lua/labels.scm"), queries!("lua/code.scm")],
+);
+static LUAU_GRAMMAR: Grammar = Grammar::new(
+    tree_sitter_luau::LANGUAGE,
+    &[queries!("lua/types.scm"), queries!("lua/code.scm")],
+);
 
 static LUA_SYNTAX: Syntax = syntax(&LUA_GRAMMAR);
-static LUAU_SYNTAX: Syntax = Syntax { modifiers: &[("export", Flags::EXPORTED)], ..syntax(&LUAU_GRAMMAR) };
+static LUAU_SYNTAX: Syntax = Syntax {
+    modifiers: &[("export", Flags::EXPORTED)],
+    ..syntax(&LUAU_GRAMMAR)
+};
 
 const fn syntax(grammar: &'static Grammar) -> Syntax {
     Syntax {
@@ -32,7 +39,11 @@ static STUBS: Stubs = Stubs::new(&LUA_SYNTAX, "");
 static SEMANTICS: Semantics = Semantics {
     string_type: "string",
     locate,
-    is_builtin: |name| GLOBALS.split_ascii_whitespace().any(|global| global == name),
+    is_builtin: |name| {
+        GLOBALS
+            .split_ascii_whitespace()
+            .any(|global| global == name)
+    },
     explicit_exports: true,
     has_extensions: true,
     infers_results: true,
@@ -53,42 +64,73 @@ fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
     } else {
         from[..from.rfind('.').unwrap_or(from.len())].to_owned()
     };
-    let is_instance =
-        specifier.starts_with("script") && !specifier["script".len()..].starts_with(char::is_alphanumeric);
-    let words = specifier.split(['.', ':', '(', ')', '[', ']', '"', '\'']).map(str::trim);
-    let words = words.filter(|word| !matches!(*word, "" | "WaitForChild" | "FindFirstChild" | "GetService"));
+    let is_instance = specifier.starts_with("script")
+        && !specifier["script".len()..].starts_with(char::is_alphanumeric);
+    let words = specifier
+        .split(['.', ':', '(', ')', '[', ']', '"', '\''])
+        .map(str::trim);
+    let words = words
+        .filter(|word| !matches!(*word, "" | "WaitForChild" | "FindFirstChild" | "GetService"));
     let targets = if is_instance {
-        let steps: Vec<&str> = words.skip(1).map(|word| if word == "Parent" { ".." } else { word }).collect();
+        let steps: Vec<&str> = words
+            .skip(1)
+            .map(|word| if word == "Parent" { ".." } else { word })
+            .collect();
         vec![path::join(&own, &steps.join("/"))]
     } else if let Some(inner) = specifier.strip_prefix("@self") {
         vec![path::join(&own, inner)]
     } else if specifier.starts_with('.') {
-        vec![path::join(path::parent(&own), specifier), path::join(path::parent(from), specifier)]
+        vec![
+            path::join(path::parent(&own), specifier),
+            path::join(path::parent(from), specifier),
+        ]
     } else {
         // Where the tree is mounted is unknown, so a service's name is left out.
         let first = words.clone().next().unwrap_or_default();
-        let is_service = first.starts_with('@') || first.ends_with("Storage") || first.ends_with("Service");
-        let skipped = if first == "game" { 2 } else { usize::from(is_service) };
+        let is_service =
+            first.starts_with('@') || first.ends_with("Storage") || first.ends_with("Service");
+        let skipped = if first == "game" {
+            2
+        } else {
+            usize::from(is_service)
+        };
         return by_ending(
             probe,
             from,
-            &words.flat_map(|word| word.split('/')).skip(skipped).collect::<Vec<_>>().join("/"),
+            &words
+                .flat_map(|word| word.split('/'))
+                .skip(skipped)
+                .collect::<Vec<_>>()
+                .join("/"),
         );
     };
-    targets.into_iter().flatten().find_map(|target| module_at(probe, &target)).map_or(Located::Unknown, Located::File)
+    targets
+        .into_iter()
+        .flatten()
+        .find_map(|target| module_at(probe, &target))
+        .map_or(Located::Unknown, Located::File)
 }
 
-/// The search path is set at run time, so a module is sought under the folders around the file and their usual roots.
+/// The search path is set at run time, so a module is sought under the folders around the file and
+/// their usual roots.
 fn by_ending(probe: &mut Probe, from: &str, relative: &str) -> Located {
-    let roots = path::ancestors(from)
-        .flat_map(|folder| ["", "src", "lua", "lib", "src/shared"].map(|root| path::join(folder, root)));
-    let is_standard = GLOBALS.split_ascii_whitespace().any(|global| global == relative);
-    let mut found =
-        roots.flatten().filter(|_| !is_standard).filter_map(|root| module_at(probe, &path::join(&root, relative)?));
+    let roots = path::ancestors(from).flat_map(|folder| {
+        ["", "src", "lua", "lib", "src/shared"].map(|root| path::join(folder, root))
+    });
+    let is_standard = GLOBALS
+        .split_ascii_whitespace()
+        .any(|global| global == relative);
+    let mut found = roots
+        .flatten()
+        .filter(|_| !is_standard)
+        .filter_map(|root| module_at(probe, &path::join(&root, relative)?));
     found.next().map_or(Located::External, Located::File)
 }
 
 fn module_at(probe: &mut Probe, target: &str) -> Option<FileId> {
-    let candidates = [".luau", ".lua", "/init.luau", "/init.lua"].map(|ending| format!("{target}{ending}"));
-    candidates.iter().find_map(|candidate| probe.file(candidate.trim_start_matches('/')))
+    let candidates =
+        [".luau", ".lua", "/init.luau", "/init.lua"].map(|ending| format!("{target}{ending}"));
+    candidates
+        .iter()
+        .find_map(|candidate| probe.file(candidate.trim_start_matches('/')))
 }

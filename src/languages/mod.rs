@@ -60,8 +60,8 @@ pub struct Language {
     pub manifest_includes: fn(path: &str, text: &str) -> Vec<String>,
     /// Whether a file is in this language, though its extension is first another's.
     pub claims: fn(path: &str, text: &str) -> bool,
-    /// Set for files of settings, whose values may be secrets. Nothing but these bytes and the names of symbols reaches
-    /// the index or a reply: no value, comment, signature or doc.
+    /// Set for files of settings, whose values may be secrets. Nothing but these bytes and the
+    /// names of symbols reaches the index or a reply: no value, comment, signature or doc.
     pub keys: Option<FindKeys>,
 }
 
@@ -144,33 +144,48 @@ pub fn by_name(name: &str) -> Option<&'static Language> {
 
 /// The language that a path's extension stands for, in any letter case.
 pub fn by_path(file_path: &str) -> Option<&'static Language> {
-    let extension = path::file_name(file_path).rsplit_once('.').map_or("", |(_, extension)| extension);
-    let has_extension =
-        |language: &&Language| language.extensions.iter().any(|known| known.eq_ignore_ascii_case(extension));
-    ALL.iter()
-        .copied()
-        .find(has_extension)
-        .or_else(|| ALL.iter().copied().find(|language| (language.has_path)(file_path)))
+    let extension = path::file_name(file_path)
+        .rsplit_once('.')
+        .map_or("", |(_, extension)| extension);
+    let has_extension = |language: &&Language| {
+        language
+            .extensions
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(extension))
+    };
+    ALL.iter().copied().find(has_extension).or_else(|| {
+        ALL.iter()
+            .copied()
+            .find(|language| (language.has_path)(file_path))
+    })
 }
 
 /// The language of a file whose extension several share, as C and C++ do `.h`.
 pub fn refine(language: &'static Language, file_path: &str, text: &str) -> &'static Language {
-    ALL.iter().copied().find(|other| (other.claims)(file_path, text)).unwrap_or(language)
+    ALL.iter()
+        .copied()
+        .find(|other| (other.claims)(file_path, text))
+        .unwrap_or(language)
 }
 
 /// Whether a file tells where modules are, as `go.mod` and `tsconfig.json` do.
 pub fn is_manifest(file_path: &str) -> bool {
-    ALL.iter().any(|language| (language.is_manifest)(path::file_name(file_path)))
+    ALL.iter()
+        .any(|language| (language.is_manifest)(path::file_name(file_path)))
 }
 
 /// The project paths that a manifest may take settings from. Those that exist are manifests too.
 pub fn manifest_includes(file_path: &str, text: &str) -> Vec<String> {
-    ALL.iter().flat_map(|language| (language.manifest_includes)(file_path, text)).collect()
+    ALL.iter()
+        .flat_map(|language| (language.manifest_includes)(file_path, text))
+        .collect()
 }
 
 /// Overwrites part of a text with spaces, keeping its line ends, so that every position stays true.
 fn blank(text: &mut [u8]) {
-    text.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    text.iter_mut()
+        .filter(|byte| **byte != b'\n')
+        .for_each(|byte| *byte = b' ');
 }
 
 #[cfg(test)]

@@ -5,7 +5,12 @@ use crate::extract::{Flags, Grammar, Syntax};
 use crate::model::path;
 use crate::resolve::{Located, Probe, Semantics, Stubs};
 
-pub static PHP: Language = Language::new("php", &["php", "module", "install", "theme", "inc"], &SYNTAX, &SEMANTICS);
+pub static PHP: Language = Language::new(
+    "php",
+    &["php", "module", "install", "theme", "inc"],
+    &SYNTAX,
+    &SEMANTICS,
+);
 
 static GRAMMAR: Grammar = Grammar::new(tree_sitter_php::LANGUAGE_PHP, &[queries!("php/code.scm")]);
 
@@ -43,7 +48,8 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&STUBS)
 };
 
-/// Takes the path as written, such as `__DIR__ . '/boot.php`, and tries its last string from each folder above.
+/// Takes the path as written, such as `__DIR__ . '/boot.php`, and tries its last string from each
+/// folder above.
 fn locate(probe: &mut Probe, from: &str, written: &str) -> Located {
     let relative = (SYNTAX.import_name)(written);
     path::ancestors(from)

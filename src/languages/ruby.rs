@@ -14,7 +14,11 @@ static SYNTAX: Syntax = Syntax {
     follows_locals: true,
     blocks_share_locals: true,
     flags_of_file: |_| Flags::GLOBAL,
-    import_name: |call| call.rsplit(['\'', '"']).find(|part| !matches!(part.trim(), "" | ")")).unwrap_or(call),
+    import_name: |call| {
+        call.rsplit(['\'', '"'])
+            .find(|part| !matches!(part.trim(), "" | ")"))
+            .unwrap_or(call)
+    },
     ..Syntax::new(&GRAMMAR, "ruby")
 };
 
@@ -35,7 +39,8 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&STUBS)
 };
 
-/// Takes the whole call, since `require_relative` starts from the file and `require` from a `lib` folder.
+/// Takes the whole call, since `require_relative` starts from the file and `require` from a `lib`
+/// folder.
 fn locate(probe: &mut Probe, from: &str, call: &str) -> Located {
     let file = format!("{}.rb", (SYNTAX.import_name)(call).trim_end_matches(".rb"));
     if call.starts_with("require_relative") {
@@ -43,11 +48,18 @@ fn locate(probe: &mut Probe, from: &str, call: &str) -> Located {
             .and_then(|target| probe.file(&target))
             .map_or(Located::Unknown, Located::File);
     }
-    let is_root = |root: &&str| ["", "lib", "test", "spec"].contains(&path::file_name(root.trim_end_matches('/')));
+    let is_root = |root: &&str| {
+        ["", "lib", "test", "spec"].contains(&path::file_name(root.trim_end_matches('/')))
+    };
     let found = probe.files_like(&file).filter(|(_, candidate)| {
-        candidate.strip_suffix(&file).filter(|root| root.is_empty() || root.ends_with('/')).filter(is_root).is_some()
+        candidate
+            .strip_suffix(&file)
+            .filter(|root| root.is_empty() || root.ends_with('/'))
+            .filter(is_root)
+            .is_some()
     });
-    let nearest =
-        found.min_by_key(|(_, candidate)| path::ancestors(from).position(|folder| path::is_within(candidate, folder)));
+    let nearest = found.min_by_key(|(_, candidate)| {
+        path::ancestors(from).position(|folder| path::is_within(candidate, folder))
+    });
     nearest.map_or(Located::External, |(file, _)| Located::File(file))
 }

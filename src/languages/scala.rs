@@ -9,7 +9,11 @@ pub static SCALA: Language = Language::new("scala", &["scala", "sc"], &SYNTAX, &
 static GRAMMAR: Grammar = Grammar::new(tree_sitter_scala::LANGUAGE, &[queries!("scala/code.scm")]);
 
 static SYNTAX: Syntax = Syntax {
-    modifiers: &[("protected", Flags::PROTECTED), ("private", Flags::PRIVATE), ("abstract", Flags::ABSTRACT)],
+    modifiers: &[
+        ("protected", Flags::PROTECTED),
+        ("private", Flags::PRIVATE),
+        ("abstract", Flags::ABSTRACT),
+    ],
     path_keywords: &[("_root_", PathKeyword::Root)],
     this: Some("this"),
     flags_of_name: |_| Flags::EXPORTED,

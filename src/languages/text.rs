@@ -1,4 +1,5 @@
-//! Languages that have no sound grammar. Their files are listed and searched as text, and have no symbols or edges.
+//! Languages that have no sound grammar. Their files are listed and searched as text, and have no
+//! symbols or edges.
 
 use super::Language;
 use crate::extract::{Grammar, Syntax};
@@ -15,7 +16,10 @@ static SYNTAX: Syntax = syntax("text");
 
 /// That of a language whose files are not parsed.
 pub(super) const fn syntax(family: &'static str) -> Syntax {
-    Syntax { is_parsed: |_| false, ..Syntax::new(&NO_GRAMMAR, family) }
+    Syntax {
+        is_parsed: |_| false,
+        ..Syntax::new(&NO_GRAMMAR, family)
+    }
 }
 
 static STUBS: Stubs = Stubs::new(&SYNTAX, "");

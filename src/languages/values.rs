@@ -1,4 +1,5 @@
-//! Hides the values in files of settings, which may be secrets. Only what a language names as a key is let through.
+//! Hides the values in files of settings, which may be secrets. Only what a language names as a key
+//! is let through.
 
 use std::borrow::Cow;
 
@@ -7,23 +8,36 @@ use super::Language;
 impl Language {
     /// The text that search may index. Values become spaces, so every position stays true.
     pub fn searchable_text<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        self.replace_values(text, |value, out| out.extend(std::iter::repeat_n(' ', value.len())))
+        self.replace_values(text, |value, out| {
+            out.extend(std::iter::repeat_n(' ', value.len()))
+        })
     }
 
-    /// The text that a reply may show. Lines and indentation stay, and a value becomes `…`, whatever its length.
+    /// The text that a reply may show. Lines and indentation stay, and a value becomes `…`,
+    /// whatever its length.
     pub fn shown_text<'t>(&self, text: &'t str) -> Cow<'t, str> {
         self.replace_values(text, |_, out| out.push('…'))
     }
 
-    /// Calls `replace` for each line of what lies between the keys, without the white space around it.
-    fn replace_values<'t>(&self, text: &'t str, replace: impl Fn(&str, &mut String)) -> Cow<'t, str> {
-        let Some(keys) = self.keys else { return Cow::Borrowed(text) };
+    /// Calls `replace` for each line of what lies between the keys, without the white space around
+    /// it.
+    fn replace_values<'t>(
+        &self,
+        text: &'t str,
+        replace: impl Fn(&str, &mut String),
+    ) -> Cow<'t, str> {
+        let Some(keys) = self.keys else {
+            return Cow::Borrowed(text);
+        };
         let mut keys = keys(text);
         keys.retain(|key| text.get(key.clone()).is_some());
         keys.sort_by_key(|key| key.start);
         let mut out = String::with_capacity(text.len());
         let mut cursor = 0;
-        for key in keys.into_iter().chain(std::iter::once(text.len()..text.len())) {
+        for key in keys
+            .into_iter()
+            .chain(std::iter::once(text.len()..text.len()))
+        {
             let (start, end) = (key.start.max(cursor), key.end.max(cursor));
             for line in text[cursor..start].split_inclusive('\n') {
                 let (indent, rest) = line.split_at(line.len() - line.trim_start().len());
@@ -49,9 +63,14 @@ mod tests {
     fn only_keys_get_through() {
         let text = "db:\n  user: é x\n    more\n# old\n";
         // Out of order, overlapping, inside a character and past the end.
-        let settings =
-            Language { keys: Some(|_| vec![6..11, 0..3, 0..2, 12..13, 90..99]), ..*crate::languages::ALL[0] };
+        let settings = Language {
+            keys: Some(|_| vec![6..11, 0..3, 0..2, 12..13, 90..99]),
+            ..*crate::languages::ALL[0]
+        };
         assert_eq!(settings.shown_text(text), "db:\n  user: …\n    …\n…\n");
-        assert_eq!(settings.searchable_text(text), "db:\n  user:     \n        \n     \n");
+        assert_eq!(
+            settings.searchable_text(text),
+            "db:\n  user:     \n        \n     \n"
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! XML. It is only text, but for MyBatis's mappers, whose statements implement the methods of a Java interface.
+//! XML. It is only text, but for MyBatis's mappers, whose statements implement the methods of a
+//! Java interface.
 
 use super::{Language, queries};
 use crate::extract::{Grammar, Syntax};
@@ -15,4 +16,7 @@ static SYNTAX: Syntax = Syntax {
 
 static STUBS: Stubs = Stubs::new(&SYNTAX, "");
 
-static SEMANTICS: Semantics = Semantics { implicit_members: true, ..Semantics::new(&STUBS) };
+static SEMANTICS: Semantics = Semantics {
+    implicit_members: true,
+    ..Semantics::new(&STUBS)
+};

@@ -1,4 +1,5 @@
-//! A tool's parameters. One description gives both the schema that is listed and the check of a call.
+//! A tool's parameters. One description gives both the schema that is listed and the check of a
+//! call.
 
 use serde_json::{Map, Value, json};
 
@@ -37,15 +38,30 @@ enum Kind {
 
 impl Parameter {
     const fn new(name: &'static str, kind: Kind) -> Parameter {
-        Parameter { name, kind, about: "", is_required: false }
+        Parameter {
+            name,
+            kind,
+            about: "",
+            is_required: false,
+        }
     }
 
     pub const fn text(name: &'static str) -> Parameter {
-        Parameter::new(name, Kind::Text { limit: MAX_TEXT_CHARACTERS })
+        Parameter::new(
+            name,
+            Kind::Text {
+                limit: MAX_TEXT_CHARACTERS,
+            },
+        )
     }
 
     pub const fn path(name: &'static str) -> Parameter {
-        Parameter::new(name, Kind::Text { limit: MAX_PATH_CHARACTERS })
+        Parameter::new(
+            name,
+            Kind::Text {
+                limit: MAX_PATH_CHARACTERS,
+            },
+        )
     }
 
     pub const fn revision(name: &'static str) -> Parameter {
@@ -69,14 +85,20 @@ impl Parameter {
     }
 
     pub const fn required(self) -> Parameter {
-        Parameter { is_required: true, ..self }
+        Parameter {
+            is_required: true,
+            ..self
+        }
     }
 
     pub fn schema(&self) -> Value {
         let mut schema = match self.kind {
             Kind::Text { .. } | Kind::Revision => json!({ "type": "string" }),
             Kind::Choice(choices) => json!({ "type": "string", "enum": choices }),
-            Kind::Count { default: Some(default), .. } => json!({ "type": "number", "default": default }),
+            Kind::Count {
+                default: Some(default),
+                ..
+            } => json!({ "type": "number", "default": default }),
             Kind::Count { default: None, .. } => json!({ "type": "number" }),
             Kind::Flag { default } => json!({ "type": "boolean", "default": default }),
         };
@@ -86,9 +108,11 @@ impl Parameter {
         schema
     }
 
-    /// The value in its plain form, or nothing if it is unset. Models often quote numbers and flags.
+    /// The value in its plain form, or nothing if it is unset. Models often quote numbers and
+    /// flags.
     fn check(&self, given: &Value) -> Result<Option<Value>> {
-        let wrong = |expected: &str| Error::invalid_input(format!("`{}` must be {expected}", self.name));
+        let wrong =
+            |expected: &str| Error::invalid_input(format!("`{}` must be {expected}", self.name));
         let text = given.as_str().map(str::trim);
         if given.is_null() || text == Some("") {
             return match self.kind {
@@ -99,21 +123,32 @@ impl Parameter {
         }
         Ok(Some(match self.kind {
             Kind::Text { limit } => {
-                let fits = given.as_str().is_some_and(|whole| whole.chars().count() <= limit);
-                text.filter(|_| fits).ok_or_else(|| wrong(&format!("a string of at most {limit} characters")))?.into()
+                let fits = given
+                    .as_str()
+                    .is_some_and(|whole| whole.chars().count() <= limit);
+                text.filter(|_| fits)
+                    .ok_or_else(|| wrong(&format!("a string of at most {limit} characters")))?
+                    .into()
             }
             Kind::Revision => match given.as_bool().or_else(|| text?.parse().ok()) {
                 Some(is_wanted) => return Ok(is_wanted.then(|| USUAL_REVISION.into())),
                 None => return Parameter::path(self.name).check(given),
             },
-            Kind::Choice(choices) => text.ok_or_else(|| wrong(&format!("one of {}", choices.join(", "))))?.into(),
+            Kind::Choice(choices) => text
+                .ok_or_else(|| wrong(&format!("one of {}", choices.join(", "))))?
+                .into(),
             Kind::Count { most, .. } => {
-                let number = given.as_f64().or_else(|| text?.parse().ok()).ok_or_else(|| wrong("a number"))?;
+                let number = given
+                    .as_f64()
+                    .or_else(|| text?.parse().ok())
+                    .ok_or_else(|| wrong("a number"))?;
                 (number as usize).clamp(1, most).into()
             }
-            Kind::Flag { .. } => {
-                given.as_bool().or_else(|| text?.parse().ok()).ok_or_else(|| wrong("true or false"))?.into()
-            }
+            Kind::Flag { .. } => given
+                .as_bool()
+                .or_else(|| text?.parse().ok())
+                .ok_or_else(|| wrong("true or false"))?
+                .into(),
         }))
     }
 }
@@ -122,7 +157,10 @@ impl Parameter {
 pub struct Arguments(Map<String, Value>);
 
 impl Arguments {
-    pub fn check<'p>(parameters: impl Iterator<Item = &'p Parameter>, given: &Value) -> Result<Arguments> {
+    pub fn check<'p>(
+        parameters: impl Iterator<Item = &'p Parameter>,
+        given: &Value,
+    ) -> Result<Arguments> {
         if !given.is_object() && !given.is_null() {
             return Err(Error::invalid_input("`arguments` must be an object"));
         }
@@ -140,13 +178,17 @@ impl Arguments {
     }
 
     pub fn required(&self, name: &str) -> Result<&str> {
-        self.text(name).ok_or_else(|| Error::invalid_input(format!("`{name}` is required")))
+        self.text(name)
+            .ok_or_else(|| Error::invalid_input(format!("`{name}` is required")))
     }
 
     /// A choice, as the type that knows its words.
     pub fn parsed<T: std::str::FromStr>(&self, name: &str, choices: &[&str]) -> Result<Option<T>> {
-        let wrong = |_| Error::invalid_input(format!("`{name}` must be one of {}", choices.join(", ")));
-        self.text(name).map(|word| word.parse().map_err(wrong)).transpose()
+        let wrong =
+            |_| Error::invalid_input(format!("`{name}` must be one of {}", choices.join(", ")));
+        self.text(name)
+            .map(|word| word.parse().map_err(wrong))
+            .transpose()
     }
 
     pub fn count(&self, name: &str) -> Option<usize> {

@@ -1,4 +1,5 @@
-//! Tool calls in flight. Each runs on a thread of its own, so a slow one delays neither the others nor the protocol.
+//! Tool calls in flight. Each runs on a thread of its own, so a slow one delays neither the others
+//! nor the protocol.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -65,7 +66,9 @@ pub struct Calls {
 
 impl Calls {
     pub fn new(events: Sender<Event>) -> Calls {
-        let milliseconds = std::env::var("CODEGRAPH_TOOL_TIMEOUT_MS").ok().and_then(|text| text.trim().parse().ok());
+        let milliseconds = std::env::var("CODEGRAPH_TOOL_TIMEOUT_MS")
+            .ok()
+            .and_then(|text| text.trim().parse().ok());
         Calls {
             events,
             pending: Vec::new(),
@@ -80,14 +83,26 @@ impl Calls {
     }
 
     pub fn add(&mut self, id: Value, job: Job) {
-        self.pending.push(Pending { id, since: Instant::now(), signals: Arc::default(), job: Some(job) });
+        self.pending.push(Pending {
+            id,
+            since: Instant::now(),
+            signals: Arc::default(),
+            job: Some(job),
+        });
         self.start_waiting();
     }
 
     /// The id to answer, unless the call was cancelled or ran out of time.
     pub fn finish(&mut self, signals: &Arc<Signals>) -> Option<Value> {
-        self.idle.extend(self.busy.extract_if(.., |(own, _)| Arc::ptr_eq(own, signals)).map(|(_, worker)| worker));
-        let position = self.pending.iter().position(|call| Arc::ptr_eq(&call.signals, signals));
+        self.idle.extend(
+            self.busy
+                .extract_if(.., |(own, _)| Arc::ptr_eq(own, signals))
+                .map(|(_, worker)| worker),
+        );
+        let position = self
+            .pending
+            .iter()
+            .position(|call| Arc::ptr_eq(&call.signals, signals));
         let id = position.map(|position| self.pending.remove(position).id.clone());
         self.start_waiting();
         id
@@ -98,26 +113,45 @@ impl Calls {
     }
 
     pub fn next_deadline(&self) -> Option<Instant> {
-        self.pending.iter().filter_map(|call| call.deadline(self.chosen_limit)).min()
+        self.pending
+            .iter()
+            .filter_map(|call| call.deadline(self.chosen_limit))
+            .min()
     }
 
     /// Stops the calls whose time is up, and gives their ids and results.
     pub fn expire(&mut self) -> Vec<(Value, Value)> {
         let (now, chosen_limit) = (Instant::now(), self.chosen_limit);
-        let expired = self.pending.extract_if(.., |call| call.deadline(chosen_limit).is_some_and(|end| end <= now));
+        let expired = self.pending.extract_if(.., |call| {
+            call.deadline(chosen_limit).is_some_and(|end| end <= now)
+        });
         let answer = |call: Pending| {
-            let message = format!("The call ran out of time after {} ms", call.since.elapsed().as_millis());
+            let message = format!(
+                "The call ran out of time after {} ms",
+                call.since.elapsed().as_millis()
+            );
             let action = "Try again, as indexing carries on, or ask a narrower question.";
-            (call.id.clone(), failure(&Error::new(ErrorType::Timeout, message).with_action(action)))
+            (
+                call.id.clone(),
+                failure(&Error::new(ErrorType::Timeout, message).with_action(action)),
+            )
         };
         expired.map(answer).collect()
     }
 
     fn start_waiting(&mut self) {
         for call in &mut self.pending {
-            let Some(job) = call.job.take_if(|_| self.busy.len() < MAX_THREADS) else { continue };
-            let worker = self.idle.pop().unwrap_or_else(|| Worker::start(self.events.clone()));
-            worker.0.send((job, call.signals.clone())).expect("a worker lives as long as its handle");
+            let Some(job) = call.job.take_if(|_| self.busy.len() < MAX_THREADS) else {
+                continue;
+            };
+            let worker = self
+                .idle
+                .pop()
+                .unwrap_or_else(|| Worker::start(self.events.clone()));
+            worker
+                .0
+                .send((job, call.signals.clone()))
+                .expect("a worker lives as long as its handle");
             self.busy.push((call.signals.clone(), worker));
         }
     }
@@ -139,9 +173,13 @@ impl Worker {
 
 impl Pending {
     fn deadline(&self, chosen_limit: Option<Duration>) -> Option<Instant> {
-        let usual =
-            if self.signals.is_rebuilding.load(Ordering::Relaxed) { TIME_LIMIT_WITH_REBUILD } else { TIME_LIMIT };
-        self.since.checked_add(Some(chosen_limit.unwrap_or(usual)).filter(|limit| !limit.is_zero())?)
+        let usual = if self.signals.is_rebuilding.load(Ordering::Relaxed) {
+            TIME_LIMIT_WITH_REBUILD
+        } else {
+            TIME_LIMIT
+        };
+        self.since
+            .checked_add(Some(chosen_limit.unwrap_or(usual)).filter(|limit| !limit.is_zero())?)
     }
 }
 
@@ -155,33 +193,58 @@ impl Drop for Pending {
 fn run(job: &Job, signals: &Arc<Signals>) -> Value {
     let started = Instant::now();
     let outcome = catch_unwind(AssertUnwindSafe(|| answer(job, signals)));
-    debug(format_args!("{} took {:?}", job.tool.name, started.elapsed()));
+    debug(format_args!(
+        "{} took {:?}",
+        job.tool.name,
+        started.elapsed()
+    ));
     match outcome.unwrap_or_else(|panic| Err(Error::from_panic(panic))) {
         Ok(reply) => result(reply, false),
         Err(error) => failure(&error),
     }
 }
 
-fn answer(Job { tool, arguments, work }: &Job, signals: &Arc<Signals>) -> Result<Reply> {
+fn answer(
+    Job {
+        tool,
+        arguments,
+        work,
+    }: &Job,
+    signals: &Arc<Signals>,
+) -> Result<Reply> {
     let (question, target) = match work {
         Work::Question(question, target) => (question, target),
         Work::Action(action, site) => {
-            let builds = tool.name == INDEX || site.project.as_ref().is_some_and(|project| project.needs_rebuild());
+            let builds = tool.name == INDEX
+                || site
+                    .project
+                    .as_ref()
+                    .is_some_and(|project| project.needs_rebuild());
             signals.is_rebuilding.store(builds, Ordering::Relaxed);
             return action(arguments, site);
         }
     };
     let project = &*target.project;
-    signals.is_rebuilding.store(project.needs_rebuild(), Ordering::Relaxed);
+    signals
+        .is_rebuilding
+        .store(project.needs_rebuild(), Ordering::Relaxed);
     let freshness = &project.refresh(Wait::Patiently)?;
     let signals = signals.clone();
     let should_stop = move || signals.is_stopped.load(Ordering::Relaxed);
-    let reply = match project.survey(should_stop, |survey| question(&Call { arguments, survey, project, freshness })) {
+    let reply = match project.survey(should_stop, |survey| {
+        question(&Call {
+            arguments,
+            survey,
+            project,
+            freshness,
+        })
+    }) {
         // A miss needs the notices too: they may be its cause.
         Err(error) if notice::is_miss(&error) => explanation(&error),
         reply => reply?,
     };
-    // These would be taken for the whole truth. A budget is a hard cap, which leaves no room for this.
+    // These would be taken for the whole truth. A budget is a hard cap, which leaves no room for
+    // this.
     let is_survey = matches!(tool.name, "impact" | "trace")
         || arguments
             .text("relation")
@@ -191,18 +254,31 @@ fn answer(Job { tool, arguments, work }: &Job, signals: &Arc<Signals>) -> Result
         true => notice::unread(&project.read(|reader| reader.unread_paths())?),
         false => String::new(),
     };
-    let text = text::paragraphs(target.notice.clone().into_iter().chain([unread, reply.text]));
-    Ok(Reply { text: notice::with_staleness(text, freshness), ..reply })
+    let text = text::paragraphs(
+        target
+            .notice
+            .clone()
+            .into_iter()
+            .chain([unread, reply.text]),
+    );
+    Ok(Reply {
+        text: notice::with_staleness(text, freshness),
+        ..reply
+    })
 }
 
-/// A project without an index is no fault of the call, and a client may stop using a tool that reports errors.
+/// A project without an index is no fault of the call, and a client may stop using a tool that
+/// reports errors.
 pub fn failure(error: &Error) -> Value {
     result(explanation(error), error.kind != ErrorType::NotIndexed)
 }
 
 fn explanation(error: &Error) -> Reply {
     let text = format!("{} [{}]", notice::error(error), <&str>::from(error.kind));
-    Reply { text, structured: Some(json!({ "error": error })) }
+    Reply {
+        text,
+        structured: Some(json!({ "error": error })),
+    }
 }
 
 fn result(reply: Reply, is_error: bool) -> Value {

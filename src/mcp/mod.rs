@@ -1,6 +1,7 @@
 //! The Model Context Protocol server, on standard input and output.
 //!
-//! One thread reads lines, one runs each tool call, and the caller's thread decides everything and writes.
+//! One thread reads lines, one runs each tool call, and the caller's thread decides everything and
+//! writes.
 
 mod actions;
 mod arguments;
@@ -31,7 +32,8 @@ use crate::query::lookup::abbreviate;
 const REVISIONS: [&str; 4] = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"];
 const ROOTS_REQUEST: &str = "codegraph-roots";
 const ROOTS_WAIT: Duration = Duration::from_secs(5);
-/// How long calls may go on after the input has ended, as it does at once when a script pipes requests in.
+/// How long calls may go on after the input has ended, as it does at once when a script pipes
+/// requests in.
 const LAST_CALLS_WAIT: Duration = Duration::from_secs(5);
 
 enum Event {
@@ -60,7 +62,8 @@ struct Server {
     deferred: Vec<(Value, String, Value)>,
 }
 
-/// Serves until the input ends or the output closes. `path` is where the search for the default project starts.
+/// Serves until the input ends or the output closes. `path` is where the search for the default
+/// project starts.
 pub fn serve(path: Option<PathBuf>, watches: bool, folder: IndexFolder) {
     let (sender, events) = mpsc::channel();
     let mut server = Server {
@@ -72,7 +75,9 @@ pub fn serve(path: Option<PathBuf>, watches: bool, folder: IndexFolder) {
     };
     thread::spawn(move || {
         let mut input = io::stdin().lock();
-        while let Ok(Some(message)) = rpc::read(&mut input).inspect_err(|cause| debug(format_args!("input: {cause}"))) {
+        while let Ok(Some(message)) =
+            rpc::read(&mut input).inspect_err(|cause| debug(format_args!("input: {cause}")))
+        {
             if sender.send(Event::Received(message)).is_err() {
                 return;
             }
@@ -88,9 +93,19 @@ impl Server {
     fn run(&mut self, events: &Receiver<Event>) -> io::Result<()> {
         let mut closing: Option<Instant> = None;
         while closing.is_none_or(|end| !self.calls.is_idle() && Instant::now() < end) {
-            let roots_deadline = if let Roots::Asked { until } = self.roots { Some(until) } else { None };
-            let event = match [closing, roots_deadline, self.calls.next_deadline()].into_iter().flatten().min() {
-                Some(deadline) => events.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok(),
+            let roots_deadline = if let Roots::Asked { until } = self.roots {
+                Some(until)
+            } else {
+                None
+            };
+            let event = match [closing, roots_deadline, self.calls.next_deadline()]
+                .into_iter()
+                .flatten()
+                .min()
+            {
+                Some(deadline) => events
+                    .recv_timeout(deadline.saturating_duration_since(Instant::now()))
+                    .ok(),
                 None => events.recv().ok(),
             };
             match event {
@@ -103,7 +118,8 @@ impl Server {
                 }
                 None => {}
             }
-            if matches!(self.roots, Roots::Asked { until } if closing.is_some() || until <= Instant::now()) {
+            if matches!(self.roots, Roots::Asked { until } if closing.is_some() || until <= Instant::now())
+            {
                 self.settle_roots()?;
             }
             for (id, result) in self.calls.expire() {
@@ -119,7 +135,8 @@ impl Server {
             Message::Request { id, method, params } => self.request(id, method, params),
             Message::Notification { method, params } => self.notification(&method, &params),
             Message::Response { id, result } if id == ROOTS_REQUEST => {
-                self.projects.start = result.and_then(|result| path_of_uri(result["roots"][0]["uri"].as_str()?));
+                self.projects.start =
+                    result.and_then(|result| path_of_uri(result["roots"][0]["uri"].as_str()?));
                 self.settle_roots()
             }
             Message::Response { .. } => Ok(()),
@@ -129,7 +146,8 @@ impl Server {
     fn notification(&mut self, method: &str, params: &Value) -> io::Result<()> {
         match (method, &self.roots) {
             ("notifications/initialized", Roots::NotNeeded) => self.warm_up(),
-            ("notifications/initialized", Roots::NotAsked) | ("notifications/roots/list_changed", Roots::Settled) => {
+            ("notifications/initialized", Roots::NotAsked)
+            | ("notifications/roots/list_changed", Roots::Settled) => {
                 return self.ask_for_roots();
             }
             ("notifications/cancelled", _) => {
@@ -142,7 +160,9 @@ impl Server {
     }
 
     fn ask_for_roots(&mut self) -> io::Result<()> {
-        self.roots = Roots::Asked { until: Instant::now() + ROOTS_WAIT };
+        self.roots = Roots::Asked {
+            until: Instant::now() + ROOTS_WAIT,
+        };
         send(&rpc::request(ROOTS_REQUEST, "roots/list"))
     }
 
@@ -163,14 +183,26 @@ impl Server {
     }
 
     fn request(&mut self, id: Value, method: String, params: Value) -> io::Result<()> {
-        if method.starts_with("tools/") && matches!(self.roots, Roots::NotAsked | Roots::Asked { .. }) {
+        if method.starts_with("tools/")
+            && matches!(self.roots, Roots::NotAsked | Roots::Asked { .. })
+        {
             self.deferred.push((id, method, params));
-            return if matches!(self.roots, Roots::NotAsked) { self.ask_for_roots() } else { Ok(()) };
+            return if matches!(self.roots, Roots::NotAsked) {
+                self.ask_for_roots()
+            } else {
+                Ok(())
+            };
         }
         match catch_unwind(AssertUnwindSafe(|| self.response(&id, &method, &params))) {
             Ok(response) => response.map_or(Ok(()), |response| send(&response)),
-            Err(panic) if method == "tools/call" => send(&rpc::result(&id, calls::failure(&Error::from_panic(panic)))),
-            Err(panic) => send(&rpc::error(&id, rpc::INTERNAL_ERROR, &Error::from_panic(panic).message)),
+            Err(panic) if method == "tools/call" => {
+                send(&rpc::result(&id, calls::failure(&Error::from_panic(panic))))
+            }
+            Err(panic) => send(&rpc::error(
+                &id,
+                rpc::INTERNAL_ERROR,
+                &Error::from_panic(panic).message,
+            )),
         }
     }
 
@@ -207,7 +239,10 @@ impl Server {
             self.roots = Roots::NotAsked;
         }
         let asked = params["protocolVersion"].as_str().unwrap_or_default();
-        let revision = REVISIONS.into_iter().rfind(|&revision| revision <= asked).unwrap_or(REVISIONS[0]);
+        let revision = REVISIONS
+            .into_iter()
+            .rfind(|&revision| revision <= asked)
+            .unwrap_or(REVISIONS[0]);
         json!({
             "protocolVersion": revision,
             "capabilities": { "tools": {} },
@@ -223,7 +258,8 @@ impl Server {
                 format!("unknown tool `{}`", abbreviate(name))
             });
             let mut response = rpc::error(id, rpc::INVALID_PARAMS, &message);
-            response["error"]["data"] = json!({ "error": Error::new(ErrorType::UnknownTool, message) });
+            response["error"]["data"] =
+                json!({ "error": Error::new(ErrorType::UnknownTool, message) });
             return Some(response);
         };
         match self.job(tool, &params["arguments"]) {
@@ -235,16 +271,29 @@ impl Server {
 
     fn job(&mut self, tool: &'static Tool, arguments: &Value) -> Result<Job, Error> {
         if !self.offered.iter().any(|offered| offered.name == tool.name) {
-            let message = format!("CODEGRAPH_MCP_TOOLS leaves out {}{}", tools::PREFIX, tool.name);
-            return Err(Error::new(ErrorType::UnknownTool, message).with_action("Use one of the listed tools."));
+            let message = format!(
+                "CODEGRAPH_MCP_TOOLS leaves out {}{}",
+                tools::PREFIX,
+                tool.name
+            );
+            return Err(Error::new(ErrorType::UnknownTool, message)
+                .with_action("Use one of the listed tools."));
         }
         let arguments = tool.check(arguments)?;
         let project_path = arguments.text("projectPath");
         let work = match tool.run {
             Run::Question(question) => Work::Question(question, self.projects.find(project_path)?),
-            Run::Action(action) => Work::Action(action, self.projects.site(project_path, tool.name == tools::INDEX)?),
+            Run::Action(action) => Work::Action(
+                action,
+                self.projects
+                    .site(project_path, tool.name == tools::INDEX)?,
+            ),
         };
-        Ok(Job { tool, arguments, work })
+        Ok(Job {
+            tool,
+            arguments,
+            work,
+        })
     }
 }
 
@@ -254,7 +303,8 @@ fn send(message: &Value) -> io::Result<()> {
 
 /// Writes a diagnostic to standard error, if they are asked for.
 fn debug(message: std::fmt::Arguments) {
-    let is_on = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty() && value != "0");
+    let is_on =
+        |name| std::env::var_os(name).is_some_and(|value| !value.is_empty() && value != "0");
     if is_on("CODEGRAPH_MCP_DEBUG") || is_on("CODEGRAPH_DEBUG") {
         let _ = writeln!(io::stderr(), "codegraph: {message}");
     }

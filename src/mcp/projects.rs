@@ -9,7 +9,9 @@ use percent_encoding::percent_decode_str;
 use super::debug;
 use crate::index::{Wait, WatchEvent, WatchOptions};
 use crate::model::{Error, ErrorType, Result};
-use crate::project::{Access, IndexFolder, Project, Site, absolute, refuse_home, worktree_mismatch};
+use crate::project::{
+    Access, IndexFolder, Project, Site, absolute, refuse_home, worktree_mismatch,
+};
 use crate::reply::{notice, text};
 
 /// How many projects besides the default one stay open.
@@ -39,46 +41,88 @@ pub struct Target {
 
 impl Projects {
     pub fn new(folder: IndexFolder, start: Option<PathBuf>, watches: bool) -> Projects {
-        Projects { folder, watches, start, default: None, others: Vec::new() }
+        Projects {
+            folder,
+            watches,
+            start,
+            default: None,
+            others: Vec::new(),
+        }
     }
 
     /// Searches anew each time, so that an index made or removed since the last call counts.
     pub fn find(&mut self, project_path: Option<&str>) -> Result<Target> {
-        let start = absolute(project_path.map(Path::new).or(self.start.as_deref()).unwrap_or(Path::new(".")))?;
+        let start = absolute(
+            project_path
+                .map(Path::new)
+                .or(self.start.as_deref())
+                .unwrap_or(Path::new(".")),
+        )?;
         let project = match project_path {
             Some(given) => self.other(given, &start)?,
             None => self.default(&start)?,
         };
-        let mismatch = start.starts_with(project.root()).then(|| worktree_mismatch(&start, project.root())).flatten();
-        let notice = mismatch.map(|mismatch| notice::other_worktree(&mismatch.worktree_root, &mismatch.index_root));
-        // An agent may leave a variable in `--path` unexpanded, and still start the server in the project.
-        let notice = notice.or_else(|| (!start.exists()).then(|| notice::missing_start(&start, project.root())));
+        let mismatch = start
+            .starts_with(project.root())
+            .then(|| worktree_mismatch(&start, project.root()))
+            .flatten();
+        let notice = mismatch
+            .map(|mismatch| notice::other_worktree(&mismatch.worktree_root, &mismatch.index_root));
+        // An agent may leave a variable in `--path` unexpanded, and still start the server in the
+        // project.
+        let notice = notice
+            .or_else(|| (!start.exists()).then(|| notice::missing_start(&start, project.root())));
         Ok(Target { project, notice })
     }
 
-    /// Like [`Projects::find`], but a folder without an index will do. `is_exact` stops the search for its root.
+    /// Like [`Projects::find`], but a folder without an index will do. `is_exact` stops the search
+    /// for its root.
     pub fn site(&mut self, project_path: Option<&str>, is_exact: bool) -> Result<Site> {
-        let start = absolute(project_path.map(Path::new).or(self.start.as_deref()).unwrap_or(Path::new(".")))?;
+        let start = absolute(
+            project_path
+                .map(Path::new)
+                .or(self.start.as_deref())
+                .unwrap_or(Path::new(".")),
+        )?;
         match self.find(project_path) {
-            // An answer may describe another worktree or folder, and say so. A write must not go there.
-            Ok(Target { project, notice: None }) => return Ok(Site::indexed(project)),
-            Err(error) if error.kind != ErrorType::NotIndexed || !error.candidates.is_empty() => return Err(error),
+            // An answer may describe another worktree or folder, and say so. A write must not go
+            // there.
+            Ok(Target {
+                project,
+                notice: None,
+            }) => return Ok(Site::indexed(project)),
+            Err(error) if error.kind != ErrorType::NotIndexed || !error.candidates.is_empty() => {
+                return Err(error);
+            }
             _ => {}
         }
         if !start.is_dir() || is_system_folder(&start) {
-            let error = Error::new(ErrorType::InvalidPath, format!("{} is not a project's folder", start.display()));
+            let error = Error::new(
+                ErrorType::InvalidPath,
+                format!("{} is not a project's folder", start.display()),
+            );
             return Err(error.with_action("Give one as `projectPath`."));
         }
         refuse_home(&start)?;
-        Ok(if is_exact { Site::at(&start, &self.folder) } else { Site::around(&start, &self.folder) })
+        Ok(if is_exact {
+            Site::at(&start, &self.folder)
+        } else {
+            Site::around(&start, &self.folder)
+        })
     }
 
     fn default(&mut self, start: &Path) -> Result<Arc<Project>> {
         let held = self.default.take();
-        let adopted = held.as_ref().map(|project| project.root()).filter(|root| root.starts_with(start));
+        let adopted = held
+            .as_ref()
+            .map(|project| project.root())
+            .filter(|root| root.starts_with(start));
         let nearest = self.folder.find_nearest_root(start);
-        let root = match nearest.or_else(|| adopted.filter(|root| self.folder.is_initialized(root)).map(Path::to_owned))
-        {
+        let root = match nearest.or_else(|| {
+            adopted
+                .filter(|root| self.folder.is_initialized(root))
+                .map(Path::to_owned)
+        }) {
             Some(root) => root,
             None => match &self.folder.find_roots_below(start)[..] {
                 [only] => only.clone(),
@@ -98,15 +142,21 @@ impl Projects {
         debug(format_args!("the default project is {}", root.display()));
         if self.watches {
             project.watch(WatchOptions::from_env(), |event| match event {
-                WatchEvent::Synced(result) => debug(format_args!("synced {} files", result.files_changed())),
+                WatchEvent::Synced(result) => {
+                    debug(format_args!("synced {} files", result.files_changed()))
+                }
                 WatchEvent::Failed(error) => debug(format_args!("a sync failed: {error}")),
-                WatchEvent::Degraded(reason) => debug(format_args!("the watcher is degraded: {reason}")),
+                WatchEvent::Degraded(reason) => {
+                    debug(format_args!("the watcher is degraded: {reason}"))
+                }
             });
         }
         let shared = project.clone();
         thread::spawn(move || {
             if let Err(error) = shared.refresh(Wait::Patiently) {
-                debug(format_args!("catching up failed, and the next call will try again: {error}"));
+                debug(format_args!(
+                    "catching up failed, and the next call will try again: {error}"
+                ));
             }
         });
         Ok(project)
@@ -114,17 +164,34 @@ impl Projects {
 
     fn other(&mut self, given: &str, start: &Path) -> Result<Arc<Project>> {
         let real = dunce::canonicalize(start).unwrap_or_else(|_| start.to_owned());
-        if [Path::new(given), start, &real].into_iter().any(is_system_folder) {
-            let error = Error::new(ErrorType::InvalidPath, format!("{given} is a system folder, not a project"));
+        if [Path::new(given), start, &real]
+            .into_iter()
+            .any(is_system_folder)
+        {
+            let error = Error::new(
+                ErrorType::InvalidPath,
+                format!("{given} is a system folder, not a project"),
+            );
             return Err(error.with_action("Give a project's folder as `projectPath`."));
         }
         // A mistyped project must not be answered for by the one around it.
-        let root = self.folder.find_nearest_root(start).filter(|_| start.exists());
+        let root = self
+            .folder
+            .find_nearest_root(start)
+            .filter(|_| start.exists());
         let root = root.ok_or_else(|| not_indexed(start, &[]))?;
-        if let Some(default) = self.default.as_ref().filter(|project| project.root() == root) {
+        if let Some(default) = self
+            .default
+            .as_ref()
+            .filter(|project| project.root() == root)
+        {
             return Ok(default.clone());
         }
-        let project = match self.others.iter().position(|project| project.root() == root) {
+        let project = match self
+            .others
+            .iter()
+            .position(|project| project.root() == root)
+        {
             Some(position) => self.others.remove(position),
             None => Arc::new(Project::open(&root, &self.folder, Access::ReadWrite)?),
         };
@@ -137,7 +204,13 @@ impl Projects {
 }
 
 fn is_system_folder(path: &Path) -> bool {
-    SYSTEM_FOLDERS.contains(&path.to_string_lossy().replace('\\', "/").to_lowercase().trim_end_matches('/'))
+    SYSTEM_FOLDERS.contains(
+        &path
+            .to_string_lossy()
+            .replace('\\', "/")
+            .to_lowercase()
+            .trim_end_matches('/'),
+    )
 }
 
 fn not_indexed(start: &Path, below: &[PathBuf]) -> Error {
@@ -150,16 +223,35 @@ fn not_indexed(start: &Path, below: &[PathBuf]) -> Error {
     }
     let action = "Give an indexed project's folder as `projectPath`, or ask the user to run `codegraph init`. \
         Until then, use your other tools.";
-    let candidates = below.iter().take(20).map(|root| root.display().to_string()).collect();
-    Error { candidates, ..Error::new(ErrorType::NotIndexed, message).with_action(action) }
+    let candidates = below
+        .iter()
+        .take(20)
+        .map(|root| root.display().to_string())
+        .collect();
+    Error {
+        candidates,
+        ..Error::new(ErrorType::NotIndexed, message).with_action(action)
+    }
 }
 
 /// The folder that a `file:` URI names. Some clients send a plain path.
 pub fn path_of_uri(uri: &str) -> Option<PathBuf> {
-    let Some(rest) = uri.strip_prefix("file:") else { return Path::new(uri).is_absolute().then(|| uri.into()) };
+    let Some(rest) = uri.strip_prefix("file:") else {
+        return Path::new(uri).is_absolute().then(|| uri.into());
+    };
     let rest = percent_decode_str(rest).decode_utf8().ok()?;
     // What follows two slashes is a host, which Windows keeps as the start of a network path.
-    let local = rest.strip_prefix("//localhost").or(rest.strip_prefix("//")).filter(|path| path.starts_with('/'));
+    let local = rest
+        .strip_prefix("//localhost")
+        .or(rest.strip_prefix("//"))
+        .filter(|path| path.starts_with('/'));
     let path = local.unwrap_or(&rest);
-    Some(if cfg!(windows) && path.get(2..3) == Some(":") { &path[1..] } else { path }.into())
+    Some(
+        if cfg!(windows) && path.get(2..3) == Some(":") {
+            &path[1..]
+        } else {
+            path
+        }
+        .into(),
+    )
 }

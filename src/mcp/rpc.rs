@@ -4,7 +4,8 @@ use std::io::{self, BufRead, Read, Write};
 
 use serde_json::{Value, json};
 
-/// The longest line that is read. The largest valid call, with every character escaped, is a tenth of this.
+/// The longest line that is read. The largest valid call, with every character escaped, is a tenth
+/// of this.
 pub const MAX_REQUEST_BYTES: usize = 4 << 20;
 
 pub const PARSE_ERROR: i32 = -32700;
@@ -39,15 +40,26 @@ pub enum Message {
 pub fn read(input: &mut impl BufRead) -> io::Result<Option<Message>> {
     loop {
         let mut line = Vec::new();
-        if input.take(MAX_REQUEST_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+        if input
+            .take(MAX_REQUEST_BYTES as u64 + 1)
+            .read_until(b'\n', &mut line)?
+            == 0
+        {
             return Ok(None);
         }
         if line.len() > MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
             input.skip_until(b'\n')?;
             let reason = format!("the request is over the limit of {MAX_REQUEST_BYTES} bytes");
-            return Ok(Some(Message::Invalid { id: Value::Null, code: INVALID_REQUEST, reason }));
+            return Ok(Some(Message::Invalid {
+                id: Value::Null,
+                code: INVALID_REQUEST,
+                reason,
+            }));
         }
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        let line = line
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(&line)
+            .trim_ascii();
         if !line.is_empty() {
             return Ok(Some(parse(line)));
         }
@@ -58,20 +70,32 @@ fn parse(line: &[u8]) -> Message {
     let mut value: Value = match serde_json::from_slice(line) {
         Ok(value) => value,
         Err(cause) => {
-            return Message::Invalid { id: Value::Null, code: PARSE_ERROR, reason: format!("not JSON: {cause}") };
+            return Message::Invalid {
+                id: Value::Null,
+                code: PARSE_ERROR,
+                reason: format!("not JSON: {cause}"),
+            };
         }
     };
     let is_versioned = value["jsonrpc"] == "2.0";
     let mut take = |key: &str| value.get_mut(key).map(Value::take);
-    let (id, method, params) = (take("id"), take("method"), take("params").unwrap_or_default());
+    let (id, method, params) = (
+        take("id"),
+        take("method"),
+        take("params").unwrap_or_default(),
+    );
     let (result, error) = (take("result"), take("error"));
     let is_id = |id: &Value| id.is_string() || id.is_number();
     match (id, method) {
         (Some(id), Some(Value::String(method))) if is_versioned && is_id(&id) => {
             Message::Request { id, method, params }
         }
-        (None, Some(Value::String(method))) if is_versioned => Message::Notification { method, params },
-        (Some(id), None) if is_versioned && (result.is_some() || error.is_some()) => Message::Response { id, result },
+        (None, Some(Value::String(method))) if is_versioned => {
+            Message::Notification { method, params }
+        }
+        (Some(id), None) if is_versioned && (result.is_some() || error.is_some()) => {
+            Message::Response { id, result }
+        }
         (id, _) => Message::Invalid {
             id: id.filter(is_id).unwrap_or_default(),
             code: INVALID_REQUEST,

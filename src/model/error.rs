@@ -41,11 +41,20 @@ pub struct Error {
 impl Error {
     pub fn new(kind: ErrorType, message: impl Into<String>) -> Error {
         let retryable = matches!(kind, ErrorType::IndexBusy | ErrorType::Timeout);
-        Error { kind, message: message.into(), retryable, action: None, candidates: Vec::new() }
+        Error {
+            kind,
+            message: message.into(),
+            retryable,
+            action: None,
+            candidates: Vec::new(),
+        }
     }
 
     pub fn with_action(self, action: impl Into<String>) -> Error {
-        Error { action: Some(action.into()), ..self }
+        Error {
+            action: Some(action.into()),
+            ..self
+        }
     }
 
     pub fn invalid_input(message: impl Into<String>) -> Error {
@@ -54,13 +63,21 @@ impl Error {
 
     /// A failed step on the file system, such as `("read", path, cause)`.
     pub fn io(step: &str, path: &std::path::Path, cause: std::io::Error) -> Error {
-        Error::new(ErrorType::Internal, format!("cannot {step} {}: {cause}", path.display()))
+        Error::new(
+            ErrorType::Internal,
+            format!("cannot {step} {}: {cause}", path.display()),
+        )
     }
 
     /// A caught panic.
     pub fn from_panic(payload: Box<dyn std::any::Any + Send>) -> Error {
-        let text =
-            payload.downcast_ref::<String>().map(String::as_str).or_else(|| payload.downcast_ref::<&str>().copied());
-        Error::new(ErrorType::Internal, format!("internal error: {}", text.unwrap_or("unknown cause")))
+        let text = payload
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or_else(|| payload.downcast_ref::<&str>().copied());
+        Error::new(
+            ErrorType::Internal,
+            format!("internal error: {}", text.unwrap_or("unknown cause")),
+        )
     }
 }

@@ -7,7 +7,9 @@ use serde_json::json;
 use super::{EdgeKind, NodeKey, NodeKind, Rule, Visibility};
 
 /// Lines count from 1, and columns from 0 in UTF-16 code units.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 pub struct Position {
     pub line: u32,
     pub column: u32,
@@ -86,9 +88,15 @@ impl Serialize for Edge {
         let (provenance, metadata) = match self.rule {
             Some(rule) => {
                 let confidence = Edge::INFERRED_CONFIDENCE;
-                ("heuristic", json!({ "confidence": confidence, "resolvedBy": "rule", "synthesizedBy": rule }))
+                (
+                    "heuristic",
+                    json!({ "confidence": confidence, "resolvedBy": "rule", "synthesizedBy": rule }),
+                )
             }
-            None => ("tree-sitter", json!({ "confidence": 1, "resolvedBy": "scope" })),
+            None => (
+                "tree-sitter",
+                json!({ "confidence": 1, "resolvedBy": "scope" }),
+            ),
         };
         if self.kind != EdgeKind::Contains {
             map.serialize_entry("metadata", &metadata)?;
@@ -129,8 +137,20 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn new(severity: Severity, code: ProblemCode, path: &str, message: impl Into<String>) -> Problem {
-        Problem { message: message.into(), severity, code, file_path: Some(path.to_owned()), line: None, column: None }
+    pub fn new(
+        severity: Severity,
+        code: ProblemCode,
+        path: &str,
+        message: impl Into<String>,
+    ) -> Problem {
+        Problem {
+            message: message.into(),
+            severity,
+            code,
+            file_path: Some(path.to_owned()),
+            line: None,
+            column: None,
+        }
     }
 }
 

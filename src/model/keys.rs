@@ -8,14 +8,15 @@ pub struct FileId(pub u32);
 
 /// A file's number and a slot within it, so that a file's nodes are one range of keys.
 ///
-/// A symbol keeps its slot when its file is edited, and so edges into it stay. Slots depend on the history of
-/// edits: never order an answer by key.
+/// A symbol keeps its slot when its file is edited, and so edges into it stay. Slots depend on the
+/// history of edits: never order an answer by key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct NodeKey(pub i64);
 
 impl NodeKey {
     pub const SLOT_BITS: u32 = 20;
-    /// The slots below are for what extraction and resolution give a file, and the rest for what linking adds.
+    /// The slots below are for what extraction and resolution give a file, and the rest for what
+    /// linking adds.
     /// A symbol takes at least two bytes, so a file within the size limit cannot run out.
     pub const FIRST_LINKED_SLOT: u32 = 1 << (Self::SLOT_BITS - 1);
 
@@ -26,7 +27,10 @@ impl NodeKey {
 
     /// The first and last key that a file can have.
     pub fn range(file: FileId) -> (NodeKey, NodeKey) {
-        (NodeKey::new(file, 0), NodeKey::new(file, (1 << Self::SLOT_BITS) - 1))
+        (
+            NodeKey::new(file, 0),
+            NodeKey::new(file, (1 << Self::SLOT_BITS) - 1),
+        )
     }
 
     pub fn file(self) -> FileId {

@@ -34,12 +34,18 @@ impl NodeKind {
     /// Whether it declares a type that has members.
     pub fn is_class_like(self) -> bool {
         use NodeKind::*;
-        matches!(self, Class | Struct | Interface | Trait | Protocol | Enum | Union)
+        matches!(
+            self,
+            Class | Struct | Interface | Trait | Protocol | Enum | Union
+        )
     }
 
     /// Whether it only describes what other types provide.
     pub fn is_contract(self) -> bool {
-        matches!(self, NodeKind::Interface | NodeKind::Trait | NodeKind::Protocol)
+        matches!(
+            self,
+            NodeKind::Interface | NodeKind::Trait | NodeKind::Protocol
+        )
     }
 
     pub fn is_callable(self) -> bool {

@@ -1,4 +1,5 @@
-//! Project paths: relative to the root, with `/` on every platform. The root itself is the empty path.
+//! Project paths: relative to the root, with `/` on every platform. The root itself is the empty
+//! path.
 
 /// The last part of a path.
 pub fn file_name(path: &str) -> &str {
@@ -13,12 +14,17 @@ pub fn parent(path: &str) -> &str {
 /// The file name up to its first dot, a leading one aside.
 pub fn stem(path: &str) -> &str {
     let name = file_name(path);
-    name.bytes().skip(1).position(|byte| byte == b'.').map_or(name, |dot| &name[..=dot])
+    name.bytes()
+        .skip(1)
+        .position(|byte| byte == b'.')
+        .map_or(name, |dot| &name[..=dot])
 }
 
 /// The folders around a path, from the nearest to the root.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(parent(path)), |folder| (!folder.is_empty()).then(|| parent(folder)))
+    std::iter::successors(Some(parent(path)), |folder| {
+        (!folder.is_empty()).then(|| parent(folder))
+    })
 }
 
 /// Follows a relative path from a folder. Gives nothing if it leaves the project.
@@ -42,7 +48,10 @@ pub fn join(folder: &str, relative: &str) -> Option<String> {
 
 /// Whether a path is the folder or lies under it.
 pub fn is_within(path: &str, folder: &str) -> bool {
-    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    folder.is_empty()
+        || path
+            .strip_prefix(folder)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 /// Whether a file is a test or serves tests, by its name or by a folder on its path.
@@ -56,7 +65,11 @@ fn is_test_name(name: &str) -> bool {
         || lower.starts_with("test.")
         || lower.contains(".test.")
         || lower.contains(".spec.")
-        || ends_in_word(without_extension(&lower), &['.', '_', '-'], &["test", "tests", "spec", "specs"])
+        || ends_in_word(
+            without_extension(&lower),
+            &['.', '_', '-'],
+            &["test", "tests", "spec", "specs"],
+        )
         || ["Test", "Tests", "TestCase", "Tester", "Spec", "Specs"]
             .iter()
             .any(|end| without_extension(name).ends_with(end))
@@ -70,7 +83,9 @@ fn is_test_folder(name: &str) -> bool {
     ];
     let lower = name.to_ascii_lowercase();
     NAMES.contains(&lower.as_str())
-        || ["Test", "Tests", "Spec"].iter().any(|end| name.ends_with(end))
+        || ["Test", "Tests", "Spec"]
+            .iter()
+            .any(|end| name.ends_with(end))
         || ends_in_word(&lower, &['-', '_'], &["test", "tests", "testing"])
 }
 
@@ -79,7 +94,8 @@ fn without_extension(name: &str) -> &str {
 }
 
 fn ends_in_word(text: &str, separators: &[char], words: &[&str]) -> bool {
-    text.rsplit_once(separators).is_some_and(|(_, last)| words.contains(&last))
+    text.rsplit_once(separators)
+        .is_some_and(|(_, last)| words.contains(&last))
 }
 
 #[cfg(test)]
@@ -91,7 +107,19 @@ mod tests {
         let tests = "test_a.py Test.js a.test.ts a.spec.d.ts a_test.go a-SPECS.rb CartTest.java CartTestCase.php \
             tests/a.py a/__mocks__/b.js src/androidTest/A.kt unit-tests/a.c App.Tests/A.cs";
         let others = "contest.py latest.ts testament.go src/attest/a.rs inspect.py Contests.java protests/a.c tests";
-        assert_eq!(tests.split(' ').filter(|path| !is_test(path)).collect::<Vec<_>>(), [""; 0]);
-        assert_eq!(others.split(' ').filter(|path| is_test(path)).collect::<Vec<_>>(), [""; 0]);
+        assert_eq!(
+            tests
+                .split(' ')
+                .filter(|path| !is_test(path))
+                .collect::<Vec<_>>(),
+            [""; 0]
+        );
+        assert_eq!(
+            others
+                .split(' ')
+                .filter(|path| is_test(path))
+                .collect::<Vec<_>>(),
+            [""; 0]
+        );
     }
 }

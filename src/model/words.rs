@@ -1,15 +1,19 @@
-//! Text into the words that search knows. The index and the queries must split alike, so both come here.
+//! Text into the words that search knows. The index and the queries must split alike, so both come
+//! here.
 //!
-//! `getHTTPResponse2`, `get_http_response_2` and "get HTTP response 2" all give the same four words.
+//! `getHTTPResponse2`, `get_http_response_2` and "get HTTP response 2" all give the same four
+//! words.
 
-/// Appends the words of a text in lower case, each followed by a space. It allocates only to grow `out`.
+/// Appends the words of a text in lower case, each followed by a space. It allocates only to grow
+/// `out`.
 pub fn for_index(text: &str, out: &mut String) {
     tokens(text).for_each(|token| push_words(token, out));
 }
 
 /// Gathers the words of one symbol's body, which may come in several stretches.
 ///
-/// A table of numbers would fill the index with words that nobody ranks by, so only the first numbers count.
+/// A table of numbers would fill the index with words that nobody ranks by, so only the first
+/// numbers count.
 #[derive(Default)]
 pub struct Body {
     numbers: u32,
@@ -36,7 +40,12 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         rest = &rest[rest.as_bytes().iter().position(is_inside)?..];
         let token;
-        (token, rest) = rest.split_at(rest.as_bytes().iter().position(|byte| !is_inside(byte)).unwrap_or(rest.len()));
+        (token, rest) = rest.split_at(
+            rest.as_bytes()
+                .iter()
+                .position(|byte| !is_inside(byte))
+                .unwrap_or(rest.len()),
+        );
         Some(token)
     })
 }
@@ -64,7 +73,11 @@ pub fn for_query(text: &str) -> Vec<String> {
 }
 
 pub fn capitalised(word: &str) -> String {
-    word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
+    word.chars()
+        .take(1)
+        .flat_map(char::to_uppercase)
+        .chain(word.chars().skip(1))
+        .collect()
 }
 
 fn push_lower_case(word: &str, out: &mut String) {
@@ -84,7 +97,8 @@ enum Class {
     Upper,
     /// Any letter that is not a capital.
     Lower,
-    /// A letter of a script that is written without spaces. Each is a word, so a phrase finds any run of them.
+    /// A letter of a script that is written without spaces. Each is a word, so a phrase finds any
+    /// run of them.
     Alone,
 }
 
@@ -109,19 +123,29 @@ impl<'t> Iterator for Words<'t> {
     type Item = &'t str;
 
     fn next(&mut self) -> Option<&'t str> {
-        let text = self.0.trim_start_matches(|character| class(character) == Class::Separator);
+        let text = self
+            .0
+            .trim_start_matches(|character| class(character) == Class::Separator);
         let first = text.chars().next()?;
-        let run = |from: usize, of: Class| text[from..].find(|next| class(next) != of).map_or(text.len(), |n| from + n);
+        let run = |from: usize, of: Class| {
+            text[from..]
+                .find(|next| class(next) != of)
+                .map_or(text.len(), |n| from + n)
+        };
         let end = match class(first) {
             Class::Alone => first.len_utf8(),
             Class::Upper => {
                 let capitals = run(0, Class::Upper);
                 let end = run(capitals, Class::Lower);
-                // `Response`, `HTTP` and `URLs` are whole words; in `HTTPResponse` the last capital starts the next.
+                // `Response`, `HTTP` and `URLs` are whole words; in `HTTPResponse` the last capital
+                // starts the next.
                 if capitals == first.len_utf8() || matches!(&text[capitals..end], "" | "s") {
                     end
                 } else {
-                    text[..capitals].char_indices().last().map_or(capitals, |(last, _)| last)
+                    text[..capitals]
+                        .char_indices()
+                        .last()
+                        .map_or(capitals, |(last, _)| last)
                 }
             }
             same => run(0, same),
@@ -139,7 +163,10 @@ mod tests {
     #[test]
     fn a_body_keeps_its_names_whole_but_not_its_tables() {
         let (mut body, mut indexed) = (Body::default(), String::new());
-        body.add(&format!("get_x(x) {} utf8", "7, ".repeat(100)), &mut indexed);
+        body.add(
+            &format!("get_x(x) {} utf8", "7, ".repeat(100)),
+            &mut indexed,
+        );
         assert_eq!(indexed, format!("get x x {}utf 8 ", "7 ".repeat(24)));
     }
 

@@ -24,8 +24,8 @@ pub struct Package {
 
 /// Returns at once, and later calls `exit` with the status.
 ///
-/// `index_folder` can run only on the JavaScript thread, and the server needs it from others. So the command gets a
-/// thread of its own, which leaves that one free to answer.
+/// `index_folder` can run only on the JavaScript thread, and the server needs it from others. So
+/// the command gets a thread of its own, which leaves that one free to answer.
 #[napi]
 pub fn run_cli(
     arguments: Vec<String>,
@@ -37,16 +37,26 @@ pub fn run_cli(
     let known = Cache::<PathBuf, PathBuf>::new(64);
     let folder = IndexFolder::new(move |root| {
         let usual = root.join(index_folder_name(root));
-        let Ok(folder) = known.get_or_insert_with(&usual, || Ok::<_, Infallible>(locate(&index_folder, root)));
+        let Ok(folder) =
+            known.get_or_insert_with(&usual, || Ok::<_, Infallible>(locate(&index_folder, root)));
         folder
     });
-    let program =
-        Program::Package { node: package.node.into(), root: package.root.into(), addon: package.addon.into() };
+    let program = Program::Package {
+        node: package.node.into(),
+        root: package.root.into(),
+        addon: package.addon.into(),
+    };
     throwing(|| {
         spawn(move || {
-            let outcome = guarded(|| Ok(crate::cli::run(arguments.into_iter().map(OsString::from), folder, program)));
-            // The panic hook has printed the cause. Node will not flush Rust's buffer, and nobody is left to tell if
-            // that fails.
+            let outcome = guarded(|| {
+                Ok(crate::cli::run(
+                    arguments.into_iter().map(OsString::from),
+                    folder,
+                    program,
+                ))
+            });
+            // The panic hook has printed the cause. Node will not flush Rust's buffer, and nobody
+            // is left to tell if that fails.
             let _ = std::io::stdout().flush();
             exit.call(outcome.map_or(1, u32::from), NonBlocking);
         })
@@ -56,12 +66,24 @@ pub fn run_cli(
 /// Panics if the host's function throws: any other folder would be the wrong one.
 fn locate(index_folder: &Callback<String, String>, root: &Path) -> PathBuf {
     let (sender, receiver) = mpsc::channel();
-    index_folder.call_with_return_value(root.to_string_lossy().into_owned(), NonBlocking, move |folder, _| {
-        sender.send(folder.map_err(|error| error.to_string())).expect("the caller waits");
-        Ok(())
-    });
-    match receiver.recv().unwrap_or_else(|_| Err("Node is exiting".to_owned())) {
+    index_folder.call_with_return_value(
+        root.to_string_lossy().into_owned(),
+        NonBlocking,
+        move |folder, _| {
+            sender
+                .send(folder.map_err(|error| error.to_string()))
+                .expect("the caller waits");
+            Ok(())
+        },
+    );
+    match receiver
+        .recv()
+        .unwrap_or_else(|_| Err("Node is exiting".to_owned()))
+    {
         Ok(folder) => PathBuf::from(folder),
-        Err(cause) => panic!("cannot locate the index folder of {}: {cause}", root.display()),
+        Err(cause) => panic!(
+            "cannot locate the index folder of {}: {cause}",
+            root.display()
+        ),
     }
 }

@@ -11,7 +11,9 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::bridge::{Callback, Code, Count, guarded, message, parse, send, spawn, throwing, to_json};
+use super::bridge::{
+    Callback, Code, Count, guarded, message, parse, send, spawn, throwing, to_json,
+};
 use super::lists::ListArguments;
 use super::questions::{self, Options};
 use super::reads::Read;
@@ -144,7 +146,11 @@ struct ContextArguments {
 impl From<ContextArguments> for ContextOptions {
     fn from(given: ContextArguments) -> ContextOptions {
         let usual = ContextOptions::default();
-        let max_code_blocks = if given.include_code == Some(false) { Some(Count(0)) } else { given.max_code_blocks };
+        let max_code_blocks = if given.include_code == Some(false) {
+            Some(Count(0))
+        } else {
+            given.max_code_blocks
+        };
         ContextOptions {
             search_limit: Count::or(given.search_limit, usual.search_limit),
             traversal_depth: Count::or(given.traversal_depth, usual.traversal_depth),
@@ -182,14 +188,21 @@ impl Handle {
     #[napi(factory)]
     pub fn open(how: String, root: String, index_dir: String) -> napi::Result<Handle, Code> {
         throwing(|| {
-            let (root, folder) = (Path::new(&root), IndexFolder::new(move |_| PathBuf::from(&index_dir)));
+            let (root, folder) = (
+                Path::new(&root),
+                IndexFolder::new(move |_| PathBuf::from(&index_dir)),
+            );
             let project = match parse(&to_json(how)?)? {
                 Opening::Create => Project::create(root, &folder),
                 Opening::Recreate => Project::recreate(root, &folder),
                 Opening::ReadWrite => Project::open(root, &folder, Access::ReadWrite),
                 Opening::ReadOnly => Project::open(root, &folder, Access::ReadOnly),
             }?;
-            Ok(Handle(Arc::new(Shared { project, writing: Mutex::new(()), is_cancelled: AtomicBool::new(false) })))
+            Ok(Handle(Arc::new(Shared {
+                project,
+                writing: Mutex::new(()),
+                is_cancelled: AtomicBool::new(false),
+            })))
         })
     }
 
@@ -219,7 +232,10 @@ impl Handle {
             Command::IsStale {} => {
                 // Asked of the database, as a read through the project would rebuild it.
                 let info = project.database().read(|reader| reader.build_info());
-                to_json(project.needs_rebuild() && !info.is_ok_and(|info| info.last_indexed_at.is_none()))
+                to_json(
+                    project.needs_rebuild()
+                        && !info.is_ok_and(|info| info.last_indexed_at.is_none()),
+                )
             }
             Command::Clear {} => to_json(project.clear()?),
             Command::Optimize {} => to_json(project.optimize()?),
@@ -230,10 +246,15 @@ impl Handle {
         })
     }
 
-    /// The listener gets `progress` messages, if they are wanted, and then one `value` or `error`. As they share a
-    /// queue, no progress can arrive after the end.
+    /// The listener gets `progress` messages, if they are wanted, and then one `value` or `error`.
+    /// As they share a queue, no progress can arrive after the end.
     #[napi]
-    pub fn start(&self, request: String, wants_progress: bool, listener: Callback<String>) -> napi::Result<(), Code> {
+    pub fn start(
+        &self,
+        request: String,
+        wants_progress: bool,
+        listener: Callback<String>,
+    ) -> napi::Result<(), Code> {
         throwing(|| {
             let job: Job = parse(&request)?;
             let shared = Arc::clone(&self.0);
@@ -293,24 +314,39 @@ impl Shared {
         let project = &self.project;
         match job {
             Job::IndexAll {} => settle(self.write(listener, |run| project.index_all(run))),
-            Job::IndexFiles { paths } => settle(self.write(listener, |run| project.index_files(run, &paths))),
-            Job::Sync { paths } => to_json(self.write(listener, |run| project.sync(run, paths.as_deref()))?),
+            Job::IndexFiles { paths } => {
+                settle(self.write(listener, |run| project.index_files(run, &paths)))
+            }
+            Job::Sync { paths } => {
+                to_json(self.write(listener, |run| project.sync(run, paths.as_deref()))?)
+            }
             Job::Prepare {} => project.read(|_| to_json(())),
             Job::WaitForWatcher { timeout_ms } => {
                 let timeout = milliseconds(timeout_ms.unwrap_or(Count(10_000)));
                 match project.wait_for_watcher(timeout) {
-                    WatchState::Starting => {
-                        Err(Error::new(ErrorType::Timeout, format!("the watcher was not ready after {timeout:?}")))
-                    }
+                    WatchState::Starting => Err(Error::new(
+                        ErrorType::Timeout,
+                        format!("the watcher was not ready after {timeout:?}"),
+                    )),
                     _ => to_json(()),
                 }
             }
             Job::Code { id } => {
-                let Some(node) = project.read(|reader| reader.node_by_id(&id))? else { return to_json(()) };
-                to_json(project.source(&node.file_path)?.map(|text| context::lines(&text, node.span)))
+                let Some(node) = project.read(|reader| reader.node_by_id(&id))? else {
+                    return to_json(());
+                };
+                to_json(
+                    project
+                        .source(&node.file_path)?
+                        .map(|text| context::lines(&text, node.span)),
+                )
             }
-            Job::References { symbol, options } => options.unwrap_or_default().references(project, &symbol),
-            Job::Dependencies { path, options } => options.unwrap_or_default().dependencies(project, &path),
+            Job::References { symbol, options } => {
+                options.unwrap_or_default().references(project, &symbol)
+            }
+            Job::Dependencies { path, options } => {
+                options.unwrap_or_default().dependencies(project, &path)
+            }
             Job::Todos { options } => options.unwrap_or_default().todos(project),
             Job::Dead { options } => options.unwrap_or_default().dead(project),
             Job::Map { options } => options.unwrap_or_default().map(project),
@@ -318,20 +354,34 @@ impl Shared {
             Job::Trace { from, to } => questions::trace(project, &from, &to),
             Job::Impact { symbol, options } => options.unwrap_or_default().impact(project, &symbol),
             Job::Diff { options } => options.unwrap_or_default().diff(project),
-            Job::Affected { files, options } => options.unwrap_or_default().affected(project, &files),
-            Job::Picture { subject, options } => options.unwrap_or_default().picture(project, subject.as_deref()),
+            Job::Affected { files, options } => {
+                options.unwrap_or_default().affected(project, &files)
+            }
+            Job::Picture { subject, options } => options
+                .unwrap_or_default()
+                .picture(project, subject.as_deref()),
             Job::Benchmark { options } => options.unwrap_or_default().benchmark(project),
-            Job::AddLesson { text, options } => options.unwrap_or_default().add_lesson(project, &text),
+            Job::AddLesson { text, options } => {
+                options.unwrap_or_default().add_lesson(project, &text)
+            }
             Job::Lessons { options } => options.unwrap_or_default().lessons(project),
             Job::RemoveLesson { id } => questions::remove_lesson(project, &id),
             Job::Relevant { query, options } => {
                 let options = options.unwrap_or_default().into();
-                to_json(project.read(|reader| context::find_relevant(reader, &project.config(), &query, &options))?)
+                to_json(project.read(|reader| {
+                    context::find_relevant(reader, &project.config(), &query, &options)
+                })?)
             }
-            Job::Context { task, as_markdown, options } => {
+            Job::Context {
+                task,
+                as_markdown,
+                options,
+            } => {
                 let options = options.unwrap_or_default().into();
                 let context = project.read(|reader| {
-                    context::build_context(reader, &project.config(), &task, &options, |path| project.source(path))
+                    context::build_context(reader, &project.config(), &task, &options, |path| {
+                        project.source(path)
+                    })
                 })?;
                 if as_markdown {
                     to_json(reply::context::markdown(&context))
@@ -342,7 +392,11 @@ impl Shared {
         }
     }
 
-    fn write<T>(&self, listener: Option<&Callback<String>>, work: impl FnOnce(Run) -> Result<T>) -> Result<T> {
+    fn write<T>(
+        &self,
+        listener: Option<&Callback<String>>,
+        work: impl FnOnce(Run) -> Result<T>,
+    ) -> Result<T> {
         let _writing = self.writing.lock();
         if self.is_cancelled.load(Ordering::SeqCst) {
             return Err(Error::new(ErrorType::Timeout, "Aborted"));
@@ -357,19 +411,27 @@ impl Shared {
                 self.send_and_wait(listener, message);
             }
         };
-        work(Run { progress: Some(&report), cancel: Some(&self.is_cancelled) })
+        work(Run {
+            progress: Some(&report),
+            cancel: Some(&self.is_cancelled),
+        })
     }
 
-    /// A callback may stop the run, by a signal or a throw. To catch up with it before each phase makes that certain,
-    /// however fast the run is. The wait is short, since the JavaScript thread may itself be waiting for this write.
+    /// A callback may stop the run, by a signal or a throw. To catch up with it before each phase
+    /// makes that certain, however fast the run is. The wait is short, since the JavaScript thread
+    /// may itself be waiting for this write.
     fn send_and_wait(&self, listener: &Callback<String>, message: String) {
         const STEP: Duration = Duration::from_millis(5);
         const MAX_STEPS: usize = 200;
         let (sender, receiver) = mpsc::channel::<()>();
-        listener.call_with_return_value(message, ThreadsafeFunctionCallMode::NonBlocking, move |_, _| {
-            drop(sender);
-            Ok(())
-        });
+        listener.call_with_return_value(
+            message,
+            ThreadsafeFunctionCallMode::NonBlocking,
+            move |_, _| {
+                drop(sender);
+                Ok(())
+            },
+        );
         for _ in 0..MAX_STEPS {
             let is_delivered = receiver.recv_timeout(STEP) != Err(mpsc::RecvTimeoutError::Timeout);
             if is_delivered || self.is_cancelled.load(Ordering::SeqCst) {

@@ -1,4 +1,5 @@
-//! The library's forms of `refs`, `deps`, `todos` and `dead`. Each gives the JSON that its command prints.
+//! The library's forms of `refs`, `deps`, `todos` and `dead`. Each gives the JSON that its command
+//! prints.
 
 use serde::Deserialize;
 
@@ -24,28 +25,52 @@ pub struct ListArguments {
 impl ListArguments {
     pub fn references(self, project: &Project, symbol: &str) -> Result<String> {
         let limit = Count::or(self.limit, references::DEFAULT_LIMIT);
-        let options =
-            references::Options { relation: self.relation, is_certain_only: self.certain == Some(true), limit };
+        let options = references::Options {
+            relation: self.relation,
+            is_certain_only: self.certain == Some(true),
+            limit,
+        };
         let file = self.file.as_deref();
-        let found = project
-            .survey(|| false, |survey| references::find(survey, Wanted { file, ..Wanted::named(symbol) }, options))?;
+        let found = project.survey(
+            || false,
+            |survey| {
+                references::find(
+                    survey,
+                    Wanted {
+                        file,
+                        ..Wanted::named(symbol)
+                    },
+                    options,
+                )
+            },
+        )?;
         to_json(reply::references::json(symbol, file, Some(&found)))
     }
 
     pub fn dependencies(self, project: &Project, path: &str) -> Result<String> {
-        let (depth, limit) = (Count::or(self.depth, 1), Count::or(self.limit, dependencies::DEFAULT_LIMIT));
-        to_json(project.survey(|| false, |survey| dependencies::find(survey, path, depth, limit))?)
+        let (depth, limit) = (
+            Count::or(self.depth, 1),
+            Count::or(self.limit, dependencies::DEFAULT_LIMIT),
+        );
+        to_json(project.survey(
+            || false,
+            |survey| dependencies::find(survey, path, depth, limit),
+        )?)
     }
 
     pub fn todos(self, project: &Project) -> Result<String> {
         let limit = Count::or(self.limit, todos::DEFAULT_LIMIT);
-        to_json(
-            project.survey(|| false, |survey| todos::find(survey, self.dir.as_deref(), self.tag.as_deref(), limit))?,
-        )
+        to_json(project.survey(
+            || false,
+            |survey| todos::find(survey, self.dir.as_deref(), self.tag.as_deref(), limit),
+        )?)
     }
 
     pub fn dead(self, project: &Project) -> Result<String> {
         let found = project.survey(|| false, |survey| dead::find(survey, self.dir.as_deref()))?;
-        to_json(reply::upkeep::dead_json(&found, Count::or(self.limit, dead::DEFAULT_LIMIT)))
+        to_json(reply::upkeep::dead_json(
+            &found,
+            Count::or(self.limit, dead::DEFAULT_LIMIT),
+        ))
     }
 }

@@ -1,7 +1,7 @@
 //! The Node addon, which `js/` wraps.
 //!
-//! Requests and answers cross as JSON text: V8 parses that faster than N-API builds objects, and serde checks every
-//! argument on the way in. A request is `{ "<name>": { ...arguments } }`.
+//! Requests and answers cross as JSON text: V8 parses that faster than N-API builds objects, and
+//! serde checks every argument on the way in. A request is `{ "<name>": { ...arguments } }`.
 
 mod bridge;
 pub mod cli;

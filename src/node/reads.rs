@@ -15,30 +15,84 @@ use crate::store::{Database, Reader};
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Read {
-    Search { query: String, options: Option<SearchArguments> },
-    Node { id: String },
-    NodesInFile { path: String },
-    NodesOfKind { kind: NodeKind },
-    NodesNamed { name: String },
-    NodesByQualifiedName { name: String },
-    File { path: String },
+    Search {
+        query: String,
+        options: Option<SearchArguments>,
+    },
+    Node {
+        id: String,
+    },
+    NodesInFile {
+        path: String,
+    },
+    NodesOfKind {
+        kind: NodeKind,
+    },
+    NodesNamed {
+        name: String,
+    },
+    NodesByQualifiedName {
+        name: String,
+    },
+    File {
+        path: String,
+    },
     Files {},
-    Edges { id: String, direction: Direction, kinds: Option<Vec<EdgeKind>> },
-    Usages { id: String },
-    CallLinks { id: String, direction: Direction, max_depth: Option<Count> },
-    CallGraph { id: String, depth: Option<Count> },
-    ImpactRadius { id: String, max_depth: Option<Count> },
-    Path { from_id: String, to_id: String, edge_kinds: Option<Vec<EdgeKind>> },
-    Traverse { id: String, options: Option<TraversalArguments> },
-    TypeHierarchy { id: String },
-    Ancestors { id: String },
-    Children { id: String },
-    Surroundings { id: String },
-    Metrics { id: String },
-    FileDependencies { path: String },
-    FileDependents { path: String },
+    Edges {
+        id: String,
+        direction: Direction,
+        kinds: Option<Vec<EdgeKind>>,
+    },
+    Usages {
+        id: String,
+    },
+    CallLinks {
+        id: String,
+        direction: Direction,
+        max_depth: Option<Count>,
+    },
+    CallGraph {
+        id: String,
+        depth: Option<Count>,
+    },
+    ImpactRadius {
+        id: String,
+        max_depth: Option<Count>,
+    },
+    Path {
+        from_id: String,
+        to_id: String,
+        edge_kinds: Option<Vec<EdgeKind>>,
+    },
+    Traverse {
+        id: String,
+        options: Option<TraversalArguments>,
+    },
+    TypeHierarchy {
+        id: String,
+    },
+    Ancestors {
+        id: String,
+    },
+    Children {
+        id: String,
+    },
+    Surroundings {
+        id: String,
+    },
+    Metrics {
+        id: String,
+    },
+    FileDependencies {
+        path: String,
+    },
+    FileDependents {
+        path: String,
+    },
     FileCycles {},
-    DeadCode { kinds: Option<Vec<NodeKind>> },
+    DeadCode {
+        kinds: Option<Vec<NodeKind>>,
+    },
     Stats {},
     BuildInfo {},
     Compat(CompatRead),
@@ -59,7 +113,10 @@ pub struct SearchArguments {
 impl SearchArguments {
     fn into_options(self) -> Result<SearchOptions> {
         let languages = self.languages.unwrap_or_default();
-        if let Some(unknown) = languages.iter().find(|language| !LANGUAGE_NAMES.contains(&language.as_str())) {
+        if let Some(unknown) = languages
+            .iter()
+            .find(|language| !LANGUAGE_NAMES.contains(&language.as_str()))
+        {
             let error = Error::invalid_input(format!("there is no language `{unknown}`"));
             return Err(error.with_action("Use a name from `LANGUAGES`."));
         }
@@ -105,7 +162,13 @@ pub fn about<T: Default + Serialize>(
     id: &str,
     query: impl FnOnce(Node) -> Result<T>,
 ) -> Result<String> {
-    to_json(reader.node_by_id(id)?.map(query).transpose()?.unwrap_or_default())
+    to_json(
+        reader
+            .node_by_id(id)?
+            .map(query)
+            .transpose()?
+            .unwrap_or_default(),
+    )
 }
 
 impl Read {
@@ -117,9 +180,12 @@ impl Read {
         config: impl FnOnce() -> C,
     ) -> Result<String> {
         match self {
-            Read::Search { query, options } => {
-                to_json(search(reader, config().as_ref(), &query, &options.unwrap_or_default().into_options()?)?)
-            }
+            Read::Search { query, options } => to_json(search(
+                reader,
+                config().as_ref(),
+                &query,
+                &options.unwrap_or_default().into_options()?,
+            )?),
             Read::Node { id } => to_json(reader.node_by_id(&id)?),
             Read::NodesInFile { path } => to_json(reader.nodes_in_file(&path)?),
             Read::NodesOfKind { kind } => to_json(reader.nodes_of_kinds(&[kind])?),
@@ -127,34 +193,61 @@ impl Read {
             Read::NodesByQualifiedName { name } => to_json(reader.nodes_by_qualified_name(&name)?),
             Read::File { path } => to_json(reader.file(&path)?),
             Read::Files {} => to_json(reader.files()?),
-            Read::Edges { id, direction, kinds } => about(reader, &id, |node| {
+            Read::Edges {
+                id,
+                direction,
+                kinds,
+            } => about(reader, &id, |node| {
                 let steps = walk::steps(reader, node.key, direction, &kinds.unwrap_or_default())?;
                 Ok(Vec::from_iter(steps.into_iter().map(|(_, edge)| edge)))
             }),
-            Read::Usages { id } => about(reader, &id, |node| walk::links(reader, node.key, Direction::Incoming, &[])),
-            Read::CallLinks { id, direction, max_depth } => {
-                about(reader, &id, |node| walk::call_links(reader, node.key, direction, Count::or(max_depth, 1)))
-            }
-            Read::CallGraph { id, depth } => {
-                about(reader, &id, |node| walk::call_graph(reader, node, Count::or(depth, 2)))
-            }
-            Read::ImpactRadius { id, max_depth } => {
-                about(reader, &id, |node| walk::impact_radius(reader, node, Count::or(max_depth, 3)))
-            }
-            Read::Path { from_id, to_id, edge_kinds } => about(reader, &from_id, |from| {
-                let Some(to) = reader.node_by_id(&to_id)? else { return Ok(None) };
-                let hops = walk::shortest_path(reader, from.key, to.key, &edge_kinds.unwrap_or_default())?;
+            Read::Usages { id } => about(reader, &id, |node| {
+                walk::links(reader, node.key, Direction::Incoming, &[])
+            }),
+            Read::CallLinks {
+                id,
+                direction,
+                max_depth,
+            } => about(reader, &id, |node| {
+                walk::call_links(reader, node.key, direction, Count::or(max_depth, 1))
+            }),
+            Read::CallGraph { id, depth } => about(reader, &id, |node| {
+                walk::call_graph(reader, node, Count::or(depth, 2))
+            }),
+            Read::ImpactRadius { id, max_depth } => about(reader, &id, |node| {
+                walk::impact_radius(reader, node, Count::or(max_depth, 3))
+            }),
+            Read::Path {
+                from_id,
+                to_id,
+                edge_kinds,
+            } => about(reader, &from_id, |from| {
+                let Some(to) = reader.node_by_id(&to_id)? else {
+                    return Ok(None);
+                };
+                let hops =
+                    walk::shortest_path(reader, from.key, to.key, &edge_kinds.unwrap_or_default())?;
                 Ok(hops.map(|hops| json!({ "start": from, "hops": hops })))
             }),
-            Read::Traverse { id, options } => {
-                about(reader, &id, |node| walk::traverse(reader, node, &options.unwrap_or_default().as_traversal()))
+            Read::Traverse { id, options } => about(reader, &id, |node| {
+                walk::traverse(reader, node, &options.unwrap_or_default().as_traversal())
+            }),
+            Read::TypeHierarchy { id } => {
+                about(reader, &id, |node| walk::type_hierarchy(reader, node))
             }
-            Read::TypeHierarchy { id } => about(reader, &id, |node| walk::type_hierarchy(reader, node)),
-            Read::Ancestors { id } => about(reader, &id, |node| structure::ancestors(reader, node.key)),
-            Read::Children { id } => about(reader, &id, |node| structure::children(reader, node.key)),
+            Read::Ancestors { id } => {
+                about(reader, &id, |node| structure::ancestors(reader, node.key))
+            }
+            Read::Children { id } => {
+                about(reader, &id, |node| structure::children(reader, node.key))
+            }
             Read::Surroundings { id } => {
-                let unknown = || Error::new(ErrorType::SymbolNotFound, format!("Node not found: {id}"));
-                to_json(structure::surroundings(reader, reader.node_by_id(&id)?.ok_or_else(unknown)?)?)
+                let unknown =
+                    || Error::new(ErrorType::SymbolNotFound, format!("Node not found: {id}"));
+                to_json(structure::surroundings(
+                    reader,
+                    reader.node_by_id(&id)?.ok_or_else(unknown)?,
+                )?)
             }
             Read::Metrics { id } => about(reader, &id, |node| structure::metrics(reader, node.key)),
             Read::FileDependencies { path } => to_json(reader.file_dependencies(&path)?),
@@ -162,13 +255,21 @@ impl Read {
             Read::FileCycles {} => to_json(file_cycles(reader)?),
             Read::DeadCode { kinds } => {
                 let usual = vec![NodeKind::Function, NodeKind::Method, NodeKind::Class];
-                to_json(structure::dead_code(reader, &kinds.filter(|kinds| !kinds.is_empty()).unwrap_or(usual))?)
+                to_json(structure::dead_code(
+                    reader,
+                    &kinds.filter(|kinds| !kinds.is_empty()).unwrap_or(usual),
+                )?)
             }
             Read::Stats {} => {
                 let mut stats = json!(reader.stats()?);
-                (stats["dbSizeBytes"], stats["walSizeBytes"]) = (database.sizes().0.into(), database.sizes().1.into());
+                (stats["dbSizeBytes"], stats["walSizeBytes"]) =
+                    (database.sizes().0.into(), database.sizes().1.into());
                 let now = || jiff::Timestamp::now().as_millisecond();
-                stats["lastUpdated"] = reader.build_info()?.last_indexed_at.unwrap_or_else(now).into();
+                stats["lastUpdated"] = reader
+                    .build_info()?
+                    .last_indexed_at
+                    .unwrap_or_else(now)
+                    .into();
                 to_json(stats)
             }
             Read::BuildInfo {} => {

@@ -18,10 +18,20 @@ use crate::store::DATABASE_FILE;
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Request {
     Constants {},
-    IsInitialized { index_dir: PathBuf },
-    Language { path: String, source: Option<String> },
-    Words { text: String },
-    Extract { path: String, source: String },
+    IsInitialized {
+        index_dir: PathBuf,
+    },
+    Language {
+        path: String,
+        source: Option<String>,
+    },
+    Words {
+        text: String,
+    },
+    Extract {
+        path: String,
+        source: String,
+    },
 }
 
 #[napi]
@@ -39,9 +49,13 @@ pub fn ask(request: String) -> napi::Result<String, Code> {
         Request::IsInitialized { index_dir } => {
             to_json(IndexFolder::new(move |_| index_dir.clone()).is_initialized(Path::new("")))
         }
-        Request::Language { path, source } => to_json(language_of(&path, source.as_deref()).map(|found| found.name)),
+        Request::Language { path, source } => {
+            to_json(language_of(&path, source.as_deref()).map(|found| found.name))
+        }
         Request::Words { text } => to_json(words::for_query(&text)),
-        Request::Extract { path, source } => compat::extract(language_of(&path, Some(&source)), &path, &source),
+        Request::Extract { path, source } => {
+            compat::extract(language_of(&path, Some(&source)), &path, &source)
+        }
     })
 }
 
@@ -54,5 +68,7 @@ pub fn index_folder_name(root: String) -> napi::Result<String, Code> {
 fn language_of(path: &str, source: Option<&str>) -> Option<&'static Language> {
     let path = path.replace('\\', "/");
     let language = languages::by_path(&path)?;
-    Some(source.map_or(language, |source| languages::refine(language, &path, source)))
+    Some(source.map_or(language, |source| {
+        languages::refine(language, &path, source)
+    }))
 }

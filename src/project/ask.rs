@@ -10,16 +10,23 @@ use crate::query::survey::Survey;
 use crate::store;
 
 impl Project {
-    /// Runs a question on one version of the index, until `should_stop` says so. One that meets damage is put again,
-    /// to a rebuilt index.
+    /// Runs a question on one version of the index, until `should_stop` says so. One that meets
+    /// damage is put again, to a rebuilt index.
     pub fn survey<T>(
         &self,
         should_stop: impl Fn() -> bool + Clone + Send + 'static,
         question: impl Fn(&Survey) -> Result<T>,
     ) -> Result<T> {
         let config = self.config();
-        // A question that reads every file spends little of its time in the database, where it is stopped otherwise.
-        let read_source = |file_path: &str| if should_stop() { Err(store::stopped()) } else { self.source(file_path) };
+        // A question that reads every file spends little of its time in the database, where it is
+        // stopped otherwise.
+        let read_source = |file_path: &str| {
+            if should_stop() {
+                Err(store::stopped())
+            } else {
+                self.source(file_path)
+            }
+        };
         let ask = || {
             self.read_until(should_stop.clone(), |reader| {
                 question(&Survey::new(reader, self.root(), &config, &read_source)?)
@@ -38,12 +45,23 @@ impl Project {
             Freshness::Stale { files, reason } => (files.clone(), Some(reason.clone())),
         };
         let age = |file_path: &str| {
-            let modified = self.root().join(file_path).metadata().ok()?.modified().ok()?;
+            let modified = self
+                .root()
+                .join(file_path)
+                .metadata()
+                .ok()?
+                .modified()
+                .ok()?;
             Some(SystemTime::now().duration_since(modified).ok()?.as_secs())
         };
         let (database_bytes, log_bytes) = self.database().sizes();
         let mut failures = survey.reader.problems()?;
-        failures.retain(|problem| !matches!(problem.code, ProblemCode::ParseError | ProblemCode::Encoding));
+        failures.retain(|problem| {
+            !matches!(
+                problem.code,
+                ProblemCode::ParseError | ProblemCode::Encoding
+            )
+        });
         Ok(Status {
             root: self.root().to_owned(),
             index_dir: self.index_dir().to_owned(),
@@ -52,7 +70,10 @@ impl Project {
             journal_mode: survey.reader.journal_mode()?,
             database_bytes,
             log_bytes,
-            waiting: changes.paths().map(|file_path| (file_path.to_owned(), age(file_path))).collect(),
+            waiting: changes
+                .paths()
+                .map(|file_path| (file_path.to_owned(), age(file_path)))
+                .collect(),
             changes,
             obstacle,
             failures,

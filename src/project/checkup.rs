@@ -38,25 +38,56 @@ pub enum Level {
 
 impl Finding {
     pub fn ok(check: &'static str, message: impl Into<String>) -> Finding {
-        Finding { check, level: Level::Ok, message: message.into(), cure: None, problems: Vec::new() }
+        Finding {
+            check,
+            level: Level::Ok,
+            message: message.into(),
+            cure: None,
+            problems: Vec::new(),
+        }
     }
 
-    pub fn fault(check: &'static str, level: Level, message: impl Into<String>, cure: impl Into<String>) -> Finding {
-        Finding { level, cure: Some(cure.into()), ..Finding::ok(check, message) }
+    pub fn fault(
+        check: &'static str,
+        level: Level,
+        message: impl Into<String>,
+        cure: impl Into<String>,
+    ) -> Finding {
+        Finding {
+            level,
+            cure: Some(cure.into()),
+            ..Finding::ok(check, message)
+        }
     }
 
     /// What may pass by itself is only a warning.
     pub fn of_error(check: &'static str, error: Error) -> Finding {
-        let level = if error.retryable { Level::Warning } else { Level::Error };
-        Finding { level, cure: error.action, ..Finding::ok(check, error.message) }
+        let level = if error.retryable {
+            Level::Warning
+        } else {
+            Level::Error
+        };
+        Finding {
+            level,
+            cure: error.action,
+            ..Finding::ok(check, error.message)
+        }
     }
 
     /// A line for each of its first problems.
     pub fn details(&self, shows_all: bool) -> Vec<String> {
-        let shown = if shows_all { self.problems.len() } else { self.problems.len().min(MAX_PROBLEMS_SHOWN) };
+        let shown = if shows_all {
+            self.problems.len()
+        } else {
+            self.problems.len().min(MAX_PROBLEMS_SHOWN)
+        };
         let more = self.problems.len() - shown;
         let rest = (more > 0).then(|| format!("and {more} more, which --verbose lists"));
-        self.problems[..shown].iter().map(Problem::to_string).chain(rest).collect()
+        self.problems[..shown]
+            .iter()
+            .map(Problem::to_string)
+            .chain(rest)
+            .collect()
     }
 }
 
@@ -68,7 +99,10 @@ impl Project {
             // A watcher would rebuild it.
             Err(error) => return vec![Finding::of_error("index", error)],
         };
-        findings.extend(self.check_files().unwrap_or_else(|error| vec![Finding::of_error("files", error)]));
+        findings.extend(
+            self.check_files()
+                .unwrap_or_else(|error| vec![Finding::of_error("files", error)]),
+        );
         findings.push(self.check_watcher());
         findings
     }
@@ -77,18 +111,34 @@ impl Project {
         self.indexer.verify()?;
         let obstacle = match self.refresh(Wait::Patiently)? {
             Freshness::Stale { files, reason } => {
-                let message = format!("{}, so it lacks the changes to {}", reason.message, list(files.paths(), 5));
+                let message = format!(
+                    "{}, so it lacks the changes to {}",
+                    reason.message,
+                    list(files.paths(), 5)
+                );
                 Some(Error { message, ..reason })
             }
             // Another writer shows that it can be written.
-            Freshness::Fresh => self.indexer.try_writing().err().filter(|error| error.kind != ErrorType::IndexBusy),
+            Freshness::Fresh => self
+                .indexer
+                .try_writing()
+                .err()
+                .filter(|error| error.kind != ErrorType::IndexBusy),
         };
         if let Some(error) = obstacle {
             return Ok(Finding::of_error("index", error));
         }
         Ok(match self.read(|reader| reader.stats())?.file_count {
-            0 => Finding::fault("index", Level::Error, "it holds no files", "Run `codegraph index`, which says why."),
-            files => Finding::ok("index", format!("sound and current, with {}", count(files as usize, "file"))),
+            0 => Finding::fault(
+                "index",
+                Level::Error,
+                "it holds no files",
+                "Run `codegraph index`, which says why.",
+            ),
+            files => Finding::ok(
+                "index",
+                format!("sound and current, with {}", count(files as usize, "file")),
+            ),
         })
     }
 
@@ -99,10 +149,19 @@ impl Project {
         let findings = problems.chunk_by(|a, b| a.code == b.code).map(|group| {
             let (what, cure) = explain(group[0].code);
             let files = group.chunk_by(|a, b| a.file_path == b.file_path).count();
-            let is_error = group.iter().any(|problem| problem.severity == Severity::Error);
-            let level = if is_error { Level::Error } else { Level::Warning };
+            let is_error = group
+                .iter()
+                .any(|problem| problem.severity == Severity::Error);
+            let level = if is_error {
+                Level::Error
+            } else {
+                Level::Warning
+            };
             let message = format!("{} {what}", count(files, "file"));
-            Finding { problems: group.to_vec(), ..Finding::fault("files", level, message, cure) }
+            Finding {
+                problems: group.to_vec(),
+                ..Finding::fault("files", level, message, cure)
+            }
         });
         Ok(if problems.is_empty() {
             vec![Finding::ok("files", "all were read and parsed")]
@@ -113,14 +172,23 @@ impl Project {
 
     fn check_watcher(&self) -> Finding {
         let slower = |reason: &str, cure: &str| {
-            let message = format!("{reason}. Answers stay fresh, but each one checks the whole tree");
+            let message =
+                format!("{reason}. Answers stay fresh, but each one checks the whole tree");
             Finding::fault("watcher", Level::Warning, message, cure)
         };
         if let Some(reason) = watch_disabled_reason(self.root()) {
-            return slower(&format!("off, as {reason}"), "Change that variable to have files watched.");
+            return slower(
+                &format!("off, as {reason}"),
+                "Change that variable to have files watched.",
+            );
         }
         // Its first sync would come long after it is stopped.
-        self.watch(WatchOptions { debounce: 2 * WATCHER_PATIENCE }, |_| {});
+        self.watch(
+            WatchOptions {
+                debounce: 2 * WATCHER_PATIENCE,
+            },
+            |_| {},
+        );
         let state = self.wait_for_watcher(WATCHER_PATIENCE);
         self.unwatch();
         let cure = "Raise the system's limits on watches, or leave out large folders with `exclude` in codegraph.json.";

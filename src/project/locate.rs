@@ -12,8 +12,9 @@ use crate::store::DATABASE_FILE;
 /// The usual name of the index folder.
 pub const INDEX_FOLDER_NAME: &str = ".codegraph";
 
-/// The caller's function from a root to its index folder. A host may keep indexes anywhere, so nothing else derives
-/// that folder. It is called only on the thread that passes it in, and a [`super::Project`] does not keep it.
+/// The caller's function from a root to its index folder. A host may keep indexes anywhere, so
+/// nothing else derives that folder. It is called only on the thread that passes it in, and a
+/// [`super::Project`] does not keep it.
 #[derive(Clone)]
 pub struct IndexFolder(Arc<dyn Fn(&Path) -> PathBuf + Send + Sync>);
 
@@ -38,7 +39,11 @@ impl IndexFolder {
 
     /// The nearest indexed folder at or above a path.
     pub fn find_nearest_root(&self, start: &Path) -> Option<PathBuf> {
-        absolute(start).ok()?.ancestors().find(|folder| self.is_initialized(folder)).map(Path::to_owned)
+        absolute(start)
+            .ok()?
+            .ancestors()
+            .find(|folder| self.is_initialized(folder))
+            .map(Path::to_owned)
     }
 
     /// The indexed projects within four levels below a folder, sorted.
@@ -49,10 +54,16 @@ impl IndexFolder {
         let mut level = Vec::from_iter(absolute(start).ok());
         let mut budget = MAX_FOLDERS;
         for _ in 0..4 {
-            let below: Vec<_> = level.iter().flat_map(|folder| subfolders(folder)).take(budget).collect();
+            let below: Vec<_> = level
+                .iter()
+                .flat_map(|folder| subfolders(folder))
+                .take(budget)
+                .collect();
             budget -= below.len();
             let found: Vec<_>;
-            (found, level) = below.into_iter().partition(|folder| self.is_initialized(folder));
+            (found, level) = below
+                .into_iter()
+                .partition(|folder| self.is_initialized(folder));
             roots.extend(found);
         }
         roots.sort();
@@ -65,12 +76,16 @@ fn subfolders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries
         .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
         .filter(|entry| {
-            entry.file_name().to_str().is_some_and(|name| !name.starts_with('.') && !scan::is_skipped_folder(name))
+            entry
+                .file_name()
+                .to_str()
+                .is_some_and(|name| !name.starts_with('.') && !scan::is_skipped_folder(name))
         })
         .map(|entry| entry.path())
 }
 
-/// `CODEGRAPH_DIR`, or `.codegraph`. Under WSL, a new index on a Windows drive gets a folder apart from Windows' own.
+/// `CODEGRAPH_DIR`, or `.codegraph`. Under WSL, a new index on a Windows drive gets a folder apart
+/// from Windows' own.
 pub fn index_folder_name(root: &Path) -> String {
     if let Some(Ok(name)) = chosen_name() {
         return name;
@@ -79,13 +94,20 @@ pub fn index_folder_name(root: &Path) -> String {
         let has_index = |name: &str| root.join(name).join(DATABASE_FILE).is_file();
         has_index(".codegraph-wsl") || !has_index(INDEX_FOLDER_NAME)
     };
-    if is_apart { ".codegraph-wsl" } else { INDEX_FOLDER_NAME }.to_owned()
+    if is_apart {
+        ".codegraph-wsl"
+    } else {
+        INDEX_FOLDER_NAME
+    }
+    .to_owned()
 }
 
 /// The warning to print when `CODEGRAPH_DIR` is ignored.
 pub fn index_folder_warning() -> Option<String> {
     let name = chosen_name()?.err()?;
-    Some(format!("CODEGRAPH_DIR={name:?} is ignored: it must be a plain folder name, without a separator or `..`"))
+    Some(format!(
+        "CODEGRAPH_DIR={name:?} is ignored: it must be a plain folder name, without a separator or `..`"
+    ))
 }
 
 fn chosen_name() -> Option<Result<String, String>> {
@@ -96,9 +118,16 @@ fn chosen_name() -> Option<Result<String, String>> {
 
 /// A path made absolute, without `.` or `..`. Symbolic links stay as they are.
 pub fn absolute(path: &Path) -> Result<PathBuf> {
-    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+    let path = if path.as_os_str().is_empty() {
+        Path::new(".")
+    } else {
+        path
+    };
     let mut plain = PathBuf::new();
-    for part in std::path::absolute(path).map_err(|cause| Error::io("find", path, cause))?.components() {
+    for part in std::path::absolute(path)
+        .map_err(|cause| Error::io("find", path, cause))?
+        .components()
+    {
         if part == std::path::Component::ParentDir {
             plain.pop();
         } else {
@@ -119,9 +148,17 @@ pub struct WorktreeMismatch {
 /// Compares the folder where a search for an index started with the root that it found.
 pub fn worktree_mismatch(start: &Path, index_root: &Path) -> Option<WorktreeMismatch> {
     let top = |path: &Path| {
-        dunce::canonicalize(path).ok()?.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
+        dunce::canonicalize(path)
+            .ok()?
+            .ancestors()
+            .find(|folder| folder.join(".git").exists())
+            .map(Path::to_owned)
     };
     let (worktree_root, indexed) = (top(start)?, top(index_root)?);
-    (worktree_root != indexed && scan::shared_git_folder(&worktree_root)? == scan::shared_git_folder(&indexed)?)
-        .then(|| WorktreeMismatch { worktree_root, index_root: index_root.to_owned() })
+    (worktree_root != indexed
+        && scan::shared_git_folder(&worktree_root)? == scan::shared_git_folder(&indexed)?)
+    .then(|| WorktreeMismatch {
+        worktree_root,
+        index_root: index_root.to_owned(),
+    })
 }

@@ -16,14 +16,14 @@ use parking_lot::Mutex;
 
 pub use checkup::{Finding, Level};
 pub use locate::{
-    INDEX_FOLDER_NAME, IndexFolder, WorktreeMismatch, absolute, index_folder_name, index_folder_warning,
-    worktree_mismatch,
+    INDEX_FOLDER_NAME, IndexFolder, WorktreeMismatch, absolute, index_folder_name,
+    index_folder_warning, worktree_mismatch,
 };
 pub use site::{Site, refuse_home};
 
 use crate::index::{
-    self, ChangedFiles, Freshness, IndexResult, Indexer, PendingFile, Run, SyncResult, Wait, WatchEvent, WatchOptions,
-    WatchState, Watcher,
+    self, ChangedFiles, Freshness, IndexResult, Indexer, PendingFile, Run, SyncResult, Wait,
+    WatchEvent, WatchOptions, WatchState, Watcher,
 };
 use crate::languages;
 use crate::model::{Error, ErrorType, Result};
@@ -49,12 +49,17 @@ impl Project {
         project.clear().map(|()| project)
     }
 
-    /// Like [`Project::create`], but there is no index until [`Project::index_all`] has finished, which is quicker.
+    /// Like [`Project::create`], but there is no index until [`Project::index_all`] has finished,
+    /// which is quicker.
     pub fn without_index(root: &Path, folder: &IndexFolder) -> Result<Project> {
         let project = Project::at(root, folder, Access::ReadWrite)?;
         if project.is_initialized() {
-            let message = format!("CodeGraph already initialized in {}", project.root().display());
-            return Err(Error::invalid_input(message).with_action("Open it, or run `codegraph index` to rebuild it."));
+            let message = format!(
+                "CodeGraph already initialized in {}",
+                project.root().display()
+            );
+            return Err(Error::invalid_input(message)
+                .with_action("Open it, or run `codegraph index` to rebuild it."));
         }
         for path in [project.root(), project.index_dir()] {
             fs::create_dir_all(path).map_err(|cause| Error::io("create", path, cause))?;
@@ -62,10 +67,15 @@ impl Project {
         Ok(project)
     }
 
-    /// Opens the index of exactly this root. It is cheap: nothing is read or rebuilt until first use.
+    /// Opens the index of exactly this root. It is cheap: nothing is read or rebuilt until first
+    /// use.
     pub fn open(root: &Path, folder: &IndexFolder, access: Access) -> Result<Project> {
         let project = Project::at(root, folder, access)?;
-        if project.is_initialized() { Ok(project) } else { Err(Project::not_initialized(project.root())) }
+        if project.is_initialized() {
+            Ok(project)
+        } else {
+            Err(Project::not_initialized(project.root()))
+        }
     }
 
     /// Replaces the index with an empty one.
@@ -76,8 +86,11 @@ impl Project {
 
     /// The error for a path that has no index at or above it.
     pub fn not_initialized(path: &Path) -> Error {
-        Error::new(ErrorType::NotIndexed, format!("CodeGraph not initialized in {}", path.display()))
-            .with_action("Run `codegraph init` there to index it.")
+        Error::new(
+            ErrorType::NotIndexed,
+            format!("CodeGraph not initialized in {}", path.display()),
+        )
+        .with_action("Run `codegraph init` there to index it.")
     }
 
     fn at(root: &Path, folder: &IndexFolder, access: Access) -> Result<Project> {
@@ -87,7 +100,10 @@ impl Project {
             Access::ReadWrite => Database::at(index_dir.join(DATABASE_FILE)),
             Access::ReadOnly => Database::read_only(index_dir.join(DATABASE_FILE)),
         };
-        Ok(Project { indexer: Arc::new(Indexer::new(root, index_dir, database)), watcher: Mutex::default() })
+        Ok(Project {
+            indexer: Arc::new(Indexer::new(root, index_dir, database)),
+            watcher: Mutex::default(),
+        })
     }
 
     /// Whether the index is still there.
@@ -113,8 +129,8 @@ impl Project {
         Arc::new(Config::load(self.root()))
     }
 
-    /// Runs a query on one whole version of the index, as it stands. An index that is damaged or another version's
-    /// is rebuilt first, unless the project is read-only.
+    /// Runs a query on one whole version of the index, as it stands. An index that is damaged or
+    /// another version's is rebuilt first, unless the project is read-only.
     pub fn read<T>(&self, query: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
         self.indexer.observe(query(&self.indexer.begin()?.reader()))
     }
@@ -135,19 +151,32 @@ impl Project {
         self.indexer.needs_rebuild()
     }
 
-    /// The current text of an indexed file, with LF line ends. Nothing if it is not indexed, is gone, is no longer
-    /// text within the size limit, or now leads out of the project. A file of settings comes without its values.
+    /// The current text of an indexed file, with LF line ends. Nothing if it is not indexed, is
+    /// gone, is no longer text within the size limit, or now leads out of the project. A file of
+    /// settings comes without its values.
     pub fn source(&self, file_path: &str) -> Result<Option<String>> {
         let stored = self.read(|reader| reader.stored_file(file_path))?;
-        let Some(language) = stored.and_then(|file| languages::by_name(&file.language)) else { return Ok(None) };
+        let Some(language) = stored.and_then(|file| languages::by_name(&file.language)) else {
+            return Ok(None);
+        };
         match scan::read_inside(self.root(), file_path) {
-            Ok(text) => Ok(text.filter(|text| !scan::is_binary(text)).map(|text| language.shown_text(&text).into())),
-            Err(cause) if matches!(cause.kind(), ErrorKind::FileTooLarge | ErrorKind::InvalidInput) => Ok(None),
+            Ok(text) => Ok(text
+                .filter(|text| !scan::is_binary(text))
+                .map(|text| language.shown_text(&text).into())),
+            Err(cause)
+                if matches!(
+                    cause.kind(),
+                    ErrorKind::FileTooLarge | ErrorKind::InvalidInput
+                ) =>
+            {
+                Ok(None)
+            }
             Err(cause) => Err(Error::io("read", Path::new(file_path), cause)),
         }
     }
 
-    /// Rebuilds the index. Fails with `INDEX_BUSY` if another writer keeps the lock, and `TIMEOUT` if cancelled.
+    /// Rebuilds the index. Fails with `INDEX_BUSY` if another writer keeps the lock, and `TIMEOUT`
+    /// if cancelled.
     pub fn index_all(&self, run: Run) -> Result<IndexResult> {
         self.indexer.index_all(run)
     }
@@ -167,9 +196,13 @@ impl Project {
         self.indexer.changed_files()
     }
 
-    /// Takes in every change made before the call. Fails only if there is then no index to answer from.
+    /// Takes in every change made before the call. Fails only if there is then no index to answer
+    /// from.
     pub fn refresh(&self, wait: Wait) -> Result<Freshness> {
-        self.watcher().map_or_else(|| self.indexer.refresh(wait), |watcher| watcher.refresh(wait))
+        self.watcher().map_or_else(
+            || self.indexer.refresh(wait),
+            |watcher| watcher.refresh(wait),
+        )
     }
 
     /// Whether this handle is writing now.
@@ -187,11 +220,19 @@ impl Project {
         self.indexer.compact()
     }
 
-    /// Starts syncing as files change, on a thread of its own. Gives `false` when watching is off, the project is
-    /// read-only, or the listener has been told why it cannot start. While a watcher runs, another call changes nothing.
-    pub fn watch(&self, options: WatchOptions, listener: impl Fn(WatchEvent) + Send + Sync + 'static) -> bool {
+    /// Starts syncing as files change, on a thread of its own. Gives `false` when watching is off,
+    /// the project is read-only, or the listener has been told why it cannot start. While a watcher
+    /// runs, another call changes nothing.
+    pub fn watch(
+        &self,
+        options: WatchOptions,
+        listener: impl Fn(WatchEvent) + Send + Sync + 'static,
+    ) -> bool {
         let mut watcher = self.watcher.lock();
-        if watcher.is_none() && !self.database().is_read_only() && index::watch_disabled_reason(self.root()).is_none() {
+        if watcher.is_none()
+            && !self.database().is_read_only()
+            && index::watch_disabled_reason(self.root()).is_none()
+        {
             let listener = Arc::new(listener);
             match Watcher::start(self.indexer.clone(), options, listener.clone()) {
                 Ok(started) => *watcher = Some(Arc::new(started)),
@@ -208,16 +249,21 @@ impl Project {
     }
 
     pub fn watch_state(&self) -> WatchState {
-        self.watcher().map_or(WatchState::Off, |watcher| watcher.state())
+        self.watcher()
+            .map_or(WatchState::Off, |watcher| watcher.state())
     }
 
     /// Waits until the watcher is no longer starting, or the time is up.
     pub fn wait_for_watcher(&self, timeout: Duration) -> WatchState {
-        self.watcher().map_or(WatchState::Off, |watcher| watcher.wait_until_started(timeout))
+        self.watcher().map_or(WatchState::Off, |watcher| {
+            watcher.wait_until_started(timeout)
+        })
     }
 
     pub fn pending_files(&self) -> Vec<PendingFile> {
-        self.watcher().map(|watcher| watcher.pending_files()).unwrap_or_default()
+        self.watcher()
+            .map(|watcher| watcher.pending_files())
+            .unwrap_or_default()
     }
 
     /// Stops watching and closes the idle connections, so that the index folder can be deleted.
@@ -226,7 +272,8 @@ impl Project {
         self.database().close();
     }
 
-    /// Removes the lock file and what the original's dead servers left. Gives the files that were removed.
+    /// Removes the lock file and what the original's dead servers left. Gives the files that were
+    /// removed.
     pub fn unlock(&self) -> Result<Vec<PathBuf>> {
         index::remove_stale_files(self.index_dir())
     }

@@ -17,23 +17,46 @@ pub struct Site {
 
 impl Site {
     pub fn indexed(project: Arc<Project>) -> Site {
-        Site { root: project.root().to_owned(), index_dir: project.index_dir().to_owned(), project: Some(project) }
+        Site {
+            root: project.root().to_owned(),
+            index_dir: project.index_dir().to_owned(),
+            project: Some(project),
+        }
     }
 
     pub fn at(root: &Path, folder: &IndexFolder) -> Site {
-        Site { root: root.to_owned(), index_dir: folder.of(root), project: None }
+        Site {
+            root: root.to_owned(),
+            index_dir: folder.of(root),
+            project: None,
+        }
     }
 
-    /// The nearest folder at or above a path that has lessons or is a repository's top, short of the home folder.
+    /// The nearest folder at or above a path that has lessons or is a repository's top, short of
+    /// the home folder.
     pub fn around(start: &Path, folder: &IndexFolder) -> Site {
-        let is_root = |folder: &&Path| lessons::FILES.iter().chain(&[".git"]).any(|name| folder.join(name).exists());
-        let root = start.ancestors().take_while(|folder| refuse_home(folder).is_ok()).find(is_root);
+        let is_root = |folder: &&Path| {
+            lessons::FILES
+                .iter()
+                .chain(&[".git"])
+                .any(|name| folder.join(name).exists())
+        };
+        let root = start
+            .ancestors()
+            .take_while(|folder| refuse_home(folder).is_ok())
+            .find(is_root);
         Site::at(root.unwrap_or(start), folder)
     }
 
     /// Gives `work` a view of the files as they are now, if one is wanted and there is an index.
-    pub fn survey_if<T>(&self, is_wanted: bool, work: impl Fn(Option<&Survey>) -> Result<T>) -> Result<T> {
-        let Some(project) = self.project.as_ref().filter(|_| is_wanted) else { return work(None) };
+    pub fn survey_if<T>(
+        &self,
+        is_wanted: bool,
+        work: impl Fn(Option<&Survey>) -> Result<T>,
+    ) -> Result<T> {
+        let Some(project) = self.project.as_ref().filter(|_| is_wanted) else {
+            return work(None);
+        };
         project.refresh(Wait::Patiently)?;
         project.survey(|| false, |survey| work(Some(survey)))
     }
@@ -47,6 +70,9 @@ pub fn refuse_home(root: &Path) -> Result<()> {
     if !holds_home && root.parent().is_some() {
         return Ok(());
     }
-    let message = format!("{} is your home folder, one above it, or the root of a file system", root.display());
+    let message = format!(
+        "{} is your home folder, one above it, or the root of a file system",
+        root.display()
+    );
     Err(Error::new(ErrorType::InvalidPath, message).with_action("Give a project's folder."))
 }

@@ -23,15 +23,27 @@ pub struct Affected {
 }
 
 /// `filter` is a glob that says which files are tests, in place of the usual rules.
-pub fn find(survey: &Survey, changed: &[String], depth: usize, filter: Option<&str>) -> Result<Affected> {
+pub fn find(
+    survey: &Survey,
+    changed: &[String],
+    depth: usize,
+    filter: Option<&str>,
+) -> Result<Affected> {
     let filter = filter.map(|pattern| Globs::new(&[pattern])).transpose()?;
-    let is_test = |file: &str| filter.as_ref().map_or_else(|| path::is_test(file), |filter| filter.is_match(file));
+    let is_test = |file: &str| {
+        filter
+            .as_ref()
+            .map_or_else(|| path::is_test(file), |filter| filter.is_match(file))
+    };
     // What only lies among tests, as a helper or a fixture does, passes a change on to them.
     let is_helper = |file: &str| filter.is_none() && !path::is_test(path::file_name(file));
     let mut affected = Affected::default();
     let mut seen = BTreeSet::new();
     let mut level = Vec::new();
-    for file in changed.iter().map(|given| normalize_path(survey.root, given)).filter(|file| seen.insert(file.clone()))
+    for file in changed
+        .iter()
+        .map(|given| normalize_path(survey.root, given))
+        .filter(|file| seen.insert(file.clone()))
     {
         affected.changed_files.push(file.clone());
         if is_test(&file) {
@@ -48,7 +60,10 @@ pub fn find(survey: &Survey, changed: &[String], depth: usize, filter: Option<&s
             break;
         }
         for file in std::mem::take(&mut level) {
-            for dependent in dependents(survey, &file)?.into_iter().filter(|dependent| seen.insert(dependent.clone())) {
+            for dependent in dependents(survey, &file)?
+                .into_iter()
+                .filter(|dependent| seen.insert(dependent.clone()))
+            {
                 affected.total_dependents_traversed += 1;
                 if is_test(&dependent) {
                     level.extend(is_helper(&dependent).then(|| dependent.clone()));
@@ -66,7 +81,11 @@ pub fn find(survey: &Survey, changed: &[String], depth: usize, filter: Option<&s
 fn dependents(survey: &Survey, file: &str) -> Result<Vec<String>> {
     let mut dependents = survey.reader.file_dependents(file)?;
     for definition in survey.adopt_all(survey.reader.nodes_in_file(file)?) {
-        dependents.extend(uses::possible_incoming(survey, &definition)?.into_iter().map(|found| found.site.file_path));
+        dependents.extend(
+            uses::possible_incoming(survey, &definition)?
+                .into_iter()
+                .map(|found| found.site.file_path),
+        );
     }
     Ok(dependents)
 }

@@ -88,17 +88,40 @@ impl TaskContext {
 }
 
 /// The best matches, then their most telling neighbours, nearest first, and every edge among them.
-pub fn find_relevant(reader: &Reader, config: &Config, task: &str, options: &ContextOptions) -> Result<Relevant> {
+pub fn find_relevant(
+    reader: &Reader,
+    config: &Config,
+    task: &str,
+    options: &ContextOptions,
+) -> Result<Relevant> {
     let limit = RANKED.max(options.search_limit);
-    let rank_options = RankOptions { limit, kinds: &options.node_kinds, seed_names: &options.seed_names };
+    let rank_options = RankOptions {
+        limit,
+        kinds: &options.node_kinds,
+        seed_names: &options.seed_names,
+    };
     let ranking = rank(reader, config, task, &rank_options)?;
-    let scores: FxHashMap<NodeKey, f64> = ranking.nodes.iter().map(|ranked| (ranked.node.key, ranked.score)).collect();
-    let entries =
-        ranking.nodes.into_iter().filter(|ranked| ranked.is_match).enumerate().take_while(|(index, ranked)| {
+    let scores: FxHashMap<NodeKey, f64> = ranking
+        .nodes
+        .iter()
+        .map(|ranked| (ranked.node.key, ranked.score))
+        .collect();
+    let entries = ranking
+        .nodes
+        .into_iter()
+        .filter(|ranked| ranked.is_match)
+        .enumerate()
+        .take_while(|(index, ranked)| {
             ranked.is_named || (*index < options.search_limit && ranked.score >= options.min_score)
         });
-    let mut level: Vec<_> = entries.map(|(_, ranked)| (ranked.node, ranked.score)).take(options.max_nodes).collect();
-    let mut graph = Subgraph { roots: level.iter().map(|(node, _)| node.id.clone()).collect(), ..Subgraph::default() };
+    let mut level: Vec<_> = entries
+        .map(|(_, ranked)| (ranked.node, ranked.score))
+        .take(options.max_nodes)
+        .collect();
+    let mut graph = Subgraph {
+        roots: level.iter().map(|(node, _)| node.id.clone()).collect(),
+        ..Subgraph::default()
+    };
 
     let standing = Standing::load(reader, config)?;
     let mut kept = FxHashSet::default();
@@ -106,7 +129,11 @@ pub fn find_relevant(reader: &Reader, config: &Config, task: &str, options: &Con
         kept.extend(level.iter().map(|(node, _)| node.key));
         let room = options.max_nodes - kept.len();
         let is_last = level.is_empty() || room == 0 || depth == options.traversal_depth;
-        let pulls = if is_last { FxHashMap::default() } else { pulls(reader, &level, &options.edge_kinds)? };
+        let pulls = if is_last {
+            FxHashMap::default()
+        } else {
+            pulls(reader, &level, &options.edge_kinds)?
+        };
         graph.nodes.extend(level.drain(..).map(|(node, _)| node));
         if is_last {
             break;
@@ -123,14 +150,29 @@ pub fn find_relevant(reader: &Reader, config: &Config, task: &str, options: &Con
     }
     for node in &graph.nodes {
         let edges = reader.edges_from(node.key, &options.edge_kinds)?;
-        graph.edges.extend(edges.into_iter().filter(|edge| kept.contains(&edge.target_key)));
+        graph.edges.extend(
+            edges
+                .into_iter()
+                .filter(|edge| kept.contains(&edge.target_key)),
+        );
     }
     let is_confident = ranking.is_confident && !graph.roots.is_empty();
-    Ok(Relevant { graph, confidence: if is_confident { Confidence::High } else { Confidence::Low } })
+    Ok(Relevant {
+        graph,
+        confidence: if is_confident {
+            Confidence::High
+        } else {
+            Confidence::Low
+        },
+    })
 }
 
 /// How strongly the nodes of one level draw in each of their neighbours.
-fn pulls(reader: &Reader, level: &[(Node, f64)], kinds: &[EdgeKind]) -> Result<FxHashMap<NodeKey, f64>> {
+fn pulls(
+    reader: &Reader,
+    level: &[(Node, f64)],
+    kinds: &[EdgeKind],
+) -> Result<FxHashMap<NodeKey, f64>> {
     let mut pulls: FxHashMap<NodeKey, f64> = FxHashMap::default();
     for (node, score) in level {
         for (far, edge) in walk::steps(reader, node.key, Direction::Both, kinds)? {
@@ -147,7 +189,8 @@ fn pulls(reader: &Reader, level: &[(Node, f64)], kinds: &[EdgeKind]) -> Result<F
     Ok(pulls)
 }
 
-/// [`find_relevant`], with the code of its best nodes. `source` gives the text of a file, if it can still be read.
+/// [`find_relevant`], with the code of its best nodes. `source` gives the text of a file, if it can
+/// still be read.
 pub fn build_context(
     reader: &Reader,
     config: &Config,
@@ -159,12 +202,16 @@ pub fn build_context(
     let (entries, related) = relevant.graph.nodes.split_at(relevant.graph.roots.len());
     let mut code_blocks: Vec<CodeBlock> = Vec::new();
     // The start of a class that merely holds an entry point says little about the task.
-    for node in entries.iter().chain(related.iter().filter(|node| node.kind.is_callable())) {
+    for node in entries
+        .iter()
+        .chain(related.iter().filter(|node| node.kind.is_callable()))
+    {
         if code_blocks.len() >= options.max_code_blocks {
             break;
         }
         let is_shown = |block: &CodeBlock| {
-            let shown = block.node.span.start_line..=block.cut_at_line.unwrap_or(block.node.span.end_line);
+            let shown =
+                block.node.span.start_line..=block.cut_at_line.unwrap_or(block.node.span.end_line);
             block.node.file_path == node.file_path
                 && shown.contains(&node.span.start_line)
                 && shown.contains(&node.span.end_line)
@@ -175,21 +222,36 @@ pub fn build_context(
             code_blocks.push(code_block(node, &text, options.max_code_block_size));
         }
     }
-    Ok(TaskContext { query: task.to_owned(), relevant, code_blocks })
+    Ok(TaskContext {
+        query: task.to_owned(),
+        relevant,
+        code_blocks,
+    })
 }
 
 /// Cuts after a whole line, unless the first is already too long.
 fn code_block(node: &Node, text: &str, max_size: usize) -> CodeBlock {
     let mut content = lines(text, node.span);
-    let cut_at_line = content.char_indices().nth(max_size).map(|(limit, _)| limit).map(|limit| {
-        content.truncate(content[..limit].rfind('\n').unwrap_or(limit));
-        node.span.start_line + content.matches('\n').count() as u32
-    });
-    CodeBlock { node: node.clone(), content, cut_at_line }
+    let cut_at_line = content
+        .char_indices()
+        .nth(max_size)
+        .map(|(limit, _)| limit)
+        .map(|limit| {
+            content.truncate(content[..limit].rfind('\n').unwrap_or(limit));
+            node.span.start_line + content.matches('\n').count() as u32
+        });
+    CodeBlock {
+        node: node.clone(),
+        content,
+        cut_at_line,
+    }
 }
 
 /// The whole lines of a span, without a final newline.
 pub fn lines(text: &str, span: Span) -> String {
-    let lines = text.lines().take(span.end_line as usize).skip(span.start_line.saturating_sub(1) as usize);
+    let lines = text
+        .lines()
+        .take(span.end_line as usize)
+        .skip(span.start_line.saturating_sub(1) as usize);
     lines.collect::<Vec<_>>().join("\n")
 }

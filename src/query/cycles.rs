@@ -7,21 +7,31 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::model::Result;
 use crate::store::Reader;
 
-/// Shortest cycles that between them hold every dependency that is on any cycle. To list all cycles would take
-/// exponential time. Each starts at its first path.
+/// Shortest cycles that between them hold every dependency that is on any cycle. To list all cycles
+/// would take exponential time. Each starts at its first path.
 ///
-/// Inferred edges are left out: they lead from an interface to its implementations, against the imports.
+/// Inferred edges are left out: they lead from an interface to its implementations, against the
+/// imports.
 pub fn file_cycles(reader: &Reader) -> Result<Vec<Vec<String>>> {
     let mut links = reader.file_links()?;
     links.retain(|link| link.proven > 0);
-    let mut numbers: BTreeMap<&str, usize> = links.iter().map(|link| (link.source.as_str(), 0)).collect();
-    numbers.values_mut().enumerate().for_each(|(index, number)| *number = index);
+    let mut numbers: BTreeMap<&str, usize> =
+        links.iter().map(|link| (link.source.as_str(), 0)).collect();
+    numbers
+        .values_mut()
+        .enumerate()
+        .for_each(|(index, number)| *number = index);
     let paths: Vec<&str> = numbers.keys().copied().collect();
     let mut successors = vec![Vec::new(); paths.len()];
     for link in &links {
         successors[numbers[link.source.as_str()]].extend(numbers.get(link.target.as_str()));
     }
-    let name = |cycle: Vec<usize>| cycle.into_iter().map(|file| paths[file].to_owned()).collect();
+    let name = |cycle: Vec<usize>| {
+        cycle
+            .into_iter()
+            .map(|file| paths[file].to_owned())
+            .collect()
+    };
     Ok(covering_cycles(&successors).into_iter().map(name).collect())
 }
 
@@ -36,20 +46,34 @@ fn covering_cycles(successors: &[Vec<usize>]) -> Vec<Vec<usize>> {
     for start in 0..successors.len() {
         // One search from `start` closes every edge that leads back to it.
         let mut open: FxHashSet<usize> = predecessors[start].iter().copied().collect();
-        open.retain(|&last| component[last] == component[start] && !covered.contains(&(last, start)));
+        open.retain(|&last| {
+            component[last] == component[start] && !covered.contains(&(last, start))
+        });
         let mut reached_from = FxHashMap::from_iter([(start, start)]);
         let mut queue = VecDeque::from([start]);
         while let Some(file) = queue.pop_front().filter(|_| !open.is_empty()) {
             if open.remove(&file) {
-                let mut cycle: Vec<_> =
-                    std::iter::successors(Some(file), |&file| (file != start).then(|| reached_from[&file])).collect();
+                let mut cycle: Vec<_> = std::iter::successors(Some(file), |&file| {
+                    (file != start).then(|| reached_from[&file])
+                })
+                .collect();
                 cycle.reverse();
-                covered.extend(cycle.iter().copied().zip(cycle.iter().copied().cycle().skip(1)));
-                let first = (0..cycle.len()).min_by_key(|&index| cycle[index]).unwrap_or(0);
+                covered.extend(
+                    cycle
+                        .iter()
+                        .copied()
+                        .zip(cycle.iter().copied().cycle().skip(1)),
+                );
+                let first = (0..cycle.len())
+                    .min_by_key(|&index| cycle[index])
+                    .unwrap_or(0);
                 cycle.rotate_left(first);
                 cycles.push(cycle);
             }
-            for &next in successors[file].iter().filter(|&&next| component[next] == component[start]) {
+            for &next in successors[file]
+                .iter()
+                .filter(|&&next| component[next] == component[start])
+            {
                 reached_from.entry(next).or_insert_with(|| {
                     queue.push_back(next);
                     file
@@ -64,7 +88,10 @@ fn covering_cycles(successors: &[Vec<usize>]) -> Vec<Vec<usize>> {
 /// The strongly connected component of each vertex, by Kosaraju's two passes.
 fn components(successors: &[Vec<usize>], predecessors: &[Vec<usize>]) -> Vec<Option<usize>> {
     let mut finished = Vec::new();
-    let mut unvisited: Vec<_> = successors.iter().map(|targets| Some(targets.iter())).collect();
+    let mut unvisited: Vec<_> = successors
+        .iter()
+        .map(|targets| Some(targets.iter()))
+        .collect();
     for root in 0..successors.len() {
         let mut stack = Vec::from_iter(unvisited[root].take().map(|targets| (root, targets)));
         while let Some((vertex, targets)) = stack.last_mut() {

@@ -1,4 +1,5 @@
-//! Code that nothing in the project uses. An agent may delete what is listed, so any doubt spares a symbol.
+//! Code that nothing in the project uses. An agent may delete what is listed, so any doubt spares a
+//! symbol.
 
 use rustc_hash::FxHashSet;
 
@@ -42,23 +43,34 @@ pub struct Dead {
 
 pub fn find(survey: &Survey, folder: Option<&str>) -> Result<Dead> {
     let possible = FxHashSet::from_iter(survey.reader.possible_names()?);
-    let kinds = [NodeKind::Function, NodeKind::Method, NodeKind::Class, NodeKind::Struct];
-    let manifests = ENTRY_POINT_FILES.iter().filter_map(|file| scan::read_inside(survey.root, file).ok()?);
+    let kinds = [
+        NodeKind::Function,
+        NodeKind::Method,
+        NodeKind::Class,
+        NodeKind::Struct,
+    ];
+    let manifests = ENTRY_POINT_FILES
+        .iter()
+        .filter_map(|file| scan::read_inside(survey.root, file).ok()?);
     let entry_points = Vec::from_iter(manifests).join("\n");
     let mut dead = Dead::default();
     for file in files::in_folder(survey, folder)? {
-        for definition in survey.adopt_all(survey.reader.nodes_of_kinds_in_file(&file.path, &kinds)?) {
+        for definition in
+            survey.adopt_all(survey.reader.nodes_of_kinds_in_file(&file.path, &kinds)?)
+        {
             if definition.role != Role::Product || possible.contains(&definition.name) {
                 continue;
             }
             let mut users = uses::incoming(survey, &definition)?;
             users.retain(|found| {
-                found.other.key != definition.key && !matches!(found.edge.kind, EdgeKind::Imports | EdgeKind::Exports)
+                found.other.key != definition.key
+                    && !matches!(found.edge.kind, EdgeKind::Imports | EdgeKind::Exports)
             });
             if users.iter().any(|found| !found.other.is_test())
                 || may_run_unnamed(survey, &definition)?
                 || has_word(&entry_points, &definition.name)
-                || mentions::unexplained(survey, &definition, MAX_FILES_READ)?.is_none_or(|lines| !lines.is_empty())
+                || mentions::unexplained(survey, &definition, MAX_FILES_READ)?
+                    .is_none_or(|lines| !lines.is_empty())
             {
                 continue;
             }
@@ -81,13 +93,17 @@ fn may_run_unnamed(survey: &Survey, definition: &Definition) -> Result<bool> {
         || definition.is_abstract
         || CALLED_BY_NAME.contains(&name)
         || name.ends_with('_')
-        || !name.trim_start_matches('#').chars().all(is_identifier_character)
+        || !name
+            .trim_start_matches('#')
+            .chars()
+            .all(is_identifier_character)
     {
         return Ok(true);
     }
     // A function inside an expression is a value, whose name nothing needs.
     let is_scope = |container: &Definition| {
-        container.kind.is_class_like() || matches!(container.kind, NodeKind::Module | NodeKind::Namespace)
+        container.kind.is_class_like()
+            || matches!(container.kind, NodeKind::Module | NodeKind::Namespace)
     };
     let containers = survey.containers(definition)?;
     if !containers.iter().all(is_scope) {
@@ -100,9 +116,14 @@ fn may_run_unnamed(survey: &Survey, definition: &Definition) -> Result<bool> {
             }
         }
         // A type is in use if it holds something that is, as one that holds `main` does.
-        for member in survey.members(definition)?.iter().filter(|_| definition.kind.is_class_like()) {
+        for member in survey
+            .members(definition)?
+            .iter()
+            .filter(|_| definition.kind.is_class_like())
+        {
             let is_outside = |found: &Use| {
-                found.other.file_path != definition.file_path || !definition.lines().contains(&found.line())
+                found.other.file_path != definition.file_path
+                    || !definition.lines().contains(&found.line())
             };
             if member.name.eq_ignore_ascii_case("main")
                 || !member.decorators.is_empty()
@@ -115,20 +136,30 @@ fn may_run_unnamed(survey: &Survey, definition: &Definition) -> Result<bool> {
     }
     // Any method but a private one may override, or satisfy, something in a dependency.
     let is_private = definition.visibility == Some(Visibility::Private) || name.starts_with('#');
-    let is_bound = survey.owner(definition)?.is_some_and(|owner| owner.kind.is_contract() || owner.name == name);
+    let is_bound = survey
+        .owner(definition)?
+        .is_some_and(|owner| owner.kind.is_contract() || owner.name == name);
     Ok(!is_private || is_bound || !uses::bases(survey, definition)?.is_empty())
 }
 
-/// Whether a class inherits from something outside the project, which may then find it by its type or its name.
+/// Whether a class inherits from something outside the project, which may then find it by its type
+/// or its name.
 fn has_outside_base(survey: &Survey, class: &Definition) -> Result<bool> {
-    let bases = |of: &Definition| survey.targets(of.key, &[EdgeKind::Extends, EdgeKind::Implements]);
+    let bases =
+        |of: &Definition| survey.targets(of.key, &[EdgeKind::Extends, EdgeKind::Implements]);
     for ancestor in survey.closure(class, bases)?.iter().chain([class]) {
         // No edge leads outside, so only the text shows such a base.
-        let heading = survey.site_text(&ancestor.file_path, ancestor.line(), 0)?.unwrap_or_default();
-        let after_name = heading.split_once(&ancestor.name).map_or("", |(_, rest)| rest);
+        let heading = survey
+            .site_text(&ancestor.file_path, ancestor.line(), 0)?
+            .unwrap_or_default();
+        let after_name = heading
+            .split_once(&ancestor.name)
+            .map_or("", |(_, rest)| rest);
         let says_more = after_name.split('{').next().is_some_and(|rest| {
             rest.trim_start().starts_with(['(', '<', ':', 'e', 'i'])
-                && rest.trim_end_matches(": pass").contains(char::is_alphabetic)
+                && rest
+                    .trim_end_matches(": pass")
+                    .contains(char::is_alphabetic)
         });
         if ancestor.kind == NodeKind::Class && says_more && bases(ancestor)?.is_empty() {
             return Ok(true);

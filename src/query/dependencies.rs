@@ -36,20 +36,40 @@ pub struct Reached {
 
 pub fn find(survey: &Survey, given: &str, depth: usize, limit: usize) -> Result<Dependencies> {
     let file = lookup::file(survey, given)?.path;
-    let uses = side(&file, depth, limit, |near| survey.reader.file_dependencies(near))?;
-    let used_by = side(&file, depth, limit, |near| survey.reader.file_dependents(near))?;
-    Ok(Dependencies { file, uses, used_by })
+    let uses = side(&file, depth, limit, |near| {
+        survey.reader.file_dependencies(near)
+    })?;
+    let used_by = side(&file, depth, limit, |near| {
+        survey.reader.file_dependents(near)
+    })?;
+    Ok(Dependencies {
+        file,
+        uses,
+        used_by,
+    })
 }
 
-fn side(start: &str, max_depth: usize, limit: usize, step: impl Fn(&str) -> Result<Vec<String>>) -> Result<Side> {
+fn side(
+    start: &str,
+    max_depth: usize,
+    limit: usize,
+    step: impl Fn(&str) -> Result<Vec<String>>,
+) -> Result<Side> {
     let mut seen = FxHashSet::from_iter([start.to_owned()]);
     let mut level = vec![start.to_owned()];
     let mut files = Vec::new();
     for depth in 1..=max_depth.clamp(1, MAX_DEPTH) {
         for near in std::mem::take(&mut level) {
-            for far in step(&near)?.into_iter().filter(|far| seen.insert(far.clone())) {
+            for far in step(&near)?
+                .into_iter()
+                .filter(|far| seen.insert(far.clone()))
+            {
                 level.push(far.clone());
-                files.push(Reached { path: far, depth, via: (depth > 1).then(|| near.clone()) });
+                files.push(Reached {
+                    path: far,
+                    depth,
+                    via: (depth > 1).then(|| near.clone()),
+                });
             }
         }
     }

@@ -1,4 +1,5 @@
-//! A definition's source as replies show it: whole, with its decorators, and with a long doc folded.
+//! A definition's source as replies show it: whole, with its decorators, and with a long doc
+//! folded.
 
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -20,20 +21,39 @@ pub struct Excerpt {
 impl Excerpt {
     /// Nothing if the file's text cannot be shown.
     pub fn of(survey: &Survey, definition: &Definition) -> Result<Option<Excerpt>> {
-        let Some(source) = survey.source(&definition.file_path)? else { return Ok(None) };
+        let Some(source) = survey.source(&definition.file_path)? else {
+            return Ok(None);
+        };
         let is_decorator = |text: &str| {
             let text = text.trim_start();
-            text.starts_with(['@', '#', '[']) && definition.decorators.iter().any(|name| text.contains(name.as_str()))
+            text.starts_with(['@', '#', '['])
+                && definition
+                    .decorators
+                    .iter()
+                    .any(|name| text.contains(name.as_str()))
         };
-        let above = (1..definition.line()).rev().take_while(|&line| source.line(line).is_some_and(is_decorator));
-        let lines = above.last().unwrap_or(definition.line())..=definition.span.end_line.min(source.line_count());
-        let folded = definition.docstring.as_deref().and_then(|doc| fold(&source, lines.clone(), doc));
-        Ok(Some(Excerpt { source, lines, folded }))
+        let above = (1..definition.line())
+            .rev()
+            .take_while(|&line| source.line(line).is_some_and(is_decorator));
+        let lines = above.last().unwrap_or(definition.line())
+            ..=definition.span.end_line.min(source.line_count());
+        let folded = definition
+            .docstring
+            .as_deref()
+            .and_then(|doc| fold(&source, lines.clone(), doc));
+        Ok(Some(Excerpt {
+            source,
+            lines,
+            folded,
+        }))
     }
 
     /// The lines to show, with their numbers.
     pub fn shown(&self) -> impl Iterator<Item = (u32, &str)> {
-        let numbers = self.lines.clone().filter(|line| !self.folded.as_ref().is_some_and(|fold| fold.contains(line)));
+        let numbers = self
+            .lines
+            .clone()
+            .filter(|line| !self.folded.as_ref().is_some_and(|fold| fold.contains(line)));
         numbers.filter_map(|line| Some((line, self.source.line(line)?)))
     }
 }
@@ -43,7 +63,11 @@ fn fold(source: &Source, lines: RangeInclusive<u32>, doc: &str) -> Option<RangeI
     let text = |line: u32| source.line(line).unwrap_or_default().trim();
     let mut wanted = doc.lines().map(str::trim).filter(|line| !line.is_empty());
     let opening = wanted.next()?;
-    let first = lines.clone().skip(1).take(40).find(|&line| text(line).ends_with(opening))?;
+    let first = lines
+        .clone()
+        .skip(1)
+        .take(40)
+        .find(|&line| text(line).ends_with(opening))?;
     let mut last = first;
     for expected in wanted {
         match (last + 1..=*lines.end()).find(|&line| !text(line).is_empty()) {
@@ -51,12 +75,19 @@ fn fold(source: &Source, lines: RangeInclusive<u32>, doc: &str) -> Option<RangeI
             _ => break,
         }
     }
-    let is_closer = |line: u32| !text(line).is_empty() && text(line).chars().all(|mark| "\"'*/".contains(mark));
-    if let Some(closer) = (last + 1..=*lines.end()).find(|&line| !text(line).is_empty()).filter(|&line| is_closer(line))
+    let is_closer =
+        |line: u32| !text(line).is_empty() && text(line).chars().all(|mark| "\"'*/".contains(mark));
+    if let Some(closer) = (last + 1..=*lines.end())
+        .find(|&line| !text(line).is_empty())
+        .filter(|&line| is_closer(line))
     {
         last = closer;
     }
-    let ends_sentence = |line: u32| text(line).ends_with('.') || text(line).contains(". ") || text(line + 1).is_empty();
-    let kept = (first..first + 2).find(|&line| ends_sentence(line)).unwrap_or(first + 2);
+    let ends_sentence = |line: u32| {
+        text(line).ends_with('.') || text(line).contains(". ") || text(line + 1).is_empty()
+    };
+    let kept = (first..first + 2)
+        .find(|&line| ends_sentence(line))
+        .unwrap_or(first + 2);
     (last >= kept + MIN_FOLD).then_some(kept + 1..=last)
 }

@@ -29,7 +29,13 @@ pub fn find(survey: &Survey, under: Option<Under>, pattern: Option<&str>) -> Res
         let start = normalize_path(survey.root, given);
         let start = start.trim_matches('/');
         let is_folder = matches!(under, Under::Folder(_)) || given.ends_with(['/', '\\']);
-        files.retain(|file| if is_folder { path::is_within(&file.path, start) } else { file.path.starts_with(start) });
+        files.retain(|file| {
+            if is_folder {
+                path::is_within(&file.path, start)
+            } else {
+                file.path.starts_with(start)
+            }
+        });
         asked.push(given.to_owned());
     }
     if let Some(pattern) = pattern {
@@ -37,16 +43,23 @@ pub fn find(survey: &Survey, under: Option<Under>, pattern: Option<&str>) -> Res
         files.retain(|file| glob.is_match(&file.path));
         asked.push(pattern.to_owned());
     }
-    Ok(Listing { files, total, asked })
+    Ok(Listing {
+        files,
+        total,
+        asked,
+    })
 }
 
-/// The files in a folder, or all. A folder with none is unknown, so that a typing error never reads as "none found".
+/// The files in a folder, or all. A folder with none is unknown, so that a typing error never reads
+/// as "none found".
 pub fn in_folder(survey: &Survey, folder: Option<&str>) -> Result<Vec<FileRecord>> {
     let files = find(survey, folder.map(Under::Folder), None)?.files;
     match folder {
         Some(folder) if files.is_empty() => {
-            let error =
-                Error::new(ErrorType::FileNotIndexed, format!("No indexed file is under `{}`", abbreviate(folder)));
+            let error = Error::new(
+                ErrorType::FileNotIndexed,
+                format!("No indexed file is under `{}`", abbreviate(folder)),
+            );
             Err(error.with_action("Give a folder relative to the project's root, or `.` for all."))
         }
         _ => Ok(files),

@@ -14,7 +14,11 @@ pub struct Group<'f> {
 impl<'f> Group<'f> {
     /// That of the files that matter most in it.
     pub fn role(&self) -> Role {
-        self.files.iter().map(|(_, role)| *role).min().unwrap_or(Role::Product)
+        self.files
+            .iter()
+            .map(|(_, role)| *role)
+            .min()
+            .unwrap_or(Role::Product)
     }
 
     /// Its own files, and each folder in it.
@@ -22,26 +26,49 @@ impl<'f> Group<'f> {
         let start = self.folder.len() + usize::from(!self.folder.is_empty());
         let mut parts: BTreeMap<&str, Vec<_>> = BTreeMap::new();
         for &(file, role) in &self.files {
-            let end = file.get(start..).and_then(|rest| rest.find('/')).map_or(self.folder.len(), |at| start + at);
+            let end = file
+                .get(start..)
+                .and_then(|rest| rest.find('/'))
+                .map_or(self.folder.len(), |at| start + at);
             parts.entry(&file[..end]).or_default().push((file, role));
         }
-        parts.into_iter().map(|(folder, files)| Group { folder, files }).collect()
+        parts
+            .into_iter()
+            .map(|(folder, files)| Group { folder, files })
+            .collect()
     }
 
     /// Goes down to the deepest folder that holds all its files.
     fn narrowed(self) -> Group<'f> {
-        let holds_all = |folder: &&str| self.files.iter().all(|(file, _)| path::is_within(file, folder));
-        let folder = self.files.first().and_then(|&(first, _)| path::ancestors(first).find(holds_all));
-        Group { folder: folder.unwrap_or(self.folder), ..self }
+        let holds_all = |folder: &&str| {
+            self.files
+                .iter()
+                .all(|(file, _)| path::is_within(file, folder))
+        };
+        let folder = self
+            .files
+            .first()
+            .and_then(|&(first, _)| path::ancestors(first).find(holds_all));
+        Group {
+            folder: folder.unwrap_or(self.folder),
+            ..self
+        }
     }
 }
 
 /// The folders that lie `depth` levels below `base`, by path.
 pub fn at_depth<'f>(base: &'f str, files: Vec<(&'f str, Role)>, depth: usize) -> Vec<Group<'f>> {
-    (0..depth).fold(vec![Group { folder: base, files }], |groups, _| groups.iter().flat_map(Group::parts).collect())
+    (0..depth).fold(
+        vec![Group {
+            folder: base,
+            files,
+        }],
+        |groups, _| groups.iter().flat_map(Group::parts).collect(),
+    )
 }
 
-/// The top folders, with the product's largest split further while there are no more than `most`. By path.
+/// The top folders, with the product's largest split further while there are no more than `most`.
+/// By path.
 pub fn up_to<'f>(files: Vec<(&'f str, Role)>, most: usize) -> Vec<Group<'f>> {
     let split = |group: &Group<'f>| Vec::from_iter(group.parts().into_iter().map(Group::narrowed));
     let mut open = split(&Group { folder: "", files }.narrowed());
@@ -56,8 +83,17 @@ pub fn up_to<'f>(files: Vec<(&'f str, Role)>, most: usize) -> Vec<Group<'f>> {
             open.extend(parts);
         } else {
             // Its largest folders get groups of their own, and it keeps the rest.
-            parts.sort_by_key(|part| (part.folder == group.folder, std::cmp::Reverse(part.files.len())));
-            let files = parts.split_off(room - 1).into_iter().flat_map(|part| part.files).collect();
+            parts.sort_by_key(|part| {
+                (
+                    part.folder == group.folder,
+                    std::cmp::Reverse(part.files.len()),
+                )
+            });
+            let files = parts
+                .split_off(room - 1)
+                .into_iter()
+                .flat_map(|part| part.files)
+                .collect();
             settled.extend(parts.into_iter().chain([Group { files, ..group }]));
         }
     }

@@ -4,16 +4,25 @@ use regex::RegexSet;
 
 use crate::model::{Error, Result};
 
-/// Patterns that match anywhere in a path. `*` and `?` stop at `/`, and `**` does not. All else is literal, so that
-/// `pages/[id].tsx` means that file.
+/// Patterns that match anywhere in a path. `*` and `?` stop at `/`, and `**` does not. All else is
+/// literal, so that `pages/[id].tsx` means that file.
 pub struct Globs(RegexSet);
 
 impl Globs {
     pub fn new(patterns: &[impl AsRef<str>]) -> Result<Globs> {
         let translate = |pattern: &str| {
             let escaped = regex::escape(pattern.strip_prefix("./").unwrap_or(pattern));
-            let wildcards = [(r"\*\*/", "(?:.*/)?"), (r"\*\*", ".*"), (r"\*", "[^/]*"), (r"\?", "[^/]")];
-            wildcards.iter().fold(escaped, |regex, (wildcard, meaning)| regex.replace(wildcard, meaning))
+            let wildcards = [
+                (r"\*\*/", "(?:.*/)?"),
+                (r"\*\*", ".*"),
+                (r"\*", "[^/]*"),
+                (r"\?", "[^/]"),
+            ];
+            wildcards
+                .iter()
+                .fold(escaped, |regex, (wildcard, meaning)| {
+                    regex.replace(wildcard, meaning)
+                })
         };
         RegexSet::new(patterns.iter().map(|pattern| translate(pattern.as_ref())))
             .map(Globs)

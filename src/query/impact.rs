@@ -45,7 +45,8 @@ pub struct Impact {
 
 /// What lies beyond the depth that was asked for.
 pub struct Outlook {
-    /// Chains of callers, from a direct one to a route or to code that nothing in the product calls.
+    /// Chains of callers, from a direct one to a route or to code that nothing in the product
+    /// calls.
     pub reached_from: Vec<Vec<Definition>>,
     pub tests: Vec<Test>,
     /// The possible uses of affected symbols, none of which was followed.
@@ -55,7 +56,9 @@ pub struct Outlook {
     pub reason: String,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames, Serialize)]
+#[derive(
+    Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames, Serialize,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Risk {
@@ -69,14 +72,27 @@ pub fn find(survey: &Survey, wanted: Wanted, depth: usize) -> Result<Impacts> {
     let lookup = lookup::symbol(survey, wanted)?;
     let depth = depth.clamp(1, MAX_DEPTH);
     let definitions = lookup.definitions.iter().enumerate();
-    let answers = definitions.map(|(index, definition)| of(survey, definition, depth, index < MAX_DETAILED));
-    Ok(Impacts { answers: answers.collect::<Result<_>>()?, lookup, depth, notes: lessons::load(survey.root) })
+    let answers =
+        definitions.map(|(index, definition)| of(survey, definition, depth, index < MAX_DETAILED));
+    Ok(Impacts {
+        answers: answers.collect::<Result<_>>()?,
+        lookup,
+        depth,
+        notes: lessons::load(survey.root),
+    })
 }
 
-pub fn of(survey: &Survey, definition: &Definition, depth: usize, has_outlook: bool) -> Result<Impact> {
+pub fn of(
+    survey: &Survey,
+    definition: &Definition,
+    depth: usize,
+    has_outlook: bool,
+) -> Result<Impact> {
     let starts = with_members(survey, definition)?;
     let mut impact = radius(survey, &starts, depth)?;
-    impact.outlook = has_outlook.then(|| outlook(survey, &starts, &impact)).transpose()?;
+    impact.outlook = has_outlook
+        .then(|| outlook(survey, &starts, &impact))
+        .transpose()?;
     Ok(impact)
 }
 
@@ -114,7 +130,9 @@ fn radius(survey: &Survey, starts: &[Definition], depth: usize) -> Result<Impact
                     impact.direct.push(found.clone());
                 }
                 // An import only names the symbol: what uses it is affected.
-                if matches!(found.edge.kind, EdgeKind::Imports | EdgeKind::Exports) && current.kind != NodeKind::File {
+                if matches!(found.edge.kind, EdgeKind::Imports | EdgeKind::Exports)
+                    && current.kind != NodeKind::File
+                {
                     continue;
                 }
                 if seen.insert(found.other.key) {
@@ -148,21 +166,34 @@ pub struct Step {
 
 impl Reach {
     pub fn of(survey: &Survey, starts: &[Definition]) -> Result<Reach> {
-        let mut reach = Reach { steps: Vec::new(), positions: FxHashMap::default() };
-        starts.iter().for_each(|start| reach.add(start.clone(), None, None));
+        let mut reach = Reach {
+            steps: Vec::new(),
+            positions: FxHashMap::default(),
+        };
+        starts
+            .iter()
+            .for_each(|start| reach.add(start.clone(), None, None));
         let mut index = 0;
         while index < reach.steps.len().min(MAX_REACHED) {
             let current = reach.steps[index].definition.clone();
-            let mut users = if current.kind == NodeKind::File { Vec::new() } else { uses::incoming(survey, &current)? };
+            let mut users = if current.kind == NodeKind::File {
+                Vec::new()
+            } else {
+                uses::incoming(survey, &current)?
+            };
             users.retain(|found| {
                 let is_of_a_start = index < starts.len() && found.other.kind != NodeKind::File;
                 found.other.key != current.key
-                    && (found.is_call_like() || is_of_a_start && found.edge.kind != EdgeKind::Overrides)
+                    && (found.is_call_like()
+                        || is_of_a_start && found.edge.kind != EdgeKind::Overrides)
             });
             reach.steps[index].is_end = !current.is_test()
-                && (current.kind == NodeKind::Route || users.iter().all(|found| found.other.role != current.role));
+                && (current.kind == NodeKind::Route
+                    || users.iter().all(|found| found.other.role != current.role));
             users.sort_by_key(|found| (found.other.role, found.edge.rule.is_some()));
-            users.into_iter().for_each(|found| reach.add(found.other, Some(index), found.edge.rule));
+            users
+                .into_iter()
+                .for_each(|found| reach.add(found.other, Some(index), found.edge.rule));
             index += 1;
         }
         Ok(reach)
@@ -172,15 +203,26 @@ impl Reach {
         self.positions.entry(definition.key).or_insert_with(|| {
             let distance = previous.map_or(0, |previous| self.steps[previous].distance + 1);
             let rule = rule.or(previous.and_then(|previous| self.steps[previous].rule));
-            self.steps.push(Step { definition, distance, previous, is_end: false, rule });
+            self.steps.push(Step {
+                definition,
+                distance,
+                previous,
+                is_end: false,
+                rule,
+            });
             self.steps.len() - 1
         });
     }
 
     /// The callers from a start to a step, without the start.
     pub fn chain(&self, step: &Step) -> Vec<Definition> {
-        let back = std::iter::successors(Some(step), |step| step.previous.map(|previous| &self.steps[previous]));
-        let mut chain = Vec::from_iter(back.filter(|step| step.distance > 0).map(|step| step.definition.clone()));
+        let back = std::iter::successors(Some(step), |step| {
+            step.previous.map(|previous| &self.steps[previous])
+        });
+        let mut chain = Vec::from_iter(
+            back.filter(|step| step.distance > 0)
+                .map(|step| step.definition.clone()),
+        );
         chain.reverse();
         chain
     }
@@ -188,18 +230,42 @@ impl Reach {
 
 fn outlook(survey: &Survey, starts: &[Definition], impact: &Impact) -> Result<Outlook> {
     let reach = Reach::of(survey, starts)?;
-    let mut ends = Vec::from_iter(reach.steps.iter().filter(|step| step.is_end && step.distance > 0));
-    ends.sort_by_key(|step| (step.definition.role, step.definition.kind != NodeKind::Route));
+    let mut ends = Vec::from_iter(
+        reach
+            .steps
+            .iter()
+            .filter(|step| step.is_end && step.distance > 0),
+    );
+    ends.sort_by_key(|step| {
+        (
+            step.definition.role,
+            step.definition.kind != NodeKind::Route,
+        )
+    });
     let tests = test_search::find(survey, &reach)?;
 
     let mut sites = FxHashSet::default();
-    for affected in impact.affected.iter().filter(|affected| !affected.is_test()).take(MAX_REACHED / 10) {
+    for affected in impact
+        .affected
+        .iter()
+        .filter(|affected| !affected.is_test())
+        .take(MAX_REACHED / 10)
+    {
         let possible = uses::possible_incoming(survey, affected)?;
-        sites.extend(possible.into_iter().map(|possible| (possible.site.source_key, possible.site.at)));
+        sites.extend(
+            possible
+                .into_iter()
+                .map(|possible| (possible.site.source_key, possible.site.at)),
+        );
     }
     let route = Some(&impact.definition).filter(|definition| definition.kind == NodeKind::Route);
-    let entry = ends.iter().find_map(|end| entrance(survey, &end.definition).transpose()).transpose()?;
-    let entry = route.map(|_| "it is a route, so outside clients may exist".to_owned()).or(entry);
+    let entry = ends
+        .iter()
+        .find_map(|end| entrance(survey, &end.definition).transpose())
+        .transpose()?;
+    let entry = route
+        .map(|_| "it is a route, so outside clients may exist".to_owned())
+        .or(entry);
     let mut outlook = Outlook {
         reached_from: ends.iter().map(|end| reach.chain(end)).collect(),
         tests,
@@ -221,23 +287,30 @@ pub enum Exposure {
 
 pub fn exposure(survey: &Survey, definition: &Definition) -> Result<Option<Exposure>> {
     let is_hidden = |symbol: &Definition| {
-        symbol.visibility.is_some_and(|visibility| visibility != Visibility::Public)
+        symbol
+            .visibility
+            .is_some_and(|visibility| visibility != Visibility::Public)
             || symbol.name.starts_with(['_', '#']) && !symbol.name.ends_with("__")
     };
     let containers = survey.containers(definition)?;
     if definition.role != Role::Product
         || is_hidden(definition)
-        || containers.iter().any(|container| container.kind.is_callable() || is_hidden(container))
+        || containers
+            .iter()
+            .any(|container| container.kind.is_callable() || is_hidden(container))
     {
         return Ok(None);
     }
     let outermost = containers.last().unwrap_or(definition);
     let importers = survey.sources(outermost.key, &[EdgeKind::Imports, EdgeKind::Exports])?;
     let entry = importers.iter().find(|importer| {
-        importer.role == Role::Product && matches!(path::stem(&importer.file_path), "__init__" | "index")
+        importer.role == Role::Product
+            && matches!(path::stem(&importer.file_path), "__init__" | "index")
     });
     let is_declared = definition.is_exported || definition.visibility.is_some();
-    Ok(entry.map(|entry| Exposure::Offered(entry.file_path.clone())).or(is_declared.then_some(Exposure::Declared)))
+    Ok(entry
+        .map(|entry| Exposure::Offered(entry.file_path.clone()))
+        .or(is_declared.then_some(Exposure::Declared)))
 }
 
 /// Why the end of a chain of callers is a way into the product, if it is.
@@ -247,25 +320,41 @@ fn entrance(survey: &Survey, end: &Definition) -> Result<Option<String>> {
         _ if end.role != Role::Product => None,
         NodeKind::File => Some(format!("runs when {} is loaded", end.file_path)),
         _ if end.name == "main" => Some(format!("reached from main in {}", end.file_path)),
-        _ => exposure(survey, end)?.map(|_| format!("reached from {}, which outside code can call", end.label())),
+        _ => exposure(survey, end)?
+            .map(|_| format!("reached from {}, which outside code can call", end.label())),
     })
 }
 
 fn assess(impact: &Impact, outlook: &Outlook, entry: Option<String>) -> (Risk, String) {
-    let users = impact.direct.iter().filter(|found| found.other.role == Role::Product);
-    let callers = users.filter(|found| !matches!(found.edge.kind, EdgeKind::Imports | EdgeKind::Exports));
+    let users = impact
+        .direct
+        .iter()
+        .filter(|found| found.other.role == Role::Product);
+    let callers =
+        users.filter(|found| !matches!(found.edge.kind, EdgeKind::Imports | EdgeKind::Exports));
     let files = FxHashSet::from_iter(callers.map(|found| &found.other.file_path)).len();
     let (risk, reason) = match entry {
         _ if files >= WIDELY_USED => (Risk::High, format!("used in {files} product files")),
         Some(reason) => (Risk::Medium, reason),
         None if outlook.exposure.is_some() => (Risk::Medium, "it is public".to_owned()),
-        None if outlook.not_followed > 0 => {
-            (Risk::Unknown, "few certain users, but possible ones were not followed".to_owned())
-        }
-        None => (Risk::Low, "few users, and no entry point was found to reach it".to_owned()),
+        None if outlook.not_followed > 0 => (
+            Risk::Unknown,
+            "few certain users, but possible ones were not followed".to_owned(),
+        ),
+        None => (
+            Risk::Low,
+            "few users, and no entry point was found to reach it".to_owned(),
+        ),
     };
     if impact.definition.is_test() || !outlook.tests.is_empty() {
         return (risk, reason);
     }
-    (if matches!(risk, Risk::Medium | Risk::High) { Risk::High } else { Risk::Medium }, reason + "; no test found")
+    (
+        if matches!(risk, Risk::Medium | Risk::High) {
+            Risk::High
+        } else {
+            Risk::Medium
+        },
+        reason + "; no test found",
+    )
 }

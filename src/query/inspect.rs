@@ -69,35 +69,66 @@ pub enum Content {
 pub fn find(survey: &Survey, options: Options) -> Result<Inspection> {
     let view = view(survey, options)?;
     let subjects = match &view {
-        View::Symbol(_, details) => details.iter().map(|detail| detail.callers.definition.clone()).collect(),
-        View::File(file) => {
-            survey.adopt_all(survey.reader.nodes_of_kinds_in_file(&file.record.path, &[NodeKind::File])?)
-        }
+        View::Symbol(_, details) => details
+            .iter()
+            .map(|detail| detail.callers.definition.clone())
+            .collect(),
+        View::File(file) => survey.adopt_all(
+            survey
+                .reader
+                .nodes_of_kinds_in_file(&file.record.path, &[NodeKind::File])?,
+        ),
     };
-    Ok(Inspection { view, subjects, notes: lessons::load(survey.root) })
+    Ok(Inspection {
+        view,
+        subjects,
+        notes: lessons::load(survey.root),
+    })
 }
 
 fn view(survey: &Survey, options: Options) -> Result<View> {
     let Some(symbol) = options.symbol else {
-        let file = options.file.ok_or_else(|| Error::invalid_input("give a `symbol` or a `file`"))?;
+        let file = options
+            .file
+            .ok_or_else(|| Error::invalid_input("give a `symbol` or a `file`"))?;
         return file_view(survey, file, options).map(View::File);
     };
-    let lookup = lookup::symbol(survey, Wanted { symbol, file: options.file, line: options.line })?;
-    if lookup.definitions.iter().all(|definition| definition.kind == NodeKind::File) {
+    let lookup = lookup::symbol(
+        survey,
+        Wanted {
+            symbol,
+            file: options.file,
+            line: options.line,
+        },
+    )?;
+    if lookup
+        .definitions
+        .iter()
+        .all(|definition| definition.kind == NodeKind::File)
+    {
         return file_view(survey, symbol, options).map(View::File);
     }
-    let details = lookup.definitions.iter().take(MAX_DETAILED).map(|found| detail(survey, found, options.include_code));
+    let details = lookup
+        .definitions
+        .iter()
+        .take(MAX_DETAILED)
+        .map(|found| detail(survey, found, options.include_code));
     let details = details.collect::<Result<_>>()?;
     Ok(View::Symbol(lookup, details))
 }
 
 fn detail(survey: &Survey, definition: &Definition, include_code: bool) -> Result<Detail> {
-    let is_container =
-        definition.kind.is_class_like() || matches!(definition.kind, NodeKind::Module | NodeKind::Namespace);
-    let members = if is_container { survey.members(definition)? } else { Vec::new() };
+    let is_container = definition.kind.is_class_like()
+        || matches!(definition.kind, NodeKind::Module | NodeKind::Namespace);
+    let members = if is_container {
+        survey.members(definition)?
+    } else {
+        Vec::new()
+    };
     // A type's list of members stands for its code, unless its fields are all there is to see.
-    let is_outlined =
-        members.iter().any(|member| member.kind.is_callable() && definition.lines().contains(&member.line()));
+    let is_outlined = members
+        .iter()
+        .any(|member| member.kind.is_callable() && definition.lines().contains(&member.line()));
     let mut bases = survey.targets(definition.key, &[EdgeKind::Extends, EdgeKind::Implements])?;
     bases.extend(uses::bases(survey, definition)?);
     Ok(Detail {
@@ -105,13 +136,21 @@ fn detail(survey: &Survey, definition: &Definition, include_code: bool) -> Resul
         callees: neighbours::one_hop(survey, definition, Direction::Callees)?,
         bases,
         members: if include_code { members } else { Vec::new() },
-        code: if include_code && !is_outlined { Excerpt::of(survey, definition)? } else { None },
+        code: if include_code && !is_outlined {
+            Excerpt::of(survey, definition)?
+        } else {
+            None
+        },
     })
 }
 
 fn file_view(survey: &Survey, given: &str, options: Options) -> Result<FileView> {
     let is_exact = survey.reader.file(given)?.is_some();
-    let (name, lines) = if is_exact { (given, None) } else { lookup::split_lines(given) };
+    let (name, lines) = if is_exact {
+        (given, None)
+    } else {
+        lookup::split_lines(given)
+    };
     let record = lookup::file(survey, name)?;
     let mut dependents = survey.reader.file_dependents(&record.path)?;
     dependents.sort_by_key(|dependent| path::is_test(dependent));
@@ -128,16 +167,32 @@ fn file_view(survey: &Survey, given: &str, options: Options) -> Result<FileView>
         None => Content::Withheld(symbols()?),
         Some(source) => {
             let narrow = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
-            let first =
-                options.offset.map(narrow).or(lines.map(|(first, _)| first)).or(options.line).unwrap_or(1).max(1);
+            let first = options
+                .offset
+                .map(narrow)
+                .or(lines.map(|(first, _)| first))
+                .or(options.line)
+                .unwrap_or(1)
+                .max(1);
             let last = match (options.limit, lines) {
                 (None, Some((_, Some(last)))) => last.max(first),
-                (limit, _) => first.saturating_add(narrow(limit.unwrap_or(DEFAULT_LINES)).max(1) - 1),
+                (limit, _) => {
+                    first.saturating_add(narrow(limit.unwrap_or(DEFAULT_LINES)).max(1) - 1)
+                }
             };
             Content::Lines(source, first..=last)
         }
     };
     let is_excerpt = matches!(&content, Content::Lines(_, lines) if *lines.start() > 1);
-    let dependencies = if is_excerpt { Vec::new() } else { survey.reader.file_dependencies(&record.path)? };
-    Ok(FileView { record, dependents, dependencies, content })
+    let dependencies = if is_excerpt {
+        Vec::new()
+    } else {
+        survey.reader.file_dependencies(&record.path)?
+    };
+    Ok(FileView {
+        record,
+        dependents,
+        dependencies,
+        content,
+    })
 }

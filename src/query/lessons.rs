@@ -1,4 +1,5 @@
-//! Lessons: the notes that agents keep about a project. They are lines of the user's own file, and no part of the index.
+//! Lessons: the notes that agents keep about a project. They are lines of the user's own file, and
+//! no part of the index.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -33,7 +34,8 @@ pub struct Lesson {
     pub file: &'static str,
 }
 
-/// A project's lessons, for a reply that may end with some. A file that cannot be read must not cost the answer.
+/// A project's lessons, for a reply that may end with some. A file that cannot be read must not
+/// cost the answer.
 pub type Notes = Result<Vec<Lesson>>;
 
 impl Lesson {
@@ -54,37 +56,74 @@ impl Lesson {
 
     /// Reads an item of a Markdown list. An indented one without a category only continues another.
     fn parse(line: &str, file: &'static str) -> Option<Lesson> {
-        let item = line.trim().strip_prefix(['-', '*', '+'])?.strip_prefix([' ', '\t'])?.trim_start();
-        let labelled = item.strip_prefix('[').and_then(|rest| rest.split_once("] "));
-        let (category, rest) = match labelled.and_then(|(name, rest)| Some((checked_category(name).ok()?, rest))) {
-            Some(split) => split,
-            None if line.starts_with([' ', '\t']) => return None,
-            None => (USUAL_CATEGORY.to_owned(), item),
-        };
-        let (text, anchors) =
-            rest.strip_suffix(')').and_then(|rest| rest.split_once(&format!(" {ANCHORS}"))).unwrap_or((rest, ""));
+        let item = line
+            .trim()
+            .strip_prefix(['-', '*', '+'])?
+            .strip_prefix([' ', '\t'])?
+            .trim_start();
+        let labelled = item
+            .strip_prefix('[')
+            .and_then(|rest| rest.split_once("] "));
+        let (category, rest) =
+            match labelled.and_then(|(name, rest)| Some((checked_category(name).ok()?, rest))) {
+                Some(split) => split,
+                None if line.starts_with([' ', '\t']) => return None,
+                None => (USUAL_CATEGORY.to_owned(), item),
+            };
+        let (text, anchors) = rest
+            .strip_suffix(')')
+            .and_then(|rest| rest.split_once(&format!(" {ANCHORS}")))
+            .unwrap_or((rest, ""));
         let text = single_spaced(&text.replace(&format!("\\{ANCHORS}"), ANCHORS));
         let anchors = anchors.replace("\\,", "\0");
-        let about = anchors.split(',').map(|anchor| anchor.trim().replace('\0', ",")).filter(|one| !one.is_empty());
+        let about = anchors
+            .split(',')
+            .map(|anchor| anchor.trim().replace('\0', ","))
+            .filter(|one| !one.is_empty());
         let is_rule = text.chars().all(|character| " -*".contains(character));
-        (!is_rule).then(|| Lesson { id: id_of(&text), category, text, about: about.collect(), file })
+        (!is_rule).then(|| Lesson {
+            id: id_of(&text),
+            category,
+            text,
+            about: about.collect(),
+            file,
+        })
     }
 
     /// The line that [`Lesson::parse`] reads back, without its end.
     pub fn line(&self) -> String {
-        let anchors = Vec::from_iter(self.about.iter().map(|anchor| anchor.replace(',', "\\,"))).join(", ");
-        let anchors = if anchors.is_empty() { anchors } else { format!(" {ANCHORS} {anchors})") };
-        format!("- [{}] {}{anchors}", self.category, self.text.replace(ANCHORS, &format!("\\{ANCHORS}")))
+        let anchors =
+            Vec::from_iter(self.about.iter().map(|anchor| anchor.replace(',', "\\,"))).join(", ");
+        let anchors = if anchors.is_empty() {
+            anchors
+        } else {
+            format!(" {ANCHORS} {anchors})")
+        };
+        format!(
+            "- [{}] {}{anchors}",
+            self.category,
+            self.text.replace(ANCHORS, &format!("\\{ANCHORS}"))
+        )
     }
 
     /// How directly it concerns a symbol or a file, where less is more direct.
     fn distance(&self, shown: &Definition) -> Option<u8> {
         let name = shown.label();
-        let is_inside = |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with('.'));
-        let of_anchor = |anchor: &String| match anchor.strip_prefix(&shown.file_path).and_then(|r| r.strip_prefix('#'))
+        let is_inside = |inner: &str, outer: &str| {
+            inner
+                .strip_prefix(outer)
+                .is_some_and(|rest| rest.starts_with('.'))
+        };
+        let of_anchor = |anchor: &String| match anchor
+            .strip_prefix(&shown.file_path)
+            .and_then(|r| r.strip_prefix('#'))
         {
             Some(symbol) if symbol == name => Some(0),
-            Some(symbol) if shown.kind == NodeKind::File || is_inside(symbol, &name) || is_inside(&name, symbol) => {
+            Some(symbol)
+                if shown.kind == NodeKind::File
+                    || is_inside(symbol, &name)
+                    || is_inside(&name, symbol) =>
+            {
                 Some(1)
             }
             Some(_) => None,
@@ -92,15 +131,29 @@ impl Lesson {
             None if *anchor == shown.file_path => Some(2),
             None => path::is_within(&shown.file_path, anchor.trim_end_matches('/')).then_some(4),
         };
-        let is_named = || [&name, &shown.name, &shown.file_path].into_iter().any(|name| self.spells(name));
-        self.about.iter().filter_map(of_anchor).min().or_else(|| (self.about.is_empty() && is_named()).then_some(3))
+        let is_named = || {
+            [&name, &shown.name, &shown.file_path]
+                .into_iter()
+                .any(|name| self.spells(name))
+        };
+        self.about
+            .iter()
+            .filter_map(of_anchor)
+            .min()
+            .or_else(|| (self.about.is_empty() && is_named()).then_some(3))
     }
 
     /// Whether the text has a name as code. A plain word such as `run` counts only in backticks.
     fn spells(&self, name: &str) -> bool {
-        let is_code = name.chars().skip(1).any(|character| !character.is_lowercase());
-        let mut words = self.text.split(|character: char| !character.is_alphanumeric() && !"_./-$".contains(character));
-        self.text.contains(&format!("`{name}`")) || is_code && words.any(|word| word.trim_end_matches('.') == name)
+        let is_code = name
+            .chars()
+            .skip(1)
+            .any(|character| !character.is_lowercase());
+        let mut words = self
+            .text
+            .split(|character: char| !character.is_alphanumeric() && !"_./-$".contains(character));
+        self.text.contains(&format!("`{name}`"))
+            || is_code && words.any(|word| word.trim_end_matches('.') == name)
     }
 }
 
@@ -115,15 +168,20 @@ fn id_of(text: &str) -> String {
 
 fn checked_category(given: &str) -> Result<String> {
     let category = given.trim().to_ascii_uppercase();
-    let is_allowed = |character: char| character.is_ascii_alphanumeric() || matches!(character, '_' | '-');
+    let is_allowed =
+        |character: char| character.is_ascii_alphanumeric() || matches!(character, '_' | '-');
     if (1..=MAX_CATEGORY_CHARACTERS).contains(&category.len()) && category.chars().all(is_allowed) {
         return Ok(category);
     }
-    Err(Error::invalid_input(format!("`{}` is not a category", abbreviate(given)))
-        .with_action(format!("Use up to {MAX_CATEGORY_CHARACTERS} letters, digits, `_` or `-`.")))
+    Err(
+        Error::invalid_input(format!("`{}` is not a category", abbreviate(given))).with_action(
+            format!("Use up to {MAX_CATEGORY_CHARACTERS} letters, digits, `_` or `-`."),
+        ),
+    )
 }
 
-/// The bytes of a file of lessons, if there is one. A link out of the project is refused: a clone may bring one.
+/// The bytes of a file of lessons, if there is one. A link out of the project is refused: a clone
+/// may bring one.
 pub fn read(root: &Path, file: &str) -> Result<Option<Vec<u8>>> {
     let path = root.join(file);
     let real = match dunce::canonicalize(&path) {
@@ -131,32 +189,53 @@ pub fn read(root: &Path, file: &str) -> Result<Option<Vec<u8>>> {
         real => real.map_err(|cause| Error::io("read", &path, cause))?,
     };
     if !real.is_file() || !dunce::canonicalize(root).is_ok_and(|root| real.starts_with(root)) {
-        return Err(Error::new(ErrorType::InvalidPath, format!("{file} is not a file inside the project")));
+        return Err(Error::new(
+            ErrorType::InvalidPath,
+            format!("{file} is not a file inside the project"),
+        ));
     }
-    fs::read(&real).map(Some).map_err(|cause| Error::io("read", &path, cause))
+    fs::read(&real)
+        .map(Some)
+        .map_err(|cause| Error::io("read", &path, cause))
 }
 
-/// The lessons among a file's lines, each with the lines that it is wrapped over. Code and comments hold none.
+/// The lessons among a file's lines, each with the lines that it is wrapped over. Code and comments
+/// hold none.
 pub fn items(lines: &[impl AsRef<str>], file: &'static str) -> Vec<(Range<usize>, Lesson)> {
     let (mut items, mut closer) = (Vec::new(), None);
     for (at, line) in lines.iter().map(AsRef::as_ref).enumerate() {
         let text = line.trim();
         if let Some(awaited) = closer {
             closer = (!text.contains(awaited)).then_some(awaited);
-        } else if let Some(fence) = ["```", "~~~"].into_iter().find(|fence| text.starts_with(fence)) {
+        } else if let Some(fence) = ["```", "~~~"]
+            .into_iter()
+            .find(|fence| text.starts_with(fence))
+        {
             closer = Some(fence);
         } else if text.starts_with("<!--") {
             closer = (!text.contains("-->")).then_some("-->");
         } else if Lesson::parse(line, file).is_some() {
             let goes_on = |next: &&str| {
-                next.starts_with([' ', '\t']) && next.trim().starts_with(|first| !"-*+`~<".contains(first))
+                next.starts_with([' ', '\t'])
+                    && next.trim().starts_with(|first| !"-*+`~<".contains(first))
             };
-            let rest = Vec::from_iter(lines[at + 1..].iter().map(AsRef::as_ref).take_while(goes_on));
+            let rest = Vec::from_iter(
+                lines[at + 1..]
+                    .iter()
+                    .map(AsRef::as_ref)
+                    .take_while(goes_on),
+            );
             let whole = format!("{} {}", line.trim_end(), rest.join(" "));
-            items.extend(Lesson::parse(&whole, file).map(|lesson| (at..at + 1 + rest.len(), lesson)));
+            items.extend(
+                Lesson::parse(&whole, file).map(|lesson| (at..at + 1 + rest.len(), lesson)),
+            );
         }
         // One that is never closed must not hide the lessons that are added after it.
-        closer = closer.filter(|awaited| lines[at + 1..].iter().any(|later| later.as_ref().contains(awaited)));
+        closer = closer.filter(|awaited| {
+            lines[at + 1..]
+                .iter()
+                .any(|later| later.as_ref().contains(awaited))
+        });
     }
     items
 }
@@ -166,31 +245,54 @@ pub fn load(root: &Path) -> Notes {
     let mut lessons = Vec::new();
     for file in FILES {
         let (text, _) = scan::decode(&read(root, file)?.unwrap_or_default());
-        lessons.extend(items(&Vec::from_iter(text.lines()), file).into_iter().map(|(_, lesson)| lesson));
+        lessons.extend(
+            items(&Vec::from_iter(text.lines()), file)
+                .into_iter()
+                .map(|(_, lesson)| lesson),
+        );
     }
     let mut seen = rustc_hash::FxHashSet::default();
     lessons.retain(|lesson| seen.insert(lesson.id.clone()));
     Ok(lessons)
 }
 
-/// Those that concern what a reply shows: the most direct first, then in the order of `shown`, then the newest.
+/// Those that concern what a reply shows: the most direct first, then in the order of `shown`, then
+/// the newest.
 pub fn concerning<'l>(lessons: &'l [Lesson], shown: &[&Definition]) -> Vec<&'l Lesson> {
-    let rank = |lesson: &Lesson| shown.iter().zip(0..).filter_map(|(one, at)| Some((lesson.distance(one)?, at))).min();
-    let mut ranked = Vec::from_iter(lessons.iter().rev().filter_map(|lesson| Some((rank(lesson)?, lesson))));
+    let rank = |lesson: &Lesson| {
+        shown
+            .iter()
+            .zip(0..)
+            .filter_map(|(one, at)| Some((lesson.distance(one)?, at)))
+            .min()
+    };
+    let mut ranked = Vec::from_iter(
+        lessons
+            .iter()
+            .rev()
+            .filter_map(|lesson| Some((rank(lesson)?, lesson))),
+    );
     ranked.sort_by_key(|(rank, _)| *rank);
     ranked.into_iter().map(|(_, lesson)| lesson).collect()
 }
 
-/// The anchor for a file, a folder or a symbol as a user gives it. Without an index, a symbol is taken on trust.
+/// The anchor for a file, a folder or a symbol as a user gives it. Without an index, a symbol is
+/// taken on trust.
 pub fn anchor(root: &Path, survey: Option<&Survey>, given: &str) -> Result<String> {
     let given = single_spaced(given);
     let as_path = normalize_path(root, &given);
     let is_there = is_in_project(root, &as_path);
     let Some(survey) = survey.filter(|_| !is_there || !root.join(&as_path).is_file()) else {
-        return match as_path.rsplit_once('#').map_or(as_path.as_str(), |(file, _)| file) {
+        return match as_path
+            .rsplit_once('#')
+            .map_or(as_path.as_str(), |(file, _)| file)
+        {
             _ if is_there => Ok(as_path),
             file if file.is_empty() || file.contains('/') && !is_in_project(root, file) => {
-                Err(Error::new(ErrorType::InvalidPath, format!("`{}` is not in the project", abbreviate(&given))))
+                Err(Error::new(
+                    ErrorType::InvalidPath,
+                    format!("`{}` is not in the project", abbreviate(&given)),
+                ))
             }
             _ => Ok(as_path),
         };
@@ -205,11 +307,15 @@ pub fn anchor(root: &Path, survey: Option<&Survey>, given: &str) -> Result<Strin
     };
     // Overloads share an anchor.
     let first = of(&found.definitions[0]);
-    found.ambiguity().filter(|_| found.definitions.iter().any(|other| of(other) != first)).map_or(Ok(first), Err)
+    found
+        .ambiguity()
+        .filter(|_| found.definitions.iter().any(|other| of(other) != first))
+        .map_or(Ok(first), Err)
 }
 
 fn is_in_project(root: &Path, file: &str) -> bool {
-    let is_relative = Path::new(file).is_relative() && path::join("", file).is_some_and(|joined| !joined.is_empty());
+    let is_relative = Path::new(file).is_relative()
+        && path::join("", file).is_some_and(|joined| !joined.is_empty());
     is_relative && root.join(file).exists()
 }
 
@@ -217,16 +323,27 @@ fn has_vanished(root: &Path, survey: Option<&Survey>, anchor: &str) -> Result<bo
     if is_in_project(root, anchor) {
         return Ok(false);
     }
-    let split = anchor.match_indices('#').map(|(at, _)| (&anchor[..at], &anchor[at + 1..]));
-    Ok(match (split.into_iter().find(|(file, _)| is_in_project(root, file)), survey) {
-        (Some((file, symbol)), Some(survey)) => {
-            let nodes = survey.reader.nodes_in_file(file)?;
-            !nodes.is_empty() && nodes.iter().all(|node| label(node) != symbol)
-        }
-        (Some(_), None) => false,
-        (None, Some(survey)) => anchor.contains('#') || lookup::definitions(survey, anchor)?.is_empty(),
-        (None, None) => anchor.contains(['#', '/']),
-    })
+    let split = anchor
+        .match_indices('#')
+        .map(|(at, _)| (&anchor[..at], &anchor[at + 1..]));
+    Ok(
+        match (
+            split
+                .into_iter()
+                .find(|(file, _)| is_in_project(root, file)),
+            survey,
+        ) {
+            (Some((file, symbol)), Some(survey)) => {
+                let nodes = survey.reader.nodes_in_file(file)?;
+                !nodes.is_empty() && nodes.iter().all(|node| label(node) != symbol)
+            }
+            (Some(_), None) => false,
+            (None, Some(survey)) => {
+                anchor.contains('#') || lookup::definitions(survey, anchor)?.is_empty()
+            }
+            (None, None) => anchor.contains(['#', '/']),
+        },
+    )
 }
 
 #[derive(Clone, Copy, Default)]
@@ -264,12 +381,17 @@ pub fn list(root: &Path, survey: Option<&Survey>, filter: Filter) -> Result<List
         lessons.retain(|lesson| lesson.category == category);
     }
     if let Some(words) = filter.words.map(str::to_lowercase) {
-        lessons.retain(|lesson| words.split_whitespace().all(|word| lesson.line().to_lowercase().contains(word)));
+        lessons.retain(|lesson| {
+            words
+                .split_whitespace()
+                .all(|word| lesson.line().to_lowercase().contains(word))
+        });
     }
     if let Some(given) = filter.about {
         // By its text first, since the anchor may have vanished.
         let about = normalize_path(root, given);
-        let definitions = survey.map_or(Ok(Vec::new()), |survey| lookup::definitions(survey, given))?;
+        let definitions =
+            survey.map_or(Ok(Vec::new()), |survey| lookup::definitions(survey, given))?;
         let is_about = |anchor: &String| {
             let (file, symbol) = anchor.split_once('#').unwrap_or((anchor, anchor));
             *anchor == about
@@ -278,11 +400,21 @@ pub fn list(root: &Path, survey: Option<&Survey>, filter: Filter) -> Result<List
                 || symbol.ends_with(&format!(".{about}"))
         };
         lessons.retain(|lesson| {
-            lesson.about.iter().any(is_about) || definitions.iter().any(|found| lesson.distance(found).is_some())
+            lesson.about.iter().any(is_about)
+                || definitions
+                    .iter()
+                    .any(|found| lesson.distance(found).is_some())
         });
     }
-    let mut listing = Listing { lessons: Vec::new(), total: lessons.len(), kept };
-    for lesson in lessons.into_iter().take(filter.limit.unwrap_or(DEFAULT_LIMIT)) {
+    let mut listing = Listing {
+        lessons: Vec::new(),
+        total: lessons.len(),
+        kept,
+    };
+    for lesson in lessons
+        .into_iter()
+        .take(filter.limit.unwrap_or(DEFAULT_LIMIT))
+    {
         let mut vanished = Vec::new();
         for anchor in &lesson.about {
             vanished.extend(has_vanished(root, survey, anchor)?.then(|| anchor.clone()));

@@ -1,4 +1,5 @@
-//! From a name, in any form that a reply prints, to its definitions; and from a piece of a path to its files.
+//! From a name, in any form that a reply prints, to its definitions; and from a piece of a path to
+//! its files.
 
 use std::path::Path;
 
@@ -18,7 +19,10 @@ pub struct Wanted<'w> {
 
 impl<'w> Wanted<'w> {
     pub fn named(symbol: &'w str) -> Wanted<'w> {
-        Wanted { symbol, ..Wanted::default() }
+        Wanted {
+            symbol,
+            ..Wanted::default()
+        }
     }
 }
 
@@ -38,20 +42,26 @@ impl Lookup {
         let count = self.definitions.len();
         (count > 1).then(|| Error {
             candidates: self.definitions.iter().take(20).map(candidate).collect(),
-            ..Error::new(ErrorType::Ambiguous, format!("`{}` has {count} definitions", self.symbol))
-                .with_action("Repeat with a qualified name or a place.")
+            ..Error::new(
+                ErrorType::Ambiguous,
+                format!("`{}` has {count} definitions", self.symbol),
+            )
+            .with_action("Repeat with a qualified name or a place.")
         })
     }
 }
 
-/// Fails with `SYMBOL_NOT_FOUND` and near names, so that an unknown name never looks like an empty answer.
+/// Fails with `SYMBOL_NOT_FOUND` and near names, so that an unknown name never looks like an empty
+/// answer.
 pub fn symbol(survey: &Survey, wanted: Wanted) -> Result<Lookup> {
     let text = wanted.symbol.trim().trim_matches('`');
     let mut note = None;
     let mut definitions = definitions(survey, text)?;
     if definitions.is_empty() {
         definitions = inherited(survey, text)?;
-        note = definitions.first().map(|base| format!("`{text}` is inherited from {}.", base.label()));
+        note = definitions
+            .first()
+            .map(|base| format!("`{text}` is inherited from {}.", base.label()));
     }
     if definitions.is_empty() {
         return Err(explain_miss(survey, text)?);
@@ -60,16 +70,26 @@ pub fn symbol(survey: &Survey, wanted: Wanted) -> Result<Lookup> {
     if let Some(file) = wanted.file {
         let ending = normalize_path(survey.root, file);
         is_file_ignored = !narrow(&mut definitions, |found| found.file_path == ending)
-            && !narrow(&mut definitions, |found| has_ending(&found.file_path, &ending))
+            && !narrow(&mut definitions, |found| {
+                has_ending(&found.file_path, &ending)
+            })
             && !narrow(&mut definitions, |found| found.file_path.ends_with(&ending));
         if is_file_ignored {
-            note = Some(format!("No definition of `{text}` is in {}, so all are shown.", abbreviate(file)));
+            note = Some(format!(
+                "No definition of `{text}` is in {}, so all are shown.",
+                abbreviate(file)
+            ));
         }
     }
     if let Some(line) = wanted.line {
         narrow_to_line(&mut definitions, line);
     }
-    Ok(Lookup { symbol: text.to_owned(), definitions, is_file_ignored, note })
+    Ok(Lookup {
+        symbol: text.to_owned(),
+        definitions,
+        is_file_ignored,
+        note,
+    })
 }
 
 /// A file that was not read has no nodes, so the name may be its own, or be defined in it.
@@ -82,22 +102,35 @@ fn explain_miss(survey: &Survey, text: &str) -> Result<Error> {
         return Ok(error);
     }
     let mut action =
-        "Check the name, or search for it. Local names and those of dependencies are not symbols.".to_owned();
+        "Check the name, or search for it. Local names and those of dependencies are not symbols."
+            .to_owned();
     match &unread[..] {
         [] => {}
         [only] => action += &format!(" It may be in {only}, which was not read."),
         [first, ..] => {
-            action += &format!(" It may be in one of {} files that were not read, such as {first}.", unread.len())
+            action += &format!(
+                " It may be in one of {} files that were not read, such as {first}.",
+                unread.len()
+            )
         }
     }
-    let error = Error::new(ErrorType::SymbolNotFound, format!("No symbol is named `{}`", abbreviate(text)));
-    Ok(Error { candidates: near_names(survey, text)?.iter().map(candidate).collect(), ..error.with_action(action) })
+    let error = Error::new(
+        ErrorType::SymbolNotFound,
+        format!("No symbol is named `{}`", abbreviate(text)),
+    );
+    Ok(Error {
+        candidates: near_names(survey, text)?.iter().map(candidate).collect(),
+        ..error.with_action(action)
+    })
 }
 
 /// The answer about a file that has a record and nothing else.
 fn why_unread(file: &FileRecord) -> Option<Error> {
     let problem = file.errors.first().filter(|_| file.node_count == 0)?;
-    let error = Error::new(ErrorType::FileNotIndexed, format!("{} is not indexed ({})", file.path, problem.message));
+    let error = Error::new(
+        ErrorType::FileNotIndexed,
+        format!("{} is not indexed ({})", file.path, problem.message),
+    );
     Some(error.with_action("Its symbols and their uses are unknown: read it from disk."))
 }
 
@@ -116,9 +149,16 @@ pub fn definitions(survey: &Survey, text: &str) -> Result<Vec<Definition>> {
     let line = lines.map(|(first, _)| first);
     let files = file_nodes(survey, name)?;
     if let (Some(line), false) = (line, files.is_empty()) {
-        return files.iter().map(|file| innermost(survey, file, line)).collect();
+        return files
+            .iter()
+            .map(|file| innermost(survey, file, line))
+            .collect();
     }
-    found = if files.is_empty() { qualified(survey, name)? } else { files };
+    found = if files.is_empty() {
+        qualified(survey, name)?
+    } else {
+        files
+    };
     if let Some(line) = line {
         narrow_to_line(&mut found, line);
     }
@@ -146,31 +186,52 @@ fn innermost(survey: &Survey, file: &Definition, line: u32) -> Result<Definition
 }
 
 fn parts(text: &str) -> Vec<&str> {
-    text.split(['.', ':', '/', '\\', '#']).filter(|part| !part.is_empty()).collect()
+    text.split(['.', ':', '/', '\\', '#'])
+        .filter(|part| !part.is_empty())
+        .collect()
 }
 
-/// The name and what qualifies it, without a parameter list or the words that only say where a path starts.
+/// The name and what qualifies it, without a parameter list or the words that only say where a path
+/// starts.
 fn split_name(text: &str) -> Option<(Vec<&str>, &str)> {
     // An arity, as in `start/2`, stands for a parameter list.
-    let counted = text.rsplit_once('/').filter(|(_, arity)| arity.parse::<u8>().is_ok());
-    let mut parts = parts(text.split_once('(').or(counted).map_or(text, |(name, _)| name));
+    let counted = text
+        .rsplit_once('/')
+        .filter(|(_, arity)| arity.parse::<u8>().is_ok());
+    let mut parts = parts(
+        text.split_once('(')
+            .or(counted)
+            .map_or(text, |(name, _)| name),
+    );
     let name = parts.pop()?;
     parts.retain(|part| !matches!(*part, "crate" | "super" | "self"));
     Some((parts, name))
 }
 
 fn qualified(survey: &Survey, text: &str) -> Result<Vec<Definition>> {
-    let Some((qualifiers, name)) = split_name(text) else { return Ok(Vec::new()) };
+    let Some((qualifiers, name)) = split_name(text) else {
+        return Ok(Vec::new());
+    };
     // The mark of a private member is part of its name.
-    let name = if text.ends_with(&format!(".#{name}")) { &text[text.len() - name.len() - 1..] } else { name };
+    let name = if text.ends_with(&format!(".#{name}")) {
+        &text[text.len() - name.len() - 1..]
+    } else {
+        name
+    };
     let mut found = survey.adopt_all(survey.reader.nodes_named(name)?);
     found.retain(|definition| {
-        let mut scopes = parts(&definition.file_path).into_iter().chain(enclosing(definition));
-        qualifiers.iter().all(|qualifier| scopes.any(|scope| scope == *qualifier))
+        let mut scopes = parts(&definition.file_path)
+            .into_iter()
+            .chain(enclosing(definition));
+        qualifiers
+            .iter()
+            .all(|qualifier| scopes.any(|scope| scope == *qualifier))
     });
     // `Cart.add` means the member of `Cart`, not all that is called `add` somewhere inside it.
     if !qualifiers.is_empty() {
-        narrow(&mut found, |definition| enclosing(definition).last() == qualifiers.last());
+        narrow(&mut found, |definition| {
+            enclosing(definition).last() == qualifiers.last()
+        });
     }
     Ok(found)
 }
@@ -181,10 +242,17 @@ fn enclosing(node: &Node) -> Vec<&str> {
 
 /// `Sub.name`, where only a supertype of `Sub` declares the name.
 fn inherited(survey: &Survey, text: &str) -> Result<Vec<Definition>> {
-    let Some((qualifiers, name)) = split_name(text) else { return Ok(Vec::new()) };
+    let Some((qualifiers, name)) = split_name(text) else {
+        return Ok(Vec::new());
+    };
     let mut found: Vec<Definition> = Vec::new();
-    for owner in qualified(survey, &qualifiers.join("."))?.iter().filter(|owner| owner.kind.is_class_like()) {
-        for base in survey.closure(owner, |sub| survey.targets(sub.key, &[EdgeKind::Extends, EdgeKind::Implements]))? {
+    for owner in qualified(survey, &qualifiers.join("."))?
+        .iter()
+        .filter(|owner| owner.kind.is_class_like())
+    {
+        for base in survey.closure(owner, |sub| {
+            survey.targets(sub.key, &[EdgeKind::Extends, EdgeKind::Implements])
+        })? {
             let mut members = survey.members(&base)?;
             members.retain(|member| member.name == name);
             if !members.is_empty() {
@@ -199,7 +267,9 @@ fn inherited(survey: &Survey, text: &str) -> Result<Vec<Definition>> {
 
 /// Definitions whose name differs in case, by a few edits, or by holding more; the closest first.
 pub fn near_names(survey: &Survey, text: &str) -> Result<Vec<Definition>> {
-    let Some((_, name)) = split_name(split_lines(text).0) else { return Ok(Vec::new()) };
+    let Some((_, name)) = split_name(split_lines(text).0) else {
+        return Ok(Vec::new());
+    };
     let wanted = name.to_lowercase();
     let most_edits = if wanted.len() <= 4 { 1 } else { 2 };
     let distance = |name: &str| {
@@ -208,10 +278,17 @@ pub fn near_names(survey: &Survey, text: &str) -> Result<Vec<Definition>> {
             return None;
         }
         let name = name.to_lowercase();
-        let edits = is_close.then(|| strsim::osa_distance(&name, &wanted)).filter(|&edits| edits <= most_edits);
-        edits.or_else(|| name.contains(&wanted).then(|| most_edits + name.len() - wanted.len()))
+        let edits = is_close
+            .then(|| strsim::osa_distance(&name, &wanted))
+            .filter(|&edits| edits <= most_edits);
+        edits.or_else(|| {
+            name.contains(&wanted)
+                .then(|| most_edits + name.len() - wanted.len())
+        })
     };
-    let keys = survey.reader.keys_whose_name(|name| distance(name).is_some())?;
+    let keys = survey
+        .reader
+        .keys_whose_name(|name| distance(name).is_some())?;
     let mut near = survey.adopt_all(survey.reader.nodes(keys)?);
     near.sort_by_cached_key(|definition| (definition.is_test(), distance(&definition.name)));
     near.truncate(MAX_NEAR_NAMES);
@@ -232,8 +309,13 @@ fn narrow<T>(items: &mut Vec<T>, passes: impl Fn(&T) -> bool) -> bool {
 }
 
 fn narrow_to_line(definitions: &mut Vec<Definition>, line: u32) {
-    let distance =
-        |found: &Definition| (found.line() != line, !found.lines().contains(&line), found.line().abs_diff(line));
+    let distance = |found: &Definition| {
+        (
+            found.line() != line,
+            !found.lines().contains(&line),
+            found.line().abs_diff(line),
+        )
+    };
     let nearest = definitions.iter().map(distance).min();
     definitions.retain(|found| Some(distance(found)) == nearest);
 }
@@ -241,25 +323,39 @@ fn narrow_to_line(definitions: &mut Vec<Definition>, line: u32) {
 /// Splits off `:12`, `:12-30`, `#L12` or `#L12-L30`.
 pub fn split_lines(text: &str) -> (&str, Option<(u32, Option<u32>)>) {
     let number = |digits: &str| digits.trim_start_matches('L').parse::<u32>().ok();
-    let split = text.rsplit_once([':', '#']).and_then(|(name, range)| match range.split_once('-') {
-        Some((first, last)) => Some((name, (number(first)?, Some(number(last)?)))),
-        None => Some((name, (number(range)?, None))),
-    });
+    let split =
+        text.rsplit_once([':', '#'])
+            .and_then(|(name, range)| match range.split_once('-') {
+                Some((first, last)) => Some((name, (number(first)?, Some(number(last)?)))),
+                None => Some((name, (number(range)?, None))),
+            });
     split.map_or((text, None), |(name, lines)| (name, Some(lines)))
 }
 
 /// A path as the index spells it, given one that is absolute, has backslashes or starts with `./`.
 pub fn normalize_path(root: &Path, given: &str) -> String {
     let given = given.trim();
-    let relative = Path::new(given).strip_prefix(root).ok().and_then(Path::to_str).unwrap_or(given).replace('\\', "/");
-    if relative.starts_with('/') { relative } else { path::join("", &relative).unwrap_or(relative) }
+    let relative = Path::new(given)
+        .strip_prefix(root)
+        .ok()
+        .and_then(Path::to_str)
+        .unwrap_or(given)
+        .replace('\\', "/");
+    if relative.starts_with('/') {
+        relative
+    } else {
+        path::join("", &relative).unwrap_or(relative)
+    }
 }
 
 fn has_ending(file_path: &str, ending: &str) -> bool {
-    file_path.strip_suffix(ending).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+    file_path
+        .strip_suffix(ending)
+        .is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
 }
 
-/// The one indexed file that has this path, or this ending or part of one. Fails with `FILE_NOT_INDEXED` or `AMBIGUOUS`.
+/// The one indexed file that has this path, or this ending or part of one. Fails with
+/// `FILE_NOT_INDEXED` or `AMBIGUOUS`.
 pub fn file(survey: &Survey, given: &str) -> Result<FileRecord> {
     let record = record(survey, given)?;
     why_unread(&record).map_or(Ok(record), Err)
@@ -277,7 +373,8 @@ fn record(survey: &Survey, given: &str) -> Result<FileRecord> {
         || narrow(&mut paths, |known| known.contains(&wanted))
         || narrow(&mut paths, |known| known.to_lowercase().contains(&lower));
     if !is_found {
-        let edits = |known: &str| strsim::osa_distance(path::file_name(known), path::file_name(&wanted));
+        let edits =
+            |known: &str| strsim::osa_distance(path::file_name(known), path::file_name(&wanted));
         paths.retain(|known| wanted.len() < 256 && edits(known) <= 2);
         paths.sort_by_cached_key(|known| edits(known));
         paths.truncate(MAX_NEAR_NAMES);
@@ -291,8 +388,12 @@ fn record(survey: &Survey, given: &str) -> Result<FileRecord> {
         let message = format!("`{given}` matches {} files", paths.len());
         paths.sort_by_key(|known| path::is_test(known));
         paths.truncate(25);
-        let error = Error::new(ErrorType::Ambiguous, message).with_action("Repeat with more of the path.");
-        return Err(Error { candidates: paths, ..error });
+        let error =
+            Error::new(ErrorType::Ambiguous, message).with_action("Repeat with more of the path.");
+        return Err(Error {
+            candidates: paths,
+            ..error
+        });
     }
     files.retain(|file| file.path == paths[0]);
     Ok(files.remove(0))
@@ -300,7 +401,17 @@ fn record(survey: &Survey, given: &str) -> Result<FileRecord> {
 
 /// A user's text, short enough to quote on one line.
 pub fn abbreviate(text: &str) -> String {
-    let mut characters = text.chars().map(|character| if character.is_control() { ' ' } else { character });
+    let mut characters = text.chars().map(|character| {
+        if character.is_control() {
+            ' '
+        } else {
+            character
+        }
+    });
     let start: String = characters.by_ref().take(200).collect();
-    if characters.next().is_some() { start + "…" } else { start }
+    if characters.next().is_some() {
+        start + "…"
+    } else {
+        start
+    }
 }

@@ -1,4 +1,5 @@
-//! Questions into plain data. A query reads one version of the index and knows nothing of how its answer is shown.
+//! Questions into plain data. A query reads one version of the index and knows nothing of how its
+//! answer is shown.
 
 pub mod affected;
 pub mod context;

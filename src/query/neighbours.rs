@@ -102,18 +102,36 @@ pub fn find(survey: &Survey, wanted: Wanted, options: Options) -> Result<Neighbo
         let mut answer = one_hop(survey, definition, options.direction)?;
         if index < MAX_DETAILED {
             follow(survey, &mut answer, options)?;
-            if options.direction == Direction::Callers && answer.neighbours.is_empty() && answer.possible.is_empty() {
-                answer.unexplained = mentions::doubtful(survey, definition, MAX_FILES_READ)?.unwrap_or_default();
+            if options.direction == Direction::Callers
+                && answer.neighbours.is_empty()
+                && answer.possible.is_empty()
+            {
+                answer.unexplained =
+                    mentions::doubtful(survey, definition, MAX_FILES_READ)?.unwrap_or_default();
             }
-            for (possible, _) in answer.possible.iter_mut().take(MAX_QUOTED.max(options.limit.unwrap_or(0))) {
+            for (possible, _) in answer
+                .possible
+                .iter_mut()
+                .take(MAX_QUOTED.max(options.limit.unwrap_or(0)))
+            {
                 possible.read_text(survey)?;
             }
         }
         answers.push(answer);
     }
-    let lacks_callers = options.direction == Direction::Callers && answers.iter().any(|one| one.neighbours.is_empty());
-    let unread = if lacks_callers { survey.reader.unread_paths()? } else { Vec::new() };
-    Ok(Neighbours { lookup, options, answers, unread })
+    let lacks_callers = options.direction == Direction::Callers
+        && answers.iter().any(|one| one.neighbours.is_empty());
+    let unread = if lacks_callers {
+        survey.reader.unread_paths()?
+    } else {
+        Vec::new()
+    };
+    Ok(Neighbours {
+        lookup,
+        options,
+        answers,
+        unread,
+    })
 }
 
 /// The neighbours of one definition, without the text of their sites.
@@ -130,29 +148,57 @@ pub fn one_hop(survey: &Survey, definition: &Definition, direction: Direction) -
     let mut calls = Vec::new();
     match direction {
         Direction::Callers => {
-            (calls, answer.mentions) = uses::incoming(survey, definition)?.into_iter().partition(Use::is_call_like);
-            answer.mentions.sort_by_key(|mention| (mention.edge.kind, mention.other.role));
-            answer.possible.extend(uses::possible_incoming(survey, definition)?.into_iter().map(|site| (site, vec![])));
+            (calls, answer.mentions) = uses::incoming(survey, definition)?
+                .into_iter()
+                .partition(Use::is_call_like);
+            answer
+                .mentions
+                .sort_by_key(|mention| (mention.edge.kind, mention.other.role));
+            answer.possible.extend(
+                uses::possible_incoming(survey, definition)?
+                    .into_iter()
+                    .map(|site| (site, vec![])),
+            );
         }
         Direction::Callees => {
             for edge in survey.reader.edges_from(definition.key, &CALL_KINDS)? {
-                calls.push(Use { other: survey.definition(edge.target_key)?, edge, through: None });
+                calls.push(Use {
+                    other: survey.definition(edge.target_key)?,
+                    edge,
+                    through: None,
+                });
             }
             let sites = uses::possible_outgoing(survey, definition)?;
-            answer.unresolved = sites.iter().filter(|(_, candidates)| candidates.is_empty()).count();
-            answer.possible.extend(sites.into_iter().filter(|(_, candidates)| !candidates.is_empty()));
+            answer.unresolved = sites
+                .iter()
+                .filter(|(_, candidates)| candidates.is_empty())
+                .count();
+            answer.possible.extend(
+                sites
+                    .into_iter()
+                    .filter(|(_, candidates)| !candidates.is_empty()),
+            );
             answer.external = survey.reader.external_calls(definition.key)?;
         }
     }
     answer.neighbours = group(calls);
-    // The sort is stable, so callers stay in the order of their paths, and callees in that of their sites.
+    // The sort is stable, so callers stay in the order of their paths, and callees in that of their
+    // sites.
     answer.neighbours.sort_by_key(|neighbour| {
         let strength = |site: &Site| {
             let Use { edge, through, .. } = &site.found;
-            (edge.kind == EdgeKind::References, edge.rule.is_some() || through.is_some())
+            (
+                edge.kind == EdgeKind::References,
+                edge.rule.is_some() || through.is_some(),
+            )
         };
-        let is_far = direction == Direction::Callers && neighbour.definition.file_path != definition.file_path;
-        (neighbour.definition.role, neighbour.sites.iter().map(strength).min(), is_far)
+        let is_far = direction == Direction::Callers
+            && neighbour.definition.file_path != definition.file_path;
+        (
+            neighbour.definition.role,
+            neighbour.sites.iter().map(strength).min(),
+            is_far,
+        )
     });
     Ok(answer)
 }
@@ -163,7 +209,11 @@ fn group(calls: Vec<Use>) -> Vec<Neighbour> {
     for found in calls {
         let position = *positions.entry(found.other.key).or_insert_with(|| {
             let definition = found.other.clone();
-            neighbours.push(Neighbour { definition, sites: Vec::new(), onward: Onward::NotFollowed });
+            neighbours.push(Neighbour {
+                definition,
+                sites: Vec::new(),
+                onward: Onward::NotFollowed,
+            });
             neighbours.len() - 1
         });
         neighbours[position].sites.push(Site { found, text: None });
@@ -171,14 +221,21 @@ fn group(calls: Vec<Use>) -> Vec<Neighbour> {
     // `@route("/")` both calls and decorates, and is one site.
     for Neighbour { sites, .. } in &mut neighbours {
         let line = |site: &Site| site.found.edge.at.map(|at| at.line);
-        let decorated =
-            FxHashSet::from_iter(sites.iter().filter(|site| site.found.edge.kind == EdgeKind::Decorates).map(line));
-        sites.retain(|site| site.found.edge.kind == EdgeKind::Decorates || !decorated.contains(&line(site)));
+        let decorated = FxHashSet::from_iter(
+            sites
+                .iter()
+                .filter(|site| site.found.edge.kind == EdgeKind::Decorates)
+                .map(line),
+        );
+        sites.retain(|site| {
+            site.found.edge.kind == EdgeKind::Decorates || !decorated.contains(&line(site))
+        });
     }
     neighbours
 }
 
-/// Reads the sites' text and adds further hops, a level at a time, so that a symbol is followed where it is nearest.
+/// Reads the sites' text and adds further hops, a level at a time, so that a symbol is followed
+/// where it is nearest.
 fn follow(survey: &Survey, answer: &mut Answer, options: Options) -> Result<()> {
     let mut seen: FxHashSet<NodeKey> = FxHashSet::from_iter([answer.definition.key]);
     let mut level = Vec::from_iter(answer.neighbours.iter_mut().take(options.limit()));
@@ -191,15 +248,25 @@ fn follow(survey: &Survey, answer: &mut Answer, options: Options) -> Result<()> 
                     site.text = survey.site_text(&holder.file_path, at.line, at.column)?;
                 }
             }
-            if hops_left == 0 || seen.len() > MAX_TREE_NODES || !leads_on(neighbour, options.direction) {
+            if hops_left == 0
+                || seen.len() > MAX_TREE_NODES
+                || !leads_on(neighbour, options.direction)
+            {
                 continue;
             }
             if !seen.insert(neighbour.definition.key) {
                 neighbour.onward = Onward::Repeated;
                 continue;
             }
-            let Answer { neighbours, possible, .. } = one_hop(survey, &neighbour.definition, options.direction)?;
-            neighbour.onward = Onward::Followed { neighbours, possible: possible.len() };
+            let Answer {
+                neighbours,
+                possible,
+                ..
+            } = one_hop(survey, &neighbour.definition, options.direction)?;
+            neighbour.onward = Onward::Followed {
+                neighbours,
+                possible: possible.len(),
+            };
             if let Onward::Followed { neighbours, .. } = &mut neighbour.onward {
                 next.extend(neighbours.iter_mut().take(options.limit()));
             }
@@ -213,11 +280,15 @@ fn follow(survey: &Survey, answer: &mut Answer, options: Options) -> Result<()> 
 fn leads_on(neighbour: &Neighbour, direction: Direction) -> bool {
     direction == Direction::Callers
         || neighbour.definition.kind.is_callable()
-        || neighbour.sites.iter().any(|site| site.found.edge.kind == EdgeKind::Calls)
+        || neighbour
+            .sites
+            .iter()
+            .any(|site| site.found.edge.kind == EdgeKind::Calls)
 }
 
 impl Site {
-    /// Whether it is the inferred step from a base method to an override, which has no place in the source.
+    /// Whether it is the inferred step from a base method to an override, which has no place in the
+    /// source.
     pub fn is_dispatch(&self) -> bool {
         self.found.edge.rule == Some(Rule::InterfaceImpl)
     }
@@ -226,6 +297,8 @@ impl Site {
 impl Neighbour {
     /// Whether any of its sites is more than a mention of the name.
     pub fn is_called(&self) -> bool {
-        self.sites.iter().any(|site| site.found.edge.kind != EdgeKind::References)
+        self.sites
+            .iter()
+            .any(|site| site.found.edge.kind != EdgeKind::References)
     }
 }

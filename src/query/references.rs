@@ -38,21 +38,49 @@ pub fn find(survey: &Survey, wanted: Wanted, options: Options) -> Result<Referen
     let is_wanted = |kind: EdgeKind| options.relation.is_none_or(|relation| relation == kind);
     let mut answers = Vec::new();
     for (index, definition) in lookup.definitions.iter().enumerate() {
-        let quoted = if index < MAX_DETAILED { options.limit } else { 0 };
-        let incoming = uses::incoming(survey, definition)?.into_iter().filter(|found| is_wanted(found.edge.kind));
+        let quoted = if index < MAX_DETAILED {
+            options.limit
+        } else {
+            0
+        };
+        let incoming = uses::incoming(survey, definition)?
+            .into_iter()
+            .filter(|found| is_wanted(found.edge.kind));
         let mut certain = Vec::from_iter(incoming.map(|found| (found, None)));
         certain.sort_by_key(|(found, _)| found.other.role);
         for (found, text) in certain.iter_mut().take(quoted) {
-            *text = survey.site_text(&found.other.file_path, found.line(), found.edge.at.map_or(0, |at| at.column))?;
+            *text = survey.site_text(
+                &found.other.file_path,
+                found.line(),
+                found.edge.at.map_or(0, |at| at.column),
+            )?;
         }
-        let mut possible =
-            if options.is_certain_only { Vec::new() } else { uses::possible_incoming(survey, definition)? };
+        let mut possible = if options.is_certain_only {
+            Vec::new()
+        } else {
+            uses::possible_incoming(survey, definition)?
+        };
         possible.retain(|found| is_wanted(found.site.kind));
-        possible.iter_mut().take(quoted).try_for_each(|found| found.read_text(survey))?;
+        possible
+            .iter_mut()
+            .take(quoted)
+            .try_for_each(|found| found.read_text(survey))?;
         let is_thorough = quoted > 0 && !options.is_certain_only && options.relation.is_none();
-        let mentions =
-            if is_thorough { mentions::doubtful(survey, definition, MAX_FILES_READ)? } else { Some(Vec::new()) };
-        answers.push(Answer { definition: definition.clone(), certain, possible, mentions });
+        let mentions = if is_thorough {
+            mentions::doubtful(survey, definition, MAX_FILES_READ)?
+        } else {
+            Some(Vec::new())
+        };
+        answers.push(Answer {
+            definition: definition.clone(),
+            certain,
+            possible,
+            mentions,
+        });
     }
-    Ok(References { lookup, limit: options.limit, answers })
+    Ok(References {
+        lookup,
+        limit: options.limit,
+        answers,
+    })
 }

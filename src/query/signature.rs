@@ -11,7 +11,8 @@ pub fn parameters(node: &Node) -> Option<Vec<&str>> {
         let is_end = character == ')' && depth == 0 || at == list.len();
         match character {
             _ if is_end || character == ',' && depth == 0 => {
-                parameters.extend(Some(list[start..at].trim()).filter(|parameter| !parameter.is_empty()));
+                parameters
+                    .extend(Some(list[start..at].trim()).filter(|parameter| !parameter.is_empty()));
                 start = at + 1;
             }
             '(' | '[' | '{' => depth += 1,
@@ -31,7 +32,9 @@ pub fn parameters(node: &Node) -> Option<Vec<&str>> {
 /// A parameter without its default, and without its type where that follows a colon.
 pub fn bare(parameter: &str) -> &str {
     let parameter = parameter.split('=').next().unwrap_or(parameter);
-    let colon = parameter.find(':').filter(|&at| !parameter[at..].starts_with("::") && !parameter.starts_with('{'));
+    let colon = parameter
+        .find(':')
+        .filter(|&at| !parameter[at..].starts_with("::") && !parameter.starts_with('{'));
     parameter[..colon.unwrap_or(parameter.len())].trim_end()
 }
 
@@ -41,7 +44,8 @@ pub fn has_word(code: &str, word: &str) -> bool {
     !word.is_empty()
         && code.match_indices(word).any(|(at, _)| {
             let joins_before = word.starts_with(is_inner) && code[..at].ends_with(is_inner);
-            let joins_after = word.ends_with(is_inner) && code[at + word.len()..].starts_with(is_inner);
+            let joins_after =
+                word.ends_with(is_inner) && code[at + word.len()..].starts_with(is_inner);
             !joins_before && !joins_after
         })
 }

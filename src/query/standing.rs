@@ -26,16 +26,26 @@ pub struct Standing<'c> {
 
 impl<'c> Standing<'c> {
     pub fn load(reader: &Reader, config: &'c Config) -> Result<Standing<'c>> {
-        Ok(Standing { config, generated: reader.generated_paths()?.into_iter().collect() })
+        Ok(Standing {
+            config,
+            generated: reader.generated_paths()?.into_iter().collect(),
+        })
     }
 
-    /// Whether a tool wrote the file, it only shows how to use the product, or `codegraph.json` ranks it lower.
+    /// Whether a tool wrote the file, it only shows how to use the product, or `codegraph.json`
+    /// ranks it lower.
     pub fn is_secondary(&self, file_path: &str) -> bool {
-        self.generated.contains(file_path) || self.config.is_deprioritized(file_path) || is_showcase(file_path)
+        self.generated.contains(file_path)
+            || self.config.is_deprioritized(file_path)
+            || is_showcase(file_path)
     }
 
     pub fn role(&self, node: &Node) -> Role {
-        if is_test(node) { Role::Test } else { self.role_of_file(&node.file_path) }
+        if is_test(node) {
+            Role::Test
+        } else {
+            self.role_of_file(&node.file_path)
+        }
     }
 
     pub fn role_of_file(&self, file_path: &str) -> Role {
@@ -55,14 +65,19 @@ impl<'c> Standing<'c> {
 /// Whether the node lies in a test file, or in a `tests` module beside the code that it tests.
 pub fn is_test(node: &Node) -> bool {
     path::is_test(&node.file_path)
-        || ["tests::", "test::"].iter().any(|module| node.qualified_name.starts_with(module))
+        || ["tests::", "test::"]
+            .iter()
+            .any(|module| node.qualified_name.starts_with(module))
         || is_marked_as_test(node)
 }
 
 /// Whether a decorator or attribute makes a function a test, as `#[tokio::test]` and `@Test` do.
 pub fn is_marked_as_test(node: &Node) -> bool {
     node.decorators.iter().any(|decorator| {
-        let name = decorator.split('(').next().and_then(|name| name.rsplit([':', '.', '@']).next());
+        let name = decorator
+            .split('(')
+            .next()
+            .and_then(|name| name.rsplit([':', '.', '@']).next());
         name.is_some_and(|name| name.eq_ignore_ascii_case("test"))
     })
 }

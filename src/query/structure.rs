@@ -39,7 +39,12 @@ pub fn ancestors(reader: &Reader, mut key: NodeKey) -> Result<Vec<Node>> {
         let mut containers = walk::links(reader, key, Direction::Incoming, &[EdgeKind::Contains])?;
         // A method that is declared away from its type may be held by its file as well.
         containers.sort_by_key(|link| link.node.kind == NodeKind::File);
-        let Some(link) = containers.into_iter().find(|link| seen.insert(link.node.key)) else { return Ok(ancestors) };
+        let Some(link) = containers
+            .into_iter()
+            .find(|link| seen.insert(link.node.key))
+        else {
+            return Ok(ancestors);
+        };
         key = link.node.key;
         ancestors.push(link.node);
     }
@@ -50,7 +55,12 @@ pub fn children(reader: &Reader, key: NodeKey) -> Result<Vec<Node>> {
 }
 
 fn targets(reader: &Reader, key: NodeKey, kinds: &[EdgeKind]) -> Result<Vec<Node>> {
-    reader.nodes(reader.edges_from(key, kinds)?.iter().map(|edge| edge.target_key))
+    reader.nodes(
+        reader
+            .edges_from(key, kinds)?
+            .iter()
+            .map(|edge| edge.target_key),
+    )
 }
 
 pub fn surroundings(reader: &Reader, focal: Node) -> Result<Surroundings> {
@@ -65,7 +75,11 @@ pub fn surroundings(reader: &Reader, focal: Node) -> Result<Surroundings> {
         incoming_refs: references(Direction::Incoming)?,
         outgoing_refs: references(Direction::Outgoing)?,
         types: targets(reader, focal.key, &[EdgeKind::TypeOf, EdgeKind::Returns])?,
-        imports: targets(reader, NodeKey::new(focal.key.file(), 0), &[EdgeKind::Imports])?,
+        imports: targets(
+            reader,
+            NodeKey::new(focal.key.file(), 0),
+            &[EdgeKind::Imports],
+        )?,
         focal,
     })
 }
@@ -83,7 +97,8 @@ pub fn metrics(reader: &Reader, key: NodeKey) -> Result<Metrics> {
     })
 }
 
-/// The symbols that are not exported and that no edge leads to. One that a possible use may mean is not dead.
+/// The symbols that are not exported and that no edge leads to. One that a possible use may mean is
+/// not dead.
 pub fn dead_code(reader: &Reader, kinds: &[NodeKind]) -> Result<Vec<Node>> {
     let possible: FxHashSet<String> = reader.possible_names()?.into_iter().collect();
     let mut nodes = reader.unreferenced_nodes(kinds)?;

@@ -55,18 +55,28 @@ impl Definition {
 
     /// Product code first, then by place.
     pub fn order(&self) -> (Role, &str, u32, u32, &str) {
-        (self.role, &self.file_path, self.span.start_line, self.span.start_column, &self.id)
+        (
+            self.role,
+            &self.file_path,
+            self.span.start_line,
+            self.span.start_column,
+            &self.id,
+        )
     }
 }
 
 /// The name that replies print, which works as input: `Cart.add`, or a file's path.
 pub fn label(node: &Node) -> String {
-    node.qualified_name[..node.qualified_name.len() - node.name.len()].replace("::", ".") + &node.name
+    node.qualified_name[..node.qualified_name.len() - node.name.len()].replace("::", ".")
+        + &node.name
 }
 
 /// Whether a node defines something, as an import or export statement does not.
 pub fn is_definition(node: &Node) -> bool {
-    !matches!(node.kind, NodeKind::Import | NodeKind::Export | NodeKind::Parameter)
+    !matches!(
+        node.kind,
+        NodeKind::Import | NodeKind::Export | NodeKind::Parameter
+    )
 }
 
 /// A file's current text.
@@ -93,7 +103,11 @@ impl Source {
     pub fn line(&self, number: u32) -> Option<&str> {
         let index = (number as usize).checked_sub(1)?;
         let end = *self.line_ends.get(index)?;
-        Some(&self.text[index.checked_sub(1).map_or(0, |before| self.line_ends[before] + 1)..end])
+        Some(
+            &self.text[index
+                .checked_sub(1)
+                .map_or(0, |before| self.line_ends[before] + 1)..end],
+        )
     }
 }
 
@@ -111,9 +125,22 @@ pub struct Survey<'s> {
 }
 
 impl<'s> Survey<'s> {
-    pub fn new(reader: &'s Reader, root: &'s Path, config: &'s Config, read_source: ReadSource<'s>) -> Result<Self> {
+    pub fn new(
+        reader: &'s Reader,
+        root: &'s Path,
+        config: &'s Config,
+        read_source: ReadSource<'s>,
+    ) -> Result<Self> {
         let standing = Standing::load(reader, config)?;
-        Ok(Survey { reader, root, config, read_source, standing, definitions: <_>::default(), sources: <_>::default() })
+        Ok(Survey {
+            reader,
+            root,
+            config,
+            read_source,
+            standing,
+            definitions: <_>::default(),
+            sources: <_>::default(),
+        })
     }
 
     /// The node that an edge or a possible use points at.
@@ -125,8 +152,13 @@ impl<'s> Survey<'s> {
     }
 
     pub fn adopt(&self, node: Node) -> Definition {
-        let definition = Definition { role: self.standing.role(&node), node: Rc::new(node) };
-        self.definitions.borrow_mut().insert(definition.key, definition.clone());
+        let definition = Definition {
+            role: self.standing.role(&node),
+            node: Rc::new(node),
+        };
+        self.definitions
+            .borrow_mut()
+            .insert(definition.key, definition.clone());
         definition
     }
 
@@ -136,7 +168,12 @@ impl<'s> Survey<'s> {
 
     /// The definitions among some nodes, product code first.
     pub fn adopt_all(&self, nodes: Vec<Node>) -> Vec<Definition> {
-        let mut all = Vec::from_iter(nodes.into_iter().filter(is_definition).map(|node| self.adopt(node)));
+        let mut all = Vec::from_iter(
+            nodes
+                .into_iter()
+                .filter(is_definition)
+                .map(|node| self.adopt(node)),
+        );
         all.sort_by_key(|definition| definition.role);
         all
     }
@@ -147,7 +184,9 @@ impl<'s> Survey<'s> {
             return Ok(known.clone());
         }
         let source = (self.read_source)(file_path)?.map(Source::new).map(Rc::new);
-        self.sources.borrow_mut().insert(file_path.to_owned(), source.clone());
+        self.sources
+            .borrow_mut()
+            .insert(file_path.to_owned(), source.clone());
         Ok(source)
     }
 
@@ -156,17 +195,23 @@ impl<'s> Survey<'s> {
         (self.read_source)(file_path)
     }
 
-    /// Reads a text as the file's language, for what the index does not keep. Nothing if no language has the path.
+    /// Reads a text as the file's language, for what the index does not keep. Nothing if no
+    /// language has the path.
     pub fn extract(&self, file_path: &str, text: &str) -> Result<Option<Extraction>> {
-        let Some(language) = self.config.language_of(file_path) else { return Ok(None) };
+        let Some(language) = self.config.language_of(file_path) else {
+            return Ok(None);
+        };
         let syntax = languages::refine(language, file_path, text).syntax;
         with_deep_stack(|| Some(extract(syntax, file_path, text)))
     }
 
-    /// The text of the line that holds a site, trimmed, and cut to the part around the site if it is long.
+    /// The text of the line that holds a site, trimmed, and cut to the part around the site if it
+    /// is long.
     pub fn site_text(&self, file_path: &str, line: u32, column: u32) -> Result<Option<String>> {
         const WIDTH: usize = 160;
-        let Some(source) = self.source(file_path)? else { return Ok(None) };
+        let Some(source) = self.source(file_path)? else {
+            return Ok(None);
+        };
         Ok(source.line(line).map(|text| {
             if text.trim().chars().nth(WIDTH).is_none() {
                 return text.trim().to_owned();
@@ -175,34 +220,59 @@ impl<'s> Survey<'s> {
             let mut rest = text.chars().skip(skipped);
             let window: String = rest.by_ref().take(WIDTH).collect();
             let mark = |is_cut| if is_cut { "…" } else { "" };
-            let is_cut_before = text.chars().take(skipped).any(|character| !character.is_whitespace());
-            format!("{}{}{}", mark(is_cut_before), window.trim(), mark(rest.next().is_some()))
+            let is_cut_before = text
+                .chars()
+                .take(skipped)
+                .any(|character| !character.is_whitespace());
+            format!(
+                "{}{}{}",
+                mark(is_cut_before),
+                window.trim(),
+                mark(rest.next().is_some())
+            )
         }))
     }
 
     /// What edges of some kinds lead to from a node, each once.
     pub fn targets(&self, source: NodeKey, kinds: &[EdgeKind]) -> Result<Vec<Definition>> {
-        self.distinct(self.reader.edges_from(source, kinds)?.iter().map(|edge| edge.target_key))
+        self.distinct(
+            self.reader
+                .edges_from(source, kinds)?
+                .iter()
+                .map(|edge| edge.target_key),
+        )
     }
 
     /// Where edges of some kinds into a node come from, each once.
     pub fn sources(&self, target: NodeKey, kinds: &[EdgeKind]) -> Result<Vec<Definition>> {
-        self.distinct(self.reader.edges_to(target, kinds)?.iter().map(|edge| edge.source_key))
+        self.distinct(
+            self.reader
+                .edges_to(target, kinds)?
+                .iter()
+                .map(|edge| edge.source_key),
+        )
     }
 
     fn distinct(&self, keys: impl Iterator<Item = NodeKey>) -> Result<Vec<Definition>> {
         let mut seen = FxHashSet::default();
-        keys.filter(|&key| seen.insert(key)).map(|key| self.definition(key)).collect()
+        keys.filter(|&key| seen.insert(key))
+            .map(|key| self.definition(key))
+            .collect()
     }
 
     /// The type that a member belongs to.
     pub fn owner(&self, member: &Definition) -> Result<Option<Definition>> {
-        Ok(self.sources(member.key, &[EdgeKind::Contains])?.into_iter().find(|owner| owner.kind.is_class_like()))
+        Ok(self
+            .sources(member.key, &[EdgeKind::Contains])?
+            .into_iter()
+            .find(|owner| owner.kind.is_class_like()))
     }
 
     /// The symbols around one, nearest first, without its file.
     pub fn containers(&self, inner: &Definition) -> Result<Vec<Definition>> {
-        let mut containers = self.closure(inner, |current| self.sources(current.key, &[EdgeKind::Contains]))?;
+        let mut containers = self.closure(inner, |current| {
+            self.sources(current.key, &[EdgeKind::Contains])
+        })?;
         containers.retain(|container| container.kind != NodeKind::File);
         Ok(containers)
     }

@@ -30,6 +30,11 @@ impl Timing {
     pub fn of(verb: &'static str, mut times: Vec<f64>) -> Timing {
         times.sort_by(f64::total_cmp);
         let percentile = |percent: usize| times[(times.len() * percent).div_ceil(100) - 1];
-        Timing { verb, samples: times.len(), median_ms: percentile(50), p99_ms: percentile(99) }
+        Timing {
+            verb,
+            samples: times.len(),
+            median_ms: percentile(50),
+            p99_ms: percentile(99),
+        }
     }
 }

@@ -33,20 +33,41 @@ pub struct Hop {
 }
 
 pub fn find(survey: &Survey, from: &str, to: &str) -> Result<Trace> {
-    let (from, to) = (lookup::symbol(survey, Wanted::named(from))?, lookup::symbol(survey, Wanted::named(to))?);
+    let (from, to) = (
+        lookup::symbol(survey, Wanted::named(from))?,
+        lookup::symbol(survey, Wanted::named(to))?,
+    );
     let search = Search::run(survey, &from.definitions, &to.definitions, MAX_SYMBOLS)?;
     let mut hops: Vec<Hop> = Vec::new();
     for (definition, edge) in search.path(survey)? {
         let text = match (hops.last(), edge.as_ref().and_then(|edge| edge.at)) {
-            (Some(caller), Some(at)) => survey.site_text(&caller.definition.file_path, at.line, at.column)?,
+            (Some(caller), Some(at)) => {
+                survey.site_text(&caller.definition.file_path, at.line, at.column)?
+            }
             _ => None,
         };
-        hops.push(Hop { code: Excerpt::of(survey, &definition)?, definition, call: edge.map(|edge| (edge, text)) });
+        hops.push(Hop {
+            code: Excerpt::of(survey, &definition)?,
+            definition,
+            call: edge.map(|edge| (edge, text)),
+        });
     }
-    let ends = hops.last().map_or(&from.definitions[..], |last| std::slice::from_ref(&last.definition));
-    let onward = ends.iter().take(3).map(|end| neighbours::one_hop(survey, end, Direction::Callees));
+    let ends = hops.last().map_or(&from.definitions[..], |last| {
+        std::slice::from_ref(&last.definition)
+    });
+    let onward = ends
+        .iter()
+        .take(3)
+        .map(|end| neighbours::one_hop(survey, end, Direction::Callees));
     let onward = onward.collect::<Result<_>>()?;
-    let mut trace = Trace { from, to, hops, onward, possible: Vec::new(), is_reversed: false };
+    let mut trace = Trace {
+        from,
+        to,
+        hops,
+        onward,
+        possible: Vec::new(),
+        is_reversed: false,
+    };
     if trace.hops.is_empty() {
         let mut sites = FxHashSet::default();
         for target in &trace.to.definitions {
@@ -58,8 +79,14 @@ pub fn find(survey: &Survey, from: &str, to: &str) -> Result<Trace> {
                 }
             }
         }
-        trace.is_reversed =
-            Search::run(survey, &trace.to.definitions, &trace.from.definitions, MAX_SYMBOLS)?.end.is_some();
+        trace.is_reversed = Search::run(
+            survey,
+            &trace.to.definitions,
+            &trace.from.definitions,
+            MAX_SYMBOLS,
+        )?
+        .end
+        .is_some();
     }
     Ok(trace)
 }
@@ -72,7 +99,12 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn run(survey: &Survey, from: &[Definition], to: &[Definition], max_symbols: usize) -> Result<Search> {
+    pub fn run(
+        survey: &Survey,
+        from: &[Definition],
+        to: &[Definition],
+        max_symbols: usize,
+    ) -> Result<Search> {
         let targets = FxHashSet::from_iter(to.iter().map(|target| target.key));
         let mut reached = FxHashMap::from_iter(from.iter().map(|start| (start.key, None)));
         // A name may stand for both ends, as an override and its base do. A path needs two symbols.
@@ -108,11 +140,15 @@ impl Search {
         Ok(Search { reached, end })
     }
 
-    /// The symbols from start to end, each with the edge that leads to it. Empty if the end was not reached.
+    /// The symbols from start to end, each with the edge that leads to it. Empty if the end was not
+    /// reached.
     pub fn path(&self, survey: &Survey) -> Result<Vec<(Definition, Option<Edge>)>> {
-        let back = std::iter::successors(self.end, |key| self.reached[key].as_ref().map(|edge| edge.source_key));
-        let mut path =
-            back.map(|key| Ok((survey.definition(key)?, self.reached[&key].clone()))).collect::<Result<Vec<_>>>()?;
+        let back = std::iter::successors(self.end, |key| {
+            self.reached[key].as_ref().map(|edge| edge.source_key)
+        });
+        let mut path = back
+            .map(|key| Ok((survey.definition(key)?, self.reached[&key].clone())))
+            .collect::<Result<Vec<_>>>()?;
         path.reverse();
         Ok(path)
     }

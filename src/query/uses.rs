@@ -1,4 +1,5 @@
-//! The uses of a definition and the uses that it makes: certain ones, those made through a base, and possible ones.
+//! The uses of a definition and the uses that it makes: certain ones, those made through a base,
+//! and possible ones.
 
 use rustc_hash::FxHashSet;
 
@@ -9,8 +10,13 @@ use crate::model::{Doubt, Edge, EdgeKind, NodeKind, Result, Rule};
 use crate::store::PossibleUse;
 
 /// The edges along which control may pass, strongest first.
-pub const CALL_KINDS: [EdgeKind; 5] =
-    [EdgeKind::Calls, EdgeKind::Instantiates, EdgeKind::Decorates, EdgeKind::Navigates, EdgeKind::References];
+pub const CALL_KINDS: [EdgeKind; 5] = [
+    EdgeKind::Calls,
+    EdgeKind::Instantiates,
+    EdgeKind::Decorates,
+    EdgeKind::Navigates,
+    EdgeKind::References,
+];
 
 /// An edge, seen from one of its ends.
 #[derive(Clone)]
@@ -27,13 +33,19 @@ impl Use {
         CALL_KINDS.contains(&self.edge.kind)
     }
 
-    /// Whether it leads from a route to the code that handles it. `near` is the end from which it is seen.
+    /// Whether it leads from a route to the code that handles it. `near` is the end from which it
+    /// is seen.
     pub fn is_handling(&self, near: &Definition) -> bool {
-        let source = if self.edge.source_key == near.key { near } else { &self.other };
+        let source = if self.edge.source_key == near.key {
+            near
+        } else {
+            &self.other
+        };
         self.edge.kind == EdgeKind::References && source.kind == NodeKind::Route
     }
 
-    /// The line of the site, for a use that leads in. An edge without a site stands where its source does.
+    /// The line of the site, for a use that leads in. An edge without a site stands where its
+    /// source does.
     pub fn line(&self) -> u32 {
         self.edge.at.map_or(self.other.line(), |at| at.line)
     }
@@ -49,34 +61,62 @@ pub struct Possible {
     pub text: Option<String>,
 }
 
-/// The edges of some kinds out of a definition, and for a route those to its handlers, which it runs as if by a call.
+/// The edges of some kinds out of a definition, and for a route those to its handlers, which it
+/// runs as if by a call.
 pub fn onward(survey: &Survey, definition: &Definition, kinds: &[EdgeKind]) -> Result<Vec<Edge>> {
     let handlers = (definition.kind == NodeKind::Route).then_some(EdgeKind::References);
-    survey.reader.edges_from(definition.key, &Vec::from_iter(kinds.iter().copied().chain(handlers)))
+    survey.reader.edges_from(
+        definition.key,
+        &Vec::from_iter(kinds.iter().copied().chain(handlers)),
+    )
 }
 
 /// The methods that a method overrides, nearest first.
 pub fn bases(survey: &Survey, method: &Definition) -> Result<Vec<Definition>> {
-    survey.closure(method, |current| survey.targets(current.key, &[EdgeKind::Overrides]))
+    survey.closure(method, |current| {
+        survey.targets(current.key, &[EdgeKind::Overrides])
+    })
 }
 
 /// Every certain use of a definition, with the calls that reach it through what it overrides.
 pub fn incoming(survey: &Survey, definition: &Definition) -> Result<Vec<Use>> {
-    let is_use = |edge: &Edge| edge.kind != EdgeKind::Contains && edge.rule != Some(Rule::InterfaceImpl);
+    let is_use =
+        |edge: &Edge| edge.kind != EdgeKind::Contains && edge.rule != Some(Rule::InterfaceImpl);
     let mut uses = Vec::new();
-    for edge in survey.reader.edges_to(definition.key, &[])?.into_iter().filter(is_use) {
-        uses.push(Use { other: survey.definition(edge.source_key)?, edge, through: None });
+    for edge in survey
+        .reader
+        .edges_to(definition.key, &[])?
+        .into_iter()
+        .filter(is_use)
+    {
+        uses.push(Use {
+            other: survey.definition(edge.source_key)?,
+            edge,
+            through: None,
+        });
     }
     for base in bases(survey, definition)? {
         let owner = survey.owner(&base)?;
         // Constructing a base runs its own constructor, never a subclass's.
         let constructions = match &owner {
-            Some(owner) => survey.reader.edges_to(owner.key, &[EdgeKind::Instantiates])?,
+            Some(owner) => survey
+                .reader
+                .edges_to(owner.key, &[EdgeKind::Instantiates])?,
             None => Vec::new(),
         };
-        let constructions = FxHashSet::from_iter(constructions.iter().map(|edge| (edge.source_key, edge.at)));
-        for edge in survey.reader.edges_to(base.key, &CALL_KINDS)?.into_iter().filter(is_use) {
-            let found = Use { other: survey.definition(edge.source_key)?, edge, through: Some(base.clone()) };
+        let constructions =
+            FxHashSet::from_iter(constructions.iter().map(|edge| (edge.source_key, edge.at)));
+        for edge in survey
+            .reader
+            .edges_to(base.key, &CALL_KINDS)?
+            .into_iter()
+            .filter(is_use)
+        {
+            let found = Use {
+                other: survey.definition(edge.source_key)?,
+                edge,
+                through: Some(base.clone()),
+            };
             if !constructions.contains(&(found.edge.source_key, found.edge.at))
                 && !names_the_base(survey, &found, &base, owner.as_ref())?
             {
@@ -87,44 +127,82 @@ pub fn incoming(survey: &Survey, definition: &Definition) -> Result<Vec<Use>> {
     Ok(uses)
 }
 
-/// Whether a call asks for the inherited method itself, as `super.save()` does, and so reaches no override.
-fn names_the_base(survey: &Survey, call: &Use, base: &Definition, owner: Option<&Definition>) -> Result<bool> {
-    let (Some(at), true) = (call.edge.at, call.other.name == base.name) else { return Ok(false) };
-    let Some(source) = survey.source(&call.other.file_path)? else { return Ok(false) };
-    let text: String = source.line(at.line).unwrap_or_default().chars().skip(at.column as usize).take(80).collect();
-    let receiver = text.split(|character: char| !character.is_alphanumeric() && character != '_').next();
+/// Whether a call asks for the inherited method itself, as `super.save()` does, and so reaches no
+/// override.
+fn names_the_base(
+    survey: &Survey,
+    call: &Use,
+    base: &Definition,
+    owner: Option<&Definition>,
+) -> Result<bool> {
+    let (Some(at), true) = (call.edge.at, call.other.name == base.name) else {
+        return Ok(false);
+    };
+    let Some(source) = survey.source(&call.other.file_path)? else {
+        return Ok(false);
+    };
+    let text: String = source
+        .line(at.line)
+        .unwrap_or_default()
+        .chars()
+        .skip(at.column as usize)
+        .take(80)
+        .collect();
+    let receiver = text
+        .split(|character: char| !character.is_alphanumeric() && character != '_')
+        .next();
     Ok(receiver.is_some_and(|receiver| {
-        matches!(receiver, "super" | "base" | "parent") || owner.is_some_and(|owner| owner.name == receiver)
+        matches!(receiver, "super" | "base" | "parent")
+            || owner.is_some_and(|owner| owner.name == receiver)
     }))
 }
 
-/// The sites of a definition's name that have no certain target and may mean it, product code first.
+/// The sites of a definition's name that have no certain target and may mean it, product code
+/// first.
 pub fn possible_incoming(survey: &Survey, definition: &Definition) -> Result<Vec<Possible>> {
     let mut sites = survey.reader.possible_uses_named(&definition.name)?;
     if !sites.is_empty() {
-        // Among twins under build conditions, a site is certain for one and possible for the others.
+        // Among twins under build conditions, a site is certain for one and possible for the
+        // others.
         let certain = survey.reader.edges_to(definition.key, &[])?;
         let certain = FxHashSet::from_iter(certain.iter().map(|edge| (edge.source_key, edge.at)));
         sites.retain(|site| !certain.contains(&(site.source_key, Some(site.at))));
     }
     let mut found = Vec::new();
     for site in sites {
-        let possible = Possible { within: survey.definition(site.source_key)?, site, text: None };
+        let possible = Possible {
+            within: survey.definition(site.source_key)?,
+            site,
+            text: None,
+        };
         if may_mean(survey, &possible, definition)? {
             found.push(possible);
         }
     }
-    found.sort_by_key(|possible| (possible.within.role, possible.site.file_path != definition.file_path));
+    found.sort_by_key(|possible| {
+        (
+            possible.within.role,
+            possible.site.file_path != definition.file_path,
+        )
+    });
     Ok(found)
 }
 
-/// The sites in a definition that have no certain target, each with the definitions that it may mean.
-pub fn possible_outgoing(survey: &Survey, definition: &Definition) -> Result<Vec<(Possible, Vec<Definition>)>> {
+/// The sites in a definition that have no certain target, each with the definitions that it may
+/// mean.
+pub fn possible_outgoing(
+    survey: &Survey,
+    definition: &Definition,
+) -> Result<Vec<(Possible, Vec<Definition>)>> {
     let mut found = Vec::new();
     let certain = survey.reader.edges_from(definition.key, &[])?;
     let certain = FxHashSet::from_iter(certain.iter().map(|edge| (edge.target_key, edge.at)));
     for site in survey.reader.possible_uses_from(definition.key)? {
-        let possible = Possible { within: definition.clone(), site, text: None };
+        let possible = Possible {
+            within: definition.clone(),
+            site,
+            text: None,
+        };
         let (mut candidates, mut has_target) = (Vec::new(), false);
         for candidate in survey.adopt_all(survey.reader.nodes_named(&possible.site.name)?) {
             if certain.contains(&(candidate.key, Some(possible.site.at))) {
@@ -147,7 +225,10 @@ fn may_mean(survey: &Survey, possible: &Possible, definition: &Definition) -> Re
         EdgeKind::Extends | EdgeKind::Implements => definition.kind.is_class_like(),
         // A request may come from any language.
         _ if definition.kind == NodeKind::Route => return Ok(site.doubt == Doubt::SeveralTargets),
-        _ => !matches!(definition.kind, NodeKind::File | NodeKind::Module | NodeKind::Namespace),
+        _ => !matches!(
+            definition.kind,
+            NodeKind::File | NodeKind::Module | NodeKind::Namespace
+        ),
     };
     // A library does not call its own tests or examples by name.
     let is_visible = !matches!(definition.role, Role::Test | Role::Example)
@@ -161,12 +242,16 @@ fn may_mean(survey: &Survey, possible: &Possible, definition: &Definition) -> Re
         return Ok(true);
     }
     // A receiver is an object or a module, so what is local to a function is out of its reach.
-    Ok(!survey.sources(definition.key, &[EdgeKind::Contains])?.iter().any(|container| container.kind.is_callable()))
+    Ok(!survey
+        .sources(definition.key, &[EdgeKind::Contains])?
+        .iter()
+        .any(|container| container.kind.is_callable()))
 }
 
 impl Possible {
     pub fn read_text(&mut self, survey: &Survey) -> Result<()> {
-        self.text = survey.site_text(&self.site.file_path, self.site.at.line, self.site.at.column)?;
+        self.text =
+            survey.site_text(&self.site.file_path, self.site.at.line, self.site.at.column)?;
         Ok(())
     }
 }

@@ -1,4 +1,5 @@
-//! Walks along edges. All are breadth first and iterative, so neither a cycle nor a long chain is a danger.
+//! Walks along edges. All are breadth first and iterative, so neither a cycle nor a long chain is a
+//! danger.
 
 use std::collections::VecDeque;
 
@@ -9,8 +10,13 @@ use crate::model::{Edge, EdgeKind, Error, ErrorType, Node, NodeKey, NodeKind, Re
 use crate::store::Reader;
 
 /// The edges that make one symbol a caller of another.
-pub const CALL_EDGES: &[EdgeKind] =
-    &[EdgeKind::Calls, EdgeKind::References, EdgeKind::Imports, EdgeKind::Instantiates, EdgeKind::Navigates];
+pub const CALL_EDGES: &[EdgeKind] = &[
+    EdgeKind::Calls,
+    EdgeKind::References,
+    EdgeKind::Imports,
+    EdgeKind::Instantiates,
+    EdgeKind::Navigates,
+];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -42,8 +48,18 @@ impl Subgraph {
         let identity = |edge: &Edge| (edge.source_key, edge.target_key, edge.kind, edge.at);
         let nodes: FxHashSet<_> = self.nodes.iter().map(|node| node.key).collect();
         let edges: FxHashSet<_> = self.edges.iter().map(identity).collect();
-        self.nodes.extend(other.nodes.into_iter().filter(|node| !nodes.contains(&node.key)));
-        self.edges.extend(other.edges.into_iter().filter(|edge| !edges.contains(&identity(edge))));
+        self.nodes.extend(
+            other
+                .nodes
+                .into_iter()
+                .filter(|node| !nodes.contains(&node.key)),
+        );
+        self.edges.extend(
+            other
+                .edges
+                .into_iter()
+                .filter(|edge| !edges.contains(&identity(edge))),
+        );
         self
     }
 }
@@ -62,19 +78,45 @@ pub struct Traversal<'t> {
 }
 
 impl<'t> Traversal<'t> {
-    pub fn along(edge_kinds: &'t [EdgeKind], direction: Direction, max_depth: usize) -> Traversal<'t> {
-        Traversal { direction, max_depth, edge_kinds, node_kinds: &[], limit: usize::MAX, include_start: true }
+    pub fn along(
+        edge_kinds: &'t [EdgeKind],
+        direction: Direction,
+        max_depth: usize,
+    ) -> Traversal<'t> {
+        Traversal {
+            direction,
+            max_depth,
+            edge_kinds,
+            node_kinds: &[],
+            limit: usize::MAX,
+            include_start: true,
+        }
     }
 }
 
 /// A node's edges, each with the key of its other end.
-pub fn steps(reader: &Reader, key: NodeKey, direction: Direction, kinds: &[EdgeKind]) -> Result<Vec<(NodeKey, Edge)>> {
+pub fn steps(
+    reader: &Reader,
+    key: NodeKey,
+    direction: Direction,
+    kinds: &[EdgeKind],
+) -> Result<Vec<(NodeKey, Edge)>> {
     let mut steps = Vec::new();
     if direction != Direction::Incoming {
-        steps.extend(reader.edges_from(key, kinds)?.into_iter().map(|edge| (edge.target_key, edge)));
+        steps.extend(
+            reader
+                .edges_from(key, kinds)?
+                .into_iter()
+                .map(|edge| (edge.target_key, edge)),
+        );
     }
     if direction != Direction::Outgoing {
-        steps.extend(reader.edges_to(key, kinds)?.into_iter().map(|edge| (edge.source_key, edge)));
+        steps.extend(
+            reader
+                .edges_to(key, kinds)?
+                .into_iter()
+                .map(|edge| (edge.source_key, edge)),
+        );
     }
     Ok(steps)
 }
@@ -82,19 +124,40 @@ pub fn steps(reader: &Reader, key: NodeKey, direction: Direction, kinds: &[EdgeK
 /// The node at the end of an edge.
 pub fn end(reader: &Reader, key: NodeKey) -> Result<Node> {
     reader.node(key)?.ok_or_else(|| {
-        Error::new(ErrorType::IndexDamaged, "the index has an edge that leads nowhere")
-            .with_action("Run `codegraph index --force` to rebuild it.")
+        Error::new(
+            ErrorType::IndexDamaged,
+            "the index has an edge that leads nowhere",
+        )
+        .with_action("Run `codegraph index --force` to rebuild it.")
     })
 }
 
 /// One link for each of a node's edges.
-pub fn links(reader: &Reader, key: NodeKey, direction: Direction, kinds: &[EdgeKind]) -> Result<Vec<Link>> {
-    let link = |(far, edge)| Ok(Link { node: end(reader, far)?, edge });
-    steps(reader, key, direction, kinds)?.into_iter().map(link).collect()
+pub fn links(
+    reader: &Reader,
+    key: NodeKey,
+    direction: Direction,
+    kinds: &[EdgeKind],
+) -> Result<Vec<Link>> {
+    let link = |(far, edge)| {
+        Ok(Link {
+            node: end(reader, far)?,
+            edge,
+        })
+    };
+    steps(reader, key, direction, kinds)?
+        .into_iter()
+        .map(link)
+        .collect()
 }
 
 /// The callers or the callees within a depth: each once, never the start, and real calls first.
-pub fn call_links(reader: &Reader, start: NodeKey, direction: Direction, max_depth: usize) -> Result<Vec<Link>> {
+pub fn call_links(
+    reader: &Reader,
+    start: NodeKey,
+    direction: Direction,
+    max_depth: usize,
+) -> Result<Vec<Link>> {
     let mut seen = FxHashSet::from_iter([start]);
     let mut found = Vec::new();
     let mut level = vec![start];
@@ -106,7 +169,10 @@ pub fn call_links(reader: &Reader, start: NodeKey, direction: Direction, max_dep
         // A symbol that both calls and mentions another is listed for its call.
         next.sort_by_key(|(_, edge)| edge.kind != EdgeKind::Calls);
         for (far, edge) in next.into_iter().filter(|(far, _)| seen.insert(*far)) {
-            found.push(Link { node: end(reader, far)?, edge });
+            found.push(Link {
+                node: end(reader, far)?,
+                edge,
+            });
             level.push(far);
         }
         if level.is_empty() {
@@ -118,24 +184,34 @@ pub fn call_links(reader: &Reader, start: NodeKey, direction: Direction, max_dep
 }
 
 pub fn traverse(reader: &Reader, start: Node, traversal: &Traversal) -> Result<Subgraph> {
-    let mut graph = Subgraph { roots: vec![start.id.clone()], ..Subgraph::default() };
+    let mut graph = Subgraph {
+        roots: vec![start.id.clone()],
+        ..Subgraph::default()
+    };
     // Whether each node that was met is part of the result.
     let mut is_kept = FxHashMap::from_iter([(start.key, true)]);
     let mut taken = FxHashSet::default();
     let mut queue = VecDeque::from([(start.key, 0)]);
-    graph.nodes.extend(Some(start).filter(|_| traversal.include_start && traversal.limit > 0));
-    while let Some((key, depth)) = queue.pop_front().filter(|&(_, depth)| depth < traversal.max_depth) {
+    graph
+        .nodes
+        .extend(Some(start).filter(|_| traversal.include_start && traversal.limit > 0));
+    while let Some((key, depth)) = queue
+        .pop_front()
+        .filter(|&(_, depth)| depth < traversal.max_depth)
+    {
         for (far, edge) in steps(reader, key, traversal.direction, traversal.edge_kinds)? {
             if !is_kept.contains_key(&far) && graph.nodes.len() < traversal.limit {
                 let node = end(reader, far)?;
-                let is_wanted = traversal.node_kinds.is_empty() || traversal.node_kinds.contains(&node.kind);
+                let is_wanted =
+                    traversal.node_kinds.is_empty() || traversal.node_kinds.contains(&node.kind);
                 is_kept.insert(far, is_wanted);
                 if is_wanted {
                     graph.nodes.push(node);
                     queue.push_back((far, depth + 1));
                 }
             }
-            if is_kept.get(&far) == Some(&true) && taken.insert((edge.source_key, edge.target_key, edge.kind, edge.at))
+            if is_kept.get(&far) == Some(&true)
+                && taken.insert((edge.source_key, edge.target_key, edge.kind, edge.at))
             {
                 graph.edges.push(edge);
             }
@@ -146,8 +222,16 @@ pub fn traverse(reader: &Reader, start: Node, traversal: &Traversal) -> Result<S
 
 /// What a node leads to and what leads to it, without turning round on the way.
 fn both_ways(reader: &Reader, start: Node, kinds: &[EdgeKind], depth: usize) -> Result<Subgraph> {
-    let incoming = traverse(reader, start.clone(), &Traversal::along(kinds, Direction::Incoming, depth))?;
-    Ok(incoming.merge(traverse(reader, start, &Traversal::along(kinds, Direction::Outgoing, depth))?))
+    let incoming = traverse(
+        reader,
+        start.clone(),
+        &Traversal::along(kinds, Direction::Incoming, depth),
+    )?;
+    Ok(incoming.merge(traverse(
+        reader,
+        start,
+        &Traversal::along(kinds, Direction::Outgoing, depth),
+    )?))
 }
 
 pub fn call_graph(reader: &Reader, start: Node, depth: usize) -> Result<Subgraph> {
@@ -156,13 +240,23 @@ pub fn call_graph(reader: &Reader, start: Node, depth: usize) -> Result<Subgraph
 
 /// A type's supertypes and subtypes, but not its siblings.
 pub fn type_hierarchy(reader: &Reader, start: Node) -> Result<Subgraph> {
-    both_ways(reader, start, &[EdgeKind::Extends, EdgeKind::Implements], usize::MAX)
+    both_ways(
+        reader,
+        start,
+        &[EdgeKind::Extends, EdgeKind::Implements],
+        usize::MAX,
+    )
 }
 
-/// The node and whatever reaches it by any edge but `contains`. A type's members are at the depth of the type.
+/// The node and whatever reaches it by any edge but `contains`. A type's members are at the depth
+/// of the type.
 pub fn impact_radius(reader: &Reader, start: Node, max_depth: usize) -> Result<Subgraph> {
     let mut seen = FxHashSet::from_iter([start.key]);
-    let mut graph = Subgraph { roots: vec![start.id.clone()], nodes: vec![start], edges: Vec::new() };
+    let mut graph = Subgraph {
+        roots: vec![start.id.clone()],
+        nodes: vec![start],
+        edges: Vec::new(),
+    };
     let mut follow = |graph: &mut Subgraph, far, edge| {
         graph.edges.push(edge);
         if seen.insert(far) {
@@ -198,11 +292,18 @@ pub fn impact_radius(reader: &Reader, start: Node, max_depth: usize) -> Result<S
 }
 
 /// The hops of a shortest path along outgoing edges. It has none from a node to itself.
-pub fn shortest_path(reader: &Reader, from: NodeKey, to: NodeKey, kinds: &[EdgeKind]) -> Result<Option<Vec<Link>>> {
+pub fn shortest_path(
+    reader: &Reader,
+    from: NodeKey,
+    to: NodeKey,
+    kinds: &[EdgeKind],
+) -> Result<Option<Vec<Link>>> {
     let mut reached_by: FxHashMap<NodeKey, Option<Edge>> = FxHashMap::from_iter([(from, None)]);
     let mut queue = VecDeque::from([from]);
     while !reached_by.contains_key(&to) {
-        let Some(key) = queue.pop_front() else { return Ok(None) };
+        let Some(key) = queue.pop_front() else {
+            return Ok(None);
+        };
         for edge in reader.edges_from(key, kinds)? {
             reached_by.entry(edge.target_key).or_insert_with(|| {
                 queue.push_back(edge.target_key);
@@ -214,7 +315,10 @@ pub fn shortest_path(reader: &Reader, from: NodeKey, to: NodeKey, kinds: &[EdgeK
     let mut key = to;
     while let Some(edge) = reached_by.remove(&key).flatten() {
         key = edge.source_key;
-        hops.push(Link { node: end(reader, edge.target_key)?, edge });
+        hops.push(Link {
+            node: end(reader, edge.target_key)?,
+            edge,
+        });
     }
     hops.reverse();
     Ok(Some(hops))

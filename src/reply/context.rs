@@ -12,17 +12,32 @@ const MAX_PATHS: usize = 3;
 const MAX_HOPS: usize = 3;
 
 pub fn markdown(context: &TaskContext) -> String {
-    let query = context.query.split_whitespace().collect::<Vec<_>>().join(" ");
+    let query = context
+        .query
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
     let mut parts = vec!["## Code Context".to_owned(), format!("**Query:** {query}")];
     if context.entry_points().is_empty() {
-        parts.push("Nothing in the index matches. Try a symbol's name, or words that its code would hold.".to_owned());
+        parts.push(
+            "Nothing in the index matches. Try a symbol's name, or words that its code would hold."
+                .to_owned(),
+        );
     } else if context.relevant.confidence == Confidence::Low {
         parts.push("The match is weak: these symbols have few of the query's words.".to_owned());
     }
     let sections = [
-        ("Entry Points", context.entry_points().iter().map(entry_point).collect(), "\n"),
+        (
+            "Entry Points",
+            context.entry_points().iter().map(entry_point).collect(),
+            "\n",
+        ),
         ("Related Symbols", related_by_file(context.related()), "\n"),
-        ("Code", context.code_blocks.iter().map(code).collect(), "\n\n"),
+        (
+            "Code",
+            context.code_blocks.iter().map(code).collect(),
+            "\n\n",
+        ),
         ("Call Paths", call_paths(context), "\n"),
     ];
     for (title, items, separator) in sections {
@@ -34,7 +49,10 @@ pub fn markdown(context: &TaskContext) -> String {
 }
 
 fn entry_point(node: &Node) -> String {
-    let line = format!("- **{}** ({}) - {}:{}", node.name, node.kind, node.file_path, node.span.start_line);
+    let line = format!(
+        "- **{}** ({}) - {}:{}",
+        node.name, node.kind, node.file_path, node.span.start_line
+    );
     match &node.signature {
         Some(signature) => format!("{line}\n  {}", inline_code(signature)),
         None => line,
@@ -44,39 +62,70 @@ fn entry_point(node: &Node) -> String {
 fn related_by_file(nodes: &[Node]) -> Vec<String> {
     let mut files: BTreeMap<&str, BTreeSet<(u32, &str)>> = BTreeMap::new();
     for node in nodes {
-        files.entry(&node.file_path).or_default().insert((node.span.start_line, &node.name));
+        files
+            .entry(&node.file_path)
+            .or_default()
+            .insert((node.span.start_line, &node.name));
     }
     let line = |(path, symbols): (&str, BTreeSet<(u32, &str)>)| {
-        let symbols: Vec<_> = symbols.iter().map(|(line, name)| format!("{name}:{line}")).collect();
+        let symbols: Vec<_> = symbols
+            .iter()
+            .map(|(line, name)| format!("{name}:{line}"))
+            .collect();
         format!("- {path}: {}", symbols.join(", "))
     };
     files.into_iter().map(line).collect()
 }
 
 fn code(block: &CodeBlock) -> String {
-    let Node { name, file_path, language, span, .. } = &block.node;
+    let Node {
+        name,
+        file_path,
+        language,
+        span,
+        ..
+    } = &block.node;
     let fence = backticks(&block.content, 3);
-    let cut = block.cut_at_line.map(|line| format!("\nTruncated at line {line}; it ends at line {}.", span.end_line));
+    let cut = block.cut_at_line.map(|line| {
+        format!(
+            "\nTruncated at line {line}; it ends at line {}.",
+            span.end_line
+        )
+    });
     let (content, cut) = (&block.content, cut.unwrap_or_default());
-    format!("#### {name} ({file_path}:{})\n\n{fence}{language}\n{content}\n{fence}{cut}", span.start_line)
+    format!(
+        "#### {name} ({file_path}:{})\n\n{fence}{language}\n{content}\n{fence}{cut}",
+        span.start_line
+    )
 }
 
 fn inline_code(text: &str) -> String {
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let (fence, gap) = (backticks(&text, 1), if text.contains('`') { " " } else { "" });
+    let (fence, gap) = (
+        backticks(&text, 1),
+        if text.contains('`') { " " } else { "" },
+    );
     format!("{fence}{gap}{text}{gap}{fence}")
 }
 
 /// A run of backticks longer than any in the text, so that the text cannot close it.
 fn backticks(text: &str, at_least: usize) -> String {
-    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let longest = text
+        .split(|character| character != '`')
+        .map(str::len)
+        .max()
+        .unwrap_or(0);
     "`".repeat(at_least.max(longest + 1))
 }
 
 /// For each entry point, a chain of calls through it, with the line of each call.
 fn call_paths(context: &TaskContext) -> Vec<String> {
     let graph = &context.relevant.graph;
-    let calls: Vec<&Edge> = graph.edges.iter().filter(|edge| edge.kind == EdgeKind::Calls).collect();
+    let calls: Vec<&Edge> = graph
+        .edges
+        .iter()
+        .filter(|edge| edge.kind == EdgeKind::Calls)
+        .collect();
     // The nodes are best first, so a chain goes on to the best one that it can.
     let extend = |chain: &[NodeKey], joins: &dyn Fn(&Edge, NodeKey) -> bool| {
         let mut others = graph.nodes.iter().filter(|node| !chain.contains(&node.key));
@@ -92,11 +141,15 @@ fn call_paths(context: &TaskContext) -> Vec<String> {
         let (mut chain, mut hops) = (vec![entry.key], Vec::new());
         for _ in 0..MAX_HOPS {
             let (first, last) = (chain[0], chain[chain.len() - 1]);
-            if let Some(call) = extend(&chain, &|edge, key| edge.source_key == key && edge.target_key == first) {
+            if let Some(call) = extend(&chain, &|edge, key| {
+                edge.source_key == key && edge.target_key == first
+            }) {
                 chain.insert(0, call.source_key);
                 hops.insert(0, call);
             }
-            if let Some(call) = extend(&chain, &|edge, key| edge.source_key == last && edge.target_key == key) {
+            if let Some(call) = extend(&chain, &|edge, key| {
+                edge.source_key == last && edge.target_key == key
+            }) {
                 chain.push(call.target_key);
                 hops.push(call);
             }
@@ -105,12 +158,20 @@ fn call_paths(context: &TaskContext) -> Vec<String> {
             let (caller, callee) = (node(call.source_key)?, node(call.target_key)?);
             let site = match (call.rule, call.at) {
                 (Some(rule), _) => format!("inferred: {rule}"),
-                (None, at) => format!("{}:{}", caller.file_path, at.map_or(caller.span.start_line, |at| at.line)),
+                (None, at) => format!(
+                    "{}:{}",
+                    caller.file_path,
+                    at.map_or(caller.span.start_line, |at| at.line)
+                ),
             };
             Some(format!(" -> {} ({site})", callee.name))
         };
         if let Some(first) = node(chain[0]).filter(|_| !hops.is_empty()) {
-            paths.push(format!("- {}{}", first.name, hops.iter().filter_map(hop).collect::<String>()));
+            paths.push(format!(
+                "- {}{}",
+                first.name,
+                hops.iter().filter_map(hop).collect::<String>()
+            ));
             shown.extend(chain);
         }
     }
@@ -120,9 +181,21 @@ fn call_paths(context: &TaskContext) -> Vec<String> {
 /// The flat form, with the nodes as a list.
 pub fn json(context: &TaskContext) -> Value {
     let graph = &context.relevant.graph;
-    let files: BTreeSet<&str> = graph.nodes.iter().map(|node| node.file_path.as_str()).collect();
+    let files: BTreeSet<&str> = graph
+        .nodes
+        .iter()
+        .map(|node| node.file_path.as_str())
+        .collect();
     let block = |block: &CodeBlock| {
-        let Node { file_path, language, name, kind, span, id, .. } = &block.node;
+        let Node {
+            file_path,
+            language,
+            name,
+            kind,
+            span,
+            id,
+            ..
+        } = &block.node;
         json!({
             "filePath": file_path,
             "startLine": span.start_line,
@@ -155,11 +228,21 @@ pub fn json(context: &TaskContext) -> Value {
 }
 
 fn summary(context: &TaskContext, file_count: usize) -> String {
-    let names: Vec<&str> = context.entry_points().iter().map(|node| node.name.as_str()).collect();
+    let names: Vec<&str> = context
+        .entry_points()
+        .iter()
+        .map(|node| node.name.as_str())
+        .collect();
     if names.is_empty() {
         return "Nothing in the index matches.".to_owned();
     }
-    let count = |number: usize, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
+    let count = |number: usize, noun: &str| {
+        format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    };
     let symbols = count(context.relevant.graph.nodes.len(), "symbol");
-    format!("{symbols} in {}. Entry points: {}.", count(file_count, "file"), names.join(", "))
+    format!(
+        "{symbols} in {}. Entry points: {}.",
+        count(file_count, "file"),
+        names.join(", ")
+    )
 }

@@ -16,13 +16,25 @@ pub fn text(found: &DiffImpact, budget: usize) -> String {
     if found.files.is_empty() {
         return format!("Nothing has changed against {}.", found.base);
     }
-    let shown = found.symbols.iter().take(found.limit).flat_map(|one| &one.symbol.definition);
-    lessons::ending_with(lessons::notes(&found.notes, &Vec::from_iter(shown), budget), budget, |room| {
-        // The tests are what a reader acts on, so symbols give way first.
-        let mut texts = (1..=found.limit.min(found.symbols.len()).min(500)).rev().map(|most| render(found, most));
-        let text = texts.find(|text| text.len() < room).unwrap_or_else(|| render(found, 0));
-        text::fit(text, room, "Lower `limit` or raise `budget`.")
-    })
+    let shown = found
+        .symbols
+        .iter()
+        .take(found.limit)
+        .flat_map(|one| &one.symbol.definition);
+    lessons::ending_with(
+        lessons::notes(&found.notes, &Vec::from_iter(shown), budget),
+        budget,
+        |room| {
+            // The tests are what a reader acts on, so symbols give way first.
+            let mut texts = (1..=found.limit.min(found.symbols.len()).min(500))
+                .rev()
+                .map(|most| render(found, most));
+            let text = texts
+                .find(|text| text.len() < room)
+                .unwrap_or_else(|| render(found, 0));
+            text::fit(text, room, "Lower `limit` or raise `budget`.")
+        },
+    )
 }
 
 fn render(found: &DiffImpact, most: usize) -> String {
@@ -35,12 +47,22 @@ fn render(found: &DiffImpact, most: usize) -> String {
             count(total, "symbol")
         ),
         format!("Risk: {} ({})", found.risk, found.reason),
-        labelled("Not indexed as code, so of unknown effect", list(&found.unknown_files, 5)),
+        labelled(
+            "Not indexed as code, so of unknown effect",
+            list(&found.unknown_files, 5),
+        ),
     ];
-    let unassessed =
-        if found.unassessed > 0 { format!(", {} of them not assessed", found.unassessed) } else { String::new() };
-    let more = (total > most)
-        .then(|| format!("+{}{unassessed}; raise `limit`, or use `--json`.", count(total - most, "more symbol")));
+    let unassessed = if found.unassessed > 0 {
+        format!(", {} of them not assessed", found.unassessed)
+    } else {
+        String::new()
+    };
+    let more = (total > most).then(|| {
+        format!(
+            "+{}{unassessed}; raise `limit`, or use `--json`.",
+            count(total - most, "more symbol")
+        )
+    });
     let symbols = lines_of(found.symbols[..most].iter().map(symbol).chain(more));
     paragraphs([lines_of(head), symbols, tests(found)])
 }
@@ -49,8 +71,13 @@ fn symbol(one: &Assessed) -> String {
     let changed = &one.symbol;
     let change = match (changed.change, &changed.old_signature) {
         _ if one.is_top_level() => "changed outside its symbols".to_owned(),
-        (Change::Deleted, _) => changed.moved_to.as_ref().map_or("deleted".to_owned(), |to| format!("moved to {to}")),
-        (Change::Signature, Some(old)) => format!("signature changed from {}", text::signature(Some(old))),
+        (Change::Deleted, _) => changed
+            .moved_to
+            .as_ref()
+            .map_or("deleted".to_owned(), |to| format!("moved to {to}")),
+        (Change::Signature, Some(old)) => {
+            format!("signature changed from {}", text::signature(Some(old)))
+        }
         (Change::Signature, None) => "signature changed".to_owned(),
         (Change::Modified, _) => "modified".to_owned(),
         (Change::Added, _) => "added".to_owned(),
@@ -61,50 +88,125 @@ fn symbol(one: &Assessed) -> String {
         Change::Deleted => format!(" in {}", changed.file_path),
         _ => format!(" {}:{}", changed.file_path, changed.line),
     };
-    let head = format!("- {}{place}: {change}; {} ({})", changed.label, one.risk, one.reason);
+    let head = format!(
+        "- {}{place}: {change}; {} ({})",
+        changed.label, one.risk, one.reason
+    );
     let sites = one.remaining.iter().take(MAX_SITES).map(|site| {
-        let holder =
-            if site.within.kind == NodeKind::File { String::new() } else { format!(" {}", site.within.label()) };
-        format!("  possible, by name: {}:{}{holder}: {}", site.within.file_path, site.line, site.text)
+        let holder = if site.within.kind == NodeKind::File {
+            String::new()
+        } else {
+            format!(" {}", site.within.label())
+        };
+        format!(
+            "  possible, by name: {}:{}{holder}: {}",
+            site.within.file_path, site.line, site.text
+        )
     });
-    let rest = one.remaining.iter().skip(MAX_SITES).map(|site| (site.within.file_path.as_str(), site.line));
-    let users =
-        one.impact.iter().map(|impact| if changed.change == Change::Signature { edits(impact) } else { users(impact) });
-    lines_of([head].into_iter().chain(sites).chain([labelled("  and", text::places(rest, 5))]).chain(users))
+    let rest = one
+        .remaining
+        .iter()
+        .skip(MAX_SITES)
+        .map(|site| (site.within.file_path.as_str(), site.line));
+    let users = one.impact.iter().map(|impact| {
+        if changed.change == Change::Signature {
+            edits(impact)
+        } else {
+            users(impact)
+        }
+    });
+    lines_of(
+        [head]
+            .into_iter()
+            .chain(sites)
+            .chain([labelled("  and", text::places(rest, 5))])
+            .chain(users),
+    )
 }
 
 /// `used by: Checkout.submit shop/checkout.py:49; 1 possible; 4 in tests`.
 fn users(impact: &Impact) -> String {
-    let uses = impact.direct.iter().filter(|found| !matches!(found.edge.kind, EdgeKind::Imports | EdgeKind::Exports));
+    let uses = impact
+        .direct
+        .iter()
+        .filter(|found| !matches!(found.edge.kind, EdgeKind::Imports | EdgeKind::Exports));
     let (in_tests, mut product): (Vec<_>, Vec<_>) = uses.partition(|found| found.other.is_test());
     product.sort_by_key(|found| found.other.role);
-    let named = text::groups(product, |found| found.other.key).into_iter().map(|sites| {
-        let found = sites[0];
-        let holder =
-            if found.other.kind == NodeKind::File { String::new() } else { format!("{} ", found.other.label()) };
-        let mark = found.edge.rule.map(|rule| format!(" [inferred: {rule}]"));
-        let mark = mark.or_else(|| found.through.as_ref().map(|base| format!(" [through {}]", base.label())));
-        format!("{holder}{}:{}{}", found.other.file_path, found.line(), mark.unwrap_or_default())
-    });
-    let tally = |number: usize, what: &str| if number > 0 { format!("{number} {what}") } else { String::new() };
-    let parts = [list(named, MAX_SITES), tally(impact.possible.len(), "possible"), tally(in_tests.len(), "in tests")];
-    labelled("  used by", Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("; "))
+    let named = text::groups(product, |found| found.other.key)
+        .into_iter()
+        .map(|sites| {
+            let found = sites[0];
+            let holder = if found.other.kind == NodeKind::File {
+                String::new()
+            } else {
+                format!("{} ", found.other.label())
+            };
+            let mark = found.edge.rule.map(|rule| format!(" [inferred: {rule}]"));
+            let mark = mark.or_else(|| {
+                found
+                    .through
+                    .as_ref()
+                    .map(|base| format!(" [through {}]", base.label()))
+            });
+            format!(
+                "{holder}{}:{}{}",
+                found.other.file_path,
+                found.line(),
+                mark.unwrap_or_default()
+            )
+        });
+    let tally = |number: usize, what: &str| {
+        if number > 0 {
+            format!("{number} {what}")
+        } else {
+            String::new()
+        }
+    };
+    let parts = [
+        list(named, MAX_SITES),
+        tally(impact.possible.len(), "possible"),
+        tally(in_tests.len(), "in tests"),
+    ];
+    labelled(
+        "  used by",
+        Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("; "),
+    )
 }
 
 fn tests(found: &DiffImpact) -> String {
     let files = text::groups(&found.tests, |test| &test.definition.file_path);
     if files.is_empty() {
-        let advice = "Tests: no test found. One may still reach these in a way that the graph cannot see.";
-        return if found.symbols.is_empty() { String::new() } else { advice.to_owned() };
+        let advice =
+            "Tests: no test found. One may still reach these in a way that the graph cannot see.";
+        return if found.symbols.is_empty() {
+            String::new()
+        } else {
+            advice.to_owned()
+        };
     }
-    let most = if found.limit == DEFAULT_LIMIT { DEFAULT_LIMIT / 2 } else { found.limit };
-    let lines = files.iter().take(most).map(|tests| format!("  {}", test_line(tests)));
-    let more = (files.len() > most).then(|| format!("  +{}", count(files.len() - most, "more file")));
+    let most = if found.limit == DEFAULT_LIMIT {
+        DEFAULT_LIMIT / 2
+    } else {
+        found.limit
+    };
+    let lines = files
+        .iter()
+        .take(most)
+        .map(|tests| format!("  {}", test_line(tests)));
+    let more =
+        (files.len() > most).then(|| format!("  +{}", count(files.len() - most, "more file")));
     let commands = found.commands.iter().map(|command| match command.len() {
         ..=MAX_COMMAND_BYTES => format!("Run: {command}"),
-        _ => "So many are best run as a whole suite. `--json` has the command for just these.".to_owned(),
+        _ => "So many are best run as a whole suite. `--json` has the command for just these."
+            .to_owned(),
     });
-    lines_of(["Tests to run:".to_owned()].into_iter().chain(lines).chain(more).chain(commands))
+    lines_of(
+        ["Tests to run:".to_owned()]
+            .into_iter()
+            .chain(lines)
+            .chain(more)
+            .chain(commands),
+    )
 }
 
 pub fn json(found: &DiffImpact) -> Value {
@@ -122,14 +224,24 @@ pub fn json(found: &DiffImpact) -> Value {
 
 fn symbol_json(one: &Assessed) -> Value {
     let site = |within: &Node, line: u32, confidence: &str| {
-        json::with(json::reference(within), json!({ "line": line, "confidence": confidence }))
+        json::with(
+            json::reference(within),
+            json!({ "line": line, "confidence": confidence }),
+        )
     };
     let direct = one.impact.iter().flat_map(|impact| &impact.direct);
-    let direct = direct
-        .map(|found| json::with(site(&found.other, found.line(), "certain"), json!({ "relation": found.edge.kind })));
+    let direct = direct.map(|found| {
+        json::with(
+            site(&found.other, found.line(), "certain"),
+            json!({ "relation": found.edge.kind }),
+        )
+    });
     let possible = one.impact.iter().flat_map(|impact| &impact.possible);
     let possible = possible.map(|found| site(&found.within, found.site.at.line, "possible"));
-    let remaining = one.remaining.iter().map(|found| site(&found.within, found.line, "possible"));
+    let remaining = one
+        .remaining
+        .iter()
+        .map(|found| site(&found.within, found.line, "possible"));
     let changed = &one.symbol;
     json::without_nulls(json!({
         "name": changed.name,

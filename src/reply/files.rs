@@ -1,4 +1,5 @@
-//! The indexed files as a tree, a list, or by language. Programs parse the list's `- path (language, 9 symbols)`.
+//! The indexed files as a tree, a list, or by language. Programs parse the list's
+//! `- path (language, 9 symbols)`.
 
 use std::collections::BTreeMap;
 
@@ -42,26 +43,45 @@ pub fn text(listing: &Listing, options: Options, budget: usize) -> String {
         Layout::Flat => lines_of([heading].into_iter().chain(files.iter().map(entry))),
         Layout::Grouped => {
             let mut languages: BTreeMap<&str, Vec<&FileRecord>> = BTreeMap::new();
-            files.iter().for_each(|file| languages.entry(&file.language).or_default().push(file));
+            files
+                .iter()
+                .for_each(|file| languages.entry(&file.language).or_default().push(file));
             let mut languages = Vec::from_iter(languages);
             languages.sort_by_key(|(_, files)| std::cmp::Reverse(files.len()));
             let groups = languages.into_iter().map(|(language, files)| {
-                lines_of([format!("**{language}** ({})", files.len())].into_iter().chain(files.into_iter().map(entry)))
+                lines_of(
+                    [format!("**{language}** ({})", files.len())]
+                        .into_iter()
+                        .chain(files.into_iter().map(entry)),
+                )
             });
             lines_of([heading].into_iter().chain(groups))
         }
         Layout::Tree => {
             // A shallower tree of the whole says more than the start of a deep one.
-            let deepest = files.iter().map(|file| file.path.split('/').count()).max().unwrap_or(1);
-            let wanted = options.max_depth.map_or(deepest, |depth| depth.clamp(1, deepest));
+            let deepest = files
+                .iter()
+                .map(|file| file.path.split('/').count())
+                .max()
+                .unwrap_or(1);
+            let wanted = options
+                .max_depth
+                .map_or(deepest, |depth| depth.clamp(1, deepest));
             let render = |depth| {
-                let note =
-                    if depth < wanted { format!(", to depth {depth}; give `path` to see more") } else { String::new() };
+                let note = if depth < wanted {
+                    format!(", to depth {depth}; give `path` to see more")
+                } else {
+                    String::new()
+                };
                 let mut lines = vec![heading.clone() + &note];
                 tree(files, 0, 0, depth, options, &mut lines);
                 lines.join("\n")
             };
-            (2..=wanted).rev().map(render).find(|text| text.len() < budget).unwrap_or_else(|| render(1))
+            (2..=wanted)
+                .rev()
+                .map(render)
+                .find(|text| text.len() < budget)
+                .unwrap_or_else(|| render(1))
         }
     };
     text::fit(text, budget, "Give `path` or `pattern`.")
@@ -70,30 +90,59 @@ pub fn text(listing: &Listing, options: Options, budget: usize) -> String {
 pub fn nothing(listing: &Listing) -> String {
     match listing.total {
         0 => "The index holds no files. `codegraph index` says why.".to_owned(),
-        total => format!("None of the {total} indexed files matches `{}`.", abbreviate(&listing.asked.join("` and `"))),
+        total => format!(
+            "None of the {total} indexed files matches `{}`.",
+            abbreviate(&listing.asked.join("` and `"))
+        ),
     }
 }
 
 /// `files` share their first `start` bytes, which are `level` folders.
-fn tree(files: &[FileRecord], start: usize, level: usize, depth: usize, options: Options, lines: &mut Vec<String>) {
+fn tree(
+    files: &[FileRecord],
+    start: usize,
+    level: usize,
+    depth: usize,
+    options: Options,
+    lines: &mut Vec<String>,
+) {
     fn folder(file: &FileRecord, start: usize) -> Option<&str> {
         file.path[start..].split_once('/').map(|(folder, _)| folder)
     }
     let indent = "  ".repeat(level);
-    for group in files.chunk_by(|a, b| folder(a, start).is_some() && folder(a, start) == folder(b, start)) {
+    for group in
+        files.chunk_by(|a, b| folder(a, start).is_some() && folder(a, start) == folder(b, start))
+    {
         match folder(&group[0], start) {
-            None => lines.push(format!("{indent}{}{}", &group[0].path[start..], metadata(&group[0], options))),
-            Some(name) if level + 1 == depth => lines.push(format!("{indent}{name}/ ({})", count(group.len(), "file"))),
+            None => lines.push(format!(
+                "{indent}{}{}",
+                &group[0].path[start..],
+                metadata(&group[0], options)
+            )),
+            Some(name) if level + 1 == depth => {
+                lines.push(format!("{indent}{name}/ ({})", count(group.len(), "file")))
+            }
             Some(name) => {
                 lines.push(format!("{indent}{name}/"));
-                tree(group, start + name.len() + 1, level + 1, depth, options, lines);
+                tree(
+                    group,
+                    start + name.len() + 1,
+                    level + 1,
+                    depth,
+                    options,
+                    lines,
+                );
             }
         }
     }
 }
 
 fn metadata(file: &FileRecord, options: Options) -> String {
-    if options.has_metadata { format!(" ({}, {} symbols)", file.language, file.node_count) } else { String::new() }
+    if options.has_metadata {
+        format!(" ({}, {} symbols)", file.language, file.node_count)
+    } else {
+        String::new()
+    }
 }
 
 pub fn json(listing: &Listing) -> Value {

@@ -12,7 +12,10 @@ pub fn reference(node: &Node) -> Value {
 }
 
 pub fn definition(node: &Node) -> Value {
-    with(reference(node), json!({ "id": node.id, "qualifiedName": node.qualified_name, "language": node.language }))
+    with(
+        reference(node),
+        json!({ "id": node.id, "qualifiedName": node.qualified_name, "language": node.language }),
+    )
 }
 
 /// Which definitions an answer is about.
@@ -32,9 +35,11 @@ pub fn common(symbol: &str, file: Option<&str>, lookup: Option<&Lookup>) -> Valu
 /// Each site once, with the symbol that holds it.
 pub fn possible<'p>(sites: impl Iterator<Item = &'p Possible>) -> Vec<Value> {
     let mut seen = FxHashSet::default();
-    let distinct = sites.filter(|found| seen.insert((found.site.source_key, found.site.at, &found.site.name)));
+    let distinct =
+        sites.filter(|found| seen.insert((found.site.source_key, found.site.at, &found.site.name)));
     let shape = |Possible { within, site, text }: &Possible| {
-        let own = json!({ "line": site.at.line, "calls": site.name, "doubt": site.doubt, "text": text });
+        let own =
+            json!({ "line": site.at.line, "calls": site.name, "doubt": site.doubt, "text": text });
         with(reference(within), without_nulls(own))
     };
     distinct.map(shape).collect()

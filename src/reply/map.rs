@@ -18,8 +18,18 @@ struct Detail {
     todos: usize,
 }
 
-const BRIEF: Detail = Detail { symbols: 4, uses: 2, external: 0, todos: 1 };
-const FULL: Detail = Detail { symbols: 40, uses: 20, external: 20, todos: 10 };
+const BRIEF: Detail = Detail {
+    symbols: 4,
+    uses: 2,
+    external: 0,
+    todos: 1,
+};
+const FULL: Detail = Detail {
+    symbols: 40,
+    uses: 20,
+    external: 20,
+    todos: 10,
+};
 
 /// How many files are worth reading for a budget: no entry is shorter than this.
 pub fn files_within(budget: usize) -> usize {
@@ -31,14 +41,20 @@ pub fn text(map: &Map, budget: usize) -> String {
         return "The index holds no files. `codegraph index` says why.".to_owned();
     }
     // A small project has room for more about each file.
-    let whole = overview(map, 8, 16, &Vec::from_iter(map.files.iter().map(|file| entry(file, FULL))));
+    let whole = overview(
+        map,
+        8,
+        16,
+        &Vec::from_iter(map.files.iter().map(|file| entry(file, FULL))),
+    );
     if whole.len() < budget {
         return whole;
     }
     let (entry_points, folders) = if budget < BUDGET / 2 { (2, 3) } else { (6, 16) };
     let entries = Vec::from_iter(map.files.iter().map(|file| entry(file, BRIEF)));
     let render = |shown: usize| overview(map, entry_points, folders, &entries[..shown]);
-    let shown = Vec::from_iter(1..=entries.len()).partition_point(|&shown| render(shown).len() < budget);
+    let shown =
+        Vec::from_iter(1..=entries.len()).partition_point(|&shown| render(shown).len() < budget);
     text::fit(render(shown), budget, "Raise `budget`.")
 }
 
@@ -56,7 +72,11 @@ fn overview(map: &Map, entry_points: usize, folders: usize, entries: &[String]) 
         0 => String::new(),
         cut => format!("+{}; map a folder to see its own.", count(cut, "more file")),
     };
-    paragraphs([lines_of(head), lines_of([heading].into_iter().chain(entries.iter().cloned())), cut])
+    paragraphs([
+        lines_of(head),
+        lines_of([heading].into_iter().chain(entries.iter().cloned())),
+        cut,
+    ])
 }
 
 /// With no date, line number or total, so that an edit changes only the entries that it concerns.
@@ -67,20 +87,62 @@ pub fn whole(map: &Map) -> String {
 }
 
 fn entry_points(map: &Map, most: usize) -> String {
-    text::list(map.entry_points.iter().map(|entry| format!("{} ({})", name(&entry.path), entry.reason)), most)
+    text::list(
+        map.entry_points
+            .iter()
+            .map(|entry| format!("{} ({})", name(&entry.path), entry.reason)),
+        most,
+    )
 }
 
 fn entry(file: &MappedFile, detail: Detail) -> String {
-    let summary = file.summary.as_deref().map(|summary| format!(" {}", prose(summary))).unwrap_or_default();
-    let head = format!("- {} (uses {}, used by {}){summary}", name(&file.path), file.uses.len(), file.used_by);
-    let uses = file.uses.iter().take(detail.uses).chain(file.external.iter().take(detail.external));
-    let all_uses = file.uses.len() + if detail.external > 0 { file.external.len() } else { 0 };
-    let todos = file.todos.iter().take(detail.todos).map(|todo| prose(&text::one_line(todo, 100)));
-    let more_todos = file.todos.len().checked_sub(detail.todos).filter(|&more| more > 0);
-    let lines =
-        [names(file.symbols.iter().take(detail.symbols), file.symbols.len()), labelled("uses", names(uses, all_uses))];
-    let lines = lines.into_iter().chain(todos).chain(more_todos.map(|more| format!("+{}", count(more, "more tag"))));
-    lines_of([head].into_iter().chain(lines.filter(|line| !line.is_empty()).map(|line| format!("  {line}"))))
+    let summary = file
+        .summary
+        .as_deref()
+        .map(|summary| format!(" {}", prose(summary)))
+        .unwrap_or_default();
+    let head = format!(
+        "- {} (uses {}, used by {}){summary}",
+        name(&file.path),
+        file.uses.len(),
+        file.used_by
+    );
+    let uses = file
+        .uses
+        .iter()
+        .take(detail.uses)
+        .chain(file.external.iter().take(detail.external));
+    let all_uses = file.uses.len()
+        + if detail.external > 0 {
+            file.external.len()
+        } else {
+            0
+        };
+    let todos = file
+        .todos
+        .iter()
+        .take(detail.todos)
+        .map(|todo| prose(&text::one_line(todo, 100)));
+    let more_todos = file
+        .todos
+        .len()
+        .checked_sub(detail.todos)
+        .filter(|&more| more > 0);
+    let lines = [
+        names(file.symbols.iter().take(detail.symbols), file.symbols.len()),
+        labelled("uses", names(uses, all_uses)),
+    ];
+    let lines = lines
+        .into_iter()
+        .chain(todos)
+        .chain(more_todos.map(|more| format!("+{}", count(more, "more tag"))));
+    lines_of(
+        [head].into_iter().chain(
+            lines
+                .filter(|line| !line.is_empty())
+                .map(|line| format!("  {line}")),
+        ),
+    )
 }
 
 /// `a, b, +3`.

@@ -9,26 +9,45 @@ use crate::query::search::Tier;
 pub fn text(found: &Matches, budget: usize) -> String {
     let results = found.results.iter().map(|result| {
         let node = &result.node;
-        format!("**{}** ({})\n{}:{}\n{}", node.name, node.kind, node.file_path, node.span.start_line, declaration(node))
+        format!(
+            "**{}** ({})\n{}:{}\n{}",
+            node.name,
+            node.kind,
+            node.file_path,
+            node.span.start_line,
+            declaration(node)
+        )
     });
     let results = results.map(|result| result.trim_end().to_owned());
-    text::fit(paragraphs([opening(found), lines_of(results), closing(found)]), budget, "Narrow the query.")
+    text::fit(
+        paragraphs([opening(found), lines_of(results), closing(found)]),
+        budget,
+        "Narrow the query.",
+    )
 }
 
 /// The qualified name with its signature, or nothing if that adds nothing to the name.
 pub fn declaration(node: &Node) -> String {
     let declaration = text::declaration(node);
-    if declaration == node.name || declaration == node.file_path { String::new() } else { declaration }
+    if declaration == node.name || declaration == node.file_path {
+        String::new()
+    } else {
+        declaration
+    }
 }
 
 /// Says when there is nothing, or nothing that was asked for.
 pub fn opening(found: &Matches) -> String {
     let query = abbreviate(&found.query);
     match found.results.first().map(|best| best.tier) {
-        None => format!("No symbol matches `{query}`. Try part of a name, or `explore` for a question."),
+        None => {
+            format!("No symbol matches `{query}`. Try part of a name, or `explore` for a question.")
+        }
         Some(Tier::Body) => format!("No name matches `{query}`. These have it in their code:"),
         Some(Tier::Typo) => format!("No name matches `{query}`. These are near:"),
-        Some(Tier::VagueConcept) => format!("The match for `{query}` is weak: these have few of its words."),
+        Some(Tier::VagueConcept) => {
+            format!("The match for `{query}` is weak: these have few of its words.")
+        }
         Some(_) => String::new(),
     }
 }

@@ -1,4 +1,5 @@
-//! Callers and callees. Programs parse the line `- name (kind) - path:line`, so only a certain neighbour gets one.
+//! Callers and callees. Programs parse the line `- name (kind) - path:line`, so only a certain
+//! neighbour gets one.
 
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
@@ -14,32 +15,58 @@ use crate::query::standing::Role;
 use crate::query::survey::Definition;
 use crate::query::uses::Possible;
 
-/// With several definitions, answers that together take more than this give way to a list of choices.
+/// With several definitions, answers that together take more than this give way to a list of
+/// choices.
 const SHORT: usize = 6_000;
 /// Up to this many callers in tests are listed like any other.
 const FEW_TESTS: usize = 3;
 const MAX_CHOICES: usize = 20;
 
 pub fn text(found: &Neighbours, budget: usize) -> String {
-    let note = lines_of([found.lookup.note.clone().unwrap_or_default(), super::notice::unread(&found.unread)]);
+    let note = lines_of([
+        found.lookup.note.clone().unwrap_or_default(),
+        super::notice::unread(&found.unread),
+    ]);
     let options = found.options;
     let body = match &found.answers[..] {
         [answer] => {
-            let render = |quotes| lines_of([section(answer, options, quotes), possible(&[answer], options)]);
+            let render = |quotes| {
+                lines_of([
+                    section(answer, options, quotes),
+                    possible(&[answer], options),
+                ])
+            };
             // Every neighbour without the text of its calls says more than half of them with it.
-            Some(render(true)).filter(|full| note.len() + full.len() + 2 < budget).unwrap_or_else(|| render(false))
+            Some(render(true))
+                .filter(|full| note.len() + full.len() + 2 < budget)
+                .unwrap_or_else(|| render(false))
         }
         _ => several(found, budget),
     };
-    text::fit(paragraphs([note, body]), budget, "Lower `depth` or raise `budget`.")
+    text::fit(
+        paragraphs([note, body]),
+        budget,
+        "Lower `depth` or raise `budget`.",
+    )
 }
 
 fn several(found: &Neighbours, budget: usize) -> String {
-    let Neighbours { lookup, options, answers, .. } = found;
+    let Neighbours {
+        lookup,
+        options,
+        answers,
+        ..
+    } = found;
     let heading = format!("`{}` has {} definitions.", lookup.symbol, answers.len());
-    let product = answers.iter().filter(|answer| answer.definition.role == Role::Product).count();
-    let (main, rest) =
-        answers.split_at(if product == 0 || answers.len() - product <= 2 { answers.len() } else { product });
+    let product = answers
+        .iter()
+        .filter(|answer| answer.definition.role == Role::Product)
+        .count();
+    let (main, rest) = answers.split_at(if product == 0 || answers.len() - product <= 2 {
+        answers.len()
+    } else {
+        product
+    });
     if main.len() <= MAX_DETAILED {
         let sections = main.iter().map(|answer| section(answer, *options, true));
         let others = labelled(
@@ -48,48 +75,98 @@ fn several(found: &Neighbours, budget: usize) -> String {
         );
         let last = [possible(&Vec::from_iter(main), *options), others];
         let full = paragraphs([heading.clone()].into_iter().chain(sections).chain(last));
-        if full.len() < budget.min(if options.limit.is_some() || options.depth > 1 { budget } else { SHORT }) {
+        if full.len()
+            < budget.min(if options.limit.is_some() || options.depth > 1 {
+                budget
+            } else {
+                SHORT
+            })
+        {
             return full;
         }
     }
     let mut choices = Vec::from_iter(answers);
-    choices.sort_by_key(|answer| (answer.definition.role, std::cmp::Reverse(answer.neighbours.len())));
-    let lines = choices
-        .iter()
-        .take(MAX_CHOICES)
-        .map(|answer| format!("{}: {}", text::mention(&answer.definition), summary(answer, options.direction)));
+    choices.sort_by_key(|answer| {
+        (
+            answer.definition.role,
+            std::cmp::Reverse(answer.neighbours.len()),
+        )
+    });
+    let lines = choices.iter().take(MAX_CHOICES).map(|answer| {
+        format!(
+            "{}: {}",
+            text::mention(&answer.definition),
+            summary(answer, options.direction)
+        )
+    });
     let more = match choices.len().saturating_sub(MAX_CHOICES) {
         0 => String::new(),
         more => format!("+{more} more; qualify the name, or give `file`."),
     };
-    lines_of([format!("{heading} Repeat with one of these names or places:")].into_iter().chain(lines).chain([more]))
+    lines_of(
+        [format!(
+            "{heading} Repeat with one of these names or places:"
+        )]
+        .into_iter()
+        .chain(lines)
+        .chain([more]),
+    )
 }
 
 /// `2 calls, 1 possible, 4 in tests`.
 pub fn summary(answer: &Answer, direction: Direction) -> String {
-    let is_apart = |neighbour: &Neighbour| direction == Direction::Callers && neighbour.definition.is_test();
+    let is_apart =
+        |neighbour: &Neighbour| direction == Direction::Callers && neighbour.definition.is_test();
     let sites = |in_tests: bool| {
-        let neighbours = answer.neighbours.iter().filter(move |neighbour| is_apart(neighbour) == in_tests);
+        let neighbours = answer
+            .neighbours
+            .iter()
+            .filter(move |neighbour| is_apart(neighbour) == in_tests);
         neighbours.flat_map(|neighbour| &neighbour.sites)
     };
-    let handlings = sites(false).filter(|site| site.found.is_handling(&answer.definition)).count();
-    let references = sites(false).filter(|site| site.found.edge.kind == EdgeKind::References).count() - handlings;
+    let handlings = sites(false)
+        .filter(|site| site.found.is_handling(&answer.definition))
+        .count();
+    let references = sites(false)
+        .filter(|site| site.found.edge.kind == EdgeKind::References)
+        .count()
+        - handlings;
     let overrides = sites(false).filter(|site| site.is_dispatch()).count();
     let calls = sites(false).count() - handlings - references - overrides;
     let counted = |number: usize, words: String| (number > 0).then_some(words);
-    let mut bases = Vec::from_iter(sites(false).chain(sites(true)).filter_map(|site| site.found.through.as_ref()));
+    let mut bases = Vec::from_iter(
+        sites(false)
+            .chain(sites(true))
+            .filter_map(|site| site.found.through.as_ref()),
+    );
     let mut seen = FxHashSet::default();
     bases.retain(|base| seen.insert(base.key));
     let (in_tests, possible) = (sites(true).count(), answer.possible.len());
     let parts = Vec::from_iter(
         [
             counted(calls, count(calls, "call")),
-            counted(handlings, count(handlings, if direction == Direction::Callers { "route" } else { "handler" })),
+            counted(
+                handlings,
+                count(
+                    handlings,
+                    if direction == Direction::Callers {
+                        "route"
+                    } else {
+                        "handler"
+                    },
+                ),
+            ),
             counted(references, count(references, "reference")),
             counted(overrides, count(overrides, "override")),
             counted(possible, format!("{possible} possible")),
             counted(in_tests, format!("{in_tests} in tests")),
-            counted(bases.len(), format!("counting calls through {}", list(bases.iter().map(|base| base.label()), 3))),
+            counted(
+                bases.len(),
+                format!(
+                    "counting calls through {}",
+                    list(bases.iter().map(|base| base.label()), 3)
+                ),
+            ),
         ]
         .into_iter()
         .flatten(),
@@ -97,45 +174,82 @@ pub fn summary(answer: &Answer, direction: Direction) -> String {
     match direction {
         _ if !parts.is_empty() => parts.join(", "),
         Direction::Callers
-            if answer.definition.name.contains(char::is_alphabetic) && answer.definition.name.starts_with('[') =>
+            if answer.definition.name.contains(char::is_alphabetic)
+                && answer.definition.name.starts_with('[') =>
         {
             let key = answer.definition.name.trim_matches(['[', ']']);
             format!("no call spells this key; for other spellings, ask for the callers of `{key}`")
         }
-        Direction::Callers if answer.definition.name.starts_with("__") && answer.definition.name.ends_with("__") => {
-            "no written call found; the language may call it implicitly, which is not followed".to_owned()
+        Direction::Callers
+            if answer.definition.name.starts_with("__")
+                && answer.definition.name.ends_with("__") =>
+        {
+            "no written call found; the language may call it implicitly, which is not followed"
+                .to_owned()
         }
-        Direction::Callers if !answer.mentions.is_empty() => "no call found, but other uses".to_owned(),
-        Direction::Callers if answer.definition.kind == NodeKind::Route => "no request found in the project".to_owned(),
-        Direction::Callees if answer.definition.kind == NodeKind::Route => "its handler is not known".to_owned(),
-        Direction::Callers if answer.definition.decorators.is_empty() => "no call found in the project".to_owned(),
-        Direction::Callers => "no call found in the project, but its decorator may arrange one".to_owned(),
-        Direction::Callees if answer.definition.kind.is_class_like() => "ask about one of its members".to_owned(),
+        Direction::Callers if !answer.mentions.is_empty() => {
+            "no call found, but other uses".to_owned()
+        }
+        Direction::Callers if answer.definition.kind == NodeKind::Route => {
+            "no request found in the project".to_owned()
+        }
+        Direction::Callees if answer.definition.kind == NodeKind::Route => {
+            "its handler is not known".to_owned()
+        }
+        Direction::Callers if answer.definition.decorators.is_empty() => {
+            "no call found in the project".to_owned()
+        }
+        Direction::Callers => {
+            "no call found in the project, but its decorator may arrange one".to_owned()
+        }
+        Direction::Callees if answer.definition.kind.is_class_like() => {
+            "ask about one of its members".to_owned()
+        }
         Direction::Callees => "no call into the project found".to_owned(),
     }
 }
 
 fn section(answer: &Answer, options: Options, quotes: bool) -> String {
     let (definition, summary) = (&answer.definition, summary(answer, options.direction));
-    let mut lines = vec![format!("{} {}: {summary}", text::declaration(definition), definition.place())];
+    let mut lines = vec![format!(
+        "{} {}: {summary}",
+        text::declaration(definition),
+        definition.place()
+    )];
     tree(&answer.neighbours, options, quotes, "", &mut lines);
     lines.extend(mentions(answer));
     lines.push(unexplained(&answer.unexplained, 5));
     lines.push(labelled("outside the project", list(&answer.external, 15)));
     if answer.unresolved > 0 {
-        lines.push(format!("{} of unknown target, which no project name fits", count(answer.unresolved, "more call")));
+        lines.push(format!(
+            "{} of unknown target, which no project name fits",
+            count(answer.unresolved, "more call")
+        ));
     }
     lines_of(lines)
 }
 
-fn tree(neighbours: &[Neighbour], options: Options, quotes: bool, indent: &str, lines: &mut Vec<String>) {
-    let is_test = |neighbour: &&Neighbour| options.direction == Direction::Callers && neighbour.definition.is_test();
+fn tree(
+    neighbours: &[Neighbour],
+    options: Options,
+    quotes: bool,
+    indent: &str,
+    lines: &mut Vec<String>,
+) {
+    let is_test = |neighbour: &&Neighbour| {
+        options.direction == Direction::Callers && neighbour.definition.is_test()
+    };
     let tests = neighbours.iter().filter(is_test).count();
     let is_top = indent.is_empty();
-    let lists_tests = options.limit.is_some() || is_top && (tests <= FEW_TESTS || tests == neighbours.len());
+    let lists_tests =
+        options.limit.is_some() || is_top && (tests <= FEW_TESTS || tests == neighbours.len());
     let (mut cut, mut summed) = (Vec::new(), Vec::new());
     for (index, neighbour) in neighbours.iter().enumerate() {
-        let Neighbour { definition, sites, onward } = neighbour;
+        let Neighbour {
+            definition,
+            sites,
+            onward,
+        } = neighbour;
         if is_test(&neighbour) && (!lists_tests || index >= options.limit()) {
             summed.push(neighbour);
             continue;
@@ -144,24 +258,43 @@ fn tree(neighbours: &[Neighbour], options: Options, quotes: bool, indent: &str, 
             cut.push(neighbour);
             continue;
         }
-        lines.push(format!("{indent}- {} ({}) - {}", definition.name, definition.kind, definition.place()));
+        lines.push(format!(
+            "{indent}- {} ({}) - {}",
+            definition.name,
+            definition.kind,
+            definition.place()
+        ));
         let inner = format!("{indent}  ");
         let is_minor = options.direction == Direction::Callees && !neighbour.is_called();
-        let quoted = if quotes { sites.len().min(if is_minor { 1 } else { MAX_QUOTED }) } else { 0 };
-        let mut quotations =
-            Vec::from_iter(sites[..quoted].iter().map(|site| inner.clone() + &site_line(site, definition)));
+        let quoted = if quotes {
+            sites.len().min(if is_minor { 1 } else { MAX_QUOTED })
+        } else {
+            0
+        };
+        let mut quotations = Vec::from_iter(
+            sites[..quoted]
+                .iter()
+                .map(|site| inner.clone() + &site_line(site, definition)),
+        );
         quotations.dedup();
         lines.extend(quotations);
         if quoted < sites.len() {
             let rest = sites[quoted..]
                 .iter()
                 .map(|site| site.found.edge.at.map_or(0, |at| at.line).to_string() + &marks(site));
-            lines.push(format!("{inner}{} {}", if quotes { "also at" } else { "at" }, list(rest, 12)));
+            lines.push(format!(
+                "{inner}{} {}",
+                if quotes { "also at" } else { "at" },
+                list(rest, 12)
+            ));
         }
         match onward {
             Onward::NotFollowed => {}
             Onward::Repeated => lines.push(format!("{inner}(followed elsewhere in this tree)")),
-            Onward::Followed { neighbours, possible } => {
+            Onward::Followed {
+                neighbours,
+                possible,
+            } => {
                 tree(neighbours, options, quotes, &inner, lines);
                 if *possible > 0 {
                     lines.push(format!("{inner}({possible} possible, not followed)"));
@@ -171,18 +304,31 @@ fn tree(neighbours: &[Neighbour], options: Options, quotes: bool, indent: &str, 
     }
     let call_places = |neighbours: &[&Neighbour]| {
         let sites = neighbours.iter().flat_map(|neighbour| &neighbour.sites);
-        places(sites.map(|site| (site.found.other.file_path.as_str(), site.found.line())), if is_top { 6 } else { 2 })
+        places(
+            sites.map(|site| (site.found.other.file_path.as_str(), site.found.line())),
+            if is_top { 6 } else { 2 },
+        )
     };
     if !cut.is_empty() {
         let rest = match options.direction {
             Direction::Callers => call_places(&cut),
-            Direction::Callees => list(cut.iter().map(|neighbour| neighbour.definition.label()), 10),
+            Direction::Callees => {
+                list(cut.iter().map(|neighbour| neighbour.definition.label()), 10)
+            }
         };
-        lines.push(format!("{indent}+{} more (`limit` {} lists all): {rest}", cut.len(), neighbours.len()));
+        lines.push(format!(
+            "{indent}+{} more (`limit` {} lists all): {rest}",
+            cut.len(),
+            neighbours.len()
+        ));
     }
     if !summed.is_empty() {
         let how = if is_top {
-            format!(" ({} more; `limit` {} lists all)", summed.len(), neighbours.len())
+            format!(
+                " ({} more; `limit` {} lists all)",
+                summed.len(),
+                neighbours.len()
+            )
         } else {
             String::new()
         };
@@ -190,13 +336,23 @@ fn tree(neighbours: &[Neighbour], options: Options, quotes: bool, indent: &str, 
     }
 }
 
-/// `49 Checkout.submit: cart.apply_coupon(coupon)`. The name is left out where the line above gave it whole.
+/// `49 Checkout.submit: cart.apply_coupon(coupon)`. The name is left out where the line above gave
+/// it whole.
 fn site_line(site: &Site, neighbour: &Definition) -> String {
-    let Some(at) = site.found.edge.at else { return neighbour.label() + &marks(site) };
+    let Some(at) = site.found.edge.at else {
+        return neighbour.label() + &marks(site);
+    };
     let label = neighbour.label();
-    let name =
-        if label == neighbour.name || label == neighbour.file_path { String::new() } else { format!(" {label}") };
-    let quotation = site.text.as_ref().map(|text| format!(": {text}")).unwrap_or_default();
+    let name = if label == neighbour.name || label == neighbour.file_path {
+        String::new()
+    } else {
+        format!(" {label}")
+    };
+    let quotation = site
+        .text
+        .as_ref()
+        .map(|text| format!(": {text}"))
+        .unwrap_or_default();
     format!("{}{name}{}{quotation}", at.line, marks(site))
 }
 
@@ -205,18 +361,29 @@ fn marks(site: &Site) -> String {
     let edge = &site.found.edge;
     let marks = [
         (edge.kind != EdgeKind::Calls).then(|| edge.kind.to_string()),
-        site.found.through.as_ref().map(|base| format!("through {}", base.label())),
+        site.found
+            .through
+            .as_ref()
+            .map(|base| format!("through {}", base.label())),
         edge.rule.map(|rule| format!("inferred: {rule}")),
     ];
     let marks = Vec::from_iter(marks.into_iter().flatten());
-    if marks.is_empty() { String::new() } else { format!(" [{}]", marks.join(", ")) }
+    if marks.is_empty() {
+        String::new()
+    } else {
+        format!(" [{}]", marks.join(", "))
+    }
 }
 
 /// A neighbour's name and place, marked if no site of it is a plain, proven one.
 pub fn mention(neighbour: &Neighbour) -> String {
     let uses = || neighbour.sites.iter().map(|site| &site.found);
-    let through = uses().map(|found| found.through.as_ref()).collect::<Option<Vec<_>>>();
-    let rules = uses().map(|found| found.edge.rule).collect::<Option<Vec<_>>>();
+    let through = uses()
+        .map(|found| found.through.as_ref())
+        .collect::<Option<Vec<_>>>();
+    let rules = uses()
+        .map(|found| found.edge.rule)
+        .collect::<Option<Vec<_>>>();
     let mark = match (through, rules) {
         (Some(bases), _) => format!(" [through {}]", bases[0].label()),
         (_, Some(rules)) => format!(" [inferred: {}]", rules[0]),
@@ -225,23 +392,39 @@ pub fn mention(neighbour: &Neighbour) -> String {
     text::mention(&neighbour.definition) + &mark
 }
 
-/// A line for each kind of use that is not a call. A file that has a call is known to import the symbol.
+/// A line for each kind of use that is not a call. A file that has a call is known to import the
+/// symbol.
 pub fn mentions(answer: &Answer) -> Vec<String> {
-    let calling = FxHashSet::from_iter(answer.neighbours.iter().map(|neighbour| &neighbour.definition.file_path));
-    let groups = answer.mentions.chunk_by(|a, b| a.edge.kind == b.edge.kind).map(|uses| {
-        let sites = uses.iter().map(|found| (&found.other.file_path, found.line()));
-        let names = || list(uses.iter().map(|found| text::mention(&found.other)), 5);
-        let at = |sites: &mut dyn Iterator<Item = (&String, u32)>| places(sites.map(|(file, line)| (&**file, line)), 5);
-        match uses[0].edge.kind {
-            EdgeKind::Overrides => labelled("overridden by", names()),
-            EdgeKind::Extends => labelled("extended by", names()),
-            EdgeKind::Implements => labelled("implemented by", names()),
-            EdgeKind::Imports => labelled("imported at", at(&mut sites.filter(|(file, _)| !calling.contains(file)))),
-            EdgeKind::Exports => labelled("exported at", at(&mut sites.into_iter())),
-            EdgeKind::Returns => labelled("returned at", at(&mut sites.into_iter())),
-            _ => labelled("used as a type at", at(&mut sites.into_iter())),
-        }
-    });
+    let calling = FxHashSet::from_iter(
+        answer
+            .neighbours
+            .iter()
+            .map(|neighbour| &neighbour.definition.file_path),
+    );
+    let groups = answer
+        .mentions
+        .chunk_by(|a, b| a.edge.kind == b.edge.kind)
+        .map(|uses| {
+            let sites = uses
+                .iter()
+                .map(|found| (&found.other.file_path, found.line()));
+            let names = || list(uses.iter().map(|found| text::mention(&found.other)), 5);
+            let at = |sites: &mut dyn Iterator<Item = (&String, u32)>| {
+                places(sites.map(|(file, line)| (&**file, line)), 5)
+            };
+            match uses[0].edge.kind {
+                EdgeKind::Overrides => labelled("overridden by", names()),
+                EdgeKind::Extends => labelled("extended by", names()),
+                EdgeKind::Implements => labelled("implemented by", names()),
+                EdgeKind::Imports => labelled(
+                    "imported at",
+                    at(&mut sites.filter(|(file, _)| !calling.contains(file))),
+                ),
+                EdgeKind::Exports => labelled("exported at", at(&mut sites.into_iter())),
+                EdgeKind::Returns => labelled("returned at", at(&mut sites.into_iter())),
+                _ => labelled("used as a type at", at(&mut sites.into_iter())),
+            }
+        });
     groups.collect()
 }
 
@@ -249,50 +432,85 @@ pub fn mentions(answer: &Answer) -> Vec<String> {
 fn possible(answers: &[&Answer], options: Options) -> String {
     let mut seen = FxHashSet::default();
     let all = answers.iter().flat_map(|answer| &answer.possible);
-    let all =
-        Vec::from_iter(all.filter(|(found, _)| seen.insert((found.site.source_key, found.site.at, &found.site.name))));
+    let all = Vec::from_iter(all.filter(|(found, _)| {
+        seen.insert((found.site.source_key, found.site.at, &found.site.name))
+    }));
     if all.is_empty() {
         return String::new();
     }
-    let quoted =
-        all.iter().take_while(|(found, _)| found.text.is_some()).take(options.limit.unwrap_or(MAX_QUOTED)).count();
+    let quoted = all
+        .iter()
+        .take_while(|(found, _)| found.text.is_some())
+        .take(options.limit.unwrap_or(MAX_QUOTED))
+        .count();
     let doubts = [
         (Doubt::UnknownReceiver, "the receiver's type is unknown"),
         (Doubt::UnknownName, "the name is unresolved"),
         (Doubt::SeveralTargets, "several definitions fit"),
     ];
-    let reasons = doubts.iter().filter(|(doubt, _)| all.iter().any(|(found, _)| found.site.doubt == *doubt));
-    let mut lines = vec![format!("possible ({}):", Vec::from_iter(reasons.map(|(_, words)| *words)).join(", or "))];
+    let reasons = doubts
+        .iter()
+        .filter(|(doubt, _)| all.iter().any(|(found, _)| found.site.doubt == *doubt));
+    let mut lines = vec![format!(
+        "possible ({}):",
+        Vec::from_iter(reasons.map(|(_, words)| *words)).join(", or ")
+    )];
     for (found, candidates) in &all[..quoted] {
         lines.push(format!("  {}", possible_line(found)));
         if !candidates.is_empty() {
-            lines.push(format!("    may be {}", list(candidates.iter().map(text::mention), 2)));
+            lines.push(format!(
+                "    may be {}",
+                list(candidates.iter().map(text::mention), 2)
+            ));
         }
     }
     if quoted < all.len() {
-        let sites = all[quoted..].iter().map(|(found, _)| (found.site.file_path.as_str(), found.site.at.line));
-        lines.push(format!("  +{} more: {}", all.len() - quoted, places(sites, 5)));
+        let sites = all[quoted..]
+            .iter()
+            .map(|(found, _)| (found.site.file_path.as_str(), found.site.at.line));
+        lines.push(format!(
+            "  +{} more: {}",
+            all.len() - quoted,
+            places(sites, 5)
+        ));
     }
     lines.join("\n")
 }
 
 /// `shop/admin.py:90 bulk_discount: target.apply_coupon(c)`.
 pub fn unexplained(mentions: &[Mention], most_files: usize) -> String {
-    let sites = mentions.iter().map(|mention| (mention.file_path.as_str(), mention.line));
-    labelled("its name, which may mean something else, is also at", places(sites, most_files))
+    let sites = mentions
+        .iter()
+        .map(|mention| (mention.file_path.as_str(), mention.line));
+    labelled(
+        "its name, which may mean something else, is also at",
+        places(sites, most_files),
+    )
 }
 
 pub fn possible_line(found: &Possible) -> String {
     let text = found.text.as_deref().unwrap_or(&found.site.name);
-    format!("{}:{} {}: {text}", found.site.file_path, found.site.at.line, found.within.label())
+    format!(
+        "{}:{} {}: {text}",
+        found.site.file_path,
+        found.site.at.line,
+        found.within.label()
+    )
 }
 
 /// With nothing found, the same shape with empty lists.
-pub fn json(symbol: &str, file: Option<&str>, options: Options, found: Option<&Neighbours>) -> Value {
+pub fn json(
+    symbol: &str,
+    file: Option<&str>,
+    options: Options,
+    found: Option<&Neighbours>,
+) -> Value {
     let (key, limit) = (options.direction.name(), options.limit());
     let answers = found.map_or(&[][..], |found| &found.answers);
-    let union =
-        text::groups(answers.iter().flat_map(|answer| &answer.neighbours), |neighbour| neighbour.definition.key);
+    let union = text::groups(
+        answers.iter().flat_map(|answer| &answer.neighbours),
+        |neighbour| neighbour.definition.key,
+    );
     let definitions = answers.iter().map(|answer| {
         let shown = answer.neighbours.iter().take(limit);
         let mentions = answer.mentions.iter().map(|found| {
@@ -313,7 +531,10 @@ pub fn json(symbol: &str, file: Option<&str>, options: Options, found: Option<&N
     });
     let listed = union.iter().take(limit).map(|same| {
         let sites = same.iter().flat_map(|neighbour| &neighbour.sites);
-        json::with(reference(&same[0].definition), json!({ "relationships": relationships(sites) }))
+        json::with(
+            reference(&same[0].definition),
+            json!({ "relationships": relationships(sites) }),
+        )
     });
     let own = json!({
         key: Vec::from_iter(listed),
@@ -323,14 +544,22 @@ pub fn json(symbol: &str, file: Option<&str>, options: Options, found: Option<&N
         "possible": json::possible(answers.iter().flat_map(|answer| &answer.possible).map(|(found, _)| found)),
         "definitions": Vec::from_iter(definitions),
     });
-    json::with(json::common(symbol, file, found.map(|found| &found.lookup)), own)
+    json::with(
+        json::common(symbol, file, found.map(|found| &found.lookup)),
+        own,
+    )
 }
 
 fn neighbour_json(neighbour: &Neighbour, options: Options) -> Value {
     let sites = neighbour.sites.iter().map(|site| {
-        let (edge, through) = (&site.found.edge, site.found.through.as_ref().map(|base| &base.qualified_name));
+        let (edge, through) = (
+            &site.found.edge,
+            site.found.through.as_ref().map(|base| &base.qualified_name),
+        );
         let line = edge.at.map(|at| at.line);
-        json::without_nulls(json!({ "line": line, "text": site.text, "through": through, "inferredBy": edge.rule }))
+        json::without_nulls(
+            json!({ "line": line, "text": site.text, "through": through, "inferredBy": edge.rule }),
+        )
     });
     let own = json!({
         "id": neighbour.definition.id,
@@ -338,8 +567,15 @@ fn neighbour_json(neighbour: &Neighbour, options: Options) -> Value {
         "sites": Vec::from_iter(sites),
     });
     let mut value = json::with(reference(&neighbour.definition), own);
-    if let Onward::Followed { neighbours, possible } = &neighbour.onward {
-        let next = neighbours.iter().take(options.limit()).map(|next| neighbour_json(next, options));
+    if let Onward::Followed {
+        neighbours,
+        possible,
+    } = &neighbour.onward
+    {
+        let next = neighbours
+            .iter()
+            .take(options.limit())
+            .map(|next| neighbour_json(next, options));
         let key = options.direction.name();
         value = json::with(
             value,
@@ -349,6 +585,8 @@ fn neighbour_json(neighbour: &Neighbour, options: Options) -> Value {
     value
 }
 
-fn relationships<'s>(sites: impl IntoIterator<Item = &'s Site>) -> std::collections::BTreeSet<EdgeKind> {
+fn relationships<'s>(
+    sites: impl IntoIterator<Item = &'s Site>,
+) -> std::collections::BTreeSet<EdgeKind> {
     sites.into_iter().map(|site| site.found.edge.kind).collect()
 }

@@ -9,17 +9,36 @@ use crate::query::neighbours::MAX_DETAILED;
 use crate::query::references::{Answer, References};
 
 pub fn text(found: &References, budget: usize) -> String {
-    let References { lookup, limit, answers } = found;
+    let References {
+        lookup,
+        limit,
+        answers,
+    } = found;
     let body = if answers.len() > MAX_DETAILED {
-        let heading = format!("`{}` has {} definitions. Repeat with one of these:", lookup.symbol, answers.len());
+        let heading = format!(
+            "`{}` has {} definitions. Repeat with one of these:",
+            lookup.symbol,
+            answers.len()
+        );
         lines_of([heading].into_iter().chain(answers.iter().map(heading_of)))
     } else {
         paragraphs(answers.iter().map(|answer| section(answer, *limit)))
     };
-    text::fit(paragraphs([lookup.note.clone().unwrap_or_default(), body]), budget, "Give one `relation` or `file`.")
+    text::fit(
+        paragraphs([lookup.note.clone().unwrap_or_default(), body]),
+        budget,
+        "Give one `relation` or `file`.",
+    )
 }
 
-fn heading_of(Answer { definition, certain, possible, .. }: &Answer) -> String {
+fn heading_of(
+    Answer {
+        definition,
+        certain,
+        possible,
+        ..
+    }: &Answer,
+) -> String {
     let tally = match (certain.len(), possible.len()) {
         (0, 0) => "no such use found in the project".to_owned(),
         (certain, 0) => count(certain, "use"),
@@ -35,16 +54,39 @@ fn section(answer: &Answer, limit: usize) -> String {
     };
     let mut lines = vec![heading_of(answer)];
     for (found, text) in answer.certain.iter().take(limit) {
-        let through = found.through.as_ref().map(|base| format!(", through {}", base.label())).unwrap_or_default();
-        let rule = found.edge.rule.map(|rule| format!(", inferred: {rule}")).unwrap_or_default();
+        let through = found
+            .through
+            .as_ref()
+            .map(|base| format!(", through {}", base.label()))
+            .unwrap_or_default();
+        let rule = found
+            .edge
+            .rule
+            .map(|rule| format!(", inferred: {rule}"))
+            .unwrap_or_default();
         let (file_path, label) = (&found.other.file_path, found.other.label());
-        let within = if label == *file_path { String::new() } else { format!(" {label}") };
+        let within = if label == *file_path {
+            String::new()
+        } else {
+            format!(" {label}")
+        };
         let (kind, text) = (found.edge.kind, text.as_deref().unwrap_or_default());
-        lines.push(format!("  {file_path}:{}{within} [{kind}{through}{rule}]: {text}", found.line()));
+        lines.push(format!(
+            "  {file_path}:{}{within} [{kind}{through}{rule}]: {text}",
+            found.line()
+        ));
     }
     lines.push(more(answer.certain.len()));
-    lines.extend((!answer.possible.is_empty()).then(|| "possible (only the name matches):".to_owned()));
-    lines.extend(answer.possible.iter().take(limit).map(|found| format!("  {}", possible_line(found))));
+    lines.extend(
+        (!answer.possible.is_empty()).then(|| "possible (only the name matches):".to_owned()),
+    );
+    lines.extend(
+        answer
+            .possible
+            .iter()
+            .take(limit)
+            .map(|found| format!("  {}", possible_line(found))),
+    );
     lines.push(more(answer.possible.len()));
     lines.push(match &answer.mentions {
         Some(mentions) => unexplained(mentions, 20),
@@ -81,5 +123,8 @@ pub fn json(symbol: &str, file: Option<&str>, found: Option<&References>) -> Val
         })
     });
     let common = json::common(symbol, file, found.map(|found| &found.lookup));
-    json::with(common, json!({ "definitions": Vec::from_iter(definitions) }))
+    json::with(
+        common,
+        json!({ "definitions": Vec::from_iter(definitions) }),
+    )
 }

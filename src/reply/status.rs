@@ -1,5 +1,6 @@
-//! The state of an index. Programs parse these lines, and search them for phrases that mean trouble: "pending sync",
-//! "auto-sync disabled", "watcher" with "degraded", and "no files indexed" appear only when they are true.
+//! The state of an index. Programs parse these lines, and search them for phrases that mean
+//! trouble: "pending sync", "auto-sync disabled", "watcher" with "degraded", and "no files indexed"
+//! appear only when they are true.
 
 use std::cmp::Reverse;
 use std::fmt::Display;
@@ -20,16 +21,23 @@ pub fn megabytes(bytes: u64) -> String {
     format!("{:.2} MB", bytes as f64 / f64::from(1 << 20))
 }
 
-/// The lists that follow the counts, each with its title: kinds and languages, the most frequent first.
+/// The lists that follow the counts, each with its title: kinds and languages, the most frequent
+/// first.
 pub fn lists(status: &Status) -> Vec<(&'static str, Vec<String>)> {
     fn ranked<'c>(counts: impl Iterator<Item = (impl Display, &'c u32)>) -> Vec<String> {
         let mut counts = Vec::from_iter(counts);
         counts.sort_by_key(|(_, count)| Reverse(**count));
-        counts.iter().map(|(name, count)| format!("{name}: {count}")).collect()
+        counts
+            .iter()
+            .map(|(name, count)| format!("{name}: {count}"))
+            .collect()
     }
     fn first(files: impl ExactSizeIterator<Item = String>) -> Vec<String> {
         let more = files.len().saturating_sub(MAX_FILES);
-        files.take(MAX_FILES).chain((more > 0).then(|| format!("and {more} more"))).collect()
+        files
+            .take(MAX_FILES)
+            .chain((more > 0).then(|| format!("and {more} more")))
+            .collect()
     }
     let waiting = status.waiting.iter().map(|(path, age)| match age {
         Some(seconds) => format!("{path} (changed {seconds} s ago)"),
@@ -38,7 +46,10 @@ pub fn lists(status: &Status) -> Vec<(&'static str, Vec<String>)> {
     let mut lists = vec![
         ("Nodes by Kind", ranked(status.stats.nodes_by_kind.iter())),
         ("Languages", ranked(status.stats.files_by_language.iter())),
-        ("Not fully indexed", first(status.failures.iter().map(ToString::to_string))),
+        (
+            "Not fully indexed",
+            first(status.failures.iter().map(ToString::to_string)),
+        ),
         ("Pending sync", first(waiting)),
     ];
     lists.retain(|(_, items)| !items.is_empty());
@@ -48,13 +59,24 @@ pub fn lists(status: &Status) -> Vec<(&'static str, Vec<String>)> {
 pub fn remarks(status: &Status) -> String {
     let empty = "No files indexed. `codegraph index` says why.".to_owned();
     let watcher = match &status.watcher {
-        WatchState::Degraded(reason) => {
-            Some(format!("The watcher is degraded: {reason}. Each call still syncs first."))
-        }
+        WatchState::Degraded(reason) => Some(format!(
+            "The watcher is degraded: {reason}. Each call still syncs first."
+        )),
         _ => None,
     };
-    let obstacle = status.obstacle.as_ref().map(|reason| format!("The index is stale: {reason}"));
-    lines_of([(status.stats.file_count == 0).then_some(empty), obstacle, watcher].into_iter().flatten())
+    let obstacle = status
+        .obstacle
+        .as_ref()
+        .map(|reason| format!("The index is stale: {reason}"));
+    lines_of(
+        [
+            (status.stats.file_count == 0).then_some(empty),
+            obstacle,
+            watcher,
+        ]
+        .into_iter()
+        .flatten(),
+    )
 }
 
 pub fn markdown(status: &Status) -> String {
@@ -68,7 +90,9 @@ pub fn markdown(status: &Status) -> String {
         ("Journal mode", status.journal_mode.clone()),
     ];
     let counts = lines_of(counts.map(|(label, value)| format!("**{label}:** {value}")));
-    let lists = lists(status).into_iter().map(|(title, items)| format!("**{title}:**\n- {}", items.join("\n- ")));
+    let lists = lists(status)
+        .into_iter()
+        .map(|(title, items)| format!("**{title}:**\n- {}", items.join("\n- ")));
     paragraphs([counts].into_iter().chain(lists).chain([remarks(status)]))
 }
 
@@ -84,7 +108,9 @@ pub fn freshness(status: &Status) -> Value {
 
 pub fn json(status: &Status, worktree_mismatch: Value) -> Value {
     let Status { stats, build, .. } = status;
-    let last_indexed = build.last_indexed_at.and_then(|at| jiff::Timestamp::from_millisecond(at).ok());
+    let last_indexed = build
+        .last_indexed_at
+        .and_then(|at| jiff::Timestamp::from_millisecond(at).ok());
     json!({
         "initialized": true,
         "version": VERSION,

@@ -14,8 +14,16 @@ const MAX_BODY_BYTES: usize = 1_800;
 const MAX_CALLEES: usize = 6;
 
 pub fn text(trace: &Trace, budget: usize) -> String {
-    let render = |has_code| if trace.hops.is_empty() { no_path(trace) } else { path(trace, has_code) };
-    let text = Some(render(true)).filter(|full| full.len() < budget).unwrap_or_else(|| render(false));
+    let render = |has_code| {
+        if trace.hops.is_empty() {
+            no_path(trace)
+        } else {
+            path(trace, has_code)
+        }
+    };
+    let text = Some(render(true))
+        .filter(|full| full.len() < budget)
+        .unwrap_or_else(|| render(false));
     text::fit(text, budget, "Raise `budget`.")
 }
 
@@ -23,9 +31,15 @@ fn path(trace: &Trace, has_code: bool) -> String {
     let names = Vec::from_iter(trace.hops.iter().map(|hop| hop.definition.label()));
     let mut parts = vec![format!("Path: {}", names.join(" -> "))];
     for (index, hop) in trace.hops.iter().enumerate() {
-        let heading = format!("**{}. {}** {}", index + 1, hop.definition.label(), hop.definition.place());
+        let heading = format!(
+            "**{}. {}** {}",
+            index + 1,
+            hop.definition.label(),
+            hop.definition.place()
+        );
         let code = hop.code.iter().filter(|_| has_code);
-        let code = code.map(|code| text::code(&hop.definition, code, MAX_BODY_LINES, MAX_BODY_BYTES));
+        let code =
+            code.map(|code| text::code(&hop.definition, code, MAX_BODY_LINES, MAX_BODY_BYTES));
         let step = trace.hops.get(index + 1).map(step);
         parts.push(lines_of([heading].into_iter().chain(code).chain(step)));
     }
@@ -35,34 +49,61 @@ fn path(trace: &Trace, has_code: bool) -> String {
 
 /// How the hop before leads to this one.
 fn step(hop: &Hop) -> String {
-    let Some((edge, text)) = &hop.call else { return String::new() };
+    let Some((edge, text)) = &hop.call else {
+        return String::new();
+    };
     let relation = match edge.kind {
         EdgeKind::Calls if hop.definition.kind == NodeKind::Route => "requests",
         // A path follows no other reference than a route's.
         EdgeKind::References => "is handled by",
         kind => kind.as_str(),
     };
-    let inferred = edge.rule.map(|rule| format!(" [inferred: {rule}]")).unwrap_or_default();
-    let line = edge.at.map(|at| format!(" at line {}", at.line)).unwrap_or_default();
-    let text = text.as_ref().map(|text| format!(": {text}")).unwrap_or_default();
-    format!("-> {relation} {}{inferred}{line}{text}", hop.definition.label())
+    let inferred = edge
+        .rule
+        .map(|rule| format!(" [inferred: {rule}]"))
+        .unwrap_or_default();
+    let line = edge
+        .at
+        .map(|at| format!(" at line {}", at.line))
+        .unwrap_or_default();
+    let text = text
+        .as_ref()
+        .map(|text| format!(": {text}"))
+        .unwrap_or_default();
+    format!(
+        "-> {relation} {}{inferred}{line}{text}",
+        hop.definition.label()
+    )
 }
 
 fn no_path(trace: &Trace) -> String {
     let (from, to) = (&trace.from.symbol, &trace.to.symbol);
-    let mut lines =
-        vec![format!("No path of known calls, of up to {MAX_SYMBOLS} symbols, leads from `{from}` to `{to}`.")];
+    let mut lines = vec![format!(
+        "No path of known calls, of up to {MAX_SYMBOLS} symbols, leads from `{from}` to `{to}`."
+    )];
     if trace.is_reversed {
-        lines.push(format!("There is one the other way, from `{to}` to `{from}`."));
+        lines.push(format!(
+            "There is one the other way, from `{to}` to `{from}`."
+        ));
     }
-    lines.push(labelled("possible links, not followed", list(trace.possible.iter().map(possible_line), 4)));
-    lines.extend(trace.onward.iter().map(|start| callees(start, 2 * MAX_CALLEES)));
+    lines.push(labelled(
+        "possible links, not followed",
+        list(trace.possible.iter().map(possible_line), 4),
+    ));
+    lines.extend(
+        trace
+            .onward
+            .iter()
+            .map(|start| callees(start, 2 * MAX_CALLEES)),
+    );
     lines_of(lines)
 }
 
 fn callees(answer: &Answer, most: usize) -> String {
-    let called =
-        answer.neighbours.iter().filter(|neighbour| neighbour.is_called() || answer.definition.kind == NodeKind::Route);
+    let called = answer
+        .neighbours
+        .iter()
+        .filter(|neighbour| neighbour.is_called() || answer.definition.kind == NodeKind::Route);
     let label = format!("{} calls", answer.definition.label());
     labelled(&label, list(called.map(mention), most))
 }
@@ -70,7 +111,10 @@ fn callees(answer: &Answer, most: usize) -> String {
 /// With nothing found, the same shape with empty lists.
 pub fn json(from: &str, to: &str, trace: Option<&Trace>) -> Value {
     let hops = trace.iter().flat_map(|trace| &trace.hops).map(|hop| {
-        json::with(json::definition(&hop.definition), json!({ "edge": hop.call.as_ref().map(|(edge, _)| edge) }))
+        json::with(
+            json::definition(&hop.definition),
+            json!({ "edge": hop.call.as_ref().map(|(edge, _)| edge) }),
+        )
     });
     let possible = json::possible(trace.iter().flat_map(|trace| &trace.possible));
     json!({ "from": from, "to": to, "path": Vec::from_iter(hops), "possible": possible })

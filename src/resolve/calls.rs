@@ -29,7 +29,8 @@ pub enum Target<'a> {
     Value(Value<'a>, Option<Callee<'a>>),
     /// What a variable or field holds.
     Through(Def<'a>, &'a Target<'a>),
-    /// What a value was inferred to be, where the call does not name it: a parameter's, a field's or a call's.
+    /// What a value was inferred to be, where the call does not name it: a parameter's, a field's
+    /// or a call's.
     Held(&'a Target<'a>),
     /// One for each value that the receiver may have.
     Either(&'a [Target<'a>]),
@@ -47,32 +48,50 @@ pub struct Callee<'a> {
 pub fn parts(call: Site) -> (Site, List, bool) {
     match call.expr() {
         Expr::Call { callee, arguments } => (call.site(callee), arguments, false),
-        Expr::New { class, arguments, .. } => (call.site(class), arguments, true),
+        Expr::New {
+            class, arguments, ..
+        } => (call.site(class), arguments, true),
         _ => (call, List::default(), false),
     }
 }
 
-/// Whether a local only gives a name to a module or to one of its members, as a `require` inside a function does.
+/// Whether a local only gives a name to a module or to one of its members, as a `require` inside a
+/// function does.
 fn is_imported(site: Site) -> bool {
     match site.expr() {
-        Expr::Member { object: inner, .. } | Expr::Operate(Operation::Await, inner) => is_imported(site.site(inner)),
+        Expr::Member { object: inner, .. } | Expr::Operate(Operation::Await, inner) => {
+            is_imported(site.site(inner))
+        }
         Expr::Either(values) => {
             matches!(*site.facts().list(values), [only] if only < site.id && is_imported(site.site(only)))
         }
-        // Nor is a function that is written for it a mere value, or the class that a method was called on.
-        expr => matches!(expr, Expr::Module(_) | Expr::TypeOf(_) | Expr::Definition(_)),
+        // Nor is a function that is written for it a mere value, or the class that a method was
+        // called on.
+        expr => matches!(
+            expr,
+            Expr::Module(_) | Expr::TypeOf(_) | Expr::Definition(_)
+        ),
     }
 }
 
 /// Whether an expression only names something.
 fn is_path(site: Site) -> bool {
     match site.expr() {
-        Expr::Member { object: inner, .. } | Expr::Operate(Operation::Await, inner) => is_path(site.site(inner)),
+        Expr::Member { object: inner, .. } | Expr::Operate(Operation::Await, inner) => {
+            is_path(site.site(inner))
+        }
         Expr::Either(values) => {
             matches!(*site.facts().list(values), [only] if only < site.id && is_path(site.site(only)))
         }
         expr => {
-            matches!(expr, Expr::Name { .. } | Expr::Module(_) | Expr::Definition(_) | Expr::This(_) | Expr::TypeOf(_))
+            matches!(
+                expr,
+                Expr::Name { .. }
+                    | Expr::Module(_)
+                    | Expr::Definition(_)
+                    | Expr::This(_)
+                    | Expr::TypeOf(_)
+            )
         }
     }
 }
@@ -83,7 +102,9 @@ impl<'a> Evaluator<'a> {
             return known;
         }
         self.memo.targets.insert(call, Target::Unknown);
-        let target = self.nested(|this| this.find_target(call)).unwrap_or(Target::Unknown);
+        let target = self
+            .nested(|this| this.find_target(call))
+            .unwrap_or(Target::Unknown);
         self.memo.targets.insert(call, target);
         target
     }
@@ -97,15 +118,30 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Apply { base, arguments } => match self.meaning(call.site(base)) {
                 Meaning::Found(found) if found.first().role() == Role::Function => {
-                    let arguments: ValueList = call.sites(arguments).map(|argument| self.typed(argument)).collect();
+                    let arguments: ValueList = call
+                        .sites(arguments)
+                        .map(|argument| self.typed(argument))
+                        .collect();
                     let give = |one: &Candidate<'a>| {
                         let bindings = [&self.bind(one.def, &arguments), one.bindings].concat();
-                        Candidate { def: one.def, bindings: self.slice(&bindings) }
+                        Candidate {
+                            def: one.def,
+                            bindings: self.slice(&bindings),
+                        }
                     };
-                    let candidates: SmallVec<[Candidate; 4]> = found.candidates.iter().map(give).collect();
-                    self.function_target(&Found { candidates: self.slice(&candidates), ..*found }, call)
+                    let candidates: SmallVec<[Candidate; 4]> =
+                        found.candidates.iter().map(give).collect();
+                    self.function_target(
+                        &Found {
+                            candidates: self.slice(&candidates),
+                            ..*found
+                        },
+                        call,
+                    )
                 }
-                meaning @ Meaning::Value(Value::Unknown | Value::Outside(_)) => self.target_of(meaning, call),
+                meaning @ Meaning::Value(Value::Unknown | Value::Outside(_)) => {
+                    self.target_of(meaning, call)
+                }
                 _ => match self.value(callee) {
                     class @ Value::Type(_) => self.value_target(class, call),
                     item => self.held_target(item, false, call),
@@ -131,18 +167,30 @@ impl<'a> Evaluator<'a> {
         let found = match meaning {
             Meaning::Value(value) => return self.value_target(value, call),
             Meaning::Either(meanings) => {
-                let targets: SmallVec<[Target; 2]> =
-                    meanings.iter().map(|&meaning| self.target_of(meaning, call)).collect();
+                let targets: SmallVec<[Target; 2]> = meanings
+                    .iter()
+                    .map(|&meaning| self.target_of(meaning, call))
+                    .collect();
                 return Target::Either(self.slice(&targets));
             }
             Meaning::Found(found) => found,
         };
         let def = found.first();
         match def.role() {
-            Role::Function | Role::Macro if !def.is(Flags::GETTER) => self.function_target(found, call),
+            Role::Function | Role::Macro if !def.is(Flags::GETTER) => {
+                self.function_target(found, call)
+            }
             Role::Variant => {
-                let constructor = Some(Callee { candidate: found.candidates[0], skipped: 0, has_twins: false });
-                Target::New { instance: Value::Instance(self.parent(def), &[]), def, constructor }
+                let constructor = Some(Callee {
+                    candidate: found.candidates[0],
+                    skipped: 0,
+                    has_twins: false,
+                });
+                Target::New {
+                    instance: Value::Instance(self.parent(def), &[]),
+                    def,
+                    constructor,
+                }
             }
             Role::Variable if def.is(Flags::GETTER) => {
                 Target::Through(def, self.arena.alloc(Target::Read(self.value_of(meaning))))
@@ -152,16 +200,24 @@ impl<'a> Evaluator<'a> {
             }
             Role::Variable | Role::Function => {
                 let value = self.value_of(meaning);
-                let shown = found.candidates.iter().map(|candidate| candidate.def).find(|def| def.node().is_some());
-                // Only another name for something, as `const { read } = require(…)` is, stands for that thing.
-                let is_field =
-                    def.facts().definition(def.get().parent).role == Role::Type && !matches!(value, Value::Type(_));
+                let shown = found
+                    .candidates
+                    .iter()
+                    .map(|candidate| candidate.def)
+                    .find(|def| def.node().is_some());
+                // Only another name for something, as `const { read } = require(…)` is, stands for
+                // that thing.
+                let is_field = def.facts().definition(def.get().parent).role == Role::Type
+                    && !matches!(value, Value::Type(_));
                 let is_plain = found.candidates.len() == 1
                     && def.get().declared.is_none()
                     && !def.is(Flags::ASSIGNED)
                     && !is_field;
                 let is_alias = is_plain && self.written_value(def).is_some_and(is_path);
-                Target::Through(shown.unwrap_or(def), self.arena.alloc(self.held_target(value, is_alias, call)))
+                Target::Through(
+                    shown.unwrap_or(def),
+                    self.arena.alloc(self.held_target(value, is_alias, call)),
+                )
             }
             _ => {
                 let value = self.value_of(meaning);
@@ -170,14 +226,19 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// A variable's value is the target only where the language follows variables, and it can be nothing else.
+    /// A variable's value is the target only where the language follows variables, and it can be
+    /// nothing else.
     fn held_target(&mut self, value: Value<'a>, is_alias: bool, call: Site<'a>) -> Target<'a> {
         match value {
             Value::Function(_) | Value::Type(_) | Value::Module(_) | Value::Outside(_)
                 if call.semantics().follows_variables =>
             {
                 let target = self.value_target(value, call);
-                if is_alias { target } else { Target::Held(self.arena.alloc(target)) }
+                if is_alias {
+                    target
+                } else {
+                    Target::Held(self.arena.alloc(target))
+                }
             }
             _ => Target::Value(value, self.call_signature(value, call)),
         }
@@ -188,23 +249,32 @@ impl<'a> Evaluator<'a> {
             Value::Unknown | Value::Nothing => Target::Unknown,
             Value::Outside(outside) => Target::Outside(outside),
             Value::Function(found) => self.function_target(found, call),
-            Value::Module(module) => {
-                self.whole(module).map_or(Target::Unknown, |whole| self.held_target(whole, true, call))
-            }
-            Value::Super(_) => {
-                self.constructor(value, call).map_or(Target::Value(Value::Unknown, None), Target::Function)
-            }
+            Value::Module(module) => self
+                .whole(module)
+                .map_or(Target::Unknown, |whole| self.held_target(whole, true, call)),
+            Value::Super(_) => self
+                .constructor(value, call)
+                .map_or(Target::Value(Value::Unknown, None), Target::Function),
             Value::Type(&instance) if !parts(call).2 && !call.semantics().call_constructs => {
                 Target::Conversion(instance)
             }
             Value::Type(&instance) => match self.concrete(instance) {
                 Value::Instance(def, _) | Value::Both(&[Value::Instance(def, _), ..]) => {
-                    let fields = Callee { candidate: Candidate { def, bindings: &[] }, skipped: 0, has_twins: false };
+                    let fields = Callee {
+                        candidate: Candidate { def, bindings: &[] },
+                        skipped: 0,
+                        has_twins: false,
+                    };
                     // Parameters on the class itself are its first constructor.
-                    let primary = Some(fields)
-                        .filter(|&fields| !def.get().parameters.is_empty() && self.takes_count(fields, call));
+                    let primary = Some(fields).filter(|&fields| {
+                        !def.get().parameters.is_empty() && self.takes_count(fields, call)
+                    });
                     let constructor = primary.or_else(|| self.constructor(instance, call));
-                    Target::New { instance, def, constructor }
+                    Target::New {
+                        instance,
+                        def,
+                        constructor,
+                    }
                 }
                 Value::Outside(outside) => Target::Outside(outside),
                 _ => Target::Conversion(instance),
@@ -216,9 +286,13 @@ impl<'a> Evaluator<'a> {
     /// Calling an object runs its member for that, or else constructs the class of its name.
     fn object_target(&mut self, object: Def<'a>, call: Site<'a>) -> Target<'a> {
         let parent = self.parent(object);
-        let class =
-            self.children(parent, object.name().hash).find(|other| other.role() == Role::Type && *other != object);
-        match (self.call_signature(Value::Instance(object, &[]), call), class) {
+        let class = self
+            .children(parent, object.name().hash)
+            .find(|other| other.role() == Role::Type && *other != object);
+        match (
+            self.call_signature(Value::Instance(object, &[]), call),
+            class,
+        ) {
             (Some(callee), None) => Target::Function(callee),
             (Some(callee), Some(_)) if self.takes_count(callee, call) => Target::Function(callee),
             (_, Some(class)) => self.value_target(self.type_of(Value::Instance(class, &[])), call),
@@ -228,32 +302,56 @@ impl<'a> Evaluator<'a> {
 
     fn function_target(&mut self, found: &Found<'a>, call: Site<'a>) -> Target<'a> {
         let choice = self.overload(found, call);
-        if let Some(extension) = matches!(choice, Choice::None).then(|| self.extension_instead(found, call)).flatten() {
+        if let Some(extension) = matches!(choice, Choice::None)
+            .then(|| self.extension_instead(found, call))
+            .flatten()
+        {
             return self.target_of(extension, call);
         }
         match choice {
-            Choice::One(callee) if parts(call).2 && callee.candidate.def.semantics().follows_variables => {
+            Choice::One(callee)
+                if parts(call).2 && callee.candidate.def.semantics().follows_variables =>
+            {
                 let def = callee.candidate.def;
-                Target::New { instance: Value::Instance(def, &[]), def, constructor: None }
+                Target::New {
+                    instance: Value::Instance(def, &[]),
+                    def,
+                    constructor: None,
+                }
             }
             Choice::One(callee) => Target::Function(callee),
             Choice::Several => Target::Several,
-            Choice::None => found
-                .outside
-                .map_or(Target::Unknown, |outside| Target::Outside(self.outside_member(outside, found.first().name()))),
+            Choice::None => found.outside.map_or(Target::Unknown, |outside| {
+                Target::Outside(self.outside_member(outside, found.first().name()))
+            }),
         }
     }
 
     fn constructor(&mut self, instance: Value<'a>, call: Site<'a>) -> Option<Callee<'a>> {
         let name = call.word(call.semantics().constructor?);
-        let Meaning::Found(found) = self.find_member(instance, name, Space::Callee, false).meaning? else {
+        let Meaning::Found(found) = self
+            .find_member(instance, name, Space::Callee, false)
+            .meaning?
+        else {
             return None;
         };
         // A class's constructors hide those that it inherits.
         let first = found.first();
         let class = self.parent(first);
-        let own = found.candidates.iter().take_while(|one| self.is_member_of(one.def, class)).count().max(1);
-        match self.overload(&Found { candidates: &found.candidates[..own], outside: None, ..*found }, call) {
+        let own = found
+            .candidates
+            .iter()
+            .take_while(|one| self.is_member_of(one.def, class))
+            .count()
+            .max(1);
+        match self.overload(
+            &Found {
+                candidates: &found.candidates[..own],
+                outside: None,
+                ..*found
+            },
+            call,
+        ) {
             Choice::One(callee) => Some(callee),
             _ => None,
         }
@@ -261,25 +359,53 @@ impl<'a> Evaluator<'a> {
 
     /// The function that a name runs just by being written.
     pub fn implicit_callee(&mut self, site: Site<'a>) -> Option<Candidate<'a>> {
-        let is_read =
-            matches!(site.expr(), Expr::Name { space: Space::Value, .. } | Expr::Member { space: Space::Value, .. });
+        let is_read = matches!(
+            site.expr(),
+            Expr::Name {
+                space: Space::Value,
+                ..
+            } | Expr::Member {
+                space: Space::Value,
+                ..
+            }
+        );
         // Where only fields go without a receiver, a bare function is a pointer to it.
-        let is_pointer = site.semantics().implicit_fields && matches!(site.expr(), Expr::Name { .. });
+        let is_pointer =
+            site.semantics().implicit_fields && matches!(site.expr(), Expr::Name { .. });
         if !site.semantics().uniform_access || !is_read || is_pointer {
             return None;
         }
-        let Meaning::Found(found) = self.meaning(site) else { return None };
-        found.candidates.iter().copied().find(|Candidate { def, .. }| {
-            def.role() == Role::Function
-                && def.facts().parameters(def.id).iter().all(|parameter| parameter.flags.contains(Flags::OPTIONAL))
-        })
+        let Meaning::Found(found) = self.meaning(site) else {
+            return None;
+        };
+        found
+            .candidates
+            .iter()
+            .copied()
+            .find(|Candidate { def, .. }| {
+                def.role() == Role::Function
+                    && def
+                        .facts()
+                        .parameters(def.id)
+                        .iter()
+                        .all(|parameter| parameter.flags.contains(Flags::OPTIONAL))
+            })
     }
 
     /// The member that runs when an instance is called.
     fn call_signature(&mut self, value: Value<'a>, call: Site<'a>) -> Option<Callee<'a>> {
         let name = call.word(call.semantics().call_member.filter(|_| value.is_known())?);
-        let Meaning::Found(found) = self.find_member(value, name, Space::Callee, false).meaning? else { return None };
-        if let Choice::One(callee) = self.overload(found, call) { Some(callee) } else { None }
+        let Meaning::Found(found) = self
+            .find_member(value, name, Space::Callee, false)
+            .meaning?
+        else {
+            return None;
+        };
+        if let Choice::One(callee) = self.overload(found, call) {
+            Some(callee)
+        } else {
+            None
+        }
     }
 
     pub fn call_value(&mut self, call: Site<'a>) -> Value<'a> {
@@ -301,7 +427,10 @@ impl<'a> Evaluator<'a> {
             }
             Target::Through(_, &inner) | Target::Held(&inner) => self.target_value(inner, call),
             Target::Either(targets) => {
-                let values: ValueList = targets.iter().map(|&target| self.target_value(target, call)).collect();
+                let values: ValueList = targets
+                    .iter()
+                    .map(|&target| self.target_value(target, call))
+                    .collect();
                 self.either(&values)
             }
             Target::Value(value, None) => self.result_of_calling(value),
@@ -313,12 +442,17 @@ impl<'a> Evaluator<'a> {
                 let bindings = self.infer(callee, call, true);
                 self.substitute(declared, &bindings)
             }
-            Target::New { instance: Value::Instance(def, []), constructor: Some(constructor), .. }
-                if !self.type_parameters(def).is_empty() =>
-            {
+            Target::New {
+                instance: Value::Instance(def, []),
+                constructor: Some(constructor),
+                ..
+            } if !self.type_parameters(def).is_empty() => {
                 let bindings = self.infer(constructor, call, true);
                 let inferred = |parameter: &Def<'a>| {
-                    bindings.iter().find(|binding| binding.0 == *parameter).map_or(Value::Unknown, |binding| binding.1)
+                    bindings
+                        .iter()
+                        .find(|binding| binding.0 == *parameter)
+                        .map_or(Value::Unknown, |binding| binding.1)
                 };
                 let arguments: ValueList = self.type_parameters(def).iter().map(inferred).collect();
                 Value::Instance(def, self.slice(&arguments))
@@ -329,9 +463,19 @@ impl<'a> Evaluator<'a> {
 
     /// The result of overloads that could not be told apart, if they all have the same.
     fn shared_result(&mut self, call: Site<'a>) -> Value<'a> {
-        let Meaning::Found(found) = self.meaning(parts(call).0) else { return Value::Unknown };
-        let results: ValueList = found.candidates.iter().map(|&candidate| self.result(candidate)).collect();
-        if results.iter().all(|result| *result == results[0]) { results[0] } else { Value::Unknown }
+        let Meaning::Found(found) = self.meaning(parts(call).0) else {
+            return Value::Unknown;
+        };
+        let results: ValueList = found
+            .candidates
+            .iter()
+            .map(|&candidate| self.result(candidate))
+            .collect();
+        if results.iter().all(|result| *result == results[0]) {
+            results[0]
+        } else {
+            Value::Unknown
+        }
     }
 
     /// What a function gives when nothing is known of its arguments.
@@ -349,14 +493,25 @@ impl<'a> Evaluator<'a> {
             None if function.is(Flags::CONSTRUCTS) => (Value::This(self.parent(function)), true),
             None if semantics.infers_results || is_lambda => {
                 // What a placeholder returns says nothing of its overrides.
-                let returned = self.written_value(function).map_or(Value::Nothing, |returned| self.value(returned));
-                (if returned == Value::Nothing { Value::Unknown } else { returned }, false)
+                let returned = self
+                    .written_value(function)
+                    .map_or(Value::Nothing, |returned| self.value(returned));
+                (
+                    if returned == Value::Nothing {
+                        Value::Unknown
+                    } else {
+                        returned
+                    },
+                    false,
+                )
             }
             None => (Value::Nothing, true),
         };
         let wrapper = match (function.is(Flags::GENERATOR), function.is(Flags::ASYNC)) {
             (true, _) => semantics.generator_type.filter(|_| !is_declared),
-            (false, true) => semantics.async_type.filter(|_| !is_declared || semantics.declares_awaited),
+            (false, true) => semantics
+                .async_type
+                .filter(|_| !is_declared || semantics.declares_awaited),
             (false, false) => None,
         };
         if let Some(wrapper) = wrapper {
@@ -374,21 +529,39 @@ impl<'a> Evaluator<'a> {
             Value::Function(found) => self.result(found.candidates[0]),
             Value::Type(&instance) => instance,
             Value::Outside(outside) => self.outside_result(outside),
-            _ => self.signature_of(value).map_or(Value::Unknown, |signature| signature.1),
+            _ => self
+                .signature_of(value)
+                .map_or(Value::Unknown, |signature| signature.1),
         }
     }
 
-    /// What a call's arguments say of the callee's type parameters. Lambdas come last, since their parameters
-    /// depend on the others; and they are left out when it is their parameters that are sought.
-    pub fn infer(&mut self, callee: Callee<'a>, call: Site<'a>, with_lambdas: bool) -> Inferred<'a> {
+    /// What a call's arguments say of the callee's type parameters. Lambdas come last, since their
+    /// parameters depend on the others; and they are left out when it is their parameters that are
+    /// sought.
+    pub fn infer(
+        &mut self,
+        callee: Callee<'a>,
+        call: Site<'a>,
+        with_lambdas: bool,
+    ) -> Inferred<'a> {
         let def = callee.candidate.def;
         let mut inferred: Inferred = callee.candidate.bindings.into();
         let arguments = parts(call).1;
         let is_lambda = |argument: Site| matches!(argument.expr(), Expr::Definition(id) if argument.facts().definition(id).context.is_some());
-        for lambdas in [false, true].into_iter().take(1 + usize::from(with_lambdas)) {
+        for lambdas in [false, true]
+            .into_iter()
+            .take(1 + usize::from(with_lambdas))
+        {
             for index in 0..call.facts().list(arguments).len() {
-                let Some((parameter, argument)) = self.parameter_for(callee, call, index) else { continue };
-                let Some(declared) = parameter.declared.filter(|_| is_lambda(argument) == lambdas) else { continue };
+                let Some((parameter, argument)) = self.parameter_for(callee, call, index) else {
+                    continue;
+                };
+                let Some(declared) = parameter
+                    .declared
+                    .filter(|_| is_lambda(argument) == lambdas)
+                else {
+                    continue;
+                };
                 let pattern = self.typed(def.site(declared));
                 if is_generic(pattern) {
                     let actual = self.value(argument);
@@ -398,12 +571,14 @@ impl<'a> Evaluator<'a> {
         }
         // In `Vec::new()`, `Self` is the type with the arguments that were just inferred.
         let owner = def.get().parent;
-        let is_bare =
-            |binding: &(Def<'a>, Value<'a>)| binding.0.id == owner && matches!(binding.1, Value::Instance(_, []));
+        let is_bare = |binding: &(Def<'a>, Value<'a>)| {
+            binding.0.id == owner && matches!(binding.1, Value::Instance(_, []))
+        };
         if let Some(index) = inferred.iter().position(is_bare) {
             let (owner, bare) = inferred[index];
             let own = self.concrete(Value::This(owner));
-            if matches!((own, bare), (Value::Instance(own, [_, ..]), Value::Instance(bare, _)) if own == bare) {
+            if matches!((own, bare), (Value::Instance(own, [_, ..]), Value::Instance(bare, _)) if own == bare)
+            {
                 inferred[index].1 = self.substitute(own, &inferred);
             }
         }

@@ -24,13 +24,21 @@ impl<'a> Evaluator<'a> {
         let unit = self.home;
         let mut resolution = Resolution::default();
         let mut external: BTreeMap<NodeKey, Vec<&str>> = BTreeMap::new();
-        // A supertype's name is looked up among inherited members too, so the two must not wait on each other.
-        for (id, _) in unit.facts.definitions().filter(|(_, definition)| !definition.supertypes.is_empty()) {
+        // A supertype's name is looked up among inherited members too, so the two must not wait on
+        // each other.
+        for (id, _) in unit
+            .facts
+            .definitions()
+            .filter(|(_, definition)| !definition.supertypes.is_empty())
+        {
             self.viewer = In { unit, id };
             self.lineage(self.viewer);
         }
         for used in unit.facts.uses() {
-            self.viewer = In { unit, id: used.from };
+            self.viewer = In {
+                unit,
+                id: used.from,
+            };
             let site = self.viewer.site(used.expr);
             let verdict = self.verdict(site, used.kind);
             if verdict == Verdict::default() {
@@ -40,15 +48,33 @@ impl<'a> Evaluator<'a> {
             let at = (source.file() == unit.file).then_some(used.at);
             for (kind, target) in verdict.edges {
                 if target != source || matches!(kind, EdgeKind::Calls | EdgeKind::Instantiates) {
-                    resolution.links.push(Link { source, at, kind, target, rule: None });
+                    resolution.links.push(Link {
+                        source,
+                        at,
+                        kind,
+                        target,
+                        rule: None,
+                    });
                 }
             }
             if let Some(path) = verdict.outside {
                 external.entry(source).or_default().push(path);
             }
-            if let (Some(doubt), Some(name), Some(at)) = (verdict.doubt, unit.facts.last_name(used.expr), at) {
-                let kind = if parts(site).2 { EdgeKind::Instantiates } else { used.kind };
-                resolution.possible.push(Possible { source, name: unit.facts.name(name).to_owned(), kind, doubt, at });
+            if let (Some(doubt), Some(name), Some(at)) =
+                (verdict.doubt, unit.facts.last_name(used.expr), at)
+            {
+                let kind = if parts(site).2 {
+                    EdgeKind::Instantiates
+                } else {
+                    used.kind
+                };
+                resolution.possible.push(Possible {
+                    source,
+                    name: unit.facts.name(name).to_owned(),
+                    kind,
+                    doubt,
+                    at,
+                });
             }
         }
         self.link_hierarchy(&mut resolution.links);
@@ -57,7 +83,10 @@ impl<'a> Evaluator<'a> {
         for (source, mut paths) in external {
             paths.sort_unstable();
             paths.dedup();
-            resolution.external.push(External { source, paths: paths.join("\n") });
+            resolution.external.push(External {
+                source,
+                paths: paths.join("\n"),
+            });
         }
         resolution
     }
@@ -65,12 +94,26 @@ impl<'a> Evaluator<'a> {
     /// A test refers to the providers of its parameters, which run before it does.
     fn link_providers(&mut self, links: &mut Vec<Link>) {
         let unit = self.home;
-        let Some(injection) = &unit.semantics.injection else { return };
-        for (id, _) in unit.facts.definitions().filter(|(_, definition)| definition.role == Role::Function) {
+        let Some(injection) = &unit.semantics.injection else {
+            return;
+        };
+        for (id, _) in unit
+            .facts
+            .definitions()
+            .filter(|(_, definition)| definition.role == Role::Function)
+        {
             self.viewer = In { unit, id };
             for parameter in unit.facts.parameters(id) {
-                let provider = self.provider(self.viewer, parameter, injection).and_then(Def::node);
-                let link = |(source, target)| Link { source, at: None, kind: EdgeKind::References, target, rule: None };
+                let provider = self
+                    .provider(self.viewer, parameter, injection)
+                    .and_then(Def::node);
+                let link = |(source, target)| Link {
+                    source,
+                    at: None,
+                    kind: EdgeKind::References,
+                    target,
+                    rule: None,
+                };
                 links.extend(self.viewer.node().zip(provider).map(link));
             }
         }
@@ -79,19 +122,25 @@ impl<'a> Evaluator<'a> {
     /// The symbol around a use. What an extension inherits belongs to its type.
     fn source_of(&mut self, used: &Use) -> NodeKey {
         let is_supertype = matches!(used.kind, EdgeKind::Extends | EdgeKind::Implements);
-        let owner =
-            (is_supertype && self.viewer.role() == Role::Extension).then(|| self.owner_node(self.viewer)).flatten();
+        let owner = (is_supertype && self.viewer.role() == Role::Extension)
+            .then(|| self.owner_node(self.viewer))
+            .flatten();
         owner.unwrap_or_else(|| self.node_around(self.viewer))
     }
 
     pub fn node_around(&self, def: Def<'a>) -> NodeKey {
-        NodeKey::new(def.unit.file, def.unit.slots[def.facts().symbol_around(def.id) as usize])
+        NodeKey::new(
+            def.unit.file,
+            def.unit.slots[def.facts().symbol_around(def.id) as usize],
+        )
     }
 
     fn verdict(&mut self, site: Site<'a>, kind: EdgeKind) -> Verdict<'a> {
         let mut verdict = Verdict::default();
         let facts = site.facts();
-        if facts.enclosing(self.viewer.id).any(|id| facts.definition(id).flags.contains(Flags::TEMPLATE))
+        if facts
+            .enclosing(self.viewer.id)
+            .any(|id| facts.definition(id).flags.contains(Flags::TEMPLATE))
             && !is_anchored(site)
         {
             verdict.doubt = (kind == EdgeKind::Calls).then(|| doubt_of(site));
@@ -130,43 +179,69 @@ impl<'a> Evaluator<'a> {
                 verdict.outside = (def.role() != Role::Variant).then(|| def.name().text)
             }
             // `Self { … }` and `cls()` name no class, and the second may build any subclass.
-            Target::New { instance: Value::This(_), def, constructor } => {
+            Target::New {
+                instance: Value::This(_),
+                def,
+                constructor,
+            } => {
                 constructor
                     .map(|callee| callee.candidate.def)
                     .into_iter()
                     .chain([def])
                     .for_each(|def| add(EdgeKind::References, def));
             }
-            Target::New { def, constructor, .. } => {
+            Target::New {
+                def, constructor, ..
+            } => {
                 add(EdgeKind::Instantiates, def);
-                if let Some(constructor) =
-                    constructor.map(|callee| callee.candidate.def).filter(|constructor| *constructor != def)
+                if let Some(constructor) = constructor
+                    .map(|callee| callee.candidate.def)
+                    .filter(|constructor| *constructor != def)
                 {
                     // An inherited constructor runs too, but the call does not name it.
                     let is_own = self.is_member_of(constructor, def);
                     let constructor = self.body_of(constructor);
-                    let is_direct = is_own && !matches!(call.expr(), Expr::New { has_body: true, .. });
-                    verdict.edges.extend(
-                        constructor
-                            .node()
-                            .map(|node| (if is_direct { EdgeKind::Calls } else { EdgeKind::References }, node)),
-                    );
+                    let is_direct =
+                        is_own && !matches!(call.expr(), Expr::New { has_body: true, .. });
+                    verdict.edges.extend(constructor.node().map(|node| {
+                        (
+                            if is_direct {
+                                EdgeKind::Calls
+                            } else {
+                                EdgeKind::References
+                            },
+                            node,
+                        )
+                    }));
                 }
             }
             Target::Conversion(Value::Instance(def, _)) => add(EdgeKind::References, def),
             Target::Conversion(_) | Target::Read(_) | Target::Value(..) => {}
             Target::Held(&held) => {
                 self.judge_call(held, call, verdict);
-                verdict.edges.iter_mut().for_each(|edge| edge.0 = EdgeKind::References);
+                verdict
+                    .edges
+                    .iter_mut()
+                    .for_each(|edge| edge.0 = EdgeKind::References);
                 verdict.doubt = None;
             }
             Target::Through(variable, &held) => {
                 self.judge_call(held, call, verdict);
-                let is_followed = verdict.edges.iter().any(|edge| edge.0 != EdgeKind::References);
-                let kind = if is_followed { EdgeKind::References } else { EdgeKind::Calls };
-                verdict.edges.extend(variable.node().map(|node| (kind, node)));
+                let is_followed = verdict
+                    .edges
+                    .iter()
+                    .any(|edge| edge.0 != EdgeKind::References);
+                let kind = if is_followed {
+                    EdgeKind::References
+                } else {
+                    EdgeKind::Calls
+                };
+                verdict
+                    .edges
+                    .extend(variable.node().map(|node| (kind, node)));
                 // A variable without a node may stand for an import that was not found.
-                let is_lost = variable.node().is_none() && matches!(held, Target::Value(Value::Unknown, _));
+                let is_lost =
+                    variable.node().is_none() && matches!(held, Target::Value(Value::Unknown, _));
                 verdict.doubt = is_lost.then(|| doubt_of(call));
             }
             Target::Either(targets) => {
@@ -184,20 +259,28 @@ impl<'a> Evaluator<'a> {
                     Some(_) => verdict.doubt = Some(Doubt::SeveralTargets),
                     None => verdict.doubt = verdicts.iter().find_map(|one| one.doubt),
                 }
-                verdict.outside = verdicts.iter().find_map(|one| one.outside).filter(|_| verdict.doubt.is_none());
+                verdict.outside = verdicts
+                    .iter()
+                    .find_map(|one| one.outside)
+                    .filter(|_| verdict.doubt.is_none());
             }
         }
     }
 
     fn stub_path(&mut self, member: Def<'a>) -> &'a str {
         let owner = self.parent(member);
-        self.outside_member(self.outside(member.unit, owner.name().text), member.name()).path
+        self.outside_member(self.outside(member.unit, owner.name().text), member.name())
+            .path
     }
 
     fn judge_mention(&mut self, site: Site<'a>, mut kind: EdgeKind, verdict: &mut Verdict<'a>) {
         let meaning = self.meaning(site);
         if let Some(callee) = self.implicit_callee(site) {
-            return verdict.edges.extend(self.body_of(callee.def).node().map(|node| (EdgeKind::Calls, node)));
+            return verdict.edges.extend(
+                self.body_of(callee.def)
+                    .node()
+                    .map(|node| (EdgeKind::Calls, node)),
+            );
         }
         let Some(def) = self.named_by(meaning) else {
             let is_supertype = matches!(kind, EdgeKind::Extends | EdgeKind::Implements);
@@ -206,28 +289,41 @@ impl<'a> Evaluator<'a> {
         };
         if matches!(kind, EdgeKind::Extends | EdgeKind::Implements) {
             let from = self.viewer;
-            let has_source =
-                if from.role() == Role::Extension { self.owner_node(from).is_some() } else { from.node().is_some() };
+            let has_source = if from.role() == Role::Extension {
+                self.owner_node(from).is_some()
+            } else {
+                from.node().is_some()
+            };
             kind = match kind {
                 _ if !has_source => EdgeKind::References,
-                EdgeKind::Extends if def.is(Flags::CONTRACT) && !from.is(Flags::CONTRACT) => EdgeKind::Implements,
+                EdgeKind::Extends if def.is(Flags::CONTRACT) && !from.is(Flags::CONTRACT) => {
+                    EdgeKind::Implements
+                }
                 kind => kind,
             };
         }
-        // A template is filled in where it is called. An attribute of the same name is something else.
+        // A template is filled in where it is called. An attribute of the same name is something
+        // else.
         let is_namesake = kind == EdgeKind::Decorates && def.is(Flags::TEMPLATE);
         if !is_namesake && !matches!(def.role(), Role::Module | Role::Namespace) {
             verdict.edges.extend(def.node().map(|node| (kind, node)));
         }
     }
 
-    /// The one definition that a name stands for. A hidden variable stands for the function or class that it holds.
+    /// The one definition that a name stands for. A hidden variable stands for the function or
+    /// class that it holds.
     pub(super) fn named_by(&mut self, meaning: Meaning<'a>) -> Option<Def<'a>> {
         let def = match meaning {
-            Meaning::Found(&Found { candidates: &[only], .. }) => self.body_of(only.def),
+            Meaning::Found(&Found {
+                candidates: &[only],
+                ..
+            }) => self.body_of(only.def),
             Meaning::Found(found) => {
-                let mut nodes =
-                    found.candidates.iter().map(|candidate| candidate.def).filter(|def| def.node().is_some());
+                let mut nodes = found
+                    .candidates
+                    .iter()
+                    .map(|candidate| candidate.def)
+                    .filter(|def| def.node().is_some());
                 let first = nodes.next();
                 let is_twin = |other: Def| first.is_some_and(|first| self.stands_for(first, other));
                 if !nodes.all(is_twin) {
@@ -235,23 +331,32 @@ impl<'a> Evaluator<'a> {
                 }
                 first.unwrap_or(found.first())
             }
-            Meaning::Value(Value::Module(module)) => return self.whole(module).and_then(named_value),
+            Meaning::Value(Value::Module(module)) => {
+                return self.whole(module).and_then(named_value);
+            }
             _ => return None,
         };
         if def.node().is_some() || def.role() != Role::Variable || def.is(Flags::ASSIGNED) {
             return Some(def);
         }
         // As `const { helper } = require(…)` and `module.exports = { helper }` do.
-        let written = self.written_value(def).filter(|_| def.get().declared.is_none())?;
-        let meaning = matches!(written.expr(), Expr::Name { .. } | Expr::Member { .. } | Expr::Module(_))
-            .then(|| self.meaning(written))?;
+        let written = self
+            .written_value(def)
+            .filter(|_| def.get().declared.is_none())?;
+        let meaning = matches!(
+            written.expr(),
+            Expr::Name { .. } | Expr::Member { .. } | Expr::Module(_)
+        )
+        .then(|| self.meaning(written))?;
         self.nested(|this| this.named_by(meaning)).flatten()
     }
 
-    /// Whether mentioning `first` covers `other`: the same symbol, a twin in its file, or what it overrides.
+    /// Whether mentioning `first` covers `other`: the same symbol, a twin in its file, or what it
+    /// overrides.
     fn stands_for(&self, first: Def<'a>, other: Def<'a>) -> bool {
         let count = |def: Def| def.facts().parameters(def.id).len();
-        let is_beside = first.unit.file == other.unit.file && first.get().parent == other.get().parent;
+        let is_beside =
+            first.unit.file == other.unit.file && first.get().parent == other.get().parent;
         match first.role() {
             Role::Function if first.semantics().overloading == super::Overloading::BestFit => {
                 !is_beside && count(first) == count(other)
@@ -262,14 +367,19 @@ impl<'a> Evaluator<'a> {
 
     /// An import leads to a file, and to the symbol that it names.
     fn judge_import(&mut self, site: Site<'a>, verdict: &mut Verdict<'a>) {
-        let file_of = |def: Def<'a>| In { unit: def.unit, id: DefId::FILE };
+        let file_of = |def: Def<'a>| In {
+            unit: def.unit,
+            id: DefId::FILE,
+        };
         let meaning = self.meaning(site);
         let (symbol, module) = match meaning {
             Meaning::Found(found) if found.first().role() != Role::Module => {
                 (self.named_by(meaning), Some(found.first()))
             }
             _ => match self.value_of(meaning) {
-                Value::Module(module) | Value::Type(&Value::Instance(module, _)) => (None, Some(module)),
+                Value::Module(module) | Value::Type(&Value::Instance(module, _)) => {
+                    (None, Some(module))
+                }
                 _ => (None, None),
             },
         };
@@ -278,9 +388,20 @@ impl<'a> Evaluator<'a> {
             Expr::Member { object, .. } if symbol.is_some() => Some(self.value(site.site(object))),
             _ => None,
         };
-        let module = if let Some(Value::Module(through)) = through { Some(through) } else { module };
-        let targets = [module.map(file_of), symbol].into_iter().flatten().filter(|def| def.unit.file != self.home.file);
-        verdict.edges.extend(targets.filter_map(Def::node).map(|node| (EdgeKind::Imports, node)));
+        let module = if let Some(Value::Module(through)) = through {
+            Some(through)
+        } else {
+            module
+        };
+        let targets = [module.map(file_of), symbol]
+            .into_iter()
+            .flatten()
+            .filter(|def| def.unit.file != self.home.file);
+        verdict.edges.extend(
+            targets
+                .filter_map(Def::node)
+                .map(|node| (EdgeKind::Imports, node)),
+        );
     }
 }
 
@@ -294,20 +415,21 @@ fn named_value(value: Value) -> Option<Def> {
 
 fn doubt_of(site: Site) -> Doubt {
     match site.expr() {
-        Expr::Call { callee: inner, .. } | Expr::New { class: inner, .. } | Expr::Apply { base: inner, .. } => {
-            doubt_of(site.site(inner))
-        }
+        Expr::Call { callee: inner, .. }
+        | Expr::New { class: inner, .. }
+        | Expr::Apply { base: inner, .. } => doubt_of(site.site(inner)),
         Expr::Member { .. } => Doubt::UnknownReceiver,
         _ => Doubt::UnknownName,
     }
 }
 
-/// Whether a path starts at a module that is named outright, and so means the same wherever it ends up.
+/// Whether a path starts at a module that is named outright, and so means the same wherever it ends
+/// up.
 fn is_anchored(site: Site) -> bool {
     match site.expr() {
-        Expr::Call { callee: inner, .. } | Expr::New { class: inner, .. } | Expr::Member { object: inner, .. } => {
-            is_anchored(site.site(inner))
-        }
+        Expr::Call { callee: inner, .. }
+        | Expr::New { class: inner, .. }
+        | Expr::Member { object: inner, .. } => is_anchored(site.site(inner)),
         expr => matches!(expr, Expr::Module(_)),
     }
 }

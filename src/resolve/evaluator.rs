@@ -1,4 +1,5 @@
-//! The evaluator's state, and expressions into values. Its other parts are in the modules beside this one.
+//! The evaluator's state, and expressions into values. Its other parts are in the modules beside
+//! this one.
 
 use std::sync::Arc;
 
@@ -14,7 +15,8 @@ use crate::model::FileId;
 
 /// How many expressions may wait on each other. Real chains of inference stay far below it.
 const DEPTH_LIMIT: u32 = 400;
-/// How many steps one file may take. They are counted, not timed, so that the graph does not depend on the machine.
+/// How many steps one file may take. They are counted, not timed, so that the graph does not depend
+/// on the machine.
 pub const STEP_LIMIT: u32 = 1 << 24;
 /// Past this many alternatives, nothing useful is known of a value.
 const ALTERNATIVES_LIMIT: usize = 12;
@@ -41,7 +43,8 @@ pub struct Evaluator<'a> {
     pub memo: Memo<'a>,
 }
 
-/// What has been worked out. An entry is made before its work starts, so a cycle meets an empty answer.
+/// What has been worked out. An entry is made before its work starts, so a cycle meets an empty
+/// answer.
 #[derive(Default)]
 pub struct Memo<'a> {
     meanings: FxHashMap<Site<'a>, Meaning<'a>>,
@@ -60,8 +63,16 @@ pub struct Memo<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(resolver: &'a Resolver<'a>, arena: &'a Bump, units: &'a Units, home: &'a Unit) -> Evaluator<'a> {
-        let viewer = In { unit: home, id: DefId::FILE };
+    pub fn new(
+        resolver: &'a Resolver<'a>,
+        arena: &'a Bump,
+        units: &'a Units,
+        home: &'a Unit,
+    ) -> Evaluator<'a> {
+        let viewer = In {
+            unit: home,
+            id: DefId::FILE,
+        };
         Evaluator {
             resolver,
             arena,
@@ -93,10 +104,16 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What is written directly in a definition under a name.
-    pub fn children(&mut self, def: Def<'a>, name: Hash) -> impl Iterator<Item = Def<'a>> + use<'a> {
+    pub fn children(
+        &mut self,
+        def: Def<'a>,
+        name: Hash,
+    ) -> impl Iterator<Item = Def<'a>> + use<'a> {
         let entry = def.scope().entry(name);
         self.record(def.unit, entry);
-        def.facts().find(entry).map(move |id| In { unit: def.unit, id })
+        def.facts()
+            .find(entry)
+            .map(move |id| In { unit: def.unit, id })
     }
 
     /// A definition's initialiser, or what it returns.
@@ -107,17 +124,26 @@ impl<'a> Evaluator<'a> {
 
     /// A file as a module. One without content has no facts, until an edit gives it some.
     pub fn file(&mut self, file: FileId) -> Option<Def<'a>> {
-        self.lookups.push(Facts::entry_of_file(self.resolver.workspace.layout().path(file)).key());
+        self.lookups
+            .push(Facts::entry_of_file(self.resolver.workspace.layout().path(file)).key());
         let unit = self.unit(file)?;
-        unit.facts.definitions().next().map(|(id, _)| In { unit, id })
+        unit.facts
+            .definitions()
+            .next()
+            .map(|(id, _)| In { unit, id })
     }
 
     pub fn unit(&self, file: FileId) -> Option<&'a Unit> {
-        self.units.get(&file).or_else(|| Some(self.units.insert(file, self.resolver.workspace.unit(file)?)))
+        self.units
+            .get(&file)
+            .or_else(|| Some(self.units.insert(file, self.resolver.workspace.unit(file)?)))
     }
 
     pub fn probe(&mut self) -> Probe<'_> {
-        Probe { layout: self.resolver.workspace.layout(), lookups: &mut self.lookups }
+        Probe {
+            layout: self.resolver.workspace.layout(),
+            lookups: &mut self.lookups,
+        }
     }
 
     pub fn path(&self, unit: &Unit) -> &'a str {
@@ -151,9 +177,12 @@ impl<'a> Evaluator<'a> {
         match class {
             Value::Type(instance) => *instance,
             Value::Nothing | Value::Outside(_) => class,
-            Value::Labelled(&(label, class)) => Value::Labelled(self.arena.alloc((label, self.instance(class)))),
+            Value::Labelled(&(label, class)) => {
+                Value::Labelled(self.arena.alloc((label, self.instance(class))))
+            }
             Value::Tuple(classes) | Value::Either(classes) | Value::Both(classes) => {
-                let instances: ValueList = classes.iter().map(|&class| self.instance(class)).collect();
+                let instances: ValueList =
+                    classes.iter().map(|&class| self.instance(class)).collect();
                 match class {
                     Value::Either(_) => self.either(&instances),
                     Value::Both(_) => Value::Both(self.slice(&instances)),
@@ -163,8 +192,12 @@ impl<'a> Evaluator<'a> {
             // An object can be another's prototype.
             Value::Instance(def, _) if def.role() == Role::Record => class,
             // A function can be a constructor, and a module can be a class.
-            Value::Function(found) if found.first().semantics().has_extensions => Value::Instance(found.first(), &[]),
-            Value::Module(module) => self.whole(module).map_or(Value::Unknown, |whole| self.instance(whole)),
+            Value::Function(found) if found.first().semantics().has_extensions => {
+                Value::Instance(found.first(), &[])
+            }
+            Value::Module(module) => self
+                .whole(module)
+                .map_or(Value::Unknown, |whole| self.instance(whole)),
             _ => Value::Unknown,
         }
     }
@@ -173,11 +206,14 @@ impl<'a> Evaluator<'a> {
     pub fn typed(&mut self, class: Site<'a>) -> Value<'a> {
         let class = match class.expr() {
             // Where types are values, a string in one is a name that is not yet defined.
-            Expr::Literal { text: Some(name), .. } if class.semantics().types_are_values => {
+            Expr::Literal {
+                text: Some(name), ..
+            } if class.semantics().types_are_values => {
                 let file = self.def(class.unit, DefId::FILE);
                 let meaning = self.look_up(file, class.spell(name), Space::Type);
                 meaning.map_or(Value::Unknown, |meaning| {
-                    self.nested(|this| this.value_of(meaning)).unwrap_or(Value::Unknown)
+                    self.nested(|this| this.value_of(meaning))
+                        .unwrap_or(Value::Unknown)
                 })
             }
             _ => self.value(class),
@@ -203,26 +239,51 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn stubs(&self, unit: &'a Unit) -> Def<'a> {
-        In { unit: unit.semantics.stub_unit(), id: DefId::FILE }
+        In {
+            unit: unit.semantics.stub_unit(),
+            id: DefId::FILE,
+        }
     }
 
     pub fn outside(&self, unit: &'a Unit, path: &'a str) -> &'a Outside<'a> {
-        self.arena.alloc(Outside { path, namespace: None, is_result: false, stubs: self.stubs(unit) })
+        self.arena.alloc(Outside {
+            path,
+            namespace: None,
+            is_result: false,
+            stubs: self.stubs(unit),
+        })
     }
 
     /// An instance of one of the language's own types.
-    pub fn builtin(&mut self, unit: &'a Unit, name: Name<'a>, arguments: &[Value<'a>]) -> Value<'a> {
-        match self.children(self.stubs(unit), name.hash).find(|stub| matches!(stub.role(), Role::Type | Role::Alias)) {
-            Some(alias) if alias.role() == Role::Alias => {
-                self.alias(Candidate { def: alias, bindings: &[] }, arguments)
-            }
+    pub fn builtin(
+        &mut self,
+        unit: &'a Unit,
+        name: Name<'a>,
+        arguments: &[Value<'a>],
+    ) -> Value<'a> {
+        match self
+            .children(self.stubs(unit), name.hash)
+            .find(|stub| matches!(stub.role(), Role::Type | Role::Alias))
+        {
+            Some(alias) if alias.role() == Role::Alias => self.alias(
+                Candidate {
+                    def: alias,
+                    bindings: &[],
+                },
+                arguments,
+            ),
             Some(stub) => Value::Instance(stub, self.slice(arguments)),
             None => Value::Outside(self.outside(unit, name.text)),
         }
     }
 
     pub fn found(&self, candidates: &[Candidate<'a>]) -> Found<'a> {
-        Found { candidates: self.slice(candidates), is_unbound: false, has_twins: false, outside: None }
+        Found {
+            candidates: self.slice(candidates),
+            is_unbound: false,
+            has_twins: false,
+            outside: None,
+        }
     }
 
     pub fn meaning(&mut self, site: Site<'a>) -> Meaning<'a> {
@@ -232,13 +293,19 @@ impl<'a> Evaluator<'a> {
                     return known;
                 }
                 self.memo.meanings.insert(site, Meaning::UNKNOWN);
-                let meaning = self.nested(|this| this.meaning_in(site, space)).flatten().unwrap_or(Meaning::UNKNOWN);
+                let meaning = self
+                    .nested(|this| this.meaning_in(site, space))
+                    .flatten()
+                    .unwrap_or(Meaning::UNKNOWN);
                 self.memo.meanings.insert(site, meaning);
                 meaning
             }
             Expr::Definition(id) => {
                 let def = self.def(site.unit, id);
-                Meaning::Found(self.arena.alloc(self.found(&[Candidate { def, bindings: &[] }])))
+                Meaning::Found(
+                    self.arena
+                        .alloc(self.found(&[Candidate { def, bindings: &[] }])),
+                )
             }
             _ => Meaning::Value(self.value(site)),
         }
@@ -262,7 +329,13 @@ impl<'a> Evaluator<'a> {
                     .filter(|variable| variable.node().is_some());
                 variable
                     .and_then(|variable| {
-                        self.find_member(Value::Instance(variable, &[]), site.spell(name), space, false).meaning
+                        self.find_member(
+                            Value::Instance(variable, &[]),
+                            site.spell(name),
+                            space,
+                            false,
+                        )
+                        .meaning
                     })
                     .or(member)
             }
@@ -275,7 +348,9 @@ impl<'a> Evaluator<'a> {
             return known;
         }
         self.memo.values.insert(site, Value::Unknown);
-        let value = self.nested(|this| this.evaluate(site)).unwrap_or(Value::Unknown);
+        let value = self
+            .nested(|this| this.evaluate(site))
+            .unwrap_or(Value::Unknown);
         self.memo.values.insert(site, value);
         value
     }
@@ -290,7 +365,9 @@ impl<'a> Evaluator<'a> {
             Expr::Unknown => Value::Unknown,
             Expr::Nothing => Value::Nothing,
             Expr::Name { space, .. } | Expr::Member { space, .. } => match self.meaning(site) {
-                Meaning::Found(found) if found.first().is(Flags::SINGLETON) && space != Space::Type => {
+                Meaning::Found(found)
+                    if found.first().is(Flags::SINGLETON) && space != Space::Type =>
+                {
                     Value::Instance(found.first(), &[])
                 }
                 meaning => match self.implicit_callee(site) {
@@ -303,9 +380,10 @@ impl<'a> Evaluator<'a> {
                 self.value_of(meaning)
             }
             Expr::Call { .. } | Expr::New { .. } => self.call_value(site),
-            Expr::Labelled(label, inner) => {
-                Value::Labelled(self.arena.alloc((site.spell(label), self.value(site.site(inner)))))
-            }
+            Expr::Labelled(label, inner) => Value::Labelled(
+                self.arena
+                    .alloc((site.spell(label), self.value(site.site(inner)))),
+            ),
             Expr::Spread(inner) => {
                 let all = self.value(site.site(inner));
                 self.operate(unit, Operation::Element, all)
@@ -328,7 +406,9 @@ impl<'a> Evaluator<'a> {
                 let instance = self.builtin(unit, site.spell(name), &[]);
                 self.type_of(instance)
             }
-            Expr::Literal { of, .. } | Expr::Template { of, .. } => self.builtin(unit, site.spell(of), &[]),
+            Expr::Literal { of, .. } | Expr::Template { of, .. } => {
+                self.builtin(unit, site.spell(of), &[])
+            }
             Expr::Collection { of, items } => self.collection(site, site.spell(of), items),
             Expr::Sum(left, right) => {
                 let operands = [self.value(site.site(left)), self.value(site.site(right))];
@@ -345,7 +425,10 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Apply { base, arguments } => self.apply(site.site(base), arguments),
             Expr::Signature { parameters, result } => {
-                let parameters: ValueList = site.sites(parameters).map(|parameter| self.typed(parameter)).collect();
+                let parameters: ValueList = site
+                    .sites(parameters)
+                    .map(|parameter| self.typed(parameter))
+                    .collect();
                 let result = self.arena.alloc(self.typed(site.site(result)));
                 self.type_of(Value::Signature(self.slice(&parameters), result))
             }
@@ -370,15 +453,18 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// An assigned value says more than a declared type only if it is a plain instance of the project's.
+    /// An assigned value says more than a declared type only if it is a plain instance of the
+    /// project's.
     fn fallback(&mut self, assigned: Site<'a>, declared: Site<'a>) -> Value<'a> {
         match self.value(assigned) {
             value @ Value::Instance(def, _) if !def.is_stub() => value,
-            value @ (Value::Unknown | Value::Nothing) => {
-                Some(self.value(declared)).filter(|declared| *declared != Value::Nothing).unwrap_or(value)
-            }
+            value @ (Value::Unknown | Value::Nothing) => Some(self.value(declared))
+                .filter(|declared| *declared != Value::Nothing)
+                .unwrap_or(value),
             value if matches!(assigned.expr(), Expr::Operate(Operation::Guard, _)) => value,
-            value => Some(self.value(declared)).filter(|declared| declared.is_known()).unwrap_or(value),
+            value => Some(self.value(declared))
+                .filter(|declared| declared.is_known())
+                .unwrap_or(value),
         }
     }
 
@@ -386,14 +472,20 @@ impl<'a> Evaluator<'a> {
         let Value::Instance(stub, _) = self.builtin(site.unit, of, &[]) else {
             return self.builtin(site.unit, of, &[]);
         };
-        let mut values: ValueList = site.sites(items).take(SAMPLED_ITEMS).map(|item| self.value(item)).collect();
+        let mut values: ValueList = site
+            .sites(items)
+            .take(SAMPLED_ITEMS)
+            .map(|item| self.value(item))
+            .collect();
         // What is unseen, or is put into an empty collection later, may be anything.
         if values.is_empty() || site.sites(items).nth(SAMPLED_ITEMS).is_some() {
             values.push(Value::Unknown);
         }
         let item = self.either(&values);
         let arguments: ValueList = match self.type_parameters(stub).len() {
-            2 => (0..2).map(|index| self.nth(site.unit, item, index)).collect(),
+            2 => (0..2)
+                .map(|index| self.nth(site.unit, item, index))
+                .collect(),
             _ => smallvec::smallvec![item],
         };
         Value::Instance(stub, self.slice(&arguments))
@@ -402,8 +494,12 @@ impl<'a> Evaluator<'a> {
     /// A string if either operand is one. Otherwise the wider of two built-in numbers.
     fn sum(&mut self, unit: &'a Unit, operands: [Value<'a>; 2]) -> Value<'a> {
         let names = operands.map(|operand| self.builtin_name(operand));
-        let widens =
-            |from, to| unit.semantics.conversions.iter().any(|&(name, wider)| name == from && wider.contains(&to));
+        let widens = |from, to| {
+            unit.semantics
+                .conversions
+                .iter()
+                .any(|&(name, wider)| name == from && wider.contains(&to))
+        };
         match names {
             [Some(left), _] if left == unit.semantics.string_type => operands[0],
             [_, Some(right)] if right == unit.semantics.string_type => operands[1],
@@ -425,7 +521,10 @@ impl<'a> Evaluator<'a> {
         let found = match meaning {
             Meaning::Value(value) => return value,
             Meaning::Either(meanings) => {
-                let values: ValueList = meanings.iter().map(|&meaning| self.value_of(meaning)).collect();
+                let values: ValueList = meanings
+                    .iter()
+                    .map(|&meaning| self.value_of(meaning))
+                    .collect();
                 return self.either(&values);
             }
             Meaning::Found(found) => found,
@@ -438,7 +537,11 @@ impl<'a> Evaluator<'a> {
             Role::Variable => self.variable_value(found.candidates),
             // Parts of one type, such as an interface that is declared twice.
             Role::Type if found.candidates.len() > 1 => {
-                let parts: ValueList = found.candidates.iter().map(|part| Value::Instance(part.def, &[])).collect();
+                let parts: ValueList = found
+                    .candidates
+                    .iter()
+                    .map(|part| Value::Instance(part.def, &[]))
+                    .collect();
                 self.type_of(Value::Both(self.slice(&parts)))
             }
             Role::Type => self.type_of(Value::Instance(def, &[])),
@@ -452,15 +555,21 @@ impl<'a> Evaluator<'a> {
                 self.type_of(instance)
             }
             Role::Variant => Value::Instance(self.parent(def), &[]),
-            Role::Module => self.written_value(def).map_or(Value::Module(def), |elsewhere| self.value(elsewhere)),
-            Role::Namespace => self.namespace(def.unit, def.name().text, def.facts().namespace(def.id)),
+            Role::Module => self
+                .written_value(def)
+                .map_or(Value::Module(def), |elsewhere| self.value(elsewhere)),
+            Role::Namespace => {
+                self.namespace(def.unit, def.name().text, def.facts().namespace(def.id))
+            }
             Role::Extension | Role::Import | Role::Export | Role::Statement => Value::Unknown,
         }
     }
 
     /// Its declared type, or else anything that it is given.
     fn variable_value(&mut self, candidates: &[Candidate<'a>]) -> Value<'a> {
-        if let Some((declared, bindings)) = candidates.iter().find_map(|one| Some((one.def.declared()?, one.bindings)))
+        if let Some((declared, bindings)) = candidates
+            .iter()
+            .find_map(|one| Some((one.def.declared()?, one.bindings)))
         {
             let value = self.typed(declared);
             // A marker such as `Final` says nothing of the type.
@@ -470,7 +579,9 @@ impl<'a> Evaluator<'a> {
         }
         let mut values = ValueList::new();
         for candidate in candidates.iter().take(ALTERNATIVES_LIMIT * 4) {
-            let value = self.written_value(candidate.def).map_or(Value::Nothing, |written| self.value(written));
+            let value = self
+                .written_value(candidate.def)
+                .map_or(Value::Nothing, |written| self.value(written));
             values.push(self.substitute(value, candidate.bindings));
         }
         self.either(&values)
@@ -487,9 +598,16 @@ impl<'a> Evaluator<'a> {
             },
             _ => return Value::Unknown,
         };
-        let owner = if def.role() == Role::Variant { self.parent(def) } else { def };
+        let owner = if def.role() == Role::Variant {
+            self.parent(def)
+        } else {
+            def
+        };
         let value = self.value(value);
-        let arguments = value.alternatives().iter().find_map(|&value| self.as_instance_of(value, owner));
+        let arguments = value
+            .alternatives()
+            .iter()
+            .find_map(|&value| self.as_instance_of(value, owner));
         Value::Instance(def, arguments.unwrap_or_default())
     }
 }

@@ -1,4 +1,5 @@
-//! Members and supertypes that are declared away from their type: `impl` blocks, Go methods, prototypes.
+//! Members and supertypes that are declared away from their type: `impl` blocks, Go methods,
+//! prototypes.
 
 use smallvec::SmallVec;
 
@@ -16,7 +17,9 @@ impl<'a> Evaluator<'a> {
             // A record goes by the name of the variable that holds it.
             Value::Instance(def, _) if def.role() == Role::Record => (def, self.parent(def).name()),
             Value::Instance(def, _) => (def, def.name()),
-            Value::Outside(outside) if !outside.is_result => (outside.stubs, outside.stubs.word(outside.last_name())),
+            Value::Outside(outside) if !outside.is_result => {
+                (outside.stubs, outside.stubs.word(outside.last_name()))
+            }
             _ => return None,
         };
         let is_extended = def.semantics().has_extensions || self.home.semantics.has_extensions;
@@ -26,21 +29,32 @@ impl<'a> Evaluator<'a> {
     /// The extensions, or their members, under an entry: the project's, and then the stubs'.
     fn extending(&mut self, entry: Hash) -> Defs<'a> {
         let unit = self.stubs(self.home).unit;
-        self.published(entry).iter().copied().chain(unit.facts.find(entry).map(|id| In { unit, id })).collect()
+        self.published(entry)
+            .iter()
+            .copied()
+            .chain(unit.facts.find(entry).map(|id| In { unit, id }))
+            .collect()
     }
 
     /// What an extension's type parameters are when it applies to a value, if it does.
-    pub fn extension_bindings(&mut self, extension: Def<'a>, value: Value<'a>) -> Option<Inferred<'a>> {
+    pub fn extension_bindings(
+        &mut self,
+        extension: Def<'a>,
+        value: Value<'a>,
+    ) -> Option<Inferred<'a>> {
         let target = self.concrete(Value::This(extension));
         let applies = match (target, value) {
-            (Value::Both(parts), Value::Instance(def, _)) => {
-                parts.iter().any(|part| matches!(part, Value::Instance(own, _) if *own == def))
+            (Value::Both(parts), Value::Instance(def, _)) => parts
+                .iter()
+                .any(|part| matches!(part, Value::Instance(own, _) if *own == def)),
+            (Value::Instance(own, _), Value::Instance(def, _)) => {
+                own == def && !self.differ(target, value)
             }
-            (Value::Instance(own, _), Value::Instance(def, _)) => own == def && !self.differ(target, value),
             // Patching a library's object at run time says nothing of what other files call.
             (Value::Outside(own), Value::Outside(other)) => {
                 own.path == other.path
-                    && (!extension.semantics().follows_variables || extension.unit.file == self.home.file)
+                    && (!extension.semantics().follows_variables
+                        || extension.unit.file == self.home.file)
             }
             _ => false,
         };
@@ -57,7 +71,9 @@ impl<'a> Evaluator<'a> {
         space: Space,
         into: &mut Candidates<'a>,
     ) {
-        let Some(scope) = self.extensions_of(ancestor) else { return };
+        let Some(scope) = self.extensions_of(ancestor) else {
+            return;
+        };
         let before = into.len();
         let mut own = Candidates::new();
         let mut defs = self.extending(scope.entry(name.hash));
@@ -66,9 +82,14 @@ impl<'a> Evaluator<'a> {
         }
         for def in defs.into_iter().filter(|def| admits(*def, space)) {
             let extension = self.parent(def);
-            let Some(mut bindings) = self.extension_bindings(extension, ancestor) else { continue };
+            let Some(mut bindings) = self.extension_bindings(extension, ancestor) else {
+                continue;
+            };
             bindings.push((extension, this));
-            let candidate = Candidate { def, bindings: self.slice(&bindings) };
+            let candidate = Candidate {
+                def,
+                bindings: self.slice(&bindings),
+            };
             if extension.get().supertypes.is_empty() && !def.semantics().open_types {
                 own.push(candidate)
             } else {
@@ -89,7 +110,8 @@ impl<'a> Evaluator<'a> {
             })
         {
             into.retain(|candidate| {
-                candidate.def.unit.file == current.unit.file && candidate.def.get().parent == current.id
+                candidate.def.unit.file == current.unit.file
+                    && candidate.def.get().parent == current.id
             });
         }
     }
@@ -100,12 +122,16 @@ impl<'a> Evaluator<'a> {
             return;
         }
         let own = self.concrete(Value::This(def));
-        let Some(scope) = self.extensions_of(own) else { return };
+        let Some(scope) = self.extensions_of(own) else {
+            return;
+        };
         for extension in self.extending(scope.entry(special::MEMBERS)) {
             if extension.get().supertypes.is_empty() || self.is_for_wrapper(extension) {
                 continue;
             }
-            let Some(bindings) = self.extension_bindings(extension, own) else { continue };
+            let Some(bindings) = self.extension_bindings(extension, own) else {
+                continue;
+            };
             for supertype in self.contracts_of(extension) {
                 into.push(self.substitute(supertype, &bindings));
             }
@@ -114,13 +140,23 @@ impl<'a> Evaluator<'a> {
 
     /// The contracts that an extension meets, with the associated types that it gives them.
     pub fn contracts_of(&mut self, extension: Def<'a>) -> ValueList<'a> {
-        let mut contracts: ValueList =
-            extension.sites(extension.get().supertypes).map(|supertype| self.typed(supertype)).collect();
+        let mut contracts: ValueList = extension
+            .sites(extension.get().supertypes)
+            .map(|supertype| self.typed(supertype))
+            .collect();
         for contract in &mut contracts {
-            let Value::Instance(def, written) = *contract else { continue };
+            let Value::Instance(def, written) = *contract else {
+                continue;
+            };
             let mut arguments: ValueList = written.into();
-            for parameter in self.type_parameters(def).iter().filter(|parameter| parameter.is(Flags::ABSTRACT)) {
-                let given = self.children(extension, parameter.name().hash).find_map(Def::declared);
+            for parameter in self
+                .type_parameters(def)
+                .iter()
+                .filter(|parameter| parameter.is(Flags::ABSTRACT))
+            {
+                let given = self
+                    .children(extension, parameter.name().hash)
+                    .find_map(Def::declared);
                 let given = given.map_or(Value::Unknown, |given| self.typed(given));
                 arguments.push(Value::Labelled(self.arena.alloc((parameter.name(), given))));
             }
@@ -129,21 +165,35 @@ impl<'a> Evaluator<'a> {
         contracts
     }
 
-    /// Whether an extension is for a standard pointer around anything, as `impl<T: Read> Read for Box<T>` is.
+    /// Whether an extension is for a standard pointer around anything, as
+    /// `impl<T: Read> Read for Box<T>` is.
     fn is_for_wrapper(&mut self, extension: Def<'a>) -> bool {
-        let target @ Value::Instance(def, [Value::Generic(_)]) = self.concrete(Value::This(extension)) else {
+        let target @ Value::Instance(def, [Value::Generic(_)]) =
+            self.concrete(Value::This(extension))
+        else {
             return false;
         };
         let Some(scope) = self.extensions_of(target).filter(|_| def.is_stub()) else {
             return false;
         };
-        let mut derefs = def.semantics().protocols.iter().filter(|protocol| protocol.0 == Operation::Deref);
-        derefs.any(|(_, chain)| def.facts().find(scope.entry(def.word(chain[0]).hash)).next().is_some())
+        let mut derefs = def
+            .semantics()
+            .protocols
+            .iter()
+            .filter(|protocol| protocol.0 == Operation::Deref);
+        derefs.any(|(_, chain)| {
+            def.facts()
+                .find(scope.entry(def.word(chain[0]).hash))
+                .next()
+                .is_some()
+        })
     }
 
     pub fn is_forwarding(&mut self, member: Def<'a>) -> bool {
         let parent = self.parent(member);
-        parent.role() == Role::Extension && !parent.get().supertypes.is_empty() && self.is_for_wrapper(parent)
+        parent.role() == Role::Extension
+            && !parent.get().supertypes.is_empty()
+            && self.is_for_wrapper(parent)
     }
 
     /// Members that come from a contract which an extension gives to every type within some bounds.
@@ -156,24 +206,40 @@ impl<'a> Evaluator<'a> {
         into: &mut Candidates<'a>,
     ) {
         let home = self.home;
-        if !home.semantics.has_extensions || space != Space::Callee || home.semantics.implicit_contracts {
+        if !home.semantics.has_extensions
+            || space != Space::Callee
+            || home.semantics.implicit_contracts
+        {
             return;
         }
-        // An extension of a type parameter without a contract applies to anything within its bounds.
+        // An extension of a type parameter without a contract applies to anything within its
+        // bounds.
         for def in self.extending(home.facts.root().extensions(special::ANY).entry(name.hash)) {
             let extension = self.parent(def);
-            let Value::Generic(parameter) = self.concrete(Value::This(extension)) else { continue };
+            let Value::Generic(parameter) = self.concrete(Value::This(extension)) else {
+                continue;
+            };
             let is_met = |bound: &Value<'a>| {
                 ancestors.iter().any(|ancestor| matches!((ancestor, bound), (Value::Instance(one, _), Value::Instance(other, _)) if one == other))
             };
             if extension.get().supertypes.is_empty() && self.lineage(parameter).iter().all(is_met) {
-                into.push(Candidate { def, bindings: self.slice(&[(parameter, this), (extension, this)]) });
+                into.push(Candidate {
+                    def,
+                    bindings: self.slice(&[(parameter, this), (extension, this)]),
+                });
             }
         }
-        let blankets = self.extending(home.facts.root().extensions(special::ANY).entry(special::MEMBERS));
+        let blankets = self.extending(
+            home.facts
+                .root()
+                .extensions(special::ANY)
+                .entry(special::MEMBERS),
+        );
         for extension in blankets {
             for contract in self.contracts_of(extension) {
-                let Value::Instance(def, _) = contract else { continue };
+                let Value::Instance(def, _) = contract else {
+                    continue;
+                };
                 let mut members: Defs = self.children(extension, name.hash).collect();
                 if members.is_empty() {
                     members.extend(self.children(def, name.hash));
@@ -182,29 +248,45 @@ impl<'a> Evaluator<'a> {
                 if members.is_empty() || !self.is_within_bounds(target, ancestors, def) {
                     continue;
                 }
-                let mut bindings: Inferred = SmallVec::from_slice(&[(extension, this), (def, this)]);
+                let mut bindings: Inferred =
+                    SmallVec::from_slice(&[(extension, this), (def, this)]);
                 self.unify(target, this, &mut bindings);
                 let bindings = self.slice(&bindings);
                 into.extend(
-                    members.into_iter().filter(|def| admits(*def, space)).map(|def| Candidate { def, bindings }),
+                    members
+                        .into_iter()
+                        .filter(|def| admits(*def, space))
+                        .map(|def| Candidate { def, bindings }),
                 );
             }
         }
     }
 
-    /// A bound outside the project cannot be checked. Then the contract must at least be in scope, and the type known.
-    fn is_within_bounds(&mut self, target: Value<'a>, ancestors: &[Value<'a>], contract: Def<'a>) -> bool {
-        let Value::Generic(parameter) = target else { return false };
+    /// A bound outside the project cannot be checked. Then the contract must at least be in scope,
+    /// and the type known.
+    fn is_within_bounds(
+        &mut self,
+        target: Value<'a>,
+        ancestors: &[Value<'a>],
+        contract: Def<'a>,
+    ) -> bool {
+        let Value::Generic(parameter) = target else {
+            return false;
+        };
         let mut is_proven = false;
         for bound in parameter.sites(parameter.get().supertypes) {
             if let Value::Instance(bound, _) = self.typed(bound) {
                 is_proven = true;
-                if !ancestors.iter().any(|ancestor| matches!(ancestor, Value::Instance(def, _) if *def == bound)) {
+                if !ancestors
+                    .iter()
+                    .any(|ancestor| matches!(ancestor, Value::Instance(def, _) if *def == bound))
+                {
                     return false;
                 }
             }
         }
-        let is_own_type = matches!(ancestors.first(), Some(Value::Instance(def, _)) if !def.is_stub());
+        let is_own_type =
+            matches!(ancestors.first(), Some(Value::Instance(def, _)) if !def.is_stub());
         is_proven
             || (is_own_type
                 && matches!(self.look_up(self.viewer, contract.name(), Space::Type), Some(Meaning::Found(found)) if found.first() == contract))

@@ -18,19 +18,27 @@ pub fn is_generic(value: Value) -> bool {
 }
 
 fn is_generic_within(value: Value, depth: u32) -> bool {
-    let any = |values: &[Value]| values.iter().any(|&value| is_generic_within(value, depth - 1));
+    let any = |values: &[Value]| {
+        values
+            .iter()
+            .any(|&value| is_generic_within(value, depth - 1))
+    };
     match value {
         _ if depth == 0 => false,
         Value::Generic(_) | Value::This(_) | Value::Projection(_) => true,
         Value::Type(inner) | Value::Labelled((_, inner)) => any(&[*inner]),
-        Value::Instance(_, parts) | Value::Tuple(parts) | Value::Either(parts) | Value::Both(parts) => any(parts),
+        Value::Instance(_, parts)
+        | Value::Tuple(parts)
+        | Value::Either(parts)
+        | Value::Both(parts) => any(parts),
         Value::Signature(parameters, result) => any(parameters) || any(&[*result]),
         _ => false,
     }
 }
 
 impl<'a> Evaluator<'a> {
-    /// Those that it declares. Where variables stand for types, else those that its supertypes are given.
+    /// Those that it declares. Where variables stand for types, else those that its supertypes are
+    /// given.
     pub fn type_parameters(&mut self, def: Def<'a>) -> &'a [Def<'a>] {
         let definition = def.get();
         let is_implied = definition.type_parameters.is_empty();
@@ -55,7 +63,9 @@ impl<'a> Evaluator<'a> {
             parameters.extend_from_slice(self.type_parameters(owner));
         }
         for supertype in def.sites(definition.supertypes).filter(|_| is_implied) {
-            let Expr::Apply { arguments, .. } = supertype.expr() else { continue };
+            let Expr::Apply { arguments, .. } = supertype.expr() else {
+                continue;
+            };
             for argument in def.sites(arguments) {
                 if let Value::Generic(parameter) = self.typed(argument)
                     && !parameters.contains(&parameter)
@@ -76,49 +86,76 @@ impl<'a> Evaluator<'a> {
         }
         let parameters = self.type_parameters(def);
         let pair = |(index, argument): (usize, &Value<'a>)| match *argument {
-            Value::Labelled(&(label, value)) => {
-                Some((*parameters.iter().find(|parameter| parameter.name() == label)?, value))
-            }
+            Value::Labelled(&(label, value)) => Some((
+                *parameters
+                    .iter()
+                    .find(|parameter| parameter.name() == label)?,
+                value,
+            )),
             value => Some((*parameters.get(index)?, value)),
         };
         arguments.iter().enumerate().filter_map(pair).collect()
     }
 
     pub fn substitute(&mut self, value: Value<'a>, bindings: &[(Def<'a>, Value<'a>)]) -> Value<'a> {
-        if bindings.is_empty() { value } else { self.substitute_within(value, bindings, TYPE_DEPTH_LIMIT) }
+        if bindings.is_empty() {
+            value
+        } else {
+            self.substitute_within(value, bindings, TYPE_DEPTH_LIMIT)
+        }
     }
 
-    fn substitute_within(&mut self, value: Value<'a>, bindings: &[(Def<'a>, Value<'a>)], depth: u32) -> Value<'a> {
+    fn substitute_within(
+        &mut self,
+        value: Value<'a>,
+        bindings: &[(Def<'a>, Value<'a>)],
+        depth: u32,
+    ) -> Value<'a> {
         if !is_generic_within(value, depth) {
             return if depth == 0 { Value::Unknown } else { value };
         }
         let each = |this: &mut Self, values: &[Value<'a>]| -> ValueList<'a> {
-            values.iter().map(|&value| this.substitute_within(value, bindings, depth - 1)).collect()
+            values
+                .iter()
+                .map(|&value| this.substitute_within(value, bindings, depth - 1))
+                .collect()
         };
         match value {
-            Value::Generic(def) | Value::This(def) => {
-                bindings.iter().find(|binding| binding.0 == def).map_or(value, |binding| binding.1)
-            }
+            Value::Generic(def) | Value::This(def) => bindings
+                .iter()
+                .find(|binding| binding.0 == def)
+                .map_or(value, |binding| binding.1),
             Value::Type(&inner) => {
                 let inner = each(self, &[inner])[0];
                 self.type_of(inner)
             }
-            Value::Labelled(&(label, inner)) => Value::Labelled(self.arena.alloc((label, each(self, &[inner])[0]))),
+            Value::Labelled(&(label, inner)) => {
+                Value::Labelled(self.arena.alloc((label, each(self, &[inner])[0])))
+            }
             Value::Projection(&(base, name)) => match each(self, &[base])[0] {
                 same if same == base => value,
                 base => {
                     let class = self.type_of(base);
-                    let meaning = self.nested(|this| this.member(class, name, Space::Type)).flatten();
+                    let meaning = self
+                        .nested(|this| this.member(class, name, Space::Type))
+                        .flatten();
                     let class = meaning.map_or(Value::Unknown, |meaning| self.value_of(meaning));
                     // An outside type's associated type may be one of the project's.
-                    if matches!(base, Value::Outside(_)) { Value::Unknown } else { self.instance(class) }
+                    if matches!(base, Value::Outside(_)) {
+                        Value::Unknown
+                    } else {
+                        self.instance(class)
+                    }
                 }
             },
             Value::Signature(parameters, &result) => {
                 let (parameters, result) = (each(self, parameters), each(self, &[result])[0]);
                 Value::Signature(self.slice(&parameters), self.arena.alloc(result))
             }
-            Value::Instance(_, parts) | Value::Tuple(parts) | Value::Either(parts) | Value::Both(parts) => {
+            Value::Instance(_, parts)
+            | Value::Tuple(parts)
+            | Value::Either(parts)
+            | Value::Both(parts) => {
                 let parts = each(self, parts);
                 match value {
                     Value::Instance(def, _) => Value::Instance(def, self.slice(&parts)),
@@ -133,7 +170,9 @@ impl<'a> Evaluator<'a> {
 
     /// An instance of what an alias stands for.
     pub fn alias(&mut self, alias: Candidate<'a>, arguments: &[Value<'a>]) -> Value<'a> {
-        let Some(declared) = alias.def.declared() else { return Value::Unknown };
+        let Some(declared) = alias.def.declared() else {
+            return Value::Unknown;
+        };
         let mut bindings = self.bind(alias.def, arguments);
         bindings.extend_from_slice(alias.bindings);
         let instance = self.typed(declared);
@@ -146,7 +185,9 @@ impl<'a> Evaluator<'a> {
         let class = self.value_of(meaning);
         let is_type = |value: &Value| matches!(value, Value::Type(_));
         let alias = match meaning {
-            Meaning::Found(found) if found.first().role() == Role::Alias => Some(found.candidates[0]),
+            Meaning::Found(found) if found.first().role() == Role::Alias => {
+                Some(found.candidates[0])
+            }
             _ => None,
         };
         if alias.is_none() && !class.alternatives().iter().any(is_type) {
@@ -154,7 +195,8 @@ impl<'a> Evaluator<'a> {
                 Value::Function(_) => class,
                 // It may be a generic type, or a table that holds anything.
                 Value::Outside(outside)
-                    if !outside.is_result && !outside.last_name().starts_with(char::is_uppercase) =>
+                    if !outside.is_result
+                        && !outside.last_name().starts_with(char::is_uppercase) =>
                 {
                     self.outside_result(outside)
                 }
@@ -162,24 +204,38 @@ impl<'a> Evaluator<'a> {
                 _ => self.operate(base.unit, Operation::Item, class),
             };
         }
-        let mut instances: ValueList = base.sites(arguments).map(|argument| self.typed(argument)).collect();
+        let mut instances: ValueList = base
+            .sites(arguments)
+            .map(|argument| self.typed(argument))
+            .collect();
         let instance = match (alias, self.instance(class)) {
             (Some(alias), _) => self.alias(alias, &instances),
             (_, Value::Instance(def, [])) => {
-                match def.semantics().type_forms.iter().find(|form| def.is_stub() && form.0 == def.name().text) {
+                match def
+                    .semantics()
+                    .type_forms
+                    .iter()
+                    .find(|form| def.is_stub() && form.0 == def.name().text)
+                {
                     Some((_, TypeForm::Either)) => self.either(&instances),
                     // `tuple[T, ...]` has any length.
                     Some((_, TypeForm::Tuple)) if instances.last() == Some(&Value::Nothing) => {
                         Value::Instance(def, self.slice(&instances[..1]))
                     }
                     Some((_, TypeForm::Tuple)) => Value::Tuple(self.slice(&instances)),
-                    Some((_, TypeForm::Class)) => self.type_of(instances.first().copied().unwrap_or(Value::Unknown)),
+                    Some((_, TypeForm::Class)) => {
+                        self.type_of(instances.first().copied().unwrap_or(Value::Unknown))
+                    }
                     Some((_, TypeForm::Signature)) => {
                         let result = self.arena.alloc(instances.pop().unwrap_or(Value::Unknown));
                         let listed = base.sites(arguments).next().map(Site::expr);
-                        let items =
-                            if let Some(Expr::Collection { items, .. }) = listed { items } else { List::default() };
-                        let parameters: ValueList = base.sites(items).map(|item| self.typed(item)).collect();
+                        let items = if let Some(Expr::Collection { items, .. }) = listed {
+                            items
+                        } else {
+                            List::default()
+                        };
+                        let parameters: ValueList =
+                            base.sites(items).map(|item| self.typed(item)).collect();
                         Value::Signature(self.slice(&parameters), result)
                     }
                     None => Value::Instance(def, self.slice(&instances)),
@@ -188,7 +244,11 @@ impl<'a> Evaluator<'a> {
             (_, Value::Both(parts)) => {
                 let arguments = self.slice(&instances);
                 let give = |part: &Value<'a>| {
-                    if let Value::Instance(def, []) = *part { Value::Instance(def, arguments) } else { *part }
+                    if let Value::Instance(def, []) = *part {
+                        Value::Instance(def, arguments)
+                    } else {
+                        *part
+                    }
                 };
                 Value::Both(self.slice(&parts.iter().map(give).collect::<ValueList>()))
             }
@@ -202,7 +262,13 @@ impl<'a> Evaluator<'a> {
         self.unify_within(pattern, actual, inferred, TYPE_DEPTH_LIMIT);
     }
 
-    fn unify_within(&mut self, pattern: Value<'a>, actual: Value<'a>, inferred: &mut Inferred<'a>, depth: u32) {
+    fn unify_within(
+        &mut self,
+        pattern: Value<'a>,
+        actual: Value<'a>,
+        inferred: &mut Inferred<'a>,
+        depth: u32,
+    ) {
         if matches!(actual, Value::Unknown | Value::Nothing) || !is_generic_within(pattern, depth) {
             return;
         }
@@ -221,31 +287,46 @@ impl<'a> Evaluator<'a> {
             }
             (Value::Either(patterns) | Value::Both(patterns), _) => {
                 // `T | List<T>` is given a list as a list.
-                let (bare, shaped): (ValueList, ValueList) =
-                    patterns.iter().copied().partition(|pattern| matches!(pattern, Value::Generic(_)));
-                shaped.into_iter().chain(bare).for_each(|pattern| self.unify_within(pattern, actual, inferred, depth));
-            }
-            (_, Value::Either(values)) => {
-                values.iter().for_each(|&value| self.unify_within(pattern, value, inferred, depth + 1))
-            }
-            (Value::Type(&pattern), Value::Type(&actual)) => self.unify_within(pattern, actual, inferred, depth),
-            (Value::Tuple(patterns), Value::Tuple(items)) => {
-                patterns
+                let (bare, shaped): (ValueList, ValueList) = patterns
                     .iter()
-                    .zip(items)
-                    .for_each(|(&pattern, &item)| self.unify_within(pattern, item, inferred, depth));
+                    .copied()
+                    .partition(|pattern| matches!(pattern, Value::Generic(_)));
+                shaped
+                    .into_iter()
+                    .chain(bare)
+                    .for_each(|pattern| self.unify_within(pattern, actual, inferred, depth));
             }
-            (Value::Instance(def, patterns), _) if !matches!(actual, Value::Function(_) | Value::Signature(..)) => {
-                let Some(arguments) = self.as_instance_of(actual, def) else { return };
+            (_, Value::Either(values)) => values
+                .iter()
+                .for_each(|&value| self.unify_within(pattern, value, inferred, depth + 1)),
+            (Value::Type(&pattern), Value::Type(&actual)) => {
+                self.unify_within(pattern, actual, inferred, depth)
+            }
+            (Value::Tuple(patterns), Value::Tuple(items)) => {
+                patterns.iter().zip(items).for_each(|(&pattern, &item)| {
+                    self.unify_within(pattern, item, inferred, depth)
+                });
+            }
+            (Value::Instance(def, patterns), _)
+                if !matches!(actual, Value::Function(_) | Value::Signature(..)) =>
+            {
+                let Some(arguments) = self.as_instance_of(actual, def) else {
+                    return;
+                };
                 let given = self.bind(def, arguments);
                 for (parameter, pattern) in self.bind(def, patterns) {
-                    if let Some(&(_, argument)) = given.iter().find(|binding| binding.0 == parameter) {
+                    if let Some(&(_, argument)) =
+                        given.iter().find(|binding| binding.0 == parameter)
+                    {
                         self.unify_within(pattern, argument, inferred, depth);
                     }
                 }
             }
             (Value::Instance(..) | Value::Signature(..), _) => {
-                if let Some((_, result)) = self.signature_of(pattern).filter(|signature| is_generic(signature.1)) {
+                if let Some((_, result)) = self
+                    .signature_of(pattern)
+                    .filter(|signature| is_generic(signature.1))
+                {
                     let actual = self.result_of_calling(actual);
                     self.unify_within(result, actual, inferred, depth);
                 }
@@ -257,22 +338,36 @@ impl<'a> Evaluator<'a> {
     /// Whether two types are certainly not the same.
     pub fn differ(&mut self, one: Value<'a>, other: Value<'a>) -> bool {
         let each = |this: &mut Self, ones: &[Value<'a>], others: &[Value<'a>]| {
-            this.nested(|this| ones.iter().zip(others).any(|(&one, &other)| this.differ(one, other))).unwrap_or(false)
+            this.nested(|this| {
+                ones.iter()
+                    .zip(others)
+                    .any(|(&one, &other)| this.differ(one, other))
+            })
+            .unwrap_or(false)
         };
         match (self.concrete(one), self.concrete(other)) {
-            (Value::Instance(one, ones), Value::Instance(other, others)) if one == other => each(self, ones, others),
+            (Value::Instance(one, ones), Value::Instance(other, others)) if one == other => {
+                each(self, ones, others)
+            }
             (Value::Instance(one, _), Value::Instance(other, _)) => {
                 one.role() != Role::Record || other.role() != Role::Record
             }
             (Value::Outside(one), Value::Outside(other)) => {
                 !one.is_result && !other.is_result && one.last_name() != other.last_name()
             }
-            (Value::Instance(def, _), Value::Outside(outside)) | (Value::Outside(outside), Value::Instance(def, _)) => {
-                !outside.is_result && def.role() != Role::Record && !def.is(Flags::CONTRACT | Flags::TRANSPARENT)
+            (Value::Instance(def, _), Value::Outside(outside))
+            | (Value::Outside(outside), Value::Instance(def, _)) => {
+                !outside.is_result
+                    && def.role() != Role::Record
+                    && !def.is(Flags::CONTRACT | Flags::TRANSPARENT)
             }
-            (Value::Tuple(ones), Value::Tuple(others)) => ones.len() != others.len() || each(self, ones, others),
+            (Value::Tuple(ones), Value::Tuple(others)) => {
+                ones.len() != others.len() || each(self, ones, others)
+            }
             (Value::Tuple(_) | Value::Signature(..), Value::Instance(..) | Value::Outside(_))
-            | (Value::Instance(..) | Value::Outside(_), Value::Tuple(_) | Value::Signature(..)) => true,
+            | (Value::Instance(..) | Value::Outside(_), Value::Tuple(_) | Value::Signature(..)) => {
+                true
+            }
             _ => false,
         }
     }

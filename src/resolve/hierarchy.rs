@@ -1,4 +1,5 @@
-//! The edges that no use asks for: what contains what, what overrides what, and which contracts a type meets unasked.
+//! The edges that no use asks for: what contains what, what overrides what, and which contracts a
+//! type meets unasked.
 
 use smallvec::SmallVec;
 
@@ -10,7 +11,13 @@ use crate::extract::{Flags, Hash, Role, Space, special};
 use crate::model::{EdgeKind, NodeKey, Rule};
 
 fn link(source: NodeKey, kind: EdgeKind, target: NodeKey) -> Link {
-    Link { source, at: None, kind, target, rule: None }
+    Link {
+        source,
+        at: None,
+        kind,
+        target,
+        rule: None,
+    }
 }
 
 /// An override, and the inferred call that leads from the base to it.
@@ -19,7 +26,10 @@ fn add_override(method: Def, base: Def, links: &mut Vec<Link>) {
         && method != base
     {
         links.push(link(method, EdgeKind::Overrides, base));
-        links.push(Link { rule: Some(Rule::InterfaceImpl), ..link(base, EdgeKind::Calls, method) });
+        links.push(Link {
+            rule: Some(Rule::InterfaceImpl),
+            ..link(base, EdgeKind::Calls, method)
+        });
     }
 }
 
@@ -31,9 +41,13 @@ impl<'a> Evaluator<'a> {
             let Some(node) = def.node() else { continue };
             self.viewer = def;
             let parent = self.parent(def);
-            let owner = (parent.role() == Role::Extension).then(|| self.owner_node(parent)).flatten();
+            let owner = (parent.role() == Role::Extension)
+                .then(|| self.owner_node(parent))
+                .flatten();
             links.push(link(
-                owner.filter(|&owner| owner != node).unwrap_or_else(|| self.node_around(parent)),
+                owner
+                    .filter(|&owner| owner != node)
+                    .unwrap_or_else(|| self.node_around(parent)),
                 EdgeKind::Contains,
                 node,
             ));
@@ -41,9 +55,14 @@ impl<'a> Evaluator<'a> {
                 let body = self.body_of(def).node().filter(|&body| body != node);
                 links.extend(body.map(|body| link(node, EdgeKind::References, body)));
             } else if definition.role == Role::Function && parent.role().has_members() {
-                self.overridden(def, parent).into_iter().for_each(|base| add_override(def, base, links));
+                self.overridden(def, parent)
+                    .into_iter()
+                    .for_each(|base| add_override(def, base, links));
             }
-            if definition.role == Role::Type && unit.semantics.implicit_contracts && !def.is(Flags::CONTRACT) {
+            if definition.role == Role::Type
+                && unit.semantics.implicit_contracts
+                && !def.is(Flags::CONTRACT)
+            {
                 self.link_implicit_contracts(def, links);
             }
         }
@@ -61,19 +80,32 @@ impl<'a> Evaluator<'a> {
     fn overridden(&mut self, method: Def<'a>, owner: Def<'a>) -> Defs<'a> {
         let semantics = method.semantics();
         let mut bases = Defs::new();
-        if method.is(Flags::PRIVATE | Flags::SETTER) || Some(method.name().text) == semantics.constructor {
+        if method.is(Flags::PRIVATE | Flags::SETTER)
+            || Some(method.name().text) == semantics.constructor
+        {
             return bases;
         }
         let owner = self.open_type(owner);
         let mut ancestors: ValueList = self.lineage(owner).into();
         ancestors.drain(..self.other_parts(owner).len().min(ancestors.len()));
-        if let Some(expected) = (owner.role() == Role::Record).then(|| self.expected_of(owner)).flatten() {
-            expected.alternatives().iter().for_each(|&option| ancestors.extend(self.ancestors(option)));
+        if let Some(expected) = (owner.role() == Role::Record)
+            .then(|| self.expected_of(owner))
+            .flatten()
+        {
+            expected
+                .alternatives()
+                .iter()
+                .for_each(|&option| ancestors.extend(self.ancestors(option)));
         }
         let mut matched = Defs::new();
         for ancestor in ancestors {
-            let Value::Instance(class, arguments) = ancestor else { continue };
-            if matched.iter().any(|&nearer| self.as_instance_of(Value::Instance(nearer, &[]), class).is_some()) {
+            let Value::Instance(class, arguments) = ancestor else {
+                continue;
+            };
+            if matched.iter().any(|&nearer| {
+                self.as_instance_of(Value::Instance(nearer, &[]), class)
+                    .is_some()
+            }) {
                 continue;
             }
             let is_overridable = |base: &Def| {
@@ -83,9 +115,16 @@ impl<'a> Evaluator<'a> {
                     && base.is(Flags::STATIC) == method.is(Flags::STATIC)
                     && !(base.is(Flags::STATIC) && semantics.implicit_members)
             };
-            let mut namesakes: Defs = self.children(class, method.name().hash).filter(is_overridable).collect();
+            let mut namesakes: Defs = self
+                .children(class, method.name().hash)
+                .filter(is_overridable)
+                .collect();
             if semantics.open_types && namesakes.is_empty() {
-                namesakes.extend(self.declared_away(class, method.name()).into_iter().filter(is_overridable));
+                namesakes.extend(
+                    self.declared_away(class, method.name())
+                        .into_iter()
+                        .filter(is_overridable),
+                );
             }
             if semantics.separate_methods {
                 namesakes.retain(|base| base.role() == Role::Function);
@@ -94,11 +133,13 @@ impl<'a> Evaluator<'a> {
             let bindings = self.slice(&bindings);
             let is_overloaded = semantics.overloading == Overloading::BestFit
                 || (semantics.has_prototypes && semantics.overloading == Overloading::BestOwn);
-            let own = Candidate { def: method, bindings: &[] };
-            if let Some(base) = namesakes
-                .into_iter()
-                .find(|&def| !is_overloaded || self.same_parameters(own, Candidate { def, bindings }))
-            {
+            let own = Candidate {
+                def: method,
+                bindings: &[],
+            };
+            if let Some(base) = namesakes.into_iter().find(|&def| {
+                !is_overloaded || self.same_parameters(own, Candidate { def, bindings })
+            }) {
                 bases.push(self.body_of(base));
                 matched.push(class);
             }
@@ -107,31 +148,54 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn same_parameters(&mut self, one: Candidate<'a>, other: Candidate<'a>) -> bool {
-        let labels =
-            |def: Def<'a>| def.facts().parameters(def.id).iter().map(move |parameter| def.spell(parameter.name));
+        let labels = |def: Def<'a>| {
+            def.facts()
+                .parameters(def.id)
+                .iter()
+                .map(move |parameter| def.spell(parameter.name))
+        };
         if one.def.semantics().ordered_labels && !labels(one.def).eq(labels(other.def)) {
             return false;
         }
         let (ones, others) = (self.own_signature(one).0, self.own_signature(other).0);
-        ones.len() == others.len() && !ones.iter().zip(others).any(|(&one, &other)| self.differ(one, other))
+        ones.len() == others.len()
+            && !ones
+                .iter()
+                .zip(others)
+                .any(|(&one, &other)| self.differ(one, other))
     }
 
-    /// Finds contracts by the names of the type's methods, and further ones by the names of those that it meets.
+    /// Finds contracts by the names of the type's methods, and further ones by the names of those
+    /// that it meets.
     fn link_implicit_contracts(&mut self, def: Def<'a>, links: &mut Vec<Link>) {
         let own = self.concrete(Value::This(def));
         let mut names: Vec<Hash> = Vec::new();
         for ancestor in self.ancestors(own) {
-            names.extend(self.methods_of(ancestor).into_iter().map(|method| method.name().hash));
+            names.extend(
+                self.methods_of(ancestor)
+                    .into_iter()
+                    .map(|method| method.name().hash),
+            );
         }
         let mut tried = rustc_hash::FxHashSet::default();
         while let Some(name) = names.pop() {
             for &listed in self.published(def.facts().root().contracts().entry(name)) {
-                let contract = if listed.role() == Role::Function { self.parent(listed) } else { listed };
-                let Some(pairs) = tried.insert(contract).then(|| self.implementations(own, contract)).flatten() else {
+                let contract = if listed.role() == Role::Function {
+                    self.parent(listed)
+                } else {
+                    listed
+                };
+                let Some(pairs) = tried
+                    .insert(contract)
+                    .then(|| self.implementations(own, contract))
+                    .flatten()
+                else {
                     continue;
                 };
                 links.extend(
-                    def.node().zip(contract.node()).map(|(source, target)| link(source, EdgeKind::Implements, target)),
+                    def.node()
+                        .zip(contract.node())
+                        .map(|(source, target)| link(source, EdgeKind::Implements, target)),
                 );
                 // A method that is only promoted from an embedded contract implements nothing.
                 pairs
@@ -145,10 +209,13 @@ impl<'a> Evaluator<'a> {
 
     /// The methods that are declared for one type, in it or away from it.
     fn methods_of(&mut self, value: Value<'a>) -> Defs<'a> {
-        let Value::Instance(def, _) = value else { return Defs::new() };
+        let Value::Instance(def, _) = value else {
+            return Defs::new();
+        };
         let mut methods: Defs = self.children(def, special::MEMBERS).collect();
-        let extensions =
-            self.extensions_of(value).map_or(&[][..], |scope| self.published(scope.entry(special::MEMBERS)));
+        let extensions = self.extensions_of(value).map_or(&[][..], |scope| {
+            self.published(scope.entry(special::MEMBERS))
+        });
         for &extension in extensions {
             if self.extension_bindings(extension, value).is_some() {
                 methods.extend(self.children(extension, special::MEMBERS));
@@ -158,17 +225,31 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Each method of a contract with the one that a type has for it, if the type has them all.
-    fn implementations(&mut self, own: Value<'a>, contract: Def<'a>) -> Option<SmallVec<[(Def<'a>, Def<'a>); 4]>> {
+    fn implementations(
+        &mut self,
+        own: Value<'a>,
+        contract: Def<'a>,
+    ) -> Option<SmallVec<[(Def<'a>, Def<'a>); 4]>> {
         let mut pairs = SmallVec::new();
         for ancestor in self.ancestors(Value::This(contract)) {
             // What an embedded contract from outside requires is unknown.
-            let Value::Instance(class, _) = ancestor else { return None };
+            let Value::Instance(class, _) = ancestor else {
+                return None;
+            };
             for required in self.children(class, special::MEMBERS) {
-                let Meaning::Found(found) = self.find_member(own, required.name(), Space::Callee, false).meaning?
+                let Meaning::Found(found) = self
+                    .find_member(own, required.name(), Space::Callee, false)
+                    .meaning?
                 else {
                     return None;
                 };
-                let (method, wanted) = (found.candidates[0], Candidate { def: required, bindings: &[] });
+                let (method, wanted) = (
+                    found.candidates[0],
+                    Candidate {
+                        def: required,
+                        bindings: &[],
+                    },
+                );
                 let is_beside = crate::model::path::parent(self.path(method.def.unit))
                     == crate::model::path::parent(self.path(required.unit));
                 let results = (self.result(method), self.result(wanted));

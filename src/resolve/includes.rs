@@ -1,4 +1,5 @@
-//! Names that are seen through `#include`. The name is found first and its file tested after: nothing is expanded.
+//! Names that are seen through `#include`. The name is found first and its file tested after:
+//! nothing is expanded.
 
 use std::sync::Arc;
 
@@ -11,15 +12,18 @@ use super::{Located, Probe};
 use crate::extract::{DefId, Expr, Flags, Hash, Key, special};
 use crate::model::FileId;
 
-/// What each file includes directly. Unlike all else it is shared between evaluators, since it depends on no cycle
-/// or order, and thousands of files walk the same headers.
+/// What each file includes directly. Unlike all else it is shared between evaluators, since it
+/// depends on no cycle or order, and thousands of files walk the same headers.
 #[derive(Default)]
 pub struct IncludeGraph(RwLock<FxHashMap<FileId, Arc<Includes>>>);
 
 impl IncludeGraph {
-    /// It holds from one sync to the next while the layout does, except for the files that were edited.
+    /// It holds from one sync to the next while the layout does, except for the files that were
+    /// edited.
     pub fn forget(&mut self, files: &[FileId]) {
-        files.iter().for_each(|file| _ = self.0.get_mut().remove(file));
+        files
+            .iter()
+            .for_each(|file| _ = self.0.get_mut().remove(file));
     }
 }
 
@@ -38,7 +42,11 @@ impl<'a> Evaluator<'a> {
         }
         let mut files = self.publishers(entry);
         if !files.is_empty() {
-            let included = self.memo.included.take().unwrap_or_else(|| self.include_closure());
+            let included = self
+                .memo
+                .included
+                .take()
+                .unwrap_or_else(|| self.include_closure());
             files.retain(|file| included[self.resolver.workspace.layout().place(*file)]);
             self.memo.included = Some(included);
         }
@@ -49,7 +57,8 @@ impl<'a> Evaluator<'a> {
 
     fn include_closure(&mut self) -> Vec<bool> {
         let layout = self.resolver.workspace.layout();
-        self.lookups.push(self.home.facts.root().entry(special::INCLUDE).key());
+        self.lookups
+            .push(self.home.facts.root().entry(special::INCLUDE).key());
         let mut is_included = vec![false; layout.len()];
         let mut queue = vec![self.home.file];
         while let Some(file) = queue.pop() {
@@ -68,17 +77,28 @@ impl<'a> Evaluator<'a> {
             return Arc::clone(known);
         }
         let mut includes = Includes::default();
-        if let Some(unit) = workspace.unit(file).filter(|unit| unit.facts.definitions().next().is_some()) {
+        if let Some(unit) = workspace
+            .unit(file)
+            .filter(|unit| unit.facts.definitions().next().is_some())
+        {
             let (facts, layout) = (&unit.facts, workspace.layout());
-            let is_header = facts.definition(DefId::FILE).flags.contains(Flags::INCLUDED);
+            let is_header = facts
+                .definition(DefId::FILE)
+                .flags
+                .contains(Flags::INCLUDED);
             let entry = facts.scope(DefId::FILE).entry(special::INCLUDE);
             let (mut exact, mut probed) = (vec![entry.key()], Vec::new());
             for id in facts.find(entry) {
-                let Some(Expr::Module(specifier)) = facts.definition(id).value.map(|value| facts.expr(value)) else {
+                let Some(Expr::Module(specifier)) =
+                    facts.definition(id).value.map(|value| facts.expr(value))
+                else {
                     continue;
                 };
                 exact.push(facts.scope(id).entry(special::VALUE).key());
-                let mut probe = Probe { layout, lookups: &mut probed };
+                let mut probe = Probe {
+                    layout,
+                    lookups: &mut probed,
+                };
                 if let Located::File(included) =
                     (unit.semantics.locate)(&mut probe, layout.path(file), facts.name(specifier))
                 {
@@ -86,8 +106,16 @@ impl<'a> Evaluator<'a> {
                 }
             }
             // A header that comes or goes changes the shared entry too.
-            let is_plain = is_header && includes.files.iter().all(|&included| is_header_file(workspace, included));
-            includes.lookups = if is_plain { Vec::new() } else { [exact, probed].concat() };
+            let is_plain = is_header
+                && includes
+                    .files
+                    .iter()
+                    .all(|&included| is_header_file(workspace, included));
+            includes.lookups = if is_plain {
+                Vec::new()
+            } else {
+                [exact, probed].concat()
+            };
         }
         Arc::clone(graph.write().entry(file).or_insert(Arc::new(includes)))
     }
@@ -95,6 +123,9 @@ impl<'a> Evaluator<'a> {
 
 fn is_header_file(workspace: &dyn super::Workspace, file: FileId) -> bool {
     workspace.unit(file).is_some_and(|unit| {
-        unit.facts.definitions().next().is_some_and(|(_, file)| file.flags.contains(Flags::INCLUDED))
+        unit.facts
+            .definitions()
+            .next()
+            .is_some_and(|(_, file)| file.flags.contains(Flags::INCLUDED))
     })
 }

@@ -24,10 +24,15 @@ pub struct Layout {
     derived: Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
 
-/// The key of a path less its extension. One lookup tries many extensions, and so records only one key.
+/// The key of a path less its extension. One lookup tries many extensions, and so records only one
+/// key.
 fn path_key(file_path: &str) -> Key {
     let name = path::file_name(file_path);
-    Hash::of("<path>").and(Hash::of(&file_path[..file_path.len() - name.len() + path::stem(name).len()])).key()
+    Hash::of("<path>")
+        .and(Hash::of(
+            &file_path[..file_path.len() - name.len() + path::stem(name).len()],
+        ))
+        .key()
 }
 
 fn name_key(name: &str) -> Key {
@@ -39,14 +44,36 @@ impl Layout {
     pub fn new(mut files: Vec<(FileId, String)>, mut manifests: Vec<(String, String)>) -> Layout {
         files.sort_unstable_by(|one, other| one.1.cmp(&other.1));
         manifests.sort_unstable();
-        let mut places = vec![u32::MAX; files.iter().map(|(file, _)| file.0 as usize + 1).max().unwrap_or(0)];
-        files.iter().enumerate().for_each(|(place, (file, _))| places[file.0 as usize] = place as u32);
-        let by_path = files.iter().map(|(file, path)| (Hash::of(path), *file)).collect();
+        let mut places = vec![
+            u32::MAX;
+            files
+                .iter()
+                .map(|(file, _)| file.0 as usize + 1)
+                .max()
+                .unwrap_or(0)
+        ];
+        files
+            .iter()
+            .enumerate()
+            .for_each(|(place, (file, _))| places[file.0 as usize] = place as u32);
+        let by_path = files
+            .iter()
+            .map(|(file, path)| (Hash::of(path), *file))
+            .collect();
         let (by_stem, by_folder_name, derived) = Default::default();
-        Layout { files, places, by_path, by_stem, by_folder_name, manifests, derived }
+        Layout {
+            files,
+            places,
+            by_path,
+            by_stem,
+            by_folder_name,
+            manifests,
+            derived,
+        }
     }
 
-    /// The keys that changed when the given paths came or went. `self` is the layout after the change.
+    /// The keys that changed when the given paths came or went. `self` is the layout after the
+    /// change.
     pub fn changed_keys(&self, added: &[&str], removed: &[&str]) -> Vec<Key> {
         let mut added_within: FxHashMap<&str, usize> = FxHashMap::default();
         added
@@ -54,12 +81,17 @@ impl Layout {
             .flat_map(|file| path::ancestors(file))
             .for_each(|folder| *added_within.entry(folder).or_default() += 1);
         // A folder came or went if it holds nothing but new files.
-        let is_new_or_gone =
-            |folder: &&str| self.within(folder).len() == added_within.get(folder).copied().unwrap_or(0);
+        let is_new_or_gone = |folder: &&str| {
+            self.within(folder).len() == added_within.get(folder).copied().unwrap_or(0)
+        };
         let files = added.iter().chain(removed).copied();
-        let folders = files.clone().flat_map(|file| path::ancestors(file).take_while(is_new_or_gone));
-        let mut keys: Vec<Key> =
-            files.chain(folders).flat_map(|changed| [path_key(changed), name_key(changed)]).collect();
+        let folders = files
+            .clone()
+            .flat_map(|file| path::ancestors(file).take_while(is_new_or_gone));
+        let mut keys: Vec<Key> = files
+            .chain(folders)
+            .flat_map(|changed| [path_key(changed), name_key(changed)])
+            .collect();
         keys.sort_unstable();
         keys.dedup();
         keys
@@ -67,7 +99,9 @@ impl Layout {
 
     /// A file's rank among the paths, which unlike its number is the same in every index of a tree.
     pub(super) fn place(&self, file: FileId) -> usize {
-        self.places.get(file.0 as usize).map_or(usize::MAX, |&place| place as usize)
+        self.places
+            .get(file.0 as usize)
+            .map_or(usize::MAX, |&place| place as usize)
     }
 
     pub(super) fn len(&self) -> usize {
@@ -75,11 +109,17 @@ impl Layout {
     }
 
     pub fn path(&self, file: FileId) -> &str {
-        self.files.get(self.place(file)).map_or("", |(_, path)| path)
+        self.files
+            .get(self.place(file))
+            .map_or("", |(_, path)| path)
     }
 
     fn within(&self, folder: &str) -> &[(FileId, String)] {
-        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let prefix = if folder.is_empty() {
+            String::new()
+        } else {
+            format!("{folder}/")
+        };
         let rest = &self.files[self.files.partition_point(|(_, path)| *path < prefix)..];
         &rest[..rest.partition_point(|(_, path)| path.starts_with(&prefix))]
     }
@@ -116,12 +156,20 @@ impl<'a> Probe<'a> {
         let by_stem = layout.by_stem.get_or_init(|| {
             let mut by_stem: FxHashMap<Hash, Vec<u32>> = FxHashMap::default();
             for (place, (_, file_path)) in layout.files.iter().enumerate() {
-                by_stem.entry(Hash::of(path::stem(file_path))).or_default().push(place as u32);
+                by_stem
+                    .entry(Hash::of(path::stem(file_path)))
+                    .or_default()
+                    .push(place as u32);
             }
             by_stem
         });
-        let places = by_stem.get(&Hash::of(path::stem(name))).into_iter().flatten();
-        places.map(|&place| &layout.files[place as usize]).map(|(file, path)| (*file, path.as_str()))
+        let places = by_stem
+            .get(&Hash::of(path::stem(name)))
+            .into_iter()
+            .flatten();
+        places
+            .map(|&place| &layout.files[place as usize])
+            .map(|(file, path)| (*file, path.as_str()))
     }
 
     /// The folders anywhere with this name.
@@ -131,7 +179,9 @@ impl<'a> Probe<'a> {
         let by_name = layout.by_folder_name.get_or_init(|| {
             let (mut by_name, mut previous) = (FxHashMap::<Hash, Vec<(u32, u32)>>::default(), "");
             for (place, (_, file_path)) in layout.files.iter().enumerate() {
-                for folder in path::ancestors(file_path).take_while(|folder| !path::is_within(previous, folder)) {
+                for folder in path::ancestors(file_path)
+                    .take_while(|folder| !path::is_within(previous, folder))
+                {
                     by_name
                         .entry(Hash::of(path::file_name(folder)))
                         .or_default()
@@ -145,11 +195,18 @@ impl<'a> Probe<'a> {
         folders.map(|&(place, length)| &layout.files[place as usize].1[..length as usize])
     }
 
-    /// What a language has read from the manifests, given as paths and texts. It is read once, and needs no record:
-    /// when a manifest changes, every file is resolved again.
-    pub fn manifests<T: Any + Send + Sync>(&self, read: impl FnOnce(&[(String, String)]) -> T) -> Arc<T> {
+    /// What a language has read from the manifests, given as paths and texts. It is read once, and
+    /// needs no record: when a manifest changes, every file is resolved again.
+    pub fn manifests<T: Any + Send + Sync>(
+        &self,
+        read: impl FnOnce(&[(String, String)]) -> T,
+    ) -> Arc<T> {
         let mut derived = self.layout.derived.lock();
-        let known = derived.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(read(&self.layout.manifests)));
-        Arc::clone(known).downcast().expect("it is stored under its own type")
+        let known = derived
+            .entry(TypeId::of::<T>())
+            .or_insert_with(|| Arc::new(read(&self.layout.manifests)));
+        Arc::clone(known)
+            .downcast()
+            .expect("it is stored under its own type")
     }
 }

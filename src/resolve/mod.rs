@@ -1,7 +1,8 @@
 //! Facts into edges, by one evaluator that serves every language.
 //!
-//! Each file is resolved by an evaluator of its own, which notes every name that it looks up. Nothing that it works
-//! out is shared with another, so a file's edges do not depend on the order of files or on the number of threads.
+//! Each file is resolved by an evaluator of its own, which notes every name that it looks up.
+//! Nothing that it works out is shared with another, so a file's edges do not depend on the order
+//! of files or on the number of threads.
 
 mod bridge;
 mod calls;
@@ -37,7 +38,8 @@ pub use workspace::{Unit, Workspace};
 use self::evaluator::Units;
 use crate::model::FileId;
 
-/// The stack that a thread needs to extract or resolve the most deeply nested file that is accepted.
+/// The stack that a thread needs to extract or resolve the most deeply nested file that is
+/// accepted.
 pub const STACK_SIZE: usize = 64 << 20;
 
 /// Resolves files against one version of a workspace, from any number of threads.
@@ -48,16 +50,24 @@ pub struct Resolver<'w> {
 
 impl<'w> Resolver<'w> {
     pub fn new(workspace: &'w dyn Workspace, includes: &'w IncludeGraph) -> Resolver<'w> {
-        Resolver { workspace, includes }
+        Resolver {
+            workspace,
+            includes,
+        }
     }
 
-    /// Needs a stack of [`STACK_SIZE`]. `rules` may ask the same evaluator more, and amend what it found.
+    /// Needs a stack of [`STACK_SIZE`]. `rules` may ask the same evaluator more, and amend what it
+    /// found.
     pub fn resolve<T: Default>(
         &self,
         file: FileId,
         rules: impl FnOnce(&mut Evaluator, &mut Resolution) -> T,
     ) -> (Resolution, T) {
-        let Some(unit) = self.workspace.unit(file).filter(|unit| unit.facts.definitions().next().is_some()) else {
+        let Some(unit) = self
+            .workspace
+            .unit(file)
+            .filter(|unit| unit.facts.definitions().next().is_some())
+        else {
             return Default::default();
         };
         let (arena, units) = (bumpalo::Bump::new(), Units::default());

@@ -10,7 +10,8 @@ use super::value::{Def, In, Meaning, Name, Outside, Site, Value};
 use super::{Located, Unit};
 use crate::extract::{DefId, Expr, Flags, Role, Scope, Space, special};
 
-/// Longer paths are cut in the middle, so that a long chain of calls costs no more than a short one.
+/// Longer paths are cut in the middle, so that a long chain of calls costs no more than a short
+/// one.
 const PATH_LIMIT: usize = 120;
 const MODULE_DEPTH_LIMIT: usize = 64;
 
@@ -24,19 +25,32 @@ impl<'a> Evaluator<'a> {
     pub fn located(&mut self, unit: &'a Unit, located: Located, specifier: &'a str) -> Value<'a> {
         match located {
             Located::File(file) => self.file(file).map_or(Value::Unknown, Value::Module),
-            Located::Folder(folder) => {
-                Value::Folder(self.arena.alloc((self.stubs(unit), &*self.arena.alloc_str(&folder))))
-            }
-            Located::Namespace(name) => {
-                self.namespace(unit, specifier, unit.facts.root().child(unit.facts.hash_text(&name)))
-            }
+            Located::Folder(folder) => Value::Folder(
+                self.arena
+                    .alloc((self.stubs(unit), &*self.arena.alloc_str(&folder))),
+            ),
+            Located::Namespace(name) => self.namespace(
+                unit,
+                specifier,
+                unit.facts.root().child(unit.facts.hash_text(&name)),
+            ),
             Located::Outermost => {
-                let file = Value::Module(In { unit, id: DefId::FILE });
+                let file = Value::Module(In {
+                    unit,
+                    id: DefId::FILE,
+                });
                 let parent = |module: &Value<'a>| {
-                    if let Value::Module(module) = *module { Some(self.parent_module(module)) } else { None }
+                    if let Value::Module(module) = *module {
+                        Some(self.parent_module(module))
+                    } else {
+                        None
+                    }
                 };
                 let modules = std::iter::successors(Some(file), parent).take(MODULE_DEPTH_LIMIT);
-                modules.filter(|module| *module != Value::Unknown).last().unwrap_or(file)
+                modules
+                    .filter(|module| *module != Value::Unknown)
+                    .last()
+                    .unwrap_or(file)
             }
             Located::External => Value::Outside(self.outside(unit, specifier)),
             Located::Unknown => Value::Unknown,
@@ -54,30 +68,56 @@ impl<'a> Evaluator<'a> {
 
     pub fn parent_module(&mut self, module: Def<'a>) -> Value<'a> {
         let (unit, facts) = (module.unit, module.facts());
-        if let Some(id) = facts.enclosing(module.id).skip(1).find(|&id| facts.definition(id).role == Role::Module) {
+        if let Some(id) = facts
+            .enclosing(module.id)
+            .skip(1)
+            .find(|&id| facts.definition(id).role == Role::Module)
+        {
             return Value::Module(self.def(unit, id));
         }
         let from = self.path(unit);
         let (name, files) = (unit.semantics.locate_parents)(&mut self.probe(), from);
-        let parents: Defs = files.into_iter().filter_map(|file| self.file(file)).collect();
-        let declaring = parents
-            .iter()
-            .find(|&&parent| self.children(parent, parent.word(name).hash).any(|def| def.role() == Role::Module));
-        declaring.or(parents.first()).map_or(Value::Unknown, |&parent| Value::Module(parent))
+        let parents: Defs = files
+            .into_iter()
+            .filter_map(|file| self.file(file))
+            .collect();
+        let declaring = parents.iter().find(|&&parent| {
+            self.children(parent, parent.word(name).hash)
+                .any(|def| def.role() == Role::Module)
+        });
+        declaring
+            .or(parents.first())
+            .map_or(Value::Unknown, |&parent| Value::Module(parent))
     }
 
     /// The value that a module has put in its own place.
     pub fn whole(&mut self, module: Def<'a>) -> Option<Value<'a>> {
-        let meaning = self.in_scope(module, Name { text: "", hash: special::WHOLE }, Space::Value, true)?;
+        let meaning = self.in_scope(
+            module,
+            Name {
+                text: "",
+                hash: special::WHOLE,
+            },
+            Space::Value,
+            true,
+        )?;
         // A module may be given as another module, even as itself.
         match self.value_of(meaning) {
             Value::Module(other) if other == module => None,
-            Value::Module(other) => self.nested(|this| this.whole(other)).flatten().or(Some(Value::Module(other))),
+            Value::Module(other) => self
+                .nested(|this| this.whole(other))
+                .flatten()
+                .or(Some(Value::Module(other))),
             value => Some(value),
         }
     }
 
-    pub fn module_member(&mut self, module: Def<'a>, name: Name<'a>, space: Space) -> Option<Meaning<'a>> {
+    pub fn module_member(
+        &mut self,
+        module: Def<'a>,
+        name: Name<'a>,
+        space: Space,
+    ) -> Option<Meaning<'a>> {
         if let Some(own) = self.in_scope(module, name, space, true) {
             return Some(own);
         }
@@ -88,15 +128,24 @@ impl<'a> Evaluator<'a> {
         let (unit, semantics) = (module.unit, module.semantics());
         if semantics.explicit_exports && module.id == DefId::FILE {
             let whole = self.whole(module);
-            if let Some(member) =
-                whole.and_then(|whole| self.member(whole, name, space)).filter(|_| name.text != "default")
+            if let Some(member) = whole
+                .and_then(|whole| self.member(whole, name, space))
+                .filter(|_| name.text != "default")
             {
                 return Some(member);
             }
             // The default export of a module that has none is the module.
             if name.text == "default" {
                 return self
-                    .in_scope(module, Name { text: "", hash: special::WHOLE }, space, true)
+                    .in_scope(
+                        module,
+                        Name {
+                            text: "",
+                            hash: special::WHOLE,
+                        },
+                        space,
+                        true,
+                    )
                     .or(Some(Meaning::Value(Value::Module(module))));
             }
         }
@@ -106,22 +155,41 @@ impl<'a> Evaluator<'a> {
             return Some(global);
         }
         let package = self.path(unit);
-        let inner = (module.id == DefId::FILE).then(|| self.folder_member(unit, package, name)).flatten();
+        let inner = (module.id == DefId::FILE)
+            .then(|| self.folder_member(unit, package, name))
+            .flatten();
         inner.or_else(|| {
-            search.outside.map(|outside| Meaning::Value(Value::Outside(self.outside_member(outside, name))))
+            search
+                .outside
+                .map(|outside| Meaning::Value(Value::Outside(self.outside_member(outside, name))))
         })
     }
 
-    pub fn folder_member(&mut self, unit: &'a Unit, package: &str, name: Name<'a>) -> Option<Meaning<'a>> {
+    pub fn folder_member(
+        &mut self,
+        unit: &'a Unit,
+        package: &str,
+        name: Name<'a>,
+    ) -> Option<Meaning<'a>> {
         let located = (unit.semantics.locate_member?)(&mut self.probe(), package, name.text);
-        (located != Located::Unknown).then(|| Meaning::Value(self.located(unit, located, name.text)))
+        (located != Located::Unknown)
+            .then(|| Meaning::Value(self.located(unit, located, name.text)))
     }
 
     /// Searches what a scope imports or re-exports whole, and what those do, nearest first.
-    pub fn through_wildcards(&mut self, scope: Def<'a>, name: Name<'a>, space: Space, is_outsider: bool) -> Search<'a> {
+    pub fn through_wildcards(
+        &mut self,
+        scope: Def<'a>,
+        name: Name<'a>,
+        space: Space,
+        is_outsider: bool,
+    ) -> Search<'a> {
         let mut search = Search::default();
-        let mut queue: SmallVec<[(Def, bool); 4]> =
-            self.wildcards(scope, is_outsider).into_iter().map(|def| (def, is_outsider)).collect();
+        let mut queue: SmallVec<[(Def, bool); 4]> = self
+            .wildcards(scope, is_outsider)
+            .into_iter()
+            .map(|def| (def, is_outsider))
+            .collect();
         if queue.is_empty() || space == Space::Namespace {
             return search;
         }
@@ -129,15 +197,28 @@ impl<'a> Evaluator<'a> {
         self.lookups.push(special::ANY.and(name.hash).key());
         let mut seen = FxHashSet::from_iter([scope]);
         let mut next = 0;
-        while let Some(&(wildcard, is_outsider)) = queue.get(next).filter(|_| search.meaning.is_none()) {
+        while let Some(&(wildcard, is_outsider)) =
+            queue.get(next).filter(|_| search.meaning.is_none())
+        {
             next += 1;
             let is_outsider = is_outsider || !wildcard.is(Flags::INCLUDED);
             match self.wildcard_source(wildcard) {
                 Value::Module(module) if seen.insert(module) => {
                     let entry = module.scope().entry(name.hash);
-                    let defs: Defs = module.facts().find(entry).map(|id| In { unit: module.unit, id }).collect();
+                    let defs: Defs = module
+                        .facts()
+                        .find(entry)
+                        .map(|id| In {
+                            unit: module.unit,
+                            id,
+                        })
+                        .collect();
                     search.meaning = self.among(module, defs, space, is_outsider);
-                    queue.extend(self.wildcards(module, is_outsider).into_iter().map(|def| (def, is_outsider)));
+                    queue.extend(
+                        self.wildcards(module, is_outsider)
+                            .into_iter()
+                            .map(|def| (def, is_outsider)),
+                    );
                 }
                 Value::Module(_) => {}
                 Value::Outside(outside) => {
@@ -149,7 +230,8 @@ impl<'a> Evaluator<'a> {
                         Value::Type(&instance) => self.find_member(instance, name, space, true),
                         _ => self.find_member(source, name, space, false),
                     };
-                    (search.meaning, search.outside) = (members.meaning, search.outside.or(members.outside));
+                    (search.meaning, search.outside) =
+                        (members.meaning, search.outside.or(members.outside));
                 }
                 _ => search.is_open = true,
             }
@@ -162,29 +244,44 @@ impl<'a> Evaluator<'a> {
             return known.unwrap_or(Value::Unknown);
         }
         self.memo.wildcards.insert(wildcard, None);
-        let source = self.written_value(wildcard).map_or(Value::Unknown, |path| self.fresh_value(path));
+        let source = self
+            .written_value(wildcard)
+            .map_or(Value::Unknown, |path| self.fresh_value(path));
         self.memo.wildcards.insert(wildcard, Some(source));
         source
     }
 
-    /// A path's value, past the memo: the search that led here may be for the very name that the path starts with.
+    /// A path's value, past the memo: the search that led here may be for the very name that the
+    /// path starts with.
     fn fresh_value(&mut self, path: Site<'a>) -> Value<'a> {
         let meaning = self.nested(|this| match path.expr() {
-            Expr::Member { object, name, space } => {
+            Expr::Member {
+                object,
+                name,
+                space,
+            } => {
                 let object = this.fresh_value(path.site(object));
                 this.member(object, path.spell(name), space)
             }
             Expr::Name { space, .. } => this.meaning_in(path, space),
             _ => Some(this.meaning(path)),
         });
-        meaning.flatten().map_or(Value::Unknown, |meaning| self.value_of(meaning))
+        meaning
+            .flatten()
+            .map_or(Value::Unknown, |meaning| self.value_of(meaning))
     }
 
     fn wildcards(&mut self, scope: Def<'a>, is_outsider: bool) -> Defs<'a> {
-        let role = if is_outsider && scope.semantics().explicit_exports { Role::Export } else { Role::Import };
+        let role = if is_outsider && scope.semantics().explicit_exports {
+            Role::Export
+        } else {
+            Role::Import
+        };
         let mut wildcards: Defs = self.children(scope, special::ANY).collect();
         // The path of one wildcard sees only those before it.
-        let open = wildcards.iter().position(|wildcard| self.memo.wildcards.get(wildcard) == Some(&None));
+        let open = wildcards
+            .iter()
+            .position(|wildcard| self.memo.wildcards.get(wildcard) == Some(&None));
         wildcards.truncate(open.unwrap_or(wildcards.len()));
         wildcards.retain(|def| def.role() == role || (!is_outsider && def.is(Flags::INCLUDED)));
         if scope.id == DefId::FILE && scope.semantics().nested_namespaces && !scope.is_stub() {
@@ -196,39 +293,73 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What the project or the stubs declare under an outside path.
-    pub fn in_outside(&mut self, outside: &'a Outside<'a>, name: Name<'a>, space: Space) -> Option<Meaning<'a>> {
+    pub fn in_outside(
+        &mut self,
+        outside: &'a Outside<'a>,
+        name: Name<'a>,
+        space: Space,
+    ) -> Option<Meaning<'a>> {
         if let Some(namespace) = outside.namespace {
-            // Distance is measured from the file being resolved, where that is of the same language.
-            let from =
-                if self.home.facts.root() == outside.stubs.facts().root() { self.home } else { outside.stubs.unit };
+            // Distance is measured from the file being resolved, where that is of the same
+            // language.
+            let from = if self.home.facts.root() == outside.stubs.facts().root() {
+                self.home
+            } else {
+                outside.stubs.unit
+            };
             if let Some(member) = self.in_namespace(from, namespace, name, space) {
                 return Some(member);
             }
         }
         let is_within = |module: &&str| {
-            outside.path.strip_prefix(module).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '/']))
+            outside
+                .path
+                .strip_prefix(module)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '/']))
         };
         // A path that has come to a type leads to that type's members, which no stub describes.
         let is_module = !outside.is_result && !outside.last_name().starts_with(char::is_uppercase);
-        let is_described = is_module && outside.stubs.semantics().stub_modules.iter().any(is_within);
-        is_described.then(|| self.in_scope(outside.stubs, name, space, false)).flatten()
+        let is_described =
+            is_module && outside.stubs.semantics().stub_modules.iter().any(is_within);
+        is_described
+            .then(|| self.in_scope(outside.stubs, name, space, false))
+            .flatten()
     }
 
     pub fn outside_member(&self, outside: &'a Outside<'a>, name: Name<'a>) -> &'a Outside<'a> {
-        let path = if outside.path.is_empty() { name.text } else { self.joined(outside.path, ".", name.text) };
-        self.arena.alloc(Outside { path, namespace: outside.namespace.map(|scope| scope.child(name.hash)), ..*outside })
+        let path = if outside.path.is_empty() {
+            name.text
+        } else {
+            self.joined(outside.path, ".", name.text)
+        };
+        self.arena.alloc(Outside {
+            path,
+            namespace: outside.namespace.map(|scope| scope.child(name.hash)),
+            ..*outside
+        })
     }
 
     /// What calling something outside gives.
     pub fn outside_result(&self, outside: &'a Outside<'a>) -> Value<'a> {
         let path = self.joined(outside.path, "()", "");
-        Value::Outside(self.arena.alloc(Outside { path, namespace: None, is_result: true, ..*outside }))
+        Value::Outside(self.arena.alloc(Outside {
+            path,
+            namespace: None,
+            is_result: true,
+            ..*outside
+        }))
     }
 
     fn joined(&self, path: &str, separator: &str, name: &str) -> &'a str {
-        let start = if path.len() > PATH_LIMIT { &path[..path.floor_char_boundary(PATH_LIMIT / 2)] } else { path };
-        let mut joined =
-            bumpalo::collections::String::with_capacity_in(start.len() + separator.len() + name.len(), self.arena);
+        let start = if path.len() > PATH_LIMIT {
+            &path[..path.floor_char_boundary(PATH_LIMIT / 2)]
+        } else {
+            path
+        };
+        let mut joined = bumpalo::collections::String::with_capacity_in(
+            start.len() + separator.len() + name.len(),
+            self.arena,
+        );
         joined.extend([start, separator, name]);
         joined.into_bump_str()
     }

@@ -1,4 +1,5 @@
-//! What a bare name means: through the scopes around it, its namespace, its imports and the language's own names.
+//! What a bare name means: through the scopes around it, its namespace, its imports and the
+//! language's own names.
 
 use smallvec::SmallVec;
 
@@ -26,7 +27,10 @@ pub fn admits(def: Def, space: Space) -> bool {
         (Role::Function | Role::Variable, Space::Type) => semantics.types_are_values,
         (_, Space::Type) => true,
         _ if def.is(Flags::TYPE_ONLY) => false,
-        (role, space) if semantics.separate_methods && def.facts().definition(def.get().parent).role.has_members() => {
+        (role, space)
+            if semantics.separate_methods
+                && def.facts().definition(def.get().parent).role.has_members() =>
+        {
             if space == Space::Callee {
                 role != Role::Variable
             } else {
@@ -74,7 +78,9 @@ impl<'a> Evaluator<'a> {
                 }
                 Role::Namespace | Role::Module => self.in_module(scope, name, space, &mut passed),
                 // What an extension is for, and what it adopts, is not among its members.
-                Role::Extension if scope == start && semantics.open_types => self.in_scope(scope, name, space, false),
+                Role::Extension if scope == start && semantics.open_types => {
+                    self.in_scope(scope, name, space, false)
+                }
                 role if role.has_members() => {
                     let sees_body = semantics.body_sees_members && !in_function;
                     self.in_type(scope, name, space, sees_body.then_some(inner), &mut passed)
@@ -108,29 +114,45 @@ impl<'a> Evaluator<'a> {
         passed: &mut Passed<'a>,
     ) -> Option<Meaning<'a>> {
         let is_visible = |def: &Def<'a>| {
-            def.role() == Role::TypeParameter || body.is_some_and(|body| *def != body && !def.is(Flags::ASSIGNED))
+            def.role() == Role::TypeParameter
+                || body.is_some_and(|body| *def != body && !def.is(Flags::ASSIGNED))
         };
         let own: Defs = self.children(scope, name.hash).filter(is_visible).collect();
         if let Some(meaning) = self.choose(own, space) {
             return Some(meaning);
         }
         if scope.semantics().implicit_fields && space != Space::Type {
-            let is_field =
-                |meaning: &Meaning| matches!(meaning, Meaning::Found(found) if found.first().role() == Role::Variable);
-            return self.find_member(Value::This(scope), name, space, false).meaning.filter(is_field);
+            let is_field = |meaning: &Meaning| matches!(meaning, Meaning::Found(found) if found.first().role() == Role::Variable);
+            return self
+                .find_member(Value::This(scope), name, space, false)
+                .meaning
+                .filter(is_field);
         }
-        if !(scope.semantics().implicit_members || (scope.semantics().implicit_constants && space == Space::Type)) {
+        if !(scope.semantics().implicit_members
+            || (scope.semantics().implicit_constants && space == Space::Type))
+        {
             return None;
         }
         let search = self.find_member(Value::This(scope), name, space, false);
-        passed.outside = passed.outside.or(search.outside.filter(|_| space != Space::Type));
+        passed.outside = passed
+            .outside
+            .or(search.outside.filter(|_| space != Space::Type));
         search.meaning
     }
 
-    fn in_lambda_receiver(&mut self, scope: Def<'a>, name: Name<'a>, space: Space) -> Option<Meaning<'a>> {
-        let is_wanted = scope.semantics().lambda_receivers && space != Space::Type && scope.role() == Role::Function;
+    fn in_lambda_receiver(
+        &mut self,
+        scope: Def<'a>,
+        name: Name<'a>,
+        space: Space,
+    ) -> Option<Meaning<'a>> {
+        let is_wanted = scope.semantics().lambda_receivers
+            && space != Space::Type
+            && scope.role() == Role::Function;
         let expected = self.value(scope.site(scope.get().context.filter(|_| is_wanted)?));
-        let &Value::Labelled(&(_, receiver)) = self.signature_of(expected)?.0.last()? else { return None };
+        let &Value::Labelled(&(_, receiver)) = self.signature_of(expected)?.0.last()? else {
+            return None;
+        };
         self.find_member(receiver, name, space, false).meaning
     }
 
@@ -142,7 +164,8 @@ impl<'a> Evaluator<'a> {
         passed: &mut Passed<'a>,
     ) -> Option<Meaning<'a>> {
         let semantics = scope.semantics();
-        let is_shared = !scope.is_stub() && (scope.role() == Role::Namespace || scope.is(Flags::GLOBAL));
+        let is_shared =
+            !scope.is_stub() && (scope.role() == Role::Namespace || scope.is(Flags::GLOBAL));
         let own = self.in_scope(scope, name, space, false);
         // Overloads may be spread over the files of a namespace.
         let is_overloaded = is_shared
@@ -151,15 +174,20 @@ impl<'a> Evaluator<'a> {
         if own.is_some() && !is_overloaded {
             return own;
         }
-        passed.doubt |= self.children(scope, name.hash).any(|def| def.role() == Role::Import);
+        passed.doubt |= self
+            .children(scope, name.hash)
+            .any(|def| def.role() == Role::Import);
         // Without namespaces or includes, it is the language that says whose globals a file sees.
-        let is_flat = !(semantics.has_namespaces || semantics.nested_namespaces || semantics.has_includes);
+        let is_flat =
+            !(semantics.has_namespaces || semantics.nested_namespaces || semantics.has_includes);
         let shared = match is_shared {
             true if is_flat && scope.id == DefId::FILE => self.global(scope.unit, name, space),
             true => self.in_namespace(scope.unit, scope.facts().namespace(scope.id), name, space),
             false => None,
         };
-        shared.or(own).or_else(|| self.in_wildcards(scope, name, space, passed))
+        shared
+            .or(own)
+            .or_else(|| self.in_wildcards(scope, name, space, passed))
     }
 
     fn in_wildcards(
@@ -176,7 +204,13 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A name that no scope has: a global, one of the language's own, or the start of a path.
-    fn undeclared(&mut self, unit: &'a Unit, name: Name<'a>, space: Space, passed: Passed<'a>) -> Option<Meaning<'a>> {
+    fn undeclared(
+        &mut self,
+        unit: &'a Unit,
+        name: Name<'a>,
+        space: Space,
+        passed: Passed<'a>,
+    ) -> Option<Meaning<'a>> {
         let semantics = unit.semantics;
         if space == Space::Macro
             && let Some(global) = self.global(unit, name, space)
@@ -192,7 +226,10 @@ impl<'a> Evaluator<'a> {
         if let Some(foreign) = self.across_bridge(unit, name, space) {
             return Some(foreign);
         }
-        if let Some(locate) = semantics.locate_name.filter(|_| matches!(space, Space::Type | Space::Any)) {
+        if let Some(locate) = semantics
+            .locate_name
+            .filter(|_| matches!(space, Space::Type | Space::Any))
+        {
             let from = self.path(unit);
             let located = locate(&mut self.probe(), from, name.text);
             if located != Located::Unknown {
@@ -202,18 +239,34 @@ impl<'a> Evaluator<'a> {
         if passed.doubt {
             return None;
         }
-        if semantics.has_namespaces && space != Space::Callee && !(space == Space::Value && semantics.follows_variables)
+        if semantics.has_namespaces
+            && space != Space::Callee
+            && !(space == Space::Value && semantics.follows_variables)
         {
-            return Some(Meaning::Value(self.namespace(unit, name.text, unit.facts.root().child(name.hash))));
+            return Some(Meaning::Value(self.namespace(
+                unit,
+                name.text,
+                unit.facts.root().child(name.hash),
+            )));
         }
         if (semantics.is_builtin)(name.text) {
-            return Some(Meaning::Value(Value::Outside(self.outside(unit, name.text))));
+            return Some(Meaning::Value(Value::Outside(
+                self.outside(unit, name.text),
+            )));
         }
-        passed.outside.map(|outside| Meaning::Value(Value::Outside(self.outside_member(outside, name))))
+        passed
+            .outside
+            .map(|outside| Meaning::Value(Value::Outside(self.outside_member(outside, name))))
     }
 
     /// What is written directly in a scope under a name, or imported there under it.
-    pub fn in_scope(&mut self, scope: Def<'a>, name: Name<'a>, space: Space, is_outsider: bool) -> Option<Meaning<'a>> {
+    pub fn in_scope(
+        &mut self,
+        scope: Def<'a>,
+        name: Name<'a>,
+        space: Space,
+        is_outsider: bool,
+    ) -> Option<Meaning<'a>> {
         let defs: Defs = self.children(scope, name.hash).collect();
         self.among(scope, defs, space, is_outsider)
     }
@@ -230,7 +283,8 @@ impl<'a> Evaluator<'a> {
         if let Some(&known) = self.memo.names.get(&key) {
             return known;
         }
-        let only_exports = is_outsider && scope.semantics().explicit_exports && scope.id == DefId::FILE;
+        let only_exports =
+            is_outsider && scope.semantics().explicit_exports && scope.id == DefId::FILE;
         defs.retain(|def| match def.role() {
             Role::Export => is_outsider,
             // What a function assigns to its receiver is no local.
@@ -240,9 +294,16 @@ impl<'a> Evaluator<'a> {
         if only_exports && defs.iter().all(|def| def.is(Flags::ASSIGNED)) {
             return None;
         }
-        // The answer is not everyone's if a cycle cut it short, or if it depends on the build condition of who asks.
-        let is_cut_short = self.memo.following.iter().any(|(def, _)| defs.contains(def));
-        let is_conditional = |def: &Def| def.get().condition.written.is_some() || def.get().condition.macros.is_some();
+        // The answer is not everyone's if a cycle cut it short, or if it depends on the build
+        // condition of who asks.
+        let is_cut_short = self
+            .memo
+            .following
+            .iter()
+            .any(|(def, _)| defs.contains(def));
+        let is_conditional = |def: &Def| {
+            def.get().condition.written.is_some() || def.get().condition.macros.is_some()
+        };
         let is_general = !is_cut_short && (defs.len() == 1 || !defs.iter().any(is_conditional));
         let meaning = self.choose(defs, space);
         if is_general {
@@ -256,34 +317,53 @@ impl<'a> Evaluator<'a> {
         defs.retain(|def| admits(*def, space));
         let has_twins = self.drop_twins(&mut defs);
         self.one_of_a_kind(&mut defs, space);
-        let (imports, own): (Defs, Defs) =
-            defs.into_iter().partition(|def| matches!(def.role(), Role::Import | Role::Export));
-        let mut candidates: SmallVec<[Candidate; 4]> =
-            own.iter().map(|&def| Candidate { def, bindings: &[] }).collect();
+        let (imports, own): (Defs, Defs) = defs
+            .into_iter()
+            .partition(|def| matches!(def.role(), Role::Import | Role::Export));
+        let mut candidates: SmallVec<[Candidate; 4]> = own
+            .iter()
+            .map(|&def| Candidate { def, bindings: &[] })
+            .collect();
         self.drop_announced(&mut candidates);
-        let own_meaning =
-            self.best_role(&candidates).map(|found| Meaning::Found(self.arena.alloc(Found { has_twins, ..found })));
+        let own_meaning = self
+            .best_role(&candidates)
+            .map(|found| Meaning::Found(self.arena.alloc(Found { has_twins, ..found })));
         // A variable beside an import is its stand-in, as in `except ImportError: module = None`.
         if imports.is_empty() || own.iter().any(|def| def.role() != Role::Variable) {
             return own_meaning;
         }
-        let mut meanings: SmallVec<[Meaning; 2]> =
-            imports.into_iter().filter_map(|import| self.follow(import, space)).collect();
+        let mut meanings: SmallVec<[Meaning; 2]> = imports
+            .into_iter()
+            .filter_map(|import| self.follow(import, space))
+            .collect();
         meanings.retain(|meaning| *meaning != Meaning::Value(Value::Nothing));
-        let is_real = |this: &mut Self, meaning: Meaning<'a>| meanings.is_empty() || this.value_of(meaning).is_known();
+        let is_real = |this: &mut Self, meaning: Meaning<'a>| {
+            meanings.is_empty() || this.value_of(meaning).is_known()
+        };
         let own_meaning = own_meaning.filter(|&meaning| is_real(self, meaning));
         meanings.extend(own_meaning);
         match self.merge(&meanings)? {
-            Meaning::Found(found) if has_twins => Some(Meaning::Found(self.arena.alloc(Found { has_twins, ..*found }))),
+            Meaning::Found(found) if has_twins => Some(Meaning::Found(self.arena.alloc(Found {
+                has_twins,
+                ..*found
+            }))),
             meaning => Some(meaning),
         }
     }
 
-    /// Of a class and its companion object, keeps the one that is meant; and of a type's parts, the main one.
+    /// Of a class and its companion object, keeps the one that is meant; and of a type's parts, the
+    /// main one.
     pub fn one_of_a_kind(&self, defs: &mut Defs<'a>, space: Space) {
-        let is_class = |def: &Def| matches!(def.role(), Role::Type | Role::Alias) && !def.is(Flags::SINGLETON);
+        let is_class =
+            |def: &Def| matches!(def.role(), Role::Type | Role::Alias) && !def.is(Flags::SINGLETON);
         if defs.iter().any(is_class) && defs.iter().any(|def| def.is(Flags::SINGLETON)) {
-            defs.retain(|def| if space == Space::Type { !def.is(Flags::SINGLETON) } else { !is_class(def) });
+            defs.retain(|def| {
+                if space == Space::Type {
+                    !def.is(Flags::SINGLETON)
+                } else {
+                    !is_class(def)
+                }
+            });
         }
         let parts = defs.iter().copied().filter(|def| def.is(Flags::OPEN));
         let order = |part: &Def| {
@@ -300,17 +380,31 @@ impl<'a> Evaluator<'a> {
 
     /// The candidates of the role that the name most likely means.
     pub fn best_role(&self, candidates: &[Candidate<'a>]) -> Option<Found<'a>> {
-        let best = candidates.iter().map(|candidate| rank(candidate.def)).min()?;
-        let kept: SmallVec<[Candidate; 4]> =
-            candidates.iter().copied().filter(|candidate| rank(candidate.def) == best).collect();
+        let best = candidates
+            .iter()
+            .map(|candidate| rank(candidate.def))
+            .min()?;
+        let kept: SmallVec<[Candidate; 4]> = candidates
+            .iter()
+            .copied()
+            .filter(|candidate| rank(candidate.def) == best)
+            .collect();
         // Any part of a type leads to the others.
-        Some(self.found(if kept[0].def.is(Flags::PARTIAL) { &kept[..1] } else { &kept }))
+        Some(self.found(if kept[0].def.is(Flags::PARTIAL) {
+            &kept[..1]
+        } else {
+            &kept
+        }))
     }
 
     pub fn merge(&self, meanings: &[Meaning<'a>]) -> Option<Meaning<'a>> {
         let mut distinct: SmallVec<[Meaning; 2]> = SmallVec::new();
         for meaning in meanings {
-            let parts = if let Meaning::Either(parts) = meaning { parts } else { std::slice::from_ref(meaning) };
+            let parts = if let Meaning::Either(parts) = meaning {
+                parts
+            } else {
+                std::slice::from_ref(meaning)
+            };
             for part in parts {
                 if !distinct.contains(part) {
                     distinct.push(*part);
@@ -324,13 +418,18 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Of namesakes under different build conditions, keeps those that are built with the code being resolved.
+    /// Of namesakes under different build conditions, keeps those that are built with the code
+    /// being resolved.
     /// Says whether it dropped any.
     pub fn drop_twins(&mut self, defs: &mut Defs<'a>) -> bool {
         let count = defs.len();
         if count > 1 {
             let own = self.condition(self.viewer);
-            let kept: Defs = defs.iter().copied().filter(|&def| self.condition(def) == own).collect();
+            let kept: Defs = defs
+                .iter()
+                .copied()
+                .filter(|&def| self.condition(def) == own)
+                .collect();
             if !kept.is_empty() {
                 *defs = kept;
             }
@@ -363,8 +462,14 @@ impl<'a> Evaluator<'a> {
                 && def.get().parent == import.get().parent
                 && def.name().hash == import.name().hash
         };
-        let namesakes = self.memo.following.iter().filter(|(def, followed)| *followed == space && is_namesake(def));
-        if namesakes.count() >= NAMESAKE_IMPORTS_LIMIT || self.memo.following.contains(&(import, space)) {
+        let namesakes = self
+            .memo
+            .following
+            .iter()
+            .filter(|(def, followed)| *followed == space && is_namesake(def));
+        if namesakes.count() >= NAMESAKE_IMPORTS_LIMIT
+            || self.memo.following.contains(&(import, space))
+        {
             return None;
         }
         let source = self.written_value(import)?;
@@ -396,7 +501,9 @@ impl<'a> Evaluator<'a> {
 
     pub fn published_in(&mut self, entry: Hash, files: &[crate::model::FileId]) -> &'a [Def<'a>] {
         let units = files.iter().filter_map(|&file| self.unit(file));
-        let defs: Defs = units.flat_map(|unit| unit.facts.find(entry).map(move |id| In { unit, id })).collect();
+        let defs: Defs = units
+            .flat_map(|unit| unit.facts.find(entry).map(move |id| In { unit, id }))
+            .collect();
         self.slice(&defs)
     }
 
@@ -408,19 +515,36 @@ impl<'a> Evaluator<'a> {
         name: Name<'a>,
         space: Space,
     ) -> Option<Meaning<'a>> {
-        let included = unit.semantics.has_includes.then(|| self.included(namespace.included().entry(name.hash)));
+        let included = unit
+            .semantics
+            .has_includes
+            .then(|| self.included(namespace.included().entry(name.hash)));
         let included = included.and_then(|defs| self.nearest(unit, defs.into(), space));
         let defs = self.published(namespace.entry(name.hash));
         if let Some(Meaning::Found(seen)) = included {
-            // A header's stand-in for a function gives way to the function, unless it is the one that is built.
-            let Some(Meaning::Found(linked)) = self.nearest(unit, defs.into(), space) else { return included };
-            let found = if self.condition(seen.first()).is_some() { linked } else { seen };
-            return Some(Meaning::Found(self.arena.alloc(Found { has_twins: true, ..*found })));
+            // A header's stand-in for a function gives way to the function, unless it is the one
+            // that is built.
+            let Some(Meaning::Found(linked)) = self.nearest(unit, defs.into(), space) else {
+                return included;
+            };
+            let found = if self.condition(seen.first()).is_some() {
+                linked
+            } else {
+                seen
+            };
+            return Some(Meaning::Found(self.arena.alloc(Found {
+                has_twins: true,
+                ..*found
+            })));
         }
         self.nearest(unit, defs.into(), space).or_else(|| {
             let is_child = unit.semantics.nested_namespaces
-                && !self.publishers(namespace.namespaces().entry(name.hash)).is_empty();
-            is_child.then(|| Meaning::Value(self.namespace(unit, name.text, namespace.child(name.hash))))
+                && !self
+                    .publishers(namespace.namespaces().entry(name.hash))
+                    .is_empty();
+            is_child.then(|| {
+                Meaning::Value(self.namespace(unit, name.text, namespace.child(name.hash)))
+            })
         })
     }
 
@@ -435,22 +559,33 @@ impl<'a> Evaluator<'a> {
         self.nearest(unit, defs, space)
     }
 
-    /// A tree may hold several programs, each with its own definition of a name. A file means the one nearest to it.
-    pub(super) fn nearest(&mut self, unit: &'a Unit, mut defs: Defs<'a>, space: Space) -> Option<Meaning<'a>> {
+    /// A tree may hold several programs, each with its own definition of a name. A file means the
+    /// one nearest to it.
+    pub(super) fn nearest(
+        &mut self,
+        unit: &'a Unit,
+        mut defs: Defs<'a>,
+        space: Space,
+    ) -> Option<Meaning<'a>> {
         defs.retain(|def| admits(*def, space));
         let mut has_twins = self.drop_twins(&mut defs);
-        let is_spread =
-            unit.semantics.overloading == Overloading::BestFit && defs.iter().all(|def| def.role() == Role::Function);
+        let is_spread = unit.semantics.overloading == Overloading::BestFit
+            && defs.iter().all(|def| def.role() == Role::Function);
         if defs.len() > 1 && !is_spread && !defs[0].is(Flags::OPEN) {
             let from = self.path(unit);
-            let distance =
-                |def: &Def| path::ancestors(from).position(|folder| path::is_within(self.path(def.unit), folder));
+            let distance = |def: &Def| {
+                path::ancestors(from)
+                    .position(|folder| path::is_within(self.path(def.unit), folder))
+            };
             let (least, count) = (defs.iter().map(distance).min(), defs.len());
             defs.retain(|def| Some(distance(def)) == least);
             has_twins |= defs.len() < count;
         }
         match self.choose(defs, space)? {
-            Meaning::Found(found) if has_twins => Some(Meaning::Found(self.arena.alloc(Found { has_twins, ..*found }))),
+            Meaning::Found(found) if has_twins => Some(Meaning::Found(self.arena.alloc(Found {
+                has_twins,
+                ..*found
+            }))),
             meaning => Some(meaning),
         }
     }

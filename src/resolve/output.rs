@@ -5,12 +5,14 @@ use crate::model::{Doubt, EdgeKind, NodeKey, Position, Rule};
 
 #[derive(Default)]
 pub struct Resolution {
-    /// Every edge that the file owns, `contains` included. An edge's source may lie in another file.
+    /// Every edge that the file owns, `contains` included. An edge's source may lie in another
+    /// file.
     pub links: Vec<Link>,
     pub possible: Vec<Possible>,
     /// At most one for each symbol.
     pub external: Vec<External>,
-    /// Everything that was looked up, found or not. The result holds until one of these changes. Sorted and distinct.
+    /// Everything that was looked up, found or not. The result holds until one of these changes.
+    /// Sorted and distinct.
     pub lookups: Vec<Key>,
     /// The evaluator ran out of steps, so none of this can be trusted.
     pub is_cut_short: bool,

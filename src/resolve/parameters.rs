@@ -1,4 +1,5 @@
-//! What a parameter holds: by its type, by what its function is passed to, or by what a test framework injects.
+//! What a parameter holds: by its type, by what its function is passed to, or by what a test
+//! framework injects.
 
 use super::Injection;
 use super::calls::{Callee, Target, parts};
@@ -7,25 +8,45 @@ use super::value::{Candidate, Def, In, Meaning, Site, Value, Values};
 use crate::extract::{DefId, Expr, Flags, NameId, Parameter, Role, Space, special};
 use crate::model::path;
 
-/// Which parameter takes an argument where labels come in order. Only what may be left out is passed over.
-/// A parameter without a label is named `_`, and a lambda after the last parenthesis drops its label.
+/// Which parameter takes an argument where labels come in order. Only what may be left out is
+/// passed over.
+/// A parameter without a label is named `_`, and a lambda after the last parenthesis drops its
+/// label.
 pub fn place_by_labels<'a>(function: Def<'a>, call: Site<'a>, index: usize) -> Option<usize> {
     let parameters = function.facts().parameters(function.id);
     let mut place: Option<usize> = None;
     for argument in call.sites(parts(call).1).take(index + 1) {
-        let label = if let Expr::Labelled(label, _) = argument.expr() { call.facts().name(label) } else { "_" };
-        let is_lambda =
-            matches!(argument.expr(), Expr::Definition(id) if call.facts().definition(id).name == NameId::EMPTY);
-        if label == "_" && !is_lambda && place.is_some_and(|last| parameters[last].flags.contains(Flags::VARIADIC)) {
+        let label = if let Expr::Labelled(label, _) = argument.expr() {
+            call.facts().name(label)
+        } else {
+            "_"
+        };
+        let is_lambda = matches!(argument.expr(), Expr::Definition(id) if call.facts().definition(id).name == NameId::EMPTY);
+        if label == "_"
+            && !is_lambda
+            && place.is_some_and(|last| parameters[last].flags.contains(Flags::VARIADIC))
+        {
             continue;
         }
-        let may_skip = |at: usize| parameters[at].flags.intersects(Flags::OPTIONAL | Flags::VARIADIC);
-        let takes = |at: usize| match parameters[at].declared.map(|declared| function.facts().expr(declared)) {
-            Some(Expr::Signature { .. }) if is_lambda && (at + 1..parameters.len()).all(may_skip) => true,
+        let may_skip = |at: usize| {
+            parameters[at]
+                .flags
+                .intersects(Flags::OPTIONAL | Flags::VARIADIC)
+        };
+        let takes = |at: usize| match parameters[at]
+            .declared
+            .map(|declared| function.facts().expr(declared))
+        {
+            Some(Expr::Signature { .. })
+                if is_lambda && (at + 1..parameters.len()).all(may_skip) =>
+            {
+                true
+            }
             _ if is_lambda => !may_skip(at) || at + 1 == parameters.len(),
             _ => function.facts().name(parameters[at].name) == label,
         };
-        let next = (place.map_or(0, |last| last + 1)..parameters.len()).find(|&at| takes(at) || !may_skip(at));
+        let next = (place.map_or(0, |last| last + 1)..parameters.len())
+            .find(|&at| takes(at) || !may_skip(at));
         place = Some(next.filter(|&at| takes(at))?);
     }
     place
@@ -33,56 +54,95 @@ pub fn place_by_labels<'a>(function: Def<'a>, call: Site<'a>, index: usize) -> O
 
 impl<'a> Evaluator<'a> {
     /// The parameter that takes a call's argument, and that argument without its label.
-    pub fn parameter_for(&self, callee: Callee<'a>, call: Site<'a>, index: usize) -> Option<(&'a Parameter, Site<'a>)> {
+    pub fn parameter_for(
+        &self,
+        callee: Callee<'a>,
+        call: Site<'a>,
+        index: usize,
+    ) -> Option<(&'a Parameter, Site<'a>)> {
         let def = callee.candidate.def;
-        let (parameters, argument) =
-            (def.facts().parameters(def.id), call.site(*call.facts().list(parts(call).1).get(index)?));
+        let (parameters, argument) = (
+            def.facts().parameters(def.id),
+            call.site(*call.facts().list(parts(call).1).get(index)?),
+        );
         if def.semantics().ordered_labels {
-            let value = if let Expr::Labelled(_, value) = argument.expr() { call.site(value) } else { argument };
+            let value = if let Expr::Labelled(_, value) = argument.expr() {
+                call.site(value)
+            } else {
+                argument
+            };
             return Some((&parameters[place_by_labels(def, call, index)?], value));
         }
         if let Expr::Labelled(label, value) = argument.expr() {
-            let named = parameters.iter().find(|parameter| def.spell(parameter.name) == call.spell(label));
+            let named = parameters
+                .iter()
+                .find(|parameter| def.spell(parameter.name) == call.spell(label));
             return Some((
-                named.or_else(|| parameters.iter().find(|parameter| parameter.flags.contains(Flags::LABELS)))?,
+                named.or_else(|| {
+                    parameters
+                        .iter()
+                        .find(|parameter| parameter.flags.contains(Flags::LABELS))
+                })?,
                 call.site(value),
             ));
         }
         let mut position = index.checked_sub(callee.skipped)?;
         // A trailing lambda goes to the last parameter, past those that are optional or labelled.
         let is_last = index + 1 == call.facts().list(parts(call).1).len();
-        if is_last && call.semantics().lambda_receivers && matches!(argument.expr(), Expr::Definition(_)) {
+        if is_last
+            && call.semantics().lambda_receivers
+            && matches!(argument.expr(), Expr::Definition(_))
+        {
             position = position.max(parameters.len().saturating_sub(1));
             return Some((
-                parameters.get(position).or(parameters.last().filter(|last| last.flags.contains(Flags::VARIADIC)))?,
+                parameters.get(position).or(parameters
+                    .last()
+                    .filter(|last| last.flags.contains(Flags::VARIADIC)))?,
                 argument,
             ));
         }
-        let rest = parameters.iter().take(position + 1).find(|parameter| parameter.flags.contains(Flags::VARIADIC));
+        let rest = parameters
+            .iter()
+            .take(position + 1)
+            .find(|parameter| parameter.flags.contains(Flags::VARIADIC));
         Some((
-            rest.or(parameters.get(position)).filter(|parameter| !parameter.flags.contains(Flags::LABELS))?,
+            rest.or(parameters.get(position))
+                .filter(|parameter| !parameter.flags.contains(Flags::LABELS))?,
             argument,
         ))
     }
 
     pub fn parameter_value(&mut self, function: Def<'a>, index: usize) -> Value<'a> {
-        let Some(parameter) = function.facts().parameters(function.id).get(index) else { return Value::Unknown };
+        let Some(parameter) = function.facts().parameters(function.id).get(index) else {
+            return Value::Unknown;
+        };
         if let Some(declared) = parameter.declared {
             return self.typed(function.site(declared));
         }
         if parameter.flags.intersects(Flags::VARIADIC | Flags::LABELS) {
             return Value::Unknown;
         }
-        let expected = self.expected_of(function).and_then(|expected| self.signature_of(expected));
+        let expected = self
+            .expected_of(function)
+            .and_then(|expected| self.signature_of(expected));
         if let Some(&value) = expected.and_then(|(parameters, _)| parameters.get(index)) {
-            return if matches!(value, Value::Labelled(_)) { Value::Unknown } else { value };
+            return if matches!(value, Value::Labelled(_)) {
+                Value::Unknown
+            } else {
+                value
+            };
         }
-        if let Some(injected) =
-            function.semantics().injection.as_ref().and_then(|injection| self.injected(function, parameter, injection))
+        if let Some(injected) = function
+            .semantics()
+            .injection
+            .as_ref()
+            .and_then(|injection| self.injected(function, parameter, injection))
         {
             return injected;
         }
-        let default = parameter.default.map_or(Value::Nothing, |default| self.value(function.site(default)));
+        let default = parameter
+            .default
+            .map_or(Value::Nothing, |default| self.value(function.site(default)));
         self.either(&[Value::Unknown, default])
     }
 
@@ -93,7 +153,11 @@ impl<'a> Evaluator<'a> {
         }
         // A member of a record has what is expected of that member.
         let parent = self.parent(def);
-        let member = if parent.role() == Role::Variable { parent } else { def };
+        let member = if parent.role() == Role::Variable {
+            parent
+        } else {
+            def
+        };
         let record = Some(self.parent(member)).filter(|record| record.role() == Role::Record)?;
         let expected = self.nested(|this| this.expected_of(record)).flatten()?;
         let meaning = self.member(expected, member.name(), Space::Value)?;
@@ -105,7 +169,9 @@ impl<'a> Evaluator<'a> {
         let mut target = self.target(call);
         loop {
             match target {
-                Target::Through(_, &inner) | Target::Held(&inner) | Target::Either(&[inner, ..]) => target = inner,
+                Target::Through(_, &inner)
+                | Target::Held(&inner)
+                | Target::Either(&[inner, ..]) => target = inner,
                 Target::Value(value, None) => {
                     return self
                         .signature_of(value)
@@ -114,14 +180,25 @@ impl<'a> Evaluator<'a> {
                 }
                 Target::Function(callee)
                 | Target::Value(_, Some(callee))
-                | Target::New { constructor: Some(callee), .. } => {
-                    let declared =
-                        self.parameter_for(callee, call, index).and_then(|(parameter, _)| parameter.declared);
-                    let Some(declared) = declared else { return Value::Unknown };
+                | Target::New {
+                    constructor: Some(callee),
+                    ..
+                } => {
+                    let declared = self
+                        .parameter_for(callee, call, index)
+                        .and_then(|(parameter, _)| parameter.declared);
+                    let Some(declared) = declared else {
+                        return Value::Unknown;
+                    };
                     let mut expected = self.typed(callee.candidate.def.site(declared));
-                    // `F: Fn(T)` is expected as its bound, whose own parameters are then put in place.
+                    // `F: Fn(T)` is expected as its bound, whose own parameters are then put in
+                    // place.
                     if let Value::Generic(parameter) = expected
-                        && !callee.candidate.bindings.iter().any(|binding| binding.0 == parameter)
+                        && !callee
+                            .candidate
+                            .bindings
+                            .iter()
+                            .any(|binding| binding.0 == parameter)
                     {
                         expected = Value::Both(self.lineage(parameter));
                     }
@@ -140,15 +217,21 @@ impl<'a> Evaluator<'a> {
             Value::Signature(parameters, &result) => Some((parameters, result)),
             Value::Function(found) => Some(self.own_signature(found.candidates[0])),
             Value::Either(values) => values.iter().find_map(|&value| self.signature_of(value)),
-            _ => self.ancestors(value).into_iter().find_map(|ancestor| match ancestor {
-                Value::Signature(parameters, &result) => Some((parameters, result)),
-                Value::Instance(def, arguments) => {
-                    let method = self.functional_member(def)?;
-                    let bindings = self.bind(def, arguments);
-                    Some(self.own_signature(Candidate { def: method, bindings: self.slice(&bindings) }))
-                }
-                _ => None,
-            }),
+            _ => self
+                .ancestors(value)
+                .into_iter()
+                .find_map(|ancestor| match ancestor {
+                    Value::Signature(parameters, &result) => Some((parameters, result)),
+                    Value::Instance(def, arguments) => {
+                        let method = self.functional_member(def)?;
+                        let bindings = self.bind(def, arguments);
+                        Some(self.own_signature(Candidate {
+                            def: method,
+                            bindings: self.slice(&bindings),
+                        }))
+                    }
+                    _ => None,
+                }),
         }
     }
 
@@ -156,31 +239,52 @@ impl<'a> Evaluator<'a> {
     fn functional_member(&mut self, def: Def<'a>) -> Option<Def<'a>> {
         let semantics = def.semantics();
         if semantics.functional_contracts && def.is(Flags::CONTRACT) {
-            let mut methods =
-                self.children(def, special::MEMBERS).filter(|method| method.is(Flags::SIGNATURE | Flags::ABSTRACT));
+            let mut methods = self
+                .children(def, special::MEMBERS)
+                .filter(|method| method.is(Flags::SIGNATURE | Flags::ABSTRACT));
             return methods.next().filter(|_| methods.next().is_none());
         }
-        self.children(def, def.word(semantics.call_member?).hash).next()
+        self.children(def, def.word(semantics.call_member?).hash)
+            .next()
     }
 
     pub fn own_signature(&mut self, function: Candidate<'a>) -> (Values<'a>, Value<'a>) {
         let def = function.def;
         let mut parameters = ValueList::new();
         for parameter in def.facts().parameters(def.id) {
-            let declared = parameter.declared.map_or(Value::Unknown, |declared| self.typed(def.site(declared)));
+            let declared = parameter
+                .declared
+                .map_or(Value::Unknown, |declared| self.typed(def.site(declared)));
             parameters.push(self.substitute(declared, function.bindings));
         }
-        (self.slice(&parameters), if def.get().declared.is_some() { self.result(function) } else { Value::Unknown })
+        (
+            self.slice(&parameters),
+            if def.get().declared.is_some() {
+                self.result(function)
+            } else {
+                Value::Unknown
+            },
+        )
     }
 
-    /// The provider that is named as the parameter is: from its class, its file, or a shared file above.
-    pub fn provider(&mut self, function: Def<'a>, parameter: &Parameter, injection: &Injection) -> Option<Def<'a>> {
+    /// The provider that is named as the parameter is: from its class, its file, or a shared file
+    /// above.
+    pub fn provider(
+        &mut self,
+        function: Def<'a>,
+        parameter: &Parameter,
+        injection: &Injection,
+    ) -> Option<Def<'a>> {
         let is_provider = |def: Def| {
-            let mut names = def.sites(def.get().decorators).filter_map(|decorator| def.facts().last_name(decorator.id));
-            def.role() == Role::Function && names.any(|name| def.facts().name(name) == injection.decorator)
+            let mut names = def
+                .sites(def.get().decorators)
+                .filter_map(|decorator| def.facts().last_name(decorator.id));
+            def.role() == Role::Function
+                && names.any(|name| def.facts().name(name) == injection.decorator)
         };
         if parameter.default.is_some()
-            || !(function.name().text.starts_with(injection.consumer_prefix) || is_provider(function))
+            || !(function.name().text.starts_with(injection.consumer_prefix)
+                || is_provider(function))
         {
             return None;
         }
@@ -191,20 +295,42 @@ impl<'a> Evaluator<'a> {
             } else {
                 this.module_member(scope, name, Space::Value)
             };
-            let Meaning::Found(found) = meaning? else { return None };
-            found.candidates.iter().map(|candidate| candidate.def).rfind(|&def| def != function && is_provider(def))
+            let Meaning::Found(found) = meaning? else {
+                return None;
+            };
+            found
+                .candidates
+                .iter()
+                .map(|candidate| candidate.def)
+                .rfind(|&def| def != function && is_provider(def))
         };
-        let scopes = [self.parent(function), In { unit: function.unit, id: DefId::FILE }];
-        scopes.into_iter().find_map(|scope| provider_in(self, scope)).or_else(|| {
-            path::ancestors(self.path(function.unit)).find_map(|folder| {
-                let file = self.probe().file(&path::join(folder, injection.shared_file)?)?;
-                let module = self.file(file)?;
-                provider_in(self, module)
+        let scopes = [
+            self.parent(function),
+            In {
+                unit: function.unit,
+                id: DefId::FILE,
+            },
+        ];
+        scopes
+            .into_iter()
+            .find_map(|scope| provider_in(self, scope))
+            .or_else(|| {
+                path::ancestors(self.path(function.unit)).find_map(|folder| {
+                    let file = self
+                        .probe()
+                        .file(&path::join(folder, injection.shared_file)?)?;
+                    let module = self.file(file)?;
+                    provider_in(self, module)
+                })
             })
-        })
     }
 
-    fn injected(&mut self, function: Def<'a>, parameter: &Parameter, injection: &Injection) -> Option<Value<'a>> {
+    fn injected(
+        &mut self,
+        function: Def<'a>,
+        parameter: &Parameter,
+        injection: &Injection,
+    ) -> Option<Value<'a>> {
         let provider = self.provider(function, parameter, injection)?;
         let result = self.declared_result(provider);
         // A provider that yields gives what it yields, and cleans up afterwards.

@@ -7,7 +7,8 @@ use super::names::Defs;
 use super::value::{Candidate, Def, Name, Value};
 use crate::extract::{Flags, Role, Space};
 
-/// A prototype has the defaults and the modifiers, so calls are matched with it. The edge goes to its body.
+/// A prototype has the defaults and the modifiers, so calls are matched with it. The edge goes to
+/// its body.
 pub fn is_prototype(def: Def) -> bool {
     def.semantics().has_prototypes && def.is(Flags::SIGNATURE) && !def.is_stub()
 }
@@ -15,14 +16,19 @@ pub fn is_prototype(def: Def) -> bool {
 /// Whether the types of two functions' parameters have the same names.
 pub fn is_alike<'a>(one: Def<'a>, other: Def<'a>) -> bool {
     let names = |def: Def<'a>| {
-        let declared = def.facts().parameters(def.id).iter().map(|parameter| parameter.declared);
+        let declared = def
+            .facts()
+            .parameters(def.id)
+            .iter()
+            .map(|parameter| parameter.declared);
         declared.map(move |declared| Some(def.spell(def.facts().last_name(declared?)?)))
     };
     names(one).eq(names(other))
 }
 
 impl<'a> Evaluator<'a> {
-    /// The type that an extension adds to, where that makes its members the type's own. Anything else stays as it is.
+    /// The type that an extension adds to, where that makes its members the type's own. Anything
+    /// else stays as it is.
     pub fn open_type(&mut self, holder: Def<'a>) -> Def<'a> {
         if holder.role() != Role::Extension || !holder.semantics().open_types {
             return holder;
@@ -58,7 +64,9 @@ impl<'a> Evaluator<'a> {
         } else {
             self.children(parent, def.name().hash).collect()
         };
-        bodies.retain(|body| body.role() == Role::Function && !body.is(Flags::SIGNATURE) && may_announce(def, *body));
+        bodies.retain(|body| {
+            body.role() == Role::Function && !body.is(Flags::SIGNATURE) && may_announce(def, *body)
+        });
         if bodies.iter().any(|&body| is_alike(def, body)) {
             bodies.retain(|body| is_alike(def, *body));
         } else {
@@ -67,15 +75,26 @@ impl<'a> Evaluator<'a> {
         }
         self.drop_twins(&mut bodies);
         match bodies[..] {
-            [first, ref rest @ ..] if rest.iter().all(|other| other.unit.file == first.unit.file) => first,
+            [first, ref rest @ ..]
+                if rest.iter().all(|other| other.unit.file == first.unit.file) =>
+            {
+                first
+            }
             _ => def,
         }
     }
 
     /// Leaves out the bodies whose prototypes are there.
     pub fn drop_announced(&mut self, candidates: &mut Candidates<'a>) {
-        let prototypes: Defs = candidates.iter().map(|one| one.def).filter(|&def| is_prototype(def)).collect();
-        let bodies: Defs = prototypes.into_iter().map(|def| self.body_of(def)).collect();
+        let prototypes: Defs = candidates
+            .iter()
+            .map(|one| one.def)
+            .filter(|&def| is_prototype(def))
+            .collect();
+        let bodies: Defs = prototypes
+            .into_iter()
+            .map(|def| self.body_of(def))
+            .collect();
         candidates.retain(|one| is_prototype(one.def) || !bodies.contains(&one.def));
     }
 
@@ -99,9 +118,16 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A type's other parts come first in its lineage, and their supertypes are its own.
-    pub fn add_parts(&mut self, def: Def<'a>, lineage: &mut ValueList<'a>, supertypes: &mut ValueList<'a>) {
+    pub fn add_parts(
+        &mut self,
+        def: Def<'a>,
+        lineage: &mut ValueList<'a>,
+        supertypes: &mut ValueList<'a>,
+    ) {
         for part in self.other_parts(def) {
-            let Value::Instance(_, arguments) = self.concrete(Value::This(def)) else { continue };
+            let Value::Instance(_, arguments) = self.concrete(Value::This(def)) else {
+                continue;
+            };
             lineage.push(Value::Instance(part, arguments));
             let bindings = self.bind(part, arguments);
             for supertype in part.sites(part.get().supertypes) {
@@ -114,5 +140,6 @@ impl<'a> Evaluator<'a> {
 
 fn may_announce(prototype: Def, body: Def) -> bool {
     // Without overloads, only this tells a class's method from its instances'.
-    prototype.semantics().overloading != Overloading::FirstFit || prototype.is(Flags::STATIC) == body.is(Flags::STATIC)
+    prototype.semantics().overloading != Overloading::FirstFit
+        || prototype.is(Flags::STATIC) == body.is(Flags::STATIC)
 }

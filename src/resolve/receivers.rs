@@ -8,21 +8,37 @@ use super::value::{Candidate, Def, Found, Meaning, Name, Site, Value};
 use crate::extract::{Expr, Space, special};
 
 impl<'a> Evaluator<'a> {
-    /// Those of a name that are in scope and take the receiver. One that only may take it makes the call unknown.
-    pub fn extension_method(&mut self, receiver: Value<'a>, name: Name<'a>, space: Space) -> Option<Meaning<'a>> {
+    /// Those of a name that are in scope and take the receiver. One that only may take it makes the
+    /// call unknown.
+    pub fn extension_method(
+        &mut self,
+        receiver: Value<'a>,
+        name: Name<'a>,
+        space: Space,
+    ) -> Option<Meaning<'a>> {
         if !self.home.semantics.extension_methods || space != Space::Callee {
             return None;
         }
         let (mut candidates, mut is_open) = (Candidates::new(), false);
-        let entry = self.home.facts.root().extensions(special::ANY).entry(name.hash);
+        let entry = self
+            .home
+            .facts
+            .root()
+            .extensions(special::ANY)
+            .entry(name.hash);
         for &def in self.published(entry) {
-            let Some(extended) = def.get().context.filter(|_| self.is_class_in_scope(def)) else { continue };
+            let Some(extended) = def.get().context.filter(|_| self.is_class_in_scope(def)) else {
+                continue;
+            };
             let extended = self.value(def.site(extended));
             match self.is_of_type(receiver, extended) {
                 Some(true) => {
                     let mut bindings = Inferred::new();
                     self.unify(extended, receiver, &mut bindings);
-                    candidates.push(Candidate { def, bindings: self.slice(&bindings) });
+                    candidates.push(Candidate {
+                        def,
+                        bindings: self.slice(&bindings),
+                    });
                 }
                 fits => is_open |= fits.is_none(),
             }
@@ -33,7 +49,11 @@ impl<'a> Evaluator<'a> {
         // The one for the nearest type comes first, and so wins among equals.
         let ancestors = self.ancestors(receiver);
         candidates.sort_by_cached_key(|candidate| {
-            let extended = candidate.def.get().context.map(|extended| self.value(candidate.def.site(extended)));
+            let extended = candidate
+                .def
+                .get()
+                .context
+                .map(|extended| self.value(candidate.def.site(extended)));
             let is_extended = |&ancestor: &Value<'a>| match (ancestor, extended) {
                 (Value::Instance(one, _), Some(Value::Instance(other, _))) => one == other,
                 _ => Some(ancestor) == extended,
@@ -43,9 +63,12 @@ impl<'a> Evaluator<'a> {
         Some(Meaning::Found(self.arena.alloc(self.found(&candidates))))
     }
 
-    /// The extension methods that a call may mean when none of the members that it found takes its arguments.
+    /// The extension methods that a call may mean when none of the members that it found takes its
+    /// arguments.
     pub fn extension_instead(&mut self, found: &Found<'a>, call: Site<'a>) -> Option<Meaning<'a>> {
-        let Expr::Member { object, .. } = parts(call).0.expr() else { return None };
+        let Expr::Member { object, .. } = parts(call).0.expr() else {
+            return None;
+        };
         if !call.semantics().extension_methods || found.first().get().context.is_some() {
             return None;
         }
@@ -63,7 +86,13 @@ impl<'a> Evaluator<'a> {
                 attached.any(|declared| matches!(self.typed(declared), Value::Instance(def, _) if def == class))
             });
         }
-        let Some(Meaning::Found(found)) = self.look_up(self.viewer, class.name(), Space::Type) else { return false };
-        found.candidates.iter().any(|seen| self.is_member_of(method, seen.def))
+        let Some(Meaning::Found(found)) = self.look_up(self.viewer, class.name(), Space::Type)
+        else {
+            return false;
+        };
+        found
+            .candidates
+            .iter()
+            .any(|seen| self.is_member_of(method, seen.def))
     }
 }

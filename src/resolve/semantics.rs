@@ -44,7 +44,8 @@ pub enum TypeForm {
     Class,
 }
 
-/// How a test framework fills in parameters: each takes the value of the provider function of its name.
+/// How a test framework fills in parameters: each takes the value of the provider function of its
+/// name.
 pub struct Injection {
     /// The decorator that marks a provider.
     pub decorator: &'static str,
@@ -62,7 +63,8 @@ pub struct Bridge {
     pub rule: Rule,
 }
 
-/// Declarations, in the language itself, of the standard types that carry project types through them.
+/// Declarations, in the language itself, of the standard types that carry project types through
+/// them.
 pub struct Stubs {
     syntax: &'static Syntax,
     text: &'static str,
@@ -71,7 +73,11 @@ pub struct Stubs {
 
 impl Stubs {
     pub const fn new(syntax: &'static Syntax, text: &'static str) -> Stubs {
-        Stubs { syntax, text, unit: OnceLock::new() }
+        Stubs {
+            syntax,
+            text,
+            unit: OnceLock::new(),
+        }
     }
 
     /// What the language's own extractor finds wrong with them.
@@ -83,21 +89,24 @@ impl Stubs {
 /// Start from [`Semantics::new`] and set what differs.
 pub struct Semantics {
     pub stubs: &'static Stubs,
-    /// The external modules whose members are looked for in the stubs, with the modules inside them.
+    /// The external modules whose members are looked for in the stubs, with the modules inside
+    /// them.
     pub stub_modules: &'static [&'static str],
     /// The stub that every type inherits from.
     pub root_type: Option<&'static str>,
     /// The built-in type of a string.
     pub string_type: &'static str,
     pub type_forms: &'static [(&'static str, TypeForm)],
-    /// For each operation, the chains of methods that perform it. The first that a value has is used.
+    /// For each operation, the chains of methods that perform it. The first that a value has is
+    /// used.
     pub protocols: &'static [(Operation, &'static [&'static str])],
     /// The stubs that wrap the result of an `async` function and of a generator.
     pub async_type: Option<&'static str>,
     pub generator_type: Option<&'static str>,
     /// Whether an `async` function's declared result leaves the wrapper out.
     pub declares_awaited: bool,
-    /// The built-in types that have no subtypes, each with the types that it converts to, nearest first.
+    /// The built-in types that have no subtypes, each with the types that it converts to, nearest
+    /// first.
     pub conversions: &'static [(&'static str, &'static [&'static str])],
 
     /// Finds the module that a file's import names.
@@ -110,7 +119,8 @@ pub struct Semantics {
     pub locate_name: Option<fn(probe: &mut Probe, from: &str, name: &str) -> Located>,
     /// Whether one file can see what another declares as `GLOBAL`.
     pub sees_globals: fn(probe: &mut Probe, from: &str, declaring: &str) -> bool,
-    /// Whether a name that nothing declares belongs to the language. If not, it may be the project's.
+    /// Whether a name that nothing declares belongs to the language. If not, it may be the
+    /// project's.
     pub is_builtin: fn(name: &str) -> bool,
     pub injection: Option<Injection>,
     pub bridge: Option<Bridge>,
@@ -127,17 +137,21 @@ pub struct Semantics {
     pub has_includes: bool,
     /// Whether members may be declared away from their type.
     pub has_extensions: bool,
-    /// Whether those are the type's own in every way: they overload, override and construct as the others do.
+    /// Whether those are the type's own in every way: they overload, override and construct as the
+    /// others do.
     pub open_types: bool,
     /// Whether a signature only announces a function, whose body is written elsewhere.
     pub has_prototypes: bool,
     /// Whether naming a function calls it, and so calling a field without arguments only reads it.
     pub uniform_access: bool,
-    /// Whether labels are part of a function's name, and are written in the order of its parameters.
+    /// Whether labels are part of a function's name, and are written in the order of its
+    /// parameters.
     pub ordered_labels: bool,
-    /// Whether a static function with a receiver is a member of the receiver's type wherever its class is in scope.
+    /// Whether a static function with a receiver is a member of the receiver's type wherever its
+    /// class is in scope.
     pub extension_methods: bool,
-    /// The name of the aliases that attach a class's such functions, where its being in scope is not enough.
+    /// The name of the aliases that attach a class's such functions, where its being in scope is
+    /// not enough.
     pub attachment: Option<&'static str>,
     /// Whether a type's fields, though not its methods, are in scope in its methods.
     pub implicit_fields: bool,

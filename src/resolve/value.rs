@@ -1,9 +1,12 @@
-//! What expressions evaluate to. Values are small and `Copy`; their parts live in the evaluator's arena.
+//! What expressions evaluate to. Values are small and `Copy`; their parts live in the evaluator's
+//! arena.
 
 use std::hash::Hasher;
 
 use super::{Semantics, Unit};
-use crate::extract::{DefId, Definition, Expr, ExprId, Facts, Flags, Hash, List, NameId, Role, Scope};
+use crate::extract::{
+    DefId, Definition, Expr, ExprId, Facts, Flags, Hash, List, NameId, Role, Scope,
+};
 use crate::model::NodeKey;
 
 /// An index into one file's facts, together with that file.
@@ -46,7 +49,10 @@ impl<'a, Id: Copy> In<'a, Id> {
 
     /// An expression of the same file.
     pub fn site(self, id: ExprId) -> Site<'a> {
-        In { unit: self.unit, id }
+        In {
+            unit: self.unit,
+            id,
+        }
     }
 
     pub fn sites(self, list: List) -> impl Iterator<Item = Site<'a>> + Clone + use<'a, Id> {
@@ -56,12 +62,18 @@ impl<'a, Id: Copy> In<'a, Id> {
 
     /// A name of the same file.
     pub fn spell(self, name: NameId) -> Name<'a> {
-        Name { text: self.facts().name(name), hash: self.facts().hash(name) }
+        Name {
+            text: self.facts().name(name),
+            hash: self.facts().hash(name),
+        }
     }
 
     /// A name that the language's semantics give.
     pub fn word(self, text: &'a str) -> Name<'a> {
-        Name { text, hash: self.facts().hash_text(text) }
+        Name {
+            text,
+            hash: self.facts().hash_text(text),
+        }
     }
 }
 
@@ -151,7 +163,8 @@ pub enum Value<'a> {
     Both(Values<'a>),
 }
 
-/// Something known only by its path: a dependency, a built-in, or a namespace that no one file declares.
+/// Something known only by its path: a dependency, a built-in, or a namespace that no one file
+/// declares.
 #[derive(PartialEq)]
 pub struct Outside<'a> {
     /// Such as `express.Router`.

@@ -49,10 +49,14 @@ impl Config {
     /// The language that a file's name stands for in this project.
     pub fn language_of(&self, file_path: &str) -> Option<&'static Language> {
         let name = file_path.as_bytes();
-        let fits =
-            |end: &str| name.len() >= end.len() && name[name.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes());
+        let fits = |end: &str| {
+            name.len() >= end.len()
+                && name[name.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes())
+        };
         let chosen = self.extensions.iter().find(|(end, _)| fits(end));
-        chosen.map(|&(_, language)| language).or_else(|| languages::by_path(file_path))
+        chosen
+            .map(|&(_, language)| language)
+            .or_else(|| languages::by_path(file_path))
     }
 
     /// Whether the file should rank lower in search.
@@ -62,21 +66,30 @@ impl Config {
 
     fn read_extensions(&mut self, value: &Value) {
         let Some(extensions) = value.as_object() else {
-            return self.warn(r#""extensions" is ignored: it must be an object such as {".tpl": "php"}"#.to_owned());
+            return self.warn(
+                r#""extensions" is ignored: it must be an object such as {".tpl": "php"}"#
+                    .to_owned(),
+            );
         };
         for (extension, name) in extensions {
             let bare = extension.trim().trim_start_matches('.');
-            match name.as_str().and_then(|name| languages::by_name(&name.trim().to_ascii_lowercase())) {
+            match name
+                .as_str()
+                .and_then(|name| languages::by_name(&name.trim().to_ascii_lowercase()))
+            {
                 _ if bare.is_empty() || bare.contains(['/', '\\', '*']) => {
                     self.warn(format!("{extension:?} is ignored: it is not an extension"));
                 }
-                Some(language) => self.extensions.push((format!(".{}", bare.to_ascii_lowercase()), language)),
-                None => {
-                    self.warn(format!("the extension {extension:?} is ignored: {name} is not a supported language"))
-                }
+                Some(language) => self
+                    .extensions
+                    .push((format!(".{}", bare.to_ascii_lowercase()), language)),
+                None => self.warn(format!(
+                    "the extension {extension:?} is ignored: {name} is not a supported language"
+                )),
             }
         }
-        self.extensions.sort_by_key(|(end, _)| std::cmp::Reverse(end.len()));
+        self.extensions
+            .sort_by_key(|(end, _)| std::cmp::Reverse(end.len()));
     }
 
     fn read_patterns(&mut self, key: &str, value: &Value) -> Patterns {
@@ -85,21 +98,38 @@ impl Config {
             return Patterns::default();
         };
         for entry in list.iter().filter(|entry| !entry.is_string()) {
-            self.warn(format!("{entry} in {key:?} is ignored: a pattern must be a string"));
+            self.warn(format!(
+                "{entry} in {key:?} is ignored: a pattern must be a string"
+            ));
         }
         // `./src` is how people write a path, and git would match nothing with it.
         let lines = list.iter().filter_map(Value::as_str).map(str::trim);
-        let lines = lines.map(|line| if line.starts_with("./") { &line[1..] } else { line });
-        Patterns::new(lines, |cause| self.warn(format!("a pattern in {key:?} is ignored: {cause}")))
+        let lines = lines.map(|line| {
+            if line.starts_with("./") {
+                &line[1..]
+            } else {
+                line
+            }
+        });
+        Patterns::new(lines, |cause| {
+            self.warn(format!("a pattern in {key:?} is ignored: {cause}"))
+        })
     }
 
     fn warn(&mut self, message: String) {
-        self.problems.push(Problem::new(Severity::Warning, ProblemCode::BadConfig, CONFIG_FILE, message));
+        self.problems.push(Problem::new(
+            Severity::Warning,
+            ProblemCode::BadConfig,
+            CONFIG_FILE,
+            message,
+        ));
     }
 }
 
 fn read_settings(root: &Path) -> Result<Map<String, Value>, Box<dyn std::error::Error>> {
-    let Some(text) = read_inside(root, CONFIG_FILE)? else { return Ok(Map::new()) };
+    let Some(text) = read_inside(root, CONFIG_FILE)? else {
+        return Ok(Map::new());
+    };
     match jsonc_parser::parse_to_serde_value(&text, &Default::default())? {
         Value::Object(settings) => Ok(settings),
         Value::Null => Ok(Map::new()),
@@ -107,7 +137,8 @@ fn read_settings(root: &Path) -> Result<Map<String, Value>, Box<dyn std::error::
     }
 }
 
-/// Patterns in the style of `.gitignore`, over paths relative to the folder that they were written for.
+/// Patterns in the style of `.gitignore`, over paths relative to the folder that they were written
+/// for.
 #[derive(Default)]
 pub(super) struct Patterns {
     matcher: Option<Gitignore>,
@@ -116,7 +147,10 @@ pub(super) struct Patterns {
 }
 
 impl Patterns {
-    pub fn new<'l>(lines: impl Iterator<Item = &'l str>, mut reject: impl FnMut(ignore::Error)) -> Patterns {
+    pub fn new<'l>(
+        lines: impl Iterator<Item = &'l str>,
+        mut reject: impl FnMut(ignore::Error),
+    ) -> Patterns {
         let mut builder = GitignoreBuilder::new(".");
         let mut anchors = Vec::new();
         for line in lines {
@@ -126,23 +160,39 @@ impl Patterns {
                 Err(cause) => reject(cause),
             }
         }
-        Patterns { matcher: builder.build().map_err(reject).ok(), anchors }
+        Patterns {
+            matcher: builder.build().map_err(reject).ok(),
+            anchors,
+        }
     }
 
-    /// The last pattern that matches the path itself. It starts with `!` if it takes the path back in.
+    /// The last pattern that matches the path itself. It starts with `!` if it takes the path back
+    /// in.
     pub fn last_match(&self, path: &str, is_folder: bool) -> Option<&str> {
-        Some(self.matcher.as_ref()?.matched(path, is_folder).inner()?.original())
+        Some(
+            self.matcher
+                .as_ref()?
+                .matched(path, is_folder)
+                .inner()?
+                .original(),
+        )
     }
 
     /// Whether the patterns match the path or a folder around it.
     pub fn covers(&self, path: &str, is_folder: bool) -> bool {
         let path = path.trim_start_matches('/');
-        self.matcher.as_ref().is_some_and(|matcher| matcher.matched_path_or_any_parents(path, is_folder).is_ignore())
+        self.matcher.as_ref().is_some_and(|matcher| {
+            matcher
+                .matched_path_or_any_parents(path, is_folder)
+                .is_ignore()
+        })
     }
 
     /// Whether the patterns could cover anything in a folder, so that it is worth entering.
     pub fn may_reach(&self, folder: &str) -> bool {
-        self.anchors.iter().any(|anchor| path::is_within(folder, anchor) || path::is_within(anchor, folder))
+        self.anchors
+            .iter()
+            .any(|anchor| path::is_within(folder, anchor) || path::is_within(anchor, folder))
     }
 }
 
@@ -152,5 +202,8 @@ fn anchor(pattern: &str) -> String {
         return String::new();
     }
     let parts = pattern.trim_start_matches('/').split('/');
-    parts.take_while(|part| !part.contains(['*', '?', '[', '{', '\\'])).collect::<Vec<_>>().join("/")
+    parts
+        .take_while(|part| !part.contains(['*', '?', '[', '{', '\\']))
+        .collect::<Vec<_>>()
+        .join("/")
 }

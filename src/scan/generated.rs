@@ -44,14 +44,28 @@ const BANNERS: &[&str] = &[
 pub fn is_generated(file_path: &str, text: &str) -> bool {
     let name = path::file_name(file_path).to_ascii_lowercase();
     NAME_MARKS.iter().any(|mark| name.contains(mark))
-        || path::parent(file_path).split('/').any(|folder| FOLDERS.contains(&folder))
+        || path::parent(file_path)
+            .split('/')
+            .any(|folder| FOLDERS.contains(&folder))
         || has_banner(text)
 }
 
-/// A banner stands above the code, so a generator that holds its own banner in a string does not count.
+/// A banner stands above the code, so a generator that holds its own banner in a string does not
+/// count.
 fn has_banner(text: &str) -> bool {
-    let is_comment = |line: &&str| line.is_empty() || line.starts_with(['/', '*', '#', '-', '<', '%', '\'', '"', '{']);
-    let top = text.lines().take(60).map(str::trim_start).take_while(is_comment);
-    let top = top.filter(|line| line.len() < 500).collect::<Vec<_>>().join(" ").to_ascii_lowercase();
-    top.contains("generated") && (top.contains("do not edit") || BANNERS.iter().any(|banner| top.contains(banner)))
+    let is_comment = |line: &&str| {
+        line.is_empty() || line.starts_with(['/', '*', '#', '-', '<', '%', '\'', '"', '{'])
+    };
+    let top = text
+        .lines()
+        .take(60)
+        .map(str::trim_start)
+        .take_while(is_comment);
+    let top = top
+        .filter(|line| line.len() < 500)
+        .collect::<Vec<_>>()
+        .join(" ")
+        .to_ascii_lowercase();
+    top.contains("generated")
+        && (top.contains("do not edit") || BANNERS.iter().any(|banner| top.contains(banner)))
 }

@@ -33,7 +33,10 @@ impl Manifests {
                 Ok(Some(text)) => {
                     for included in languages::manifest_includes(&path, &text) {
                         if seen.insert(included.clone()) {
-                            manifests.included.push((included.clone(), stamp_through_links(root, &included, now)));
+                            manifests.included.push((
+                                included.clone(),
+                                stamp_through_links(root, &included, now),
+                            ));
                             waiting.push(included);
                         }
                     }
@@ -61,7 +64,12 @@ impl Manifests {
 
     fn warn(&mut self, path: &str, cause: impl Display) {
         let message = format!("ignored, so some imports may not be followed: {cause}");
-        self.problems.push(Problem::new(Severity::Warning, ProblemCode::BadConfig, path, message));
+        self.problems.push(Problem::new(
+            Severity::Warning,
+            ProblemCode::BadConfig,
+            path,
+            message,
+        ));
     }
 }
 
@@ -71,10 +79,19 @@ fn syntax_fault(path: &str, text: &str) -> Option<String> {
         return Some("it is binary, or UTF-16 without a byte-order mark".to_owned());
     }
     match path.rsplit_once('.')?.1 {
-        "json" => jsonc_parser::parse_to_value(text, &Default::default()).err().map(|cause| cause.to_string()),
+        "json" => jsonc_parser::parse_to_value(text, &Default::default())
+            .err()
+            .map(|cause| cause.to_string()),
         "toml" => toml_edit::Document::parse(text).err().map(|cause| {
-            let before = cause.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-            format!("{} on line {}", cause.message().trim_end(), before.matches('\n').count() + 1)
+            let before = cause
+                .span()
+                .and_then(|span| text.get(..span.start))
+                .unwrap_or_default();
+            format!(
+                "{} on line {}",
+                cause.message().trim_end(),
+                before.matches('\n').count() + 1
+            )
         }),
         _ => None,
     }

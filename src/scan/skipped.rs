@@ -30,7 +30,9 @@ pub(super) fn is_skipped(folder: &str) -> bool {
 /// Under `src/main/java/` and its like, `build` is a package.
 fn is_in_jvm_sources(folder: &str) -> bool {
     let parts: Vec<_> = folder.split('/').collect();
-    parts.windows(3).any(|parts| matches!(parts, ["src", _, "java" | "kotlin" | "scala"]))
+    parts
+        .windows(3)
+        .any(|parts| matches!(parts, ["src", _, "java" | "kotlin" | "scala"]))
 }
 
 /// A kind of resource, with any qualifiers, as in `values-night`.

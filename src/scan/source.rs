@@ -26,22 +26,37 @@ pub struct Source {
 impl Source {
     /// `language` is what the file's name stands for. Its content may refine that.
     pub fn read(root: &Path, file_path: &str, language: &'static Language) -> Source {
-        let mut source =
-            Source { language, content_hash: String::new(), size: 0, modified_at: 0, text: None, problem: None };
+        let mut source = Source {
+            language,
+            content_hash: String::new(),
+            size: 0,
+            modified_at: 0,
+            text: None,
+            problem: None,
+        };
         let problem = match source.read_bytes(&root.join(file_path)) {
             Ok(bytes) => source.take_in(file_path, &bytes),
-            Err(cause) if cause.kind() == ErrorKind::FileTooLarge => {
-                Some((Severity::Warning, ProblemCode::SizeExceeded, format!("skipped: {cause}")))
-            }
-            Err(cause) => Some((Severity::Error, ProblemCode::ReadError, format!("cannot be read: {cause}"))),
+            Err(cause) if cause.kind() == ErrorKind::FileTooLarge => Some((
+                Severity::Warning,
+                ProblemCode::SizeExceeded,
+                format!("skipped: {cause}"),
+            )),
+            Err(cause) => Some((
+                Severity::Error,
+                ProblemCode::ReadError,
+                format!("cannot be read: {cause}"),
+            )),
         };
-        source.problem = problem.map(|(severity, code, message)| Problem::new(severity, code, file_path, message));
+        source.problem = problem
+            .map(|(severity, code, message)| Problem::new(severity, code, file_path, message));
         source
     }
 
     /// Whether reading it again might go better, even if it does not change.
     pub fn is_unreadable(&self) -> bool {
-        self.problem.as_ref().is_some_and(|problem| problem.code == ProblemCode::ReadError)
+        self.problem
+            .as_ref()
+            .is_some_and(|problem| problem.code == ProblemCode::ReadError)
     }
 
     fn read_bytes(&mut self, path: &Path) -> io::Result<Vec<u8>> {
@@ -51,11 +66,18 @@ impl Source {
             return Err(io::Error::other("it is not a regular file"));
         }
         self.size = metadata.len();
-        self.modified_at = metadata.modified()?.duration_since(UNIX_EPOCH).map_or(0, |age| age.as_millis() as i64);
+        self.modified_at = metadata
+            .modified()?
+            .duration_since(UNIX_EPOCH)
+            .map_or(0, |age| age.as_millis() as i64);
         read_within_limit(path, self.size)
     }
 
-    fn take_in(&mut self, file_path: &str, bytes: &[u8]) -> Option<(Severity, ProblemCode, String)> {
+    fn take_in(
+        &mut self,
+        file_path: &str,
+        bytes: &[u8],
+    ) -> Option<(Severity, ProblemCode, String)> {
         self.size = bytes.len() as u64;
         for byte in Sha256::digest(bytes) {
             write!(self.content_hash, "{byte:02x}").expect("a string takes any text");
@@ -63,11 +85,16 @@ impl Source {
         let (text, has_stray_bytes) = decode(bytes);
         if is_binary(&text) {
             let message = "skipped: it is binary, or UTF-16 without a byte-order mark";
-            return Some((Severity::Warning, ProblemCode::BinaryContent, message.to_owned()));
+            return Some((
+                Severity::Warning,
+                ProblemCode::BinaryContent,
+                message.to_owned(),
+            ));
         }
         self.language = languages::refine(self.language, file_path, &text);
         self.text = Some(text);
-        let message = "not valid UTF-8, so names are cut at stray bytes. Save it as UTF-8 to have them right";
+        let message =
+            "not valid UTF-8, so names are cut at stray bytes. Save it as UTF-8 to have them right";
         has_stray_bytes.then(|| (Severity::Warning, ProblemCode::Encoding, message.to_owned()))
     }
 }

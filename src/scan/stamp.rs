@@ -17,12 +17,17 @@ impl Stamp {
 
     /// Take it before reading the content, with a `now` from before the metadata.
     ///
-    /// File times advance in ticks. A file changed in the current tick can change again and keep all its metadata,
-    /// so it is unsettled.
+    /// File times advance in ticks. A file changed in the current tick can change again and keep
+    /// all its metadata, so it is unsettled.
     pub(super) fn of(metadata: &Metadata, now: SystemTime) -> Stamp {
         let (fields, changed_at) = fingerprint(metadata);
-        // Whole seconds betray a coarse file system, and FAT counts in twos. Others follow the kernel's timer.
-        let tick = if changed_at.subsec_nanos() == 0 { Duration::from_secs(2) } else { Duration::from_millis(25) };
+        // Whole seconds betray a coarse file system, and FAT counts in twos. Others follow the
+        // kernel's timer.
+        let tick = if changed_at.subsec_nanos() == 0 {
+            Duration::from_secs(2)
+        } else {
+            Duration::from_millis(25)
+        };
         // Windows does not keep a folder's times current on every file system.
         if since_epoch(now).abs_diff(changed_at) <= tick || (cfg!(windows) && metadata.is_dir()) {
             return Stamp::UNSETTLED;
@@ -36,20 +41,40 @@ impl Stamp {
     }
 }
 
-/// The change time catches an edit that keeps size and modification time, since no program can set it.
+/// The change time catches an edit that keeps size and modification time, since no program can set
+/// it.
 #[cfg(unix)]
 fn fingerprint(metadata: &Metadata) -> ([u64; 4], Duration) {
     use std::os::unix::fs::MetadataExt;
     let changed_at = Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32);
-    let modified_at = metadata.mtime().wrapping_mul(1_000_000_000).wrapping_add(metadata.mtime_nsec());
-    ([metadata.len(), modified_at as u64, changed_at.as_nanos() as u64, metadata.ino()], changed_at)
+    let modified_at = metadata
+        .mtime()
+        .wrapping_mul(1_000_000_000)
+        .wrapping_add(metadata.mtime_nsec());
+    (
+        [
+            metadata.len(),
+            modified_at as u64,
+            changed_at.as_nanos() as u64,
+            metadata.ino(),
+        ],
+        changed_at,
+    )
 }
 
 #[cfg(not(unix))]
 fn fingerprint(metadata: &Metadata) -> ([u64; 4], Duration) {
-    let [modified_at, created_at] =
-        [metadata.modified(), metadata.created()].map(|time| time.map_or(Duration::ZERO, since_epoch));
-    ([metadata.len(), modified_at.as_nanos() as u64, created_at.as_nanos() as u64, 0], modified_at)
+    let [modified_at, created_at] = [metadata.modified(), metadata.created()]
+        .map(|time| time.map_or(Duration::ZERO, since_epoch));
+    (
+        [
+            metadata.len(),
+            modified_at.as_nanos() as u64,
+            created_at.as_nanos() as u64,
+            0,
+        ],
+        modified_at,
+    )
 }
 
 fn since_epoch(time: SystemTime) -> Duration {

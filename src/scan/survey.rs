@@ -1,7 +1,7 @@
 //! Finds how the project differs from a remembered [`Tree`].
 //!
-//! It takes the metadata of what it remembers, and lists only the folders whose stamp or rules changed. A first scan
-//! is the same code with nothing remembered.
+//! It takes the metadata of what it remembers, and lists only the folders whose stamp or rules
+//! changed. A first scan is the same code with nothing remembered.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, DirEntry, Metadata};
@@ -43,18 +43,38 @@ pub struct LeftOut {
 
 impl Survey {
     /// Looks at the whole project, or only at what lies at, under and above `paths`.
-    pub fn take(root: &Path, index_dir: &Path, known: &Tree, paths: Option<&[String]>) -> Result<Survey> {
+    pub fn take(
+        root: &Path,
+        index_dir: &Path,
+        known: &Tree,
+        paths: Option<&[String]>,
+    ) -> Result<Survey> {
         let now = SystemTime::now();
-        let mut surveyor = Surveyor { root, index_dir, known, now, rules: None, survey: Survey::default() };
+        let mut surveyor = Surveyor {
+            root,
+            index_dir,
+            known,
+            now,
+            rules: None,
+            survey: Survey::default(),
+        };
         let mut folders = surveyor.check_known(paths);
         if !known.entries.contains_key("") {
             folders.insert("", Depth::Whole);
         }
         let mut listed_whole: Vec<&str> = Vec::new();
         for (folder, depth) in folders {
-            let entry = surveyor.survey.changes.get(folder).copied().unwrap_or(known.entries.get(folder).copied());
-            let is_folder = folder.is_empty() || entry.is_some_and(|entry| entry.roles == Roles::FOLDER);
-            let is_done = listed_whole.iter().any(|whole| path::is_within(folder, whole));
+            let entry = surveyor
+                .survey
+                .changes
+                .get(folder)
+                .copied()
+                .unwrap_or(known.entries.get(folder).copied());
+            let is_folder =
+                folder.is_empty() || entry.is_some_and(|entry| entry.roles == Roles::FOLDER);
+            let is_done = listed_whole
+                .iter()
+                .any(|whole| path::is_within(folder, whole));
             if is_folder && !is_done && surveyor.list_tree(folder, depth)? == Depth::Whole {
                 listed_whole.push(folder);
             }
@@ -62,22 +82,30 @@ impl Survey {
         Ok(surveyor.finish())
     }
 
-    /// Keeps only the files at or under `paths`. Folders and rules stay unrecorded, so a later survey finds the rest.
+    /// Keeps only the files at or under `paths`. Folders and rules stay unrecorded, so a later
+    /// survey finds the rest.
     pub fn keep_only(&mut self, known: &Tree, paths: &[String]) {
         let chosen: FxHashSet<&str> = paths.iter().map(String::as_str).collect();
-        let is_chosen =
-            |path: &str| chosen.contains(path) || path::ancestors(path).any(|folder| chosen.contains(folder));
+        let is_chosen = |path: &str| {
+            chosen.contains(path) || path::ancestors(path).any(|folder| chosen.contains(folder))
+        };
         let is_file = |entry: &Entry| !entry.roles.intersects(Roles::FOLDER | Roles::RULES);
-        self.changes.retain(|path, entry| is_chosen(path) && entry.iter().chain(known.entries.get(path)).all(is_file));
-        self.suspects.retain(|(path, _)| self.changes.contains_key(path));
+        self.changes.retain(|path, entry| {
+            is_chosen(path) && entry.iter().chain(known.entries.get(path)).all(is_file)
+        });
+        self.suspects
+            .retain(|(path, _)| self.changes.contains_key(path));
     }
 }
 
-/// What is wrong with the project's folders, rules and manifests. No record of a source file holds these.
+/// What is wrong with the project's folders, rules and manifests. No record of a source file holds
+/// these.
 pub fn problems(root: &Path, index_dir: &Path) -> Result<Vec<Problem>> {
     let survey = Survey::take(root, index_dir, &Tree::default(), None)?;
-    let manifests =
-        survey.changes.iter().filter(|(_, entry)| entry.is_some_and(|it| it.roles.contains(Roles::MANIFEST)));
+    let manifests = survey
+        .changes
+        .iter()
+        .filter(|(_, entry)| entry.is_some_and(|it| it.roles.contains(Roles::MANIFEST)));
     let manifests = Manifests::read(root, manifests.map(|(path, _)| path.as_str()));
     Ok([survey.problems, manifests.problems].concat())
 }
@@ -108,14 +136,23 @@ impl<'s> Surveyor<'s> {
         let entries: Vec<(&'s String, &'s Entry)> = match paths {
             None => known.entries.iter().collect(),
             Some(paths) => {
-                let above: BTreeSet<_> = paths.iter().flat_map(|path| path::ancestors(path)).collect();
-                let above = above.into_iter().chain([GIT_EXCLUDE]).filter_map(|path| known.entries.get_key_value(path));
+                let above: BTreeSet<_> = paths
+                    .iter()
+                    .flat_map(|path| path::ancestors(path))
+                    .collect();
+                let above = above
+                    .into_iter()
+                    .chain([GIT_EXCLUDE])
+                    .filter_map(|path| known.entries.get_key_value(path));
                 let entries = above.chain(paths.iter().flat_map(|path| known.within(path)));
                 entries.collect::<BTreeMap<_, _>>().into_iter().collect()
             }
         };
         let mut folders = BTreeMap::new();
-        for (&(path, entry), stamp) in entries.iter().zip(restamp_all(self.root, &entries, self.now)) {
+        for (&(path, entry), stamp) in entries
+            .iter()
+            .zip(restamp_all(self.root, &entries, self.now))
+        {
             self.survey.files_checked += usize::from(entry.roles.contains(Roles::SOURCE));
             let (folder, depth) = match stamp {
                 Some(stamp) if stamp.confirms(entry.stamp) => continue,
@@ -123,8 +160,12 @@ impl<'s> Surveyor<'s> {
                 _ if entry.roles.contains(Roles::RULES) => (path::parent(path), Depth::Whole),
                 Some(_) if entry.roles.contains(Roles::FOLDER) => (path.as_str(), Depth::Entries),
                 Some(stamp) => {
-                    // A folder above it may be gone, and the file reached through a link that took its place.
-                    self.survey.changes.entry(path.clone()).or_insert(Some(Entry { stamp, ..*entry }));
+                    // A folder above it may be gone, and the file reached through a link that took
+                    // its place.
+                    self.survey
+                        .changes
+                        .entry(path.clone())
+                        .or_insert(Some(Entry { stamp, ..*entry }));
                     continue;
                 }
                 None => {
@@ -135,8 +176,9 @@ impl<'s> Surveyor<'s> {
             let wanted = folders.entry(folder).or_insert(depth);
             *wanted = depth.max(*wanted);
         }
-        let is_unchanged =
-            |(path, stamp): &(String, Stamp)| stamp_through_links(self.root, path, self.now).confirms(*stamp);
+        let is_unchanged = |(path, stamp): &(String, Stamp)| {
+            stamp_through_links(self.root, path, self.now).confirms(*stamp)
+        };
         self.survey.doubts_manifests = !known.included.iter().all(is_unchanged);
         folders
     }
@@ -148,7 +190,8 @@ impl<'s> Surveyor<'s> {
             Ok(depth) => depth,
             Err(cause) if top.is_empty() => {
                 let message = format!("cannot list {}: {cause}", self.root.display());
-                return Err(Error::new(ErrorType::InvalidPath, message).with_action("Check that the project is there."));
+                return Err(Error::new(ErrorType::InvalidPath, message)
+                    .with_action("Check that the project is there."));
             }
             Err(cause) => self.give_up(top, &cause),
         };
@@ -161,7 +204,12 @@ impl<'s> Surveyor<'s> {
     }
 
     /// Lists one folder, and adds to `waiting` the subfolders that have to be listed whole.
-    fn list(&mut self, folder: &str, mut depth: Depth, waiting: &mut Vec<String>) -> io::Result<Depth> {
+    fn list(
+        &mut self,
+        folder: &str,
+        mut depth: Depth,
+        waiting: &mut Vec<String>,
+    ) -> io::Result<Depth> {
         let place = self.root.join(folder);
         let stamp = Stamp::of(&fs::metadata(&place)?, self.now);
         let mut listing = Vec::new();
@@ -172,28 +220,50 @@ impl<'s> Surveyor<'s> {
                 None => self.warn_of_name(folder, &item),
             }
         }
-        self.record(folder, Entry { roles: Roles::FOLDER, stamp });
+        self.record(
+            folder,
+            Entry {
+                roles: Roles::FOLDER,
+                stamp,
+            },
+        );
 
         let mut kept: FxHashSet<&str> = FxHashSet::default();
-        let rule_files = listing.iter().map(|(path, _)| path.as_str()).filter(|path| is_rule_file(path));
+        let rule_files = listing
+            .iter()
+            .map(|(path, _)| path.as_str())
+            .filter(|path| is_rule_file(path));
         for path in rule_files.chain(folder.is_empty().then_some(GIT_EXCLUDE)) {
             let stamp = stamp_through_links(self.root, path, self.now);
-            if self.record(path, Entry { roles: Roles::RULES, stamp }) {
+            if self.record(
+                path,
+                Entry {
+                    roles: Roles::RULES,
+                    stamp,
+                },
+            ) {
                 depth = Depth::Whole;
             }
             kept.insert(if path == GIT_EXCLUDE { ".git" } else { path });
         }
         let known_children = self.known.children(folder);
-        if known_children.iter().any(|path| is_rule_file(path) && !kept.contains(path)) {
+        if known_children
+            .iter()
+            .any(|path| is_rule_file(path) && !kept.contains(path))
+        {
             depth = Depth::Whole;
         }
         // New settings can give an unchanged file another language.
         let is_reconfigured = self.survey.changes.contains_key(CONFIG_FILE)
-            || (folder.is_empty() && known_children.contains(&CONFIG_FILE) && !kept.contains(CONFIG_FILE));
+            || (folder.is_empty()
+                && known_children.contains(&CONFIG_FILE)
+                && !kept.contains(CONFIG_FILE));
 
         let scope = self.rules().scope(folder);
         for (path, item) in listing.iter().filter(|(path, _)| !is_rule_file(path)) {
-            let Some(roles) = self.roles_of(path, item) else { continue };
+            let Some(roles) = self.roles_of(path, item) else {
+                continue;
+            };
             if let Err(rule) = self.rules().judge(&scope, path, roles == Roles::FOLDER) {
                 if !rule.is_empty() && roles != Roles::MANIFEST {
                     *self.survey.left_out.rules.entry(rule).or_default() += 1;
@@ -203,7 +273,10 @@ impl<'s> Surveyor<'s> {
             kept.insert(path);
             let known = self.known.entries.get(path);
             let is_forgotten = matches!(self.survey.changes.get(path), Some(None));
-            if depth == Depth::Entries && !is_forgotten && known.is_some_and(|known| known.roles == roles) {
+            if depth == Depth::Entries
+                && !is_forgotten
+                && known.is_some_and(|known| known.roles == roles)
+            {
                 continue;
             }
             if roles == Roles::FOLDER {
@@ -216,32 +289,45 @@ impl<'s> Surveyor<'s> {
             }
             let entry = Entry {
                 roles,
-                stamp: item.metadata().map_or(Stamp::UNSETTLED, |metadata| Stamp::of(&metadata, self.now)),
+                stamp: item
+                    .metadata()
+                    .map_or(Stamp::UNSETTLED, |metadata| Stamp::of(&metadata, self.now)),
             };
             if !self.record(path, entry) && is_reconfigured {
                 self.survey.changes.insert(path.clone(), Some(entry));
             }
         }
-        for path in known_children.into_iter().filter(|path| !kept.contains(path)) {
+        for path in known_children
+            .into_iter()
+            .filter(|path| !kept.contains(path))
+        {
             self.forget(path);
         }
         Ok(depth)
     }
 
-    /// Links are never followed: what one leads to is either outside the project, or indexed under its own path.
+    /// Links are never followed: what one leads to is either outside the project, or indexed under
+    /// its own path.
     fn roles_of(&mut self, path: &str, item: &DirEntry) -> Option<Roles> {
         let kind = item.file_type().ok()?;
         if !kind.is_file() {
             return kind.is_dir().then_some(Roles::FOLDER);
         }
         let mut roles = Roles::empty();
-        roles.set(Roles::SOURCE, self.rules().config.language_of(path).is_some());
+        roles.set(
+            Roles::SOURCE,
+            self.rules().config.language_of(path).is_some(),
+        );
         roles.set(Roles::MANIFEST, languages::is_manifest(path));
         if !roles.contains(Roles::SOURCE)
             && let Some(extension) = Path::new(path).extension()
         {
-            *self.survey.left_out.extensions.entry(format!(".{}", extension.display()).to_lowercase()).or_default() +=
-                1;
+            *self
+                .survey
+                .left_out
+                .extensions
+                .entry(format!(".{}", extension.display()).to_lowercase())
+                .or_default() += 1;
         }
         (!roles.is_empty()).then_some(roles)
     }
@@ -249,7 +335,8 @@ impl<'s> Surveyor<'s> {
     /// Notes what is at a path now, and tells whether that is news.
     fn record(&mut self, path: &str, entry: Entry) -> bool {
         let known = self.known.entries.get(path);
-        let is_news = !known.is_some_and(|known| known.roles == entry.roles && entry.stamp.confirms(known.stamp));
+        let is_news = !known
+            .is_some_and(|known| known.roles == entry.roles && entry.stamp.confirms(known.stamp));
         if is_news {
             self.survey.changes.insert(path.to_owned(), Some(entry));
         } else {
@@ -259,16 +346,31 @@ impl<'s> Surveyor<'s> {
     }
 
     fn forget(&mut self, path: &str) {
-        self.survey.changes.extend(self.known.within(path).map(|(path, _)| (path.clone(), None)));
+        self.survey.changes.extend(
+            self.known
+                .within(path)
+                .map(|(path, _)| (path.clone(), None)),
+        );
     }
 
     /// A folder that cannot be listed counts as empty, and is tried again by the next survey.
     fn give_up(&mut self, folder: &str, cause: &io::Error) -> Depth {
         self.forget(folder);
         if !is_missing(cause) {
-            self.record(folder, Entry { roles: Roles::FOLDER, stamp: Stamp::UNSETTLED });
+            self.record(
+                folder,
+                Entry {
+                    roles: Roles::FOLDER,
+                    stamp: Stamp::UNSETTLED,
+                },
+            );
             let message = format!("the folder cannot be listed: {cause}");
-            self.survey.problems.push(Problem::new(Severity::Error, ProblemCode::ReadError, folder, message));
+            self.survey.problems.push(Problem::new(
+                Severity::Error,
+                ProblemCode::ReadError,
+                folder,
+                message,
+            ));
         }
         Depth::Whole
     }
@@ -277,27 +379,41 @@ impl<'s> Surveyor<'s> {
         let path = child(folder, &item.file_name().to_string_lossy());
         if languages::by_path(&path).is_some() || item.file_type().is_ok_and(|kind| kind.is_dir()) {
             let message = "skipped: its name is not valid Unicode";
-            self.survey.problems.push(Problem::new(Severity::Warning, ProblemCode::Encoding, &path, message));
+            self.survey.problems.push(Problem::new(
+                Severity::Warning,
+                ProblemCode::Encoding,
+                &path,
+                message,
+            ));
         }
     }
 
     fn rules(&mut self) -> &mut Rules<'s> {
-        self.rules.get_or_insert_with(|| Rules::new(self.root, self.index_dir))
+        self.rules
+            .get_or_insert_with(|| Rules::new(self.root, self.index_dir))
     }
 
     fn finish(mut self) -> Survey {
         let changes = std::mem::take(&mut self.survey.changes);
         for (path, entry) in &changes {
             let is_manifest = |entry: &Entry| entry.roles.contains(Roles::MANIFEST);
-            self.survey.doubts_manifests |= entry.iter().chain(self.known.entries.get(path)).any(is_manifest);
+            self.survey.doubts_manifests |= entry
+                .iter()
+                .chain(self.known.entries.get(path))
+                .any(is_manifest);
             if entry.is_some_and(|entry| entry.roles.contains(Roles::SOURCE))
                 && let Some(language) = self.rules().config.language_of(path)
             {
                 self.survey.suspects.push((path.clone(), language));
             }
         }
-        self.survey.problems.extend(self.rules.into_iter().flat_map(|rules| rules.problems));
-        Survey { changes, ..self.survey }
+        self.survey
+            .problems
+            .extend(self.rules.into_iter().flat_map(|rules| rules.problems));
+        Survey {
+            changes,
+            ..self.survey
+        }
     }
 }
 
@@ -310,7 +426,9 @@ fn restamp_all(root: &Path, entries: &[(&String, &Entry)], now: SystemTime) -> V
     // Below this many, a thread costs more than it saves.
     const SHARE: usize = 2000;
     let restamp_part = |part: &[(&String, &Entry)]| -> Vec<_> {
-        part.iter().map(|(path, entry)| restamp(root, path, entry.roles, now)).collect()
+        part.iter()
+            .map(|(path, entry)| restamp(root, path, entry.roles, now))
+            .collect()
     };
     if entries.len() < 2 * SHARE {
         return restamp_part(entries);
@@ -318,8 +436,15 @@ fn restamp_all(root: &Path, entries: &[(&String, &Entry)], now: SystemTime) -> V
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| {
         let parts = entries.chunks(entries.len().div_ceil(threads).max(SHARE));
-        let jobs: Vec<_> = parts.map(|part| scope.spawn(move || restamp_part(part))).collect();
-        jobs.into_iter().flat_map(|job| job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+        let jobs: Vec<_> = parts
+            .map(|part| scope.spawn(move || restamp_part(part)))
+            .collect();
+        jobs.into_iter()
+            .flat_map(|job| {
+                job.join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
+            .collect()
     })
 }
 
@@ -327,9 +452,17 @@ fn restamp(root: &Path, path: &str, roles: Roles, now: SystemTime) -> Option<Sta
     if roles.contains(Roles::RULES) {
         return Some(stamp_through_links(root, path, now));
     }
-    let is_same_kind = if roles.contains(Roles::FOLDER) { Metadata::is_dir } else { Metadata::is_file };
+    let is_same_kind = if roles.contains(Roles::FOLDER) {
+        Metadata::is_dir
+    } else {
+        Metadata::is_file
+    };
     // Only the root may be a link.
-    match if path.is_empty() { fs::metadata(root) } else { fs::symlink_metadata(root.join(path)) } {
+    match if path.is_empty() {
+        fs::metadata(root)
+    } else {
+        fs::symlink_metadata(root.join(path))
+    } {
         Ok(metadata) => is_same_kind(&metadata).then(|| Stamp::of(&metadata, now)),
         Err(cause) => (!is_missing(&cause)).then_some(Stamp::UNSETTLED),
     }

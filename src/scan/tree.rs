@@ -1,4 +1,5 @@
-//! What the index remembers of the project's folders and files, so as to find changes by metadata alone.
+//! What the index remembers of the project's folders and files, so as to find changes by metadata
+//! alone.
 
 use std::collections::BTreeMap;
 use std::ops::Bound::{Excluded, Included, Unbounded};
@@ -15,7 +16,8 @@ bitflags! {
         const FOLDER = 1;
         const SOURCE = 2;
         const MANIFEST = 4;
-        /// It decides which files belong: an ignore file, `codegraph.json`, or a nested repository's `.git`.
+        /// It decides which files belong: an ignore file, `codegraph.json`, or a nested
+        /// repository's `.git`.
         const RULES = 8;
     }
 }
@@ -35,21 +37,34 @@ pub struct Tree {
 
 impl Tree {
     pub fn paths(&self, role: Roles) -> impl Iterator<Item = &str> {
-        self.entries.iter().filter(move |(_, entry)| entry.roles.contains(role)).map(|(path, _)| path.as_str())
+        self.entries
+            .iter()
+            .filter(move |(_, entry)| entry.roles.contains(role))
+            .map(|(path, _)| path.as_str())
     }
 
     /// The entry at a path, and all those under it.
-    pub(super) fn within<'t>(&'t self, path: &str) -> impl Iterator<Item = (&'t String, &'t Entry)> + use<'t> {
+    pub(super) fn within<'t>(
+        &'t self,
+        path: &str,
+    ) -> impl Iterator<Item = (&'t String, &'t Entry)> + use<'t> {
         let prefix = child(path, "");
-        let below = self.entries.range::<str, _>((Excluded(prefix.as_str()), Unbounded));
-        self.entries.get_key_value(path).into_iter().chain(below.take_while(move |(path, _)| path.starts_with(&prefix)))
+        let below = self
+            .entries
+            .range::<str, _>((Excluded(prefix.as_str()), Unbounded));
+        self.entries
+            .get_key_value(path)
+            .into_iter()
+            .chain(below.take_while(move |(path, _)| path.starts_with(&prefix)))
     }
 
     /// The paths directly in a folder that have an entry at or under them. One may come twice.
     pub(super) fn children(&self, folder: &str) -> Vec<&str> {
         let prefix = child(folder, "");
         let mut children = Vec::new();
-        let mut rest = self.entries.range::<str, _>((Excluded(prefix.as_str()), Unbounded));
+        let mut rest = self
+            .entries
+            .range::<str, _>((Excluded(prefix.as_str()), Unbounded));
         while let Some((path, _)) = rest.next().filter(|(path, _)| path.starts_with(&prefix)) {
             let Some(slash) = path[prefix.len()..].find('/') else {
                 children.push(path.as_str());
@@ -58,7 +73,9 @@ impl Tree {
             let subfolder = &path[..prefix.len() + slash];
             children.push(subfolder);
             // `0` follows `/`, so this skips all that the subfolder holds.
-            rest = self.entries.range::<str, _>((Included(format!("{subfolder}0").as_str()), Unbounded));
+            rest = self
+                .entries
+                .range::<str, _>((Included(format!("{subfolder}0").as_str()), Unbounded));
         }
         children
     }

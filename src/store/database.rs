@@ -39,11 +39,18 @@ type FileIdentity = (u64, u64);
 impl Database {
     /// Touches nothing until the first read.
     pub fn at(path: PathBuf) -> Database {
-        Database { path, is_read_only: false, idle: Mutex::default() }
+        Database {
+            path,
+            is_read_only: false,
+            idle: Mutex::default(),
+        }
     }
 
     pub fn read_only(path: PathBuf) -> Database {
-        Database { is_read_only: true, ..Database::at(path) }
+        Database {
+            is_read_only: true,
+            ..Database::at(path)
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -77,11 +84,17 @@ impl Database {
             None => self.connect_reader()?,
         };
         connection.prepare_cached("BEGIN")?.execute([])?;
-        let format: i32 = connection.prepare_cached("PRAGMA user_version")?.query_row([], |row| row.get(0))?;
+        let format: i32 = connection
+            .prepare_cached("PRAGMA user_version")?
+            .query_row([], |row| row.get(0))?;
         if format != FORMAT {
             return Err(damaged("it is empty, or another version wrote it"));
         }
-        Ok(Session { database: self, identity: is_live.then_some(identity), connection: Some(connection) })
+        Ok(Session {
+            database: self,
+            identity: is_live.then_some(identity),
+            connection: Some(connection),
+        })
     }
 
     /// Closes the connections that are not in use.
@@ -104,23 +117,37 @@ impl Database {
 
     fn open_for_reading(&self) -> Result<(Connection, bool)> {
         // Only a connection that may write removes the log when it is the last to close.
-        let access =
-            if self.is_read_only { OpenFlags::SQLITE_OPEN_READ_ONLY } else { OpenFlags::SQLITE_OPEN_READ_WRITE };
+        let access = if self.is_read_only {
+            OpenFlags::SQLITE_OPEN_READ_ONLY
+        } else {
+            OpenFlags::SQLITE_OPEN_READ_WRITE
+        };
         let connection = connect(&self.path, access)?;
-        let probe =
-            connection.execute_batch("PRAGMA query_only = ON; PRAGMA cache_size = -8000; PRAGMA schema_version");
+        let probe = connection.execute_batch(
+            "PRAGMA query_only = ON; PRAGMA cache_size = -8000; PRAGMA schema_version",
+        );
         match probe.as_ref().map_err(rusqlite::Error::sqlite_error_code) {
-            // A log cannot be made in a folder that is read-only. Without one, the file alone is the whole index.
+            // A log cannot be made in a folder that is read-only. Without one, the file alone is
+            // the whole index.
             Err(Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen)) if self.sizes().1 == 0 => {
-                let escaped = self.path.to_string_lossy().replace('%', "%25").replace('?', "%3f").replace('#', "%23");
+                let escaped = self
+                    .path
+                    .to_string_lossy()
+                    .replace('%', "%25")
+                    .replace('?', "%3f")
+                    .replace('#', "%23");
                 let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
-                Ok((connect(Path::new(&format!("file:{escaped}?immutable=1")), flags)?, false))
+                Ok((
+                    connect(Path::new(&format!("file:{escaped}?immutable=1")), flags)?,
+                    false,
+                ))
             }
             _ => Ok(probe.map(|()| (connection, true))?),
         }
     }
 
-    /// It only takes the metadata: closing a second descriptor of the file would drop SQLite's locks on it.
+    /// It only takes the metadata: closing a second descriptor of the file would drop SQLite's
+    /// locks on it.
     pub(super) fn identity(&self) -> Result<FileIdentity> {
         match self.path.metadata() {
             #[cfg(unix)]
@@ -150,7 +177,9 @@ pub(super) fn connect(path: &Path, access: OpenFlags) -> Result<Connection> {
 
 impl Session<'_> {
     pub fn reader(&self) -> Reader<'_> {
-        Reader { connection: self.connection.as_ref().expect("it is taken only on drop") }
+        Reader {
+            connection: self.connection.as_ref().expect("it is taken only on drop"),
+        }
     }
 
     /// Makes statements fail with `TIMEOUT` once `should_stop` says so.
@@ -162,10 +191,15 @@ impl Session<'_> {
 
 impl Drop for Session<'_> {
     fn drop(&mut self) {
-        let (Some(identity), Some(mut connection)) = (self.identity, self.connection.take()) else { return };
+        let (Some(identity), Some(mut connection)) = (self.identity, self.connection.take()) else {
+            return;
+        };
         // A connection that cannot be reset is closed, which ends its transaction too.
         if connection.progress_handler(0, None::<fn() -> bool>).is_ok()
-            && connection.prepare_cached("ROLLBACK").and_then(|mut end| end.execute([])).is_ok()
+            && connection
+                .prepare_cached("ROLLBACK")
+                .and_then(|mut end| end.execute([]))
+                .is_ok()
         {
             self.database.idle.lock().push((identity, connection));
         }

@@ -5,8 +5,8 @@ use crate::frameworks::Contributor;
 use crate::model::{FileId, NodeKey, Result};
 
 impl Writer<'_> {
-    /// The contributions of all files by path, each with the digest of its linked rows. It gives none if linking would
-    /// change nothing.
+    /// The contributions of all files by path, each with the digest of its linked rows. It gives
+    /// none if linking would change nothing.
     pub fn contributions_to_link(&self) -> Result<(Vec<Contributor>, Vec<Option<i64>>)> {
         let mut all = (Vec::new(), Vec::new());
         if !self.needs_linking.take() {
@@ -18,7 +18,11 @@ impl Writer<'_> {
         while let Some(row) = rows.next()? {
             let contributions = postcard::from_bytes(&row.get::<_, Vec<u8>>(2)?)
                 .map_err(|_| damaged("a file's contributions cannot be decoded"))?;
-            all.0.push(Contributor { file: FileId(row.get(0)?), path: row.get(1)?, contributions });
+            all.0.push(Contributor {
+                file: FileId(row.get(0)?),
+                path: row.get(1)?,
+                contributions,
+            });
             all.1.push(row.get(3)?);
         }
         Ok(all)
@@ -34,9 +38,19 @@ impl Writer<'_> {
             self.delete_linked(file)?;
         }
         self.insert_symbols(file, &rows.symbols, &rows.words)?;
-        self.insert_uses(NodeKey::new(file, NodeKey::FIRST_LINKED_SLOT), &rows.links, &rows.possible)?;
-        self.run("UPDATE sources SET node_count = node_count + ? WHERE id = ?", (rows.symbols.len() as i64, file.0))?;
-        self.run("UPDATE contributions SET linked = ? WHERE file = ?", (digest, file.0))?;
+        self.insert_uses(
+            NodeKey::new(file, NodeKey::FIRST_LINKED_SLOT),
+            &rows.links,
+            &rows.possible,
+        )?;
+        self.run(
+            "UPDATE sources SET node_count = node_count + ? WHERE id = ?",
+            (rows.symbols.len() as i64, file.0),
+        )?;
+        self.run(
+            "UPDATE contributions SET linked = ? WHERE file = ?",
+            (digest, file.0),
+        )?;
         Ok(true)
     }
 
@@ -56,7 +70,10 @@ impl Writer<'_> {
 
     /// A file's linked symbols go with its others, so they have to be written again.
     pub(super) fn forget_linked(&self, file: FileId) -> Result<()> {
-        self.run("UPDATE contributions SET linked = NULL WHERE file = ?", [file.0])?;
+        self.run(
+            "UPDATE contributions SET linked = NULL WHERE file = ?",
+            [file.0],
+        )?;
         self.note_changes();
         Ok(())
     }
@@ -69,7 +86,10 @@ impl Writer<'_> {
     }
 
     fn delete_linked(&self, file: FileId) -> Result<()> {
-        let range = (NodeKey::new(file, NodeKey::FIRST_LINKED_SLOT), NodeKey::range(file).1);
+        let range = (
+            NodeKey::new(file, NodeKey::FIRST_LINKED_SLOT),
+            NodeKey::range(file).1,
+        );
         self.run(
             "UPDATE sources SET node_count = node_count - (SELECT count(*) FROM symbols WHERE key BETWEEN ? AND ?)
              WHERE id = ?",

@@ -39,16 +39,21 @@ impl Reader<'_> {
 
     /// Differs after every write, even between one database and its replacement.
     pub fn revision(&self) -> Result<i64> {
-        self.meta("revision")?.ok_or_else(|| damaged("it has no revision"))
+        self.meta("revision")?
+            .ok_or_else(|| damaged("it has no revision"))
     }
 
     /// `wal`, or the fallback on a file system that cannot have it.
     pub fn journal_mode(&self) -> Result<String> {
-        Ok(self.connection.pragma_query_value(None, "journal_mode", |row| row.get(0))?)
+        Ok(self
+            .connection
+            .pragma_query_value(None, "journal_mode", |row| row.get(0))?)
     }
 
     pub(super) fn meta<T: FromSql>(&self, name: &str) -> Result<Option<T>> {
-        let mut select = self.connection.prepare_cached("SELECT value FROM meta WHERE name = ?")?;
+        let mut select = self
+            .connection
+            .prepare_cached("SELECT value FROM meta WHERE name = ?")?;
         Ok(select.query_row([name], |row| row.get(0)).optional()?)
     }
 }

@@ -50,14 +50,23 @@ impl UnitBlob {
     pub fn encode(facts: &Facts, slots: &[u32]) -> UnitBlob {
         let plain = postcard::to_stdvec(&(facts, slots)).expect("facts are plain data");
         UnitBlob(
-            COMPRESSOR.with_borrow_mut(|compressor| compressor.compress(&plain)).expect("it has room for any input"),
+            COMPRESSOR
+                .with_borrow_mut(|compressor| compressor.compress(&plain))
+                .expect("it has room for any input"),
         )
     }
 
     pub fn decode(&self) -> Result<(Facts, Vec<u32>)> {
         // Sound facts are far smaller, so a larger size is damage, and must not be allocated.
-        let size = zstd::zstd_safe::get_frame_content_size(&self.0).ok().flatten().filter(|&size| size < 1 << 28);
-        let plain = size.and_then(|size| DECOMPRESSOR.with_borrow_mut(|it| it.decompress(&self.0, size as usize)).ok());
+        let size = zstd::zstd_safe::get_frame_content_size(&self.0)
+            .ok()
+            .flatten()
+            .filter(|&size| size < 1 << 28);
+        let plain = size.and_then(|size| {
+            DECOMPRESSOR
+                .with_borrow_mut(|it| it.decompress(&self.0, size as usize))
+                .ok()
+        });
         let decoded = plain.and_then(|plain| postcard::from_bytes(&plain).ok());
         decoded.ok_or_else(|| damaged("a file's facts cannot be decoded"))
     }
@@ -68,22 +77,36 @@ pub struct ResolutionRows {
     pub(super) possible: Vec<Possible>,
     pub(super) external: Vec<External>,
     pub(super) contributions: Option<Vec<u8>>,
-    /// Of all the above. Most files that are resolved again come out the same, and are then not written.
+    /// Of all the above. Most files that are resolved again come out the same, and are then not
+    /// written.
     pub(super) digest: i64,
     pub(super) lookups: Vec<u8>,
 }
 
 impl ResolutionRows {
     pub fn new(
-        Resolution { links, possible, external, lookups, .. }: Resolution,
+        Resolution {
+            links,
+            possible,
+            external,
+            lookups,
+            ..
+        }: Resolution,
         contributions: &Contributions,
     ) -> ResolutionRows {
-        let contributions =
-            (!contributions.is_empty()).then(|| postcard::to_stdvec(contributions).expect("they are plain data"));
+        let contributions = (!contributions.is_empty())
+            .then(|| postcard::to_stdvec(contributions).expect("they are plain data"));
         let mut hasher = Xxh3::new();
         (&links, &possible, &external, &contributions).hash(&mut hasher);
         let lookups = lookups.iter().flat_map(|key| key.0.to_le_bytes()).collect();
-        ResolutionRows { links, possible, external, contributions, digest: hasher.finish() as i64, lookups }
+        ResolutionRows {
+            links,
+            possible,
+            external,
+            contributions,
+            digest: hasher.finish() as i64,
+            lookups,
+        }
     }
 
     pub fn lookups(&self) -> impl Iterator<Item = Key> {
@@ -122,7 +145,11 @@ impl LinkedRows {
 }
 
 pub(super) fn keys_in(lookups: &[u8]) -> impl Iterator<Item = Key> {
-    lookups.as_chunks().0.iter().map(|bytes| Key(u32::from_le_bytes(*bytes)))
+    lookups
+        .as_chunks()
+        .0
+        .iter()
+        .map(|bytes| Key(u32::from_le_bytes(*bytes)))
 }
 
 /// Whether stored lookups hold any of the sorted keys.
@@ -130,8 +157,11 @@ pub(super) fn meets(lookups: &[u8], keys: &[Key]) -> bool {
     let (lookups, _) = lookups.as_chunks();
     let decode = |bytes: &[u8; 4]| Key(u32::from_le_bytes(*bytes));
     if keys.len() < lookups.len() {
-        keys.iter().any(|key| lookups.binary_search_by_key(key, decode).is_ok())
+        keys.iter()
+            .any(|key| lookups.binary_search_by_key(key, decode).is_ok())
     } else {
-        lookups.iter().any(|bytes| keys.binary_search(&decode(bytes)).is_ok())
+        lookups
+            .iter()
+            .any(|bytes| keys.binary_search(&decode(bytes)).is_ok())
     }
 }

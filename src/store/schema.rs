@@ -25,13 +25,28 @@ pub(super) fn create(connection: &Connection) -> Result<()> {
     Ok(connection.execute_batch(&views())?)
 }
 
-/// Each view is a plain join, which SQLite flattens into the reader's query, so that it can use the indexes.
+/// Each view is a plain join, which SQLite flattens into the reader's query, so that it can use the
+/// indexes.
 fn views() -> String {
-    let node_kind = case("s.kind", NodeKind::VARIANTS.iter().map(|&kind| (kind as u8, kind)), None);
-    let visibility = case("s.visibility", Visibility::VARIANTS.iter().map(|&it| (it as u8, it)), None);
-    let edge_kind = case("l.kind", EdgeKind::VARIANTS.iter().map(|&kind| (kind as u8, kind)), None);
+    let node_kind = case(
+        "s.kind",
+        NodeKind::VARIANTS.iter().map(|&kind| (kind as u8, kind)),
+        None,
+    );
+    let visibility = case(
+        "s.visibility",
+        Visibility::VARIANTS.iter().map(|&it| (it as u8, it)),
+        None,
+    );
+    let edge_kind = case(
+        "l.kind",
+        EdgeKind::VARIANTS.iter().map(|&kind| (kind as u8, kind)),
+        None,
+    );
     let by_rule = |field| {
-        let arms = Rule::VARIANTS.iter().map(|&rule| (rule as u8, edge_field(Some(rule), field)));
+        let arms = Rule::VARIANTS
+            .iter()
+            .map(|&rule| (rule as u8, edge_field(Some(rule), field)));
         case("l.rule", arms, Some(edge_field(None, field)))
     };
     let (metadata, provenance) = (by_rule("metadata"), by_rule("provenance"));
@@ -61,15 +76,36 @@ fn views() -> String {
 }
 
 /// Turns stored numbers into their text.
-fn case(column: &str, arms: impl Iterator<Item = (u8, impl Display)>, otherwise: Option<String>) -> String {
-    let arms: String = arms.map(|(number, text)| format!(" WHEN {number} THEN '{text}'")).collect();
-    format!("CASE {column}{arms}{} END", otherwise.map(|text| format!(" ELSE '{text}'")).unwrap_or_default())
+fn case(
+    column: &str,
+    arms: impl Iterator<Item = (u8, impl Display)>,
+    otherwise: Option<String>,
+) -> String {
+    let arms: String = arms
+        .map(|(number, text)| format!(" WHEN {number} THEN '{text}'"))
+        .collect();
+    format!(
+        "CASE {column}{arms}{} END",
+        otherwise
+            .map(|text| format!(" ELSE '{text}'"))
+            .unwrap_or_default()
+    )
 }
 
 /// A field as the library gives it, so that the two cannot differ.
 fn edge_field(rule: Option<Rule>, field: &str) -> String {
     let (source, target, key) = (String::new(), String::new(), NodeKey(0));
-    let edge = Edge { source_key: key, target_key: key, source, target, kind: EdgeKind::Calls, at: None, rule };
+    let edge = Edge {
+        source_key: key,
+        target_key: key,
+        source,
+        target,
+        kind: EdgeKind::Calls,
+        at: None,
+        rule,
+    };
     let value = &serde_json::json!(edge)[field];
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }

@@ -19,10 +19,17 @@ pub struct StoredFile {
 impl Reader<'_> {
     pub fn stored_tree(&self) -> Result<Tree> {
         let entries = self.gather("SELECT path, roles, stamp FROM tree", [], |row| {
-            Ok((row.get(0)?, Entry { roles: Roles::from_bits_truncate(row.get(1)?), stamp: Stamp(row.get(2)?) }))
+            Ok((
+                row.get(0)?,
+                Entry {
+                    roles: Roles::from_bits_truncate(row.get(1)?),
+                    stamp: Stamp(row.get(2)?),
+                },
+            ))
         })?;
-        let included =
-            self.gather("SELECT path, stamp FROM included", [], |row| Ok((row.get(0)?, Stamp(row.get(1)?))))?;
+        let included = self.gather("SELECT path, stamp FROM included", [], |row| {
+            Ok((row.get(0)?, Stamp(row.get(1)?)))
+        })?;
         Ok(Tree { entries, included })
     }
 
@@ -32,31 +39,45 @@ impl Reader<'_> {
     }
 
     pub fn stored_file(&self, path: &str) -> Result<Option<StoredFile>> {
-        let mut select =
-            self.connection.prepare_cached("SELECT id, language, content_hash, size FROM sources WHERE path = ?")?;
+        let mut select = self.connection.prepare_cached(
+            "SELECT id, language, content_hash, size FROM sources WHERE path = ?",
+        )?;
         let file = select.query_row([path], |row| {
             let size = row.get::<_, i64>(3)? as u64;
-            Ok(StoredFile { id: FileId(row.get(0)?), language: row.get(1)?, content_hash: row.get(2)?, size })
+            Ok(StoredFile {
+                id: FileId(row.get(0)?),
+                language: row.get(1)?,
+                content_hash: row.get(2)?,
+                size,
+            })
         });
         Ok(file.optional()?)
     }
 
     pub fn last_file_id(&self) -> Result<FileId> {
-        Ok(FileId(self.connection.query_row("SELECT coalesce(max(id), 0) FROM sources", [], |row| row.get(0))?))
+        Ok(FileId(self.connection.query_row(
+            "SELECT coalesce(max(id), 0) FROM sources",
+            [],
+            |row| row.get(0),
+        )?))
     }
 
     /// The files that have a unit.
     pub fn unit_files<C: FromIterator<(FileId, String)>>(&self) -> Result<C> {
-        self.gather("SELECT id, path FROM sources WHERE node_count > 0", [], |row| {
-            Ok((FileId(row.get(0)?), row.get(1)?))
-        })
+        self.gather(
+            "SELECT id, path FROM sources WHERE node_count > 0",
+            [],
+            |row| Ok((FileId(row.get(0)?), row.get(1)?)),
+        )
     }
 
     /// A file's unit, and the name of its language.
     pub fn stored_unit(&self, file: FileId) -> Result<Option<(UnitBlob, String)>> {
         let sql = "SELECT data, language FROM units JOIN sources ON id = file WHERE file = ?";
         let mut select = self.connection.prepare_cached(sql)?;
-        Ok(select.query_row([file.0], |row| Ok((UnitBlob(row.get(0)?), row.get(1)?))).optional()?)
+        Ok(select
+            .query_row([file.0], |row| Ok((UnitBlob(row.get(0)?), row.get(1)?)))
+            .optional()?)
     }
 
     /// The id and slot of each symbol of a file.
@@ -67,7 +88,11 @@ impl Reader<'_> {
     }
 
     pub fn publishers_of<C: FromIterator<FileId>>(&self, key: Key) -> Result<C> {
-        self.gather("SELECT file FROM published_keys WHERE key = ?", [key.0], |row| row.get(0).map(FileId))
+        self.gather(
+            "SELECT file FROM published_keys WHERE key = ?",
+            [key.0],
+            |row| row.get(0).map(FileId),
+        )
     }
 
     /// Sorted.
@@ -76,15 +101,25 @@ impl Reader<'_> {
         self.gather(sql, [], |row| Ok((Key(row.get(0)?), FileId(row.get(1)?))))
     }
 
-    /// The files whose resolution looked up any of the sorted keys. `see` is shown every key that any looked up.
-    pub fn files_that_looked_up(&self, keys: &[Key], mut see: Option<&mut dyn FnMut(Key)>) -> Result<Vec<FileId>> {
-        let mut select = self.connection.prepare_cached("SELECT file, lookups FROM resolutions")?;
+    /// The files whose resolution looked up any of the sorted keys. `see` is shown every key that
+    /// any looked up.
+    pub fn files_that_looked_up(
+        &self,
+        keys: &[Key],
+        mut see: Option<&mut dyn FnMut(Key)>,
+    ) -> Result<Vec<FileId>> {
+        let mut select = self
+            .connection
+            .prepare_cached("SELECT file, lookups FROM resolutions")?;
         let files = select.query_map([], |row| {
             let (file, lookups) = (FileId(row.get(0)?), row.get_ref(1)?.as_blob()?);
-            see.iter_mut().for_each(|see| keys_in(lookups).for_each(see));
+            see.iter_mut()
+                .for_each(|see| keys_in(lookups).for_each(see));
             Ok(meets(lookups, keys).then_some(file))
         })?;
-        Ok(files.filter_map(Result::transpose).collect::<rusqlite::Result<_>>()?)
+        Ok(files
+            .filter_map(Result::transpose)
+            .collect::<rusqlite::Result<_>>()?)
     }
 
     fn gather<T, C: FromIterator<T>>(
@@ -93,6 +128,10 @@ impl Reader<'_> {
         params: impl Params,
         read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> Result<C> {
-        Ok(self.connection.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
+        Ok(self
+            .connection
+            .prepare_cached(sql)?
+            .query_map(params, read)?
+            .collect::<rusqlite::Result<_>>()?)
     }
 }

@@ -1,8 +1,10 @@
-//! Writes the next version of the index. Nothing shows until the commit, and dropping the writer undoes everything.
+//! Writes the next version of the index. Nothing shows until the commit, and dropping the writer
+//! undoes everything.
 //!
-//! An update is one transaction on the index. A build fills a scratch file with no journal and no indexes, then
-//! copies its pages over the index in one transaction. So a build neither reads nor depends on what it replaces,
-//! and no file is renamed under a reader. Only where there is no index yet does the scratch file simply become it.
+//! An update is one transaction on the index. A build fills a scratch file with no journal and no
+//! indexes, then copies its pages over the index in one transaction. So a build neither reads nor
+//! depends on what it replaces, and no file is renamed under a reader. Only where there is no index
+//! yet does the scratch file simply become it.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -13,7 +15,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::backup::{Backup, StepResult};
-use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, ToSql, ffi, params, params_from_iter};
+use rusqlite::{
+    Connection, OpenFlags, OptionalExtension, Params, ToSql, ffi, params, params_from_iter,
+};
 
 use super::database::connect;
 use super::{Database, FileRow, Reader, ResolutionRows, SymbolRow, schema};
@@ -61,15 +65,27 @@ impl Database {
              PRAGMA cache_size = -16000; PRAGMA threads = 4; BEGIN",
         )?;
         schema::create(&connection)?;
-        Ok(Writer { database: self, connection, needs_linking: Cell::new(false), scratch: Some(scratch) })
+        Ok(Writer {
+            database: self,
+            connection,
+            needs_linking: Cell::new(false),
+            scratch: Some(scratch),
+        })
     }
 
     pub fn start_update(&self) -> Result<Writer<'_>> {
         self.identity()?;
         self.clear_scratch()?;
         let connection = connect(self.path(), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; BEGIN IMMEDIATE")?;
-        Ok(Writer { database: self, connection, needs_linking: Cell::new(false), scratch: None })
+        connection.execute_batch(
+            "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; BEGIN IMMEDIATE",
+        )?;
+        Ok(Writer {
+            database: self,
+            connection,
+            needs_linking: Cell::new(false),
+            scratch: None,
+        })
     }
 
     /// Merges the search index and gives free pages back.
@@ -83,7 +99,9 @@ impl Database {
     /// A log that outlived its database would be applied to the next.
     fn remove(&self) -> Result<()> {
         self.close();
-        ["-wal", "-shm", "-journal", ""].iter().try_for_each(|suffix| remove_if_present(&self.sibling(suffix)))
+        ["-wal", "-shm", "-journal", ""]
+            .iter()
+            .try_for_each(|suffix| remove_if_present(&self.sibling(suffix)))
     }
 
     /// Removes what a killed build left, and gives the path.
@@ -103,7 +121,13 @@ impl Database {
             match backup.step(4096)? {
                 StepResult::Done => break,
                 StepResult::More => {}
-                _ => return Err(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_BUSY), None).into()),
+                _ => {
+                    return Err(rusqlite::Error::SqliteFailure(
+                        ffi::Error::new(ffi::SQLITE_BUSY),
+                        None,
+                    )
+                    .into());
+                }
             }
         }
         drop(backup);
@@ -114,7 +138,9 @@ impl Database {
 impl Writer<'_> {
     /// Sees what has been written so far.
     pub fn reader(&self) -> Reader<'_> {
-        Reader { connection: &self.connection }
+        Reader {
+            connection: &self.connection,
+        }
     }
 
     /// Whether it started from nothing.
@@ -122,8 +148,9 @@ impl Writer<'_> {
         self.scratch.is_some()
     }
 
-    /// Write files in the order of their ids. The search index starts a new segment whenever keys go down, and also
-    /// at any statement that may write several rows, which is why this has no `INSERT OR REPLACE`.
+    /// Write files in the order of their ids. The search index starts a new segment whenever keys
+    /// go down, and also at any statement that may write several rows, which is why this has no
+    /// `INSERT OR REPLACE`.
     pub fn put_file(&self, file: &FileRow, now: i64) -> Result<()> {
         if !self.is_build() {
             self.delete_record(file.id)?;
@@ -131,12 +158,35 @@ impl Writer<'_> {
                 self.delete_resolution(file.id)?;
             }
         }
-        let FileRow { id, path, language, content_hash, modified_at, generated, .. } = file;
-        let (size, node_count, errors) = (file.size as i64, file.symbols.len() as i64, json_list(&file.problems));
+        let FileRow {
+            id,
+            path,
+            language,
+            content_hash,
+            modified_at,
+            generated,
+            ..
+        } = file;
+        let (size, node_count, errors) = (
+            file.size as i64,
+            file.symbols.len() as i64,
+            json_list(&file.problems),
+        );
         self.run(
             "INSERT INTO sources (id, path, language, content_hash, size, modified_at, indexed_at,
                node_count, generated, errors) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![id.0, path, language, content_hash, size, modified_at, now, node_count, generated, errors],
+            params![
+                id.0,
+                path,
+                language,
+                content_hash,
+                size,
+                modified_at,
+                now,
+                node_count,
+                generated,
+                errors
+            ],
         )?;
         if let Some(unit) = &file.unit {
             self.run("INSERT INTO units VALUES (?, ?)", params![id.0, unit.0])?;
@@ -160,13 +210,21 @@ impl Writer<'_> {
     }
 
     pub fn publish(&self, keys: &[(Key, FileId)]) -> Result<()> {
-        let mut insert = self.connection.prepare_cached("INSERT OR IGNORE INTO published_keys VALUES (?, ?)")?;
-        Ok(keys.iter().try_for_each(|(key, file)| insert.execute([key.0, file.0]).map(drop))?)
+        let mut insert = self
+            .connection
+            .prepare_cached("INSERT OR IGNORE INTO published_keys VALUES (?, ?)")?;
+        Ok(keys
+            .iter()
+            .try_for_each(|(key, file)| insert.execute([key.0, file.0]).map(drop))?)
     }
 
     pub fn withdraw(&self, keys: &[(Key, FileId)]) -> Result<()> {
-        let mut delete = self.connection.prepare_cached("DELETE FROM published_keys WHERE key = ? AND file = ?")?;
-        Ok(keys.iter().try_for_each(|(key, file)| delete.execute([key.0, file.0]).map(drop))?)
+        let mut delete = self
+            .connection
+            .prepare_cached("DELETE FROM published_keys WHERE key = ? AND file = ?")?;
+        Ok(keys
+            .iter()
+            .try_for_each(|(key, file)| delete.execute([key.0, file.0]).map(drop))?)
     }
 
     /// A build may call it once the files are in, so that the commit has less to do.
@@ -175,9 +233,14 @@ impl Writer<'_> {
     }
 
     pub fn put_resolution(&self, file: FileId, rows: &ResolutionRows) -> Result<()> {
-        let mut select = self.connection.prepare_cached("SELECT digest FROM resolutions WHERE file = ?")?;
+        let mut select = self
+            .connection
+            .prepare_cached("SELECT digest FROM resolutions WHERE file = ?")?;
         let stored: Option<i64> = select.query_row([file.0], |row| row.get(0)).optional()?;
-        self.run("INSERT OR REPLACE INTO resolutions VALUES (?, ?, ?)", params![file.0, rows.digest, rows.lookups])?;
+        self.run(
+            "INSERT OR REPLACE INTO resolutions VALUES (?, ?, ?)",
+            params![file.0, rows.digest, rows.lookups],
+        )?;
         if stored == Some(rows.digest) {
             return Ok(());
         }
@@ -188,33 +251,67 @@ impl Writer<'_> {
             self.put_contributions(file, rows.contributions.as_deref())?;
         }
         self.insert_uses(NodeKey::new(file, 0), &rows.links, &rows.possible)?;
-        let mut insert = self.connection.prepare_cached("INSERT OR REPLACE INTO external VALUES (?, ?)")?;
-        Ok(rows.external.iter().try_for_each(|it| insert.execute((it.source.0, &it.paths)).map(drop))?)
+        let mut insert = self
+            .connection
+            .prepare_cached("INSERT OR REPLACE INTO external VALUES (?, ?)")?;
+        Ok(rows
+            .external
+            .iter()
+            .try_for_each(|it| insert.execute((it.source.0, &it.paths)).map(drop))?)
     }
 
-    pub(super) fn insert_uses(&self, first: NodeKey, links: &[Link], possible: &[Possible]) -> Result<()> {
+    pub(super) fn insert_uses(
+        &self,
+        first: NodeKey,
+        links: &[Link],
+        possible: &[Possible],
+    ) -> Result<()> {
         self.insert_links(first, links)?;
-        let mut insert = self.connection.prepare_cached("INSERT INTO possible VALUES (?, ?, ?, ?, ?, ?, ?)")?;
+        let mut insert = self
+            .connection
+            .prepare_cached("INSERT INTO possible VALUES (?, ?, ?, ?, ?, ?, ?)")?;
         for (key, it) in (first.0..).zip(possible) {
-            insert.execute((key, it.source.0, &it.name, it.kind as u8, it.doubt as u8, it.at.line, it.at.column))?;
+            insert.execute((
+                key,
+                it.source.0,
+                &it.name,
+                it.kind as u8,
+                it.doubt as u8,
+                it.at.line,
+                it.at.column,
+            ))?;
         }
         Ok(())
     }
 
-    /// Several rows to a statement take half the time, and it is this one thread that resolving waits for.
+    /// Several rows to a statement take half the time, and it is this one thread that resolving
+    /// waits for.
     fn insert_links(&self, first: NodeKey, mut links: &[Link]) -> Result<()> {
         let mut keys = first.0..;
         for count in [32, 4, 1] {
             let batches = links.chunks_exact(count);
             links = batches.remainder();
-            // `OR FAIL` spares a journal for each statement. Any failure undoes the whole transaction anyway.
-            let sql = format!("INSERT OR FAIL INTO links VALUES {}", vec!["(?, ?, ?, ?, ?, ?, ?)"; count].join(","));
+            // `OR FAIL` spares a journal for each statement. Any failure undoes the whole
+            // transaction anyway.
+            let sql = format!(
+                "INSERT OR FAIL INTO links VALUES {}",
+                vec!["(?, ?, ?, ?, ?, ?, ?)"; count].join(",")
+            );
             let mut insert = self.connection.prepare_cached(&sql)?;
             for batch in batches {
                 let rows = batch.iter().zip(&mut keys).flat_map(|(link, key)| {
-                    let (line, column) = link.at.map(|at| (at.line.into(), at.column.into())).unzip();
+                    let (line, column) =
+                        link.at.map(|at| (at.line.into(), at.column.into())).unzip();
                     let rule = link.rule.map(|rule| rule as i64);
-                    [Some(key), Some(link.source.0), Some(link.target.0), Some(link.kind as i64), line, column, rule]
+                    [
+                        Some(key),
+                        Some(link.source.0),
+                        Some(link.target.0),
+                        Some(link.kind as i64),
+                        line,
+                        column,
+                        rule,
+                    ]
                 });
                 insert.execute(params_from_iter(rows))?;
             }
@@ -224,9 +321,10 @@ impl Writer<'_> {
 
     pub fn put_tree(&self, changes: &BTreeMap<String, Option<Entry>>) -> Result<()> {
         changes.iter().try_for_each(|(path, entry)| match entry {
-            Some(entry) => {
-                self.run("INSERT OR REPLACE INTO tree VALUES (?, ?, ?)", (path, entry.roles.bits(), entry.stamp.0))
-            }
+            Some(entry) => self.run(
+                "INSERT OR REPLACE INTO tree VALUES (?, ?, ?)",
+                (path, entry.roles.bits(), entry.stamp.0),
+            ),
             None => self.run("DELETE FROM tree WHERE path = ?", [path]),
         })
     }
@@ -265,7 +363,11 @@ impl Writer<'_> {
         self.connection.execute_batch("COMMIT")?;
         if !self.is_build() {
             empty_log(&self.connection);
-        } else if self.database.identity().is_err_and(|error| error.kind == ErrorType::NotIndexed) {
+        } else if self
+            .database
+            .identity()
+            .is_err_and(|error| error.kind == ErrorType::NotIndexed)
+        {
             self.become_index()?;
         } else {
             empty_log(&self.replace_index(check)?);
@@ -274,14 +376,21 @@ impl Writer<'_> {
     }
 
     fn become_index(self) -> Result<()> {
-        let Writer { database, connection, scratch, .. } = self;
+        let Writer {
+            database,
+            connection,
+            scratch,
+            ..
+        } = self;
         let scratch = scratch.expect("a build has a scratch file");
         // This writes the header, and so flushes the whole file to the disk.
-        connection
-            .execute_batch("PRAGMA synchronous = NORMAL; PRAGMA locking_mode = NORMAL; PRAGMA journal_mode = WAL")?;
+        connection.execute_batch(
+            "PRAGMA synchronous = NORMAL; PRAGMA locking_mode = NORMAL; PRAGMA journal_mode = WAL",
+        )?;
         connection.close().map_err(|(_, cause)| cause)?;
         database.remove()?;
-        fs::rename(&scratch.0, database.path()).map_err(|cause| Error::io("create", database.path(), cause))
+        fs::rename(&scratch.0, database.path())
+            .map_err(|cause| Error::io("create", database.path(), cause))
     }
 
     fn replace_index(self, check: Check) -> Result<Connection> {
@@ -295,12 +404,23 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn insert_symbols(&self, file: FileId, symbols: &[SymbolRow], text: &str) -> Result<()> {
+    pub(super) fn insert_symbols(
+        &self,
+        file: FileId,
+        symbols: &[SymbolRow],
+        text: &str,
+    ) -> Result<()> {
         let sql = "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
         let mut insert = self.connection.prepare_cached(sql)?;
         let sql = "INSERT INTO words (rowid, names, about, body) VALUES (?, ?, ?, ?)";
         let mut insert_words = self.connection.prepare_cached(sql)?;
-        for SymbolRow { slot, id, symbol, words } in symbols {
+        for SymbolRow {
+            slot,
+            id,
+            symbol,
+            words,
+        } in symbols
+        {
             let key = NodeKey::new(file, *slot).0;
             let flags = u8::from(symbol.is_exported)
                 | u8::from(symbol.is_async) << 1
@@ -344,20 +464,36 @@ impl Writer<'_> {
     }
 
     pub(super) fn delete_symbols(&self, (first, last): (NodeKey, NodeKey)) -> Result<()> {
-        let sql = "DELETE FROM words WHERE rowid IN (SELECT key FROM symbols WHERE key BETWEEN ? AND ?)";
+        let sql =
+            "DELETE FROM words WHERE rowid IN (SELECT key FROM symbols WHERE key BETWEEN ? AND ?)";
         self.run(sql, [first.0, last.0])?;
-        self.run("DELETE FROM symbols WHERE key BETWEEN ? AND ?", [first.0, last.0])
+        self.run(
+            "DELETE FROM symbols WHERE key BETWEEN ? AND ?",
+            [first.0, last.0],
+        )
     }
 
     pub(super) fn delete_uses(&self, (first, last): (NodeKey, NodeKey)) -> Result<()> {
-        self.run("DELETE FROM links WHERE key BETWEEN ? AND ?", [first.0, last.0])?;
-        self.run("DELETE FROM possible WHERE key BETWEEN ? AND ?", [first.0, last.0])
+        self.run(
+            "DELETE FROM links WHERE key BETWEEN ? AND ?",
+            [first.0, last.0],
+        )?;
+        self.run(
+            "DELETE FROM possible WHERE key BETWEEN ? AND ?",
+            [first.0, last.0],
+        )
     }
 
     fn delete_resolved_rows(&self, file: FileId) -> Result<()> {
-        let (first, last) = (NodeKey::new(file, 0), NodeKey::new(file, NodeKey::FIRST_LINKED_SLOT - 1));
+        let (first, last) = (
+            NodeKey::new(file, 0),
+            NodeKey::new(file, NodeKey::FIRST_LINKED_SLOT - 1),
+        );
         self.delete_uses((first, last))?;
-        self.run("DELETE FROM external WHERE source BETWEEN ? AND ?", [first.0, last.0])
+        self.run(
+            "DELETE FROM external WHERE source BETWEEN ? AND ?",
+            [first.0, last.0],
+        )
     }
 
     fn set_meta(&self, name: &str, value: impl ToSql) -> Result<()> {
@@ -370,7 +506,8 @@ impl Writer<'_> {
     }
 }
 
-/// The commit stands even if this fails. A long reader may hold the log for now, and the next write tries again.
+/// The commit stands even if this fails. A long reader may hold the log for now, and the next write
+/// tries again.
 fn empty_log(connection: &Connection) {
     let _ = connection
         .busy_timeout(Duration::from_millis(200))

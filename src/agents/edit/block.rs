@@ -11,10 +11,14 @@ pub struct Markers {
 
 impl Markers {
     pub fn named(name: &str) -> Markers {
-        Markers { start: format!("<!-- {name}_START -->"), end: format!("<!-- {name}_END -->") }
+        Markers {
+            start: format!("<!-- {name}_START -->"),
+            end: format!("<!-- {name}_END -->"),
+        }
     }
 
-    /// Replaces the block where it stands, or appends it after a blank line. `body` ends with a line end.
+    /// Replaces the block where it stands, or appends it after a blank line. `body` ends with a
+    /// line end.
     pub fn put(&self, text: &str, body: &str) -> Result<String, Refusal> {
         let block = format!("{}\n{body}{}\n", self.start, self.end);
         Ok(match self.find(text)? {
@@ -50,17 +54,28 @@ impl Markers {
 
     /// A marker counts only on a line of its own, since prose may mention it.
     fn find(&self, text: &str) -> Result<Option<Range<usize>>, Refusal> {
-        let unclosed = || Err(format!("has {} without {}: add that line where the block ends", self.start, self.end));
+        let unclosed = || {
+            Err(format!(
+                "has {} without {}: add that line where the block ends",
+                self.start, self.end
+            ))
+        };
         let (mut start, mut offset) = (None, 0);
         for line in text.split_inclusive('\n') {
             match start {
                 Some(_) if line.trim() == self.start => return unclosed(),
-                Some(start) if line.trim() == self.end => return Ok(Some(start..offset + line.len())),
+                Some(start) if line.trim() == self.end => {
+                    return Ok(Some(start..offset + line.len()));
+                }
                 None if line.trim() == self.start => start = Some(offset),
                 _ => {}
             }
             offset += line.len();
         }
-        if start.is_some() { unclosed() } else { Ok(None) }
+        if start.is_some() {
+            unclosed()
+        } else {
+            Ok(None)
+        }
     }
 }

@@ -1,6 +1,8 @@
-//! A config in any format, edited by the keys that lead to a value. A key into a list is an index in digits.
+//! A config in any format, edited by the keys that lead to a value. A key into a list is an index
+//! in digits.
 //!
-//! Every edit is proved: the new text is parsed again, and must hold the old values with just that change.
+//! Every edit is proved: the new text is parsed again, and must hold the old values with just that
+//! change.
 
 use std::path::Path;
 
@@ -9,7 +11,8 @@ use serde_json::{Value, json};
 use super::file::TextFile;
 use super::{Refusal, json, toml, yaml};
 
-/// A format's edits, from text to text. The parent of `keys` exists, unless the text holds no value at all.
+/// A format's edits, from text to text. The parent of `keys` exists, unless the text holds no value
+/// at all.
 pub(super) trait Syntax {
     fn name(&self) -> &'static str;
     /// Null for a text without a value.
@@ -32,7 +35,11 @@ impl Config {
             Some("yaml") => &yaml::Yaml,
             _ => &json::Json,
         };
-        Config { syntax, text: String::new(), value: Value::Null }
+        Config {
+            syntax,
+            text: String::new(),
+            value: Value::Null,
+        }
     }
 
     pub fn read(path: &Path) -> Result<Config, Refusal> {
@@ -41,8 +48,14 @@ impl Config {
 
     pub(super) fn parse(path: &Path, text: &str) -> Result<Config, Refusal> {
         let Config { syntax, .. } = Config::empty(path);
-        let value = syntax.parse(text).map_err(|cause| format!("is not valid {}: {cause}", syntax.name()))?;
-        Ok(Config { syntax, text: text.to_owned(), value })
+        let value = syntax
+            .parse(text)
+            .map_err(|cause| format!("is not valid {}: {cause}", syntax.name()))?;
+        Ok(Config {
+            syntax,
+            text: text.to_owned(),
+            value,
+        })
     }
 
     pub fn into_text(self) -> String {
@@ -55,7 +68,9 @@ impl Config {
 
     /// Null counts as missing.
     pub fn get(&self, keys: &[&str]) -> Option<&Value> {
-        self.value.pointer(&pointer(keys)).filter(|value| !value.is_null())
+        self.value
+            .pointer(&pointer(keys))
+            .filter(|value| !value.is_null())
     }
 
     /// Sets a value, and makes the maps above it.
@@ -79,7 +94,9 @@ impl Config {
             Some(Value::Array(items)) if items.contains(&item) => Ok(()),
             Some(Value::Array(_)) => {
                 let text = self.syntax.push(&self.text, keys, &item);
-                self.accept(text, keys, |list| list.as_array_mut().expect("it was matched").push(item))
+                self.accept(text, keys, |list| {
+                    list.as_array_mut().expect("it was matched").push(item)
+                })
             }
             Some(_) => Err(wrong_type(keys, "a list")),
         }
@@ -93,7 +110,9 @@ impl Config {
         self.remove_one(keys)?;
         let comment_marks = |text: &str| text.matches(['#', '/']).count();
         for keys in (1..keys.len()).rev().map(|depth| &keys[..depth]) {
-            let Some(container) = self.value.pointer(&pointer(keys)) else { continue };
+            let Some(container) = self.value.pointer(&pointer(keys)) else {
+                continue;
+            };
             let is_bare = is_empty(container)
                 && self
                     .syntax
@@ -108,9 +127,22 @@ impl Config {
     }
 
     /// Says whether the list had any such item.
-    pub fn remove_items(&mut self, keys: &[&str], is_unwanted: impl Fn(&Value) -> bool) -> Result<bool, Refusal> {
-        let items = self.get(keys).and_then(Value::as_array).into_iter().flatten().enumerate();
-        let indexes = Vec::from_iter(items.filter(|(_, item)| is_unwanted(item)).map(|(index, _)| index.to_string()));
+    pub fn remove_items(
+        &mut self,
+        keys: &[&str],
+        is_unwanted: impl Fn(&Value) -> bool,
+    ) -> Result<bool, Refusal> {
+        let items = self
+            .get(keys)
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten()
+            .enumerate();
+        let indexes = Vec::from_iter(
+            items
+                .filter(|(_, item)| is_unwanted(item))
+                .map(|(index, _)| index.to_string()),
+        );
         for index in indexes.iter().rev() {
             self.remove(&[keys, &[index]].concat())?;
         }
@@ -128,9 +160,18 @@ impl Config {
     }
 
     /// Takes the new text if it means what `change` makes of the value at `keys`.
-    fn accept(&mut self, text: Option<String>, keys: &[&str], change: impl FnOnce(&mut Value)) -> Result<(), Refusal> {
+    fn accept(
+        &mut self,
+        text: Option<String>,
+        keys: &[&str],
+        change: impl FnOnce(&mut Value),
+    ) -> Result<(), Refusal> {
         let mut expected = self.value.clone();
-        change(expected.pointer_mut(&pointer(keys)).expect("the caller found it"));
+        change(
+            expected
+                .pointer_mut(&pointer(keys))
+                .expect("the caller found it"),
+        );
         let parsed = text.and_then(|text| Some((self.syntax.parse(&text).ok()?, text)));
         (self.value, self.text) = parsed.filter(|(value, _)| is_equivalent(value, &expected)).ok_or_else(|| {
             let place = place(keys);
@@ -141,11 +182,17 @@ impl Config {
 }
 
 fn pointer(keys: &[&str]) -> String {
-    keys.iter().map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1"))).collect()
+    keys.iter()
+        .map(|key| format!("/{}", key.replace('~', "~0").replace('/', "~1")))
+        .collect()
 }
 
 fn place(keys: &[&str]) -> String {
-    if keys.is_empty() { "the top level".to_owned() } else { format!("`{}`", keys.join(".")) }
+    if keys.is_empty() {
+        "the top level".to_owned()
+    } else {
+        format!("`{}`", keys.join("."))
+    }
 }
 
 fn wrong_type(keys: &[&str], expected: &str) -> Refusal {
@@ -158,12 +205,16 @@ fn is_empty(value: &Value) -> bool {
         || value.as_object().is_some_and(|map| map.is_empty())
 }
 
-/// Equal, but for how emptiness is spelt: a TOML table vanishes with its last member, and a YAML one becomes null.
+/// Equal, but for how emptiness is spelt: a TOML table vanishes with its last member, and a YAML
+/// one becomes null.
 fn is_equivalent(left: &Value, right: &Value) -> bool {
     match (left, right) {
         (Value::Object(ours), Value::Object(theirs)) => {
-            ours.iter().all(|(key, value)| is_equivalent(value, &right[key]))
-                && theirs.iter().all(|(key, value)| ours.contains_key(key) || is_empty(value))
+            ours.iter()
+                .all(|(key, value)| is_equivalent(value, &right[key]))
+                && theirs
+                    .iter()
+                    .all(|(key, value)| ours.contains_key(key) || is_empty(value))
         }
         _ => left == right || is_empty(left) && is_empty(right),
     }

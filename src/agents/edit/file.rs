@@ -1,4 +1,5 @@
-//! A text file as someone saved it. Editors see plain text, and its encoding, line ends and mode are put back.
+//! A text file as someone saved it. Editors see plain text, and its encoding, line ends and mode
+//! are put back.
 
 use std::fs;
 use std::io::{self, ErrorKind, Write};
@@ -26,21 +27,35 @@ impl<'p> TextFile<'p> {
     pub fn read(path: &'p Path) -> Result<TextFile<'p>, Refusal> {
         let bytes = match fs::read(path) {
             Ok(bytes) => bytes,
-            Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-                return Ok(TextFile { path, text: String::new(), saved: None, marked: None });
+            Err(cause)
+                if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                return Ok(TextFile {
+                    path,
+                    text: String::new(),
+                    saved: None,
+                    marked: None,
+                });
             }
             Err(cause) => return Err(format!("cannot be read: {cause}")),
         };
         let (saved, _, is_malformed) = UTF_8.decode(&bytes);
         if is_malformed || saved.contains('\0') {
-            return Err("is not UTF-8, or UTF-16 with a byte-order mark: save it as UTF-8".to_owned());
+            return Err(
+                "is not UTF-8, or UTF-16 with a byte-order mark: save it as UTF-8".to_owned(),
+            );
         }
         if saved.contains('\r') && !saved.contains('\n') {
             return Err("ends its lines with CR alone: save it with LF or CRLF".to_owned());
         }
         let text = saved.lines().flat_map(|line| [line, "\n"]).collect();
         let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-        Ok(TextFile { path, text, saved: Some(saved.into_owned()), marked })
+        Ok(TextFile {
+            path,
+            text,
+            saved: Some(saved.into_owned()),
+            marked,
+        })
     }
 
     pub fn save(&self, text: &str) -> Result<Outcome, Refusal> {
@@ -56,23 +71,45 @@ impl<'p> TextFile<'p> {
         }
         replace(self.path, &self.encode(&self.with_line_ends(text)), 0o666)
             .map_err(|cause| format!("cannot be written: {cause}"))?;
-        Ok(if self.saved.is_some() { Outcome::Updated } else { Outcome::Created })
+        Ok(if self.saved.is_some() {
+            Outcome::Updated
+        } else {
+            Outcome::Created
+        })
     }
 
-    /// Lines before and after the change keep their own ends, and the others get the file's usual one.
+    /// Lines before and after the change keep their own ends, and the others get the file's usual
+    /// one.
     fn with_line_ends(&self, text: &str) -> String {
         let saved = self.saved.as_deref().unwrap_or_default();
-        let usual = if saved.matches("\r\n").count() * 2 > saved.matches('\n').count() { "\r\n" } else { "\n" };
-        let ends = Vec::from_iter(saved.split_inclusive('\n').map(|line| match line.as_bytes() {
-            [.., b'\r', b'\n'] => "\r\n",
-            [.., b'\n'] => "\n",
-            _ => usual,
-        }));
-        let (old, new) = (Vec::from_iter(saved.lines()), Vec::from_iter(text.split_terminator('\n')));
+        let usual = if saved.matches("\r\n").count() * 2 > saved.matches('\n').count() {
+            "\r\n"
+        } else {
+            "\n"
+        };
+        let ends = Vec::from_iter(
+            saved
+                .split_inclusive('\n')
+                .map(|line| match line.as_bytes() {
+                    [.., b'\r', b'\n'] => "\r\n",
+                    [.., b'\n'] => "\n",
+                    _ => usual,
+                }),
+        );
+        let (old, new) = (
+            Vec::from_iter(saved.lines()),
+            Vec::from_iter(text.split_terminator('\n')),
+        );
         // A line gains or loses a comma when it gets or loses a neighbour.
-        let is_same = |(old, new): &(&&str, &&str)| old.trim_end_matches(',') == new.trim_end_matches(',');
+        let is_same =
+            |(old, new): &(&&str, &&str)| old.trim_end_matches(',') == new.trim_end_matches(',');
         let head = old.iter().zip(&new).take_while(is_same).count();
-        let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_same).count();
+        let tail = old[head..]
+            .iter()
+            .rev()
+            .zip(new[head..].iter().rev())
+            .take_while(is_same)
+            .count();
         let mut result = String::with_capacity(text.len());
         for (index, line) in new.iter().enumerate() {
             result += line;
@@ -88,16 +125,25 @@ impl<'p> TextFile<'p> {
     }
 
     fn encode(&self, text: &str) -> Vec<u8> {
-        let text = if self.marked.is_some() { format!("\u{feff}{text}") } else { text.to_owned() };
+        let text = if self.marked.is_some() {
+            format!("\u{feff}{text}")
+        } else {
+            text.to_owned()
+        };
         match self.marked {
-            Some(encoding) if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Some(encoding) if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            Some(encoding) if encoding == UTF_16LE => {
+                text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            Some(encoding) if encoding == UTF_16BE => {
+                text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+            }
             _ => text.into_bytes(),
         }
     }
 }
 
-/// Replaces a file in one step, through any links, and keeps its mode and owner. `mode` is for a new file.
+/// Replaces a file in one step, through any links, and keeps its mode and owner. `mode` is for a
+/// new file.
 #[cfg_attr(not(unix), allow(unused_variables, unused_mut))]
 pub fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
     let path = follow_links(path)?;
@@ -105,14 +151,17 @@ pub fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if path.exists() { 0o600 } else { mode }));
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(
+        if path.exists() { 0o600 } else { mode },
+    ));
     let mut staged = builder.tempfile_in(folder)?;
     staged.write_all(bytes)?;
     if let Ok(old) = fs::metadata(&path) {
         #[cfg(unix)]
         {
             use std::os::unix::fs::{MetadataExt, fchown};
-            // This matters under `sudo`. Anyone else may not give a file away, and then it becomes theirs.
+            // This matters under `sudo`. Anyone else may not give a file away, and then it becomes
+            // theirs.
             let _ = fchown(staged.as_file(), Some(old.uid()), Some(old.gid()));
         }
         staged.as_file().set_permissions(old.permissions())?;

@@ -29,7 +29,9 @@ impl Syntax for Json {
 
     fn parse(&self, text: &str) -> Result<Value, String> {
         let value = jsonc_parser::parse_to_serde_value::<Option<Value>>(text, &OPTIONS);
-        Ok(value.map_err(|cause| cause.to_string())?.unwrap_or(Value::Null))
+        Ok(value
+            .map_err(|cause| cause.to_string())?
+            .unwrap_or(Value::Null))
     }
 
     fn set(&self, text: &str, keys: &[&str], value: &Value) -> Option<String> {
@@ -39,7 +41,9 @@ impl Syntax for Json {
         let object = find(&root, parents)?.as_object()?;
         if let Some(property) = object.get(key) {
             property.set_value(input(value));
-        } else if let Some(text) = append_on_one_line(text, parents, &format!("{}:{value}", Value::from(*key))) {
+        } else if let Some(text) =
+            append_on_one_line(text, parents, &format!("{}:{value}", Value::from(*key)))
+        {
             return Some(text);
         } else {
             object.append(key, input(value));
@@ -74,15 +78,22 @@ impl Syntax for Json {
 }
 
 fn find(root: &CstRootNode, keys: &[&str]) -> Option<CstNode> {
-    keys.iter().try_fold(root.value()?, |node, key| match node.as_object() {
-        Some(object) => object.get(key)?.value(),
-        None => node.as_array()?.elements().get(key.parse::<usize>().ok()?).cloned(),
-    })
+    keys.iter()
+        .try_fold(root.value()?, |node, key| match node.as_object() {
+            Some(object) => object.get(key)?.value(),
+            None => node
+                .as_array()?
+                .elements()
+                .get(key.parse::<usize>().ok()?)
+                .cloned(),
+        })
 }
 
 /// The name and place of each member of a container that is written on one line.
 fn members_on_one_line(text: &str, keys: &[&str]) -> Option<Vec<(String, std::ops::Range<usize>)>> {
-    let root = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &OPTIONS).ok()?.value?;
+    let root = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &OPTIONS)
+        .ok()?
+        .value?;
     let container = keys.iter().try_fold(&root, |value, key| match value {
         ast::Value::Object(object) => Some(&object.get(key)?.value),
         _ => value.as_array()?.elements.get(key.parse::<usize>().ok()?),
@@ -92,11 +103,18 @@ fn members_on_one_line(text: &str, keys: &[&str]) -> Option<Vec<(String, std::op
         ast::Value::Object(object) => object
             .properties
             .iter()
-            .map(|member| (member.name.as_str().to_owned(), member.start()..member.end()))
+            .map(|member| {
+                (
+                    member.name.as_str().to_owned(),
+                    member.start()..member.end(),
+                )
+            })
             .collect(),
         _ => {
             let items = container.as_array()?.elements.iter().enumerate();
-            items.map(|(index, item)| (index.to_string(), item.start()..item.end())).collect()
+            items
+                .map(|(index, item)| (index.to_string(), item.start()..item.end()))
+                .collect()
         }
     })
 }
@@ -110,8 +128,11 @@ fn append_on_one_line(text: &str, keys: &[&str], member: &str) -> Option<String>
 /// Undoes `append_on_one_line`.
 fn remove_on_one_line(text: &str, keys: &[&str], key: &str) -> Option<String> {
     let members = members_on_one_line(text, keys)?;
-    let [(_, before), (_, member)] = members.windows(2).find(|pair| pair[1].0 == key)? else { return None };
-    (text[before.end..member.start].trim() == ",").then(|| [&text[..before.end], &text[member.end..]].concat())
+    let [(_, before), (_, member)] = members.windows(2).find(|pair| pair[1].0 == key)? else {
+        return None;
+    };
+    (text[before.end..member.start].trim() == ",")
+        .then(|| [&text[..before.end], &text[member.end..]].concat())
 }
 
 fn input(value: &Value) -> CstInputValue {
@@ -121,8 +142,10 @@ fn input(value: &Value) -> CstInputValue {
         Value::Number(number) => CstInputValue::Number(number.to_string()),
         Value::String(text) => CstInputValue::String(text.clone()),
         Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
-        Value::Object(map) => {
-            CstInputValue::Object(map.iter().map(|(key, value)| (key.clone(), input(value))).collect())
-        }
+        Value::Object(map) => CstInputValue::Object(
+            map.iter()
+                .map(|(key, value)| (key.clone(), input(value)))
+                .collect(),
+        ),
     }
 }

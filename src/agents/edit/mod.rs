@@ -16,14 +16,21 @@ use super::report::Outcome;
 /// Why a file was left alone, in words that follow its name.
 pub type Refusal = String;
 
-/// Changes a file's text, which has `\n` line ends and is empty for a missing file. A file made empty is deleted.
-pub fn text(path: &Path, change: impl FnOnce(&str) -> Result<String, Refusal>) -> Result<Outcome, Refusal> {
+/// Changes a file's text, which has `\n` line ends and is empty for a missing file. A file made
+/// empty is deleted.
+pub fn text(
+    path: &Path,
+    change: impl FnOnce(&str) -> Result<String, Refusal>,
+) -> Result<Outcome, Refusal> {
     let file = TextFile::read(path)?;
     file.save(&change(&file.text)?)
 }
 
 /// Changes a config's values, and writes it once.
-pub fn config(path: &Path, change: impl FnOnce(&mut Config) -> Result<(), Refusal>) -> Result<Outcome, Refusal> {
+pub fn config(
+    path: &Path,
+    change: impl FnOnce(&mut Config) -> Result<(), Refusal>,
+) -> Result<Outcome, Refusal> {
     text(path, |text| {
         let mut config = Config::parse(path, text)?;
         change(&mut config)?;

@@ -14,9 +14,14 @@ impl Syntax for Toml {
 
     fn parse(&self, text: &str) -> Result<Value, String> {
         let document = text.parse::<DocumentMut>().map_err(|cause| {
-            let line =
-                cause.span().and_then(|span| text.get(..span.start)).map(|before| before.matches('\n').count() + 1);
-            cause.message().to_owned() + &line.map(|line| format!(" on line {line}")).unwrap_or_default()
+            let line = cause
+                .span()
+                .and_then(|span| text.get(..span.start))
+                .map(|before| before.matches('\n').count() + 1);
+            cause.message().to_owned()
+                + &line
+                    .map(|line| format!(" on line {line}"))
+                    .unwrap_or_default()
         })?;
         Ok(plain(&document.into_table().into_inline_table().into()))
     }
@@ -37,7 +42,9 @@ impl Syntax for Toml {
 
     fn push(&self, text: &str, keys: &[&str], value: &Value) -> Option<String> {
         let mut document = text.parse::<DocumentMut>().ok()?;
-        find(&mut document, keys)?.as_array_mut()?.push(item(value)?.into_value().ok()?);
+        find(&mut document, keys)?
+            .as_array_mut()?
+            .push(item(value)?.into_value().ok()?);
         Some(document.to_string())
     }
 
@@ -45,15 +52,21 @@ impl Syntax for Toml {
         let (key, parents) = keys.split_last()?;
         let mut document = text.parse::<DocumentMut>().ok()?;
         let removed = match find(&mut document, parents)? {
-            Item::Value(toml_edit::Value::Array(items)) => Item::Value(items.remove(key.parse().ok()?)),
+            Item::Value(toml_edit::Value::Array(items)) => {
+                Item::Value(items.remove(key.parse().ok()?))
+            }
             parent => parent.as_table_like_mut()?.remove(key)?,
         };
         let mut rest = document.to_string();
         // The library counts the comments above a table as a part of it, but they are the user's.
-        let above =
-            removed.as_table().and_then(|table| table.decor().prefix()?.as_str()).filter(|above| above.contains('#'));
+        let above = removed
+            .as_table()
+            .and_then(|table| table.decor().prefix()?.as_str())
+            .filter(|above| above.contains('#'));
         if let Some(above) = above {
-            let start = text.find(&format!("{above}[")).filter(|&start| rest.is_char_boundary(start))?;
+            let start = text
+                .find(&format!("{above}["))
+                .filter(|&start| rest.is_char_boundary(start))?;
             rest.insert_str(start, &format!("{}\n", above.trim_end()));
         }
         Some(rest)
@@ -61,7 +74,9 @@ impl Syntax for Toml {
 }
 
 fn find<'d>(document: &'d mut DocumentMut, keys: &[&str]) -> Option<&'d mut Item> {
-    keys.iter().try_fold(document.as_item_mut(), |item, key| item.as_table_like_mut()?.get_mut(key))
+    keys.iter().try_fold(document.as_item_mut(), |item, key| {
+        item.as_table_like_mut()?.get_mut(key)
+    })
 }
 
 fn item(value: &Value) -> Option<Item> {
@@ -75,7 +90,10 @@ fn item(value: &Value) -> Option<Item> {
             toml_edit::value(items.collect::<Option<toml_edit::Array>>()?)
         }
         Value::Object(map) => {
-            let mut table = map.iter().map(|(key, value)| Some((key, item(value)?))).collect::<Option<Table>>()?;
+            let mut table = map
+                .iter()
+                .map(|(key, value)| Some((key, item(value)?)))
+                .collect::<Option<Table>>()?;
             table.set_implicit(true);
             Item::Table(table)
         }
@@ -90,6 +108,9 @@ fn plain(value: &toml_edit::Value) -> Value {
         toml_edit::Value::Boolean(flag) => (*flag.value()).into(),
         toml_edit::Value::Datetime(time) => time.value().to_string().into(),
         toml_edit::Value::Array(items) => items.iter().map(plain).collect(),
-        toml_edit::Value::InlineTable(table) => table.iter().map(|(key, value)| (key, plain(value))).collect(),
+        toml_edit::Value::InlineTable(table) => table
+            .iter()
+            .map(|(key, value)| (key, plain(value)))
+            .collect(),
     }
 }

@@ -1,4 +1,5 @@
-//! YAML. One library edits it and keeps its layout; a strict one reads it, since the first forgives much.
+//! YAML. One library edits it and keeps its layout; a strict one reads it, since the first forgives
+//! much.
 
 use serde_json::{Value, json};
 use yaml_edit::{YamlFile, YamlNode};
@@ -42,33 +43,59 @@ impl Syntax for Yaml {
         let rest = file.to_string();
         // The library spells a document that has lost its last key `{}`.
         let is_bare = parents.is_empty() && find(&file, &[])?.as_mapping()?.is_empty();
-        Some(if is_bare { rest.split_inclusive('\n').filter(|line| line.trim() != "{}").collect() } else { rest })
+        Some(if is_bare {
+            rest.split_inclusive('\n')
+                .filter(|line| line.trim() != "{}")
+                .collect()
+        } else {
+            rest
+        })
     }
 }
 
 fn find(file: &YamlFile, keys: &[&str]) -> Option<YamlNode> {
-    keys.iter().try_fold(YamlNode::Mapping(file.document()?.as_mapping()?), |node, key| node.get(*key))
+    keys.iter().try_fold(
+        YamlNode::Mapping(file.document()?.as_mapping()?),
+        |node, key| node.get(*key),
+    )
 }
 
 /// By way of text, since the library's own values sort their keys.
 fn node(value: &Value) -> Option<YamlNode> {
-    block(&json!({ "value": value }), 0).parse::<YamlFile>().ok()?.document()?.get("value")
+    block(&json!({ "value": value }), 0)
+        .parse::<YamlFile>()
+        .ok()?
+        .document()?
+        .get("value")
 }
 
 /// Block style, for the maps, lists of scalars and scalars that entries are made of.
 fn block(value: &Value, indent: usize) -> String {
     let line = |(lead, value): (String, &Value)| match value {
-        Value::Object(_) | Value::Array(_) => format!("{:indent$}{lead}\n{}", "", block(value, indent + 2)),
+        Value::Object(_) | Value::Array(_) => {
+            format!("{:indent$}{lead}\n{}", "", block(value, indent + 2))
+        }
         Value::String(text) if is_plain(text) => format!("{:indent$}{lead} {text}\n", ""),
         _ => format!("{:indent$}{lead} {value}\n", ""),
     };
     match value {
-        Value::Object(map) => map.iter().map(|(key, value)| (format!("{key}:"), value)).map(line).collect(),
-        _ => value.as_array().into_iter().flatten().map(|item| ("-".to_owned(), item)).map(line).collect(),
+        Value::Object(map) => map
+            .iter()
+            .map(|(key, value)| (format!("{key}:"), value))
+            .map(line)
+            .collect(),
+        _ => value
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|item| ("-".to_owned(), item))
+            .map(line)
+            .collect(),
     }
 }
 
 fn is_plain(text: &str) -> bool {
-    text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c))
+    text.chars()
+        .all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c))
         && Yaml.parse(text).is_ok_and(|read| read == text)
 }

@@ -1,6 +1,7 @@
 //! Skills and sub-agents: short guides that an agent loads when a task calls for them.
 //!
-//! Each ends with a hash of its text. That tells ours, from any release, from one that the user has edited.
+//! Each ends with a hash of its text. That tells ours, from any release, from one that the user has
+//! edited.
 
 mod platforms;
 
@@ -52,13 +53,23 @@ pub fn all() -> Vec<&'static Skill> {
 }
 
 pub fn defaults() -> Vec<&'static Skill> {
-    SKILLS.iter().filter(|skill| skill.kind == Kind::Default).collect()
+    SKILLS
+        .iter()
+        .filter(|skill| skill.kind == Kind::Default)
+        .collect()
 }
 
 /// The named skills, where `all` is every one but the sub-agents, and no name means the defaults.
 pub fn select(names: &[String], with_sub_agents: bool) -> Result<Vec<&'static Skill>> {
-    let names = Vec::from_iter(names.iter().map(|name| name.strip_prefix(PREFIX).unwrap_or(name)));
-    if let Some(unknown) = names.iter().find(|&&name| name != "all" && SKILLS.iter().all(|skill| skill.name != name)) {
+    let names = Vec::from_iter(
+        names
+            .iter()
+            .map(|name| name.strip_prefix(PREFIX).unwrap_or(name)),
+    );
+    if let Some(unknown) = names
+        .iter()
+        .find(|&&name| name != "all" && SKILLS.iter().all(|skill| skill.name != name))
+    {
         let known = Vec::from_iter(SKILLS.iter().map(|skill| skill.name)).join(", ");
         return Err(Error::invalid_input(format!("unknown skill \"{unknown}\""))
             .with_action(format!("The skills are {known}.")));
@@ -68,7 +79,10 @@ pub fn select(names: &[String], with_sub_agents: bool) -> Result<Vec<&'static Sk
         Kind::Optional => names.contains(&"all"),
         Kind::SubAgent => with_sub_agents,
     };
-    Ok(SKILLS.iter().filter(|skill| names.contains(&skill.name) || is_implied(skill.kind)).collect())
+    Ok(SKILLS
+        .iter()
+        .filter(|skill| names.contains(&skill.name) || is_implied(skill.kind))
+        .collect())
 }
 
 impl Skill {
@@ -77,7 +91,11 @@ impl Skill {
     }
 
     fn body(&self) -> String {
-        self.source.lines().skip(2).flat_map(|line| [line, "\n"]).collect()
+        self.source
+            .lines()
+            .skip(2)
+            .flat_map(|line| [line, "\n"])
+            .collect()
     }
 
     /// A file of its own. A JSON string is a YAML one too.
@@ -91,11 +109,19 @@ impl Skill {
 
     /// A section of a shared file.
     fn section(&self) -> String {
-        sealed(&format!("## {PREFIX}{}\n\n{}\n\n{}", self.name, self.description(), self.body()))
+        sealed(&format!(
+            "## {PREFIX}{}\n\n{}\n\n{}",
+            self.name,
+            self.description(),
+            self.body()
+        ))
     }
 
     fn markers(&self) -> Markers {
-        Markers::named(&format!("CODEGRAPH_SKILL_{}", self.name.to_uppercase().replace('-', "_")))
+        Markers::named(&format!(
+            "CODEGRAPH_SKILL_{}",
+            self.name.to_uppercase().replace('-', "_")
+        ))
     }
 }
 
@@ -104,7 +130,10 @@ fn sealed(text: &str) -> String {
 }
 
 fn is_edited(text: &str) -> bool {
-    !text.is_empty() && text.rfind(SEAL).is_none_or(|seal| sealed(&text[..seal]) != text)
+    !text.is_empty()
+        && text
+            .rfind(SEAL)
+            .is_none_or(|seal| sealed(&text[..seal]) != text)
 }
 
 /// Where one platform keeps one skill.
@@ -139,7 +168,10 @@ impl Slot {
             (Slot::Block(_), true) => skill.markers().put(old, &skill.section()),
             (Slot::Block(_), false) => skill.markers().remove(old),
         })?;
-        let own_folder = self.path().parent().filter(|_| self.path().ends_with("SKILL.md"));
+        let own_folder = self
+            .path()
+            .parent()
+            .filter(|_| self.path().ends_with("SKILL.md"));
         if let Some(folder) = own_folder.filter(|_| outcome == Outcome::Removed) {
             // This fails, as it should, if the user keeps files of their own there.
             let _ = std::fs::remove_dir(folder);
@@ -154,20 +186,34 @@ impl Platform {
     }
 
     pub fn remove(&self, machine: &Machine, location: Location, skills: &[&Skill]) -> Report {
-        self.write(machine, location, skills, false).without_unchanged()
+        self.write(machine, location, skills, false)
+            .without_unchanged()
     }
 
     /// The file that holds a skill, if it is there, and whether the user has edited it.
-    pub fn find(&self, machine: &Machine, location: Location, skill: &Skill) -> Option<(PathBuf, bool)> {
+    pub fn find(
+        &self,
+        machine: &Machine,
+        location: Location,
+        skill: &Skill,
+    ) -> Option<(PathBuf, bool)> {
         let slot = self.slot(machine, location, skill)?;
         let text = slot.read(skill).ok().filter(|text| !text.is_empty())?;
         Some((slot.path().to_owned(), is_edited(&text)))
     }
 
-    fn write(&self, machine: &Machine, location: Location, skills: &[&Skill], is_wanted: bool) -> Report {
+    fn write(
+        &self,
+        machine: &Machine,
+        location: Location,
+        skills: &[&Skill],
+        is_wanted: bool,
+    ) -> Report {
         let mut report = Report::default();
         for skill in skills {
-            let Some(slot) = self.slot(machine, location, skill) else { continue };
+            let Some(slot) = self.slot(machine, location, skill) else {
+                continue;
+            };
             if is_wanted || self.find(machine, location, skill).is_some() {
                 report.add(slot.path(), slot.write(skill, is_wanted));
             }

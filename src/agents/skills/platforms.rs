@@ -47,13 +47,21 @@ const FOLDERS: &[(&str, &str, &str)] = &[
 const WITHOUT_FOLDERS: [&str; 3] = ["aider", "intellij", "generic"];
 
 /// The agents that have sub-agents, and what each needs in the front matter of one.
-const SUB_AGENTS: [(&str, &str); 5] =
-    [("claude", ""), ("cursor", ""), ("gemini", ""), ("kiro", ""), ("opencode", "mode: subagent\n")];
+const SUB_AGENTS: [(&str, &str); 5] = [
+    ("claude", ""),
+    ("cursor", ""),
+    ("gemini", ""),
+    ("kiro", ""),
+    ("opencode", "mode: subagent\n"),
+];
 
 impl Platform {
     pub fn all() -> impl Iterator<Item = Platform> {
         let with_folders = FOLDERS.iter().flat_map(|&(local, global, ids)| {
-            ids.split(' ').map(move |id| Platform { id, folders: Some((local, global)) })
+            ids.split(' ').map(move |id| Platform {
+                id,
+                folders: Some((local, global)),
+            })
         });
         with_folders.chain(WITHOUT_FOLDERS.map(|id| Platform { id, folders: None }))
     }
@@ -68,30 +76,51 @@ impl Platform {
             id if id.starts_with("copilot-") => "copilot",
             id => id,
         };
-        Platform::all().find(|platform| platform.id == id).ok_or_else(|| {
-            let mut ids = Vec::from_iter(Platform::all().map(|platform| platform.id));
-            ids.sort_unstable();
-            Error::invalid_input(format!("unknown target \"{name}\""))
-                .with_action(format!("The targets are {}.", ids.join(", ")))
-        })
+        Platform::all()
+            .find(|platform| platform.id == id)
+            .ok_or_else(|| {
+                let mut ids = Vec::from_iter(Platform::all().map(|platform| platform.id));
+                ids.sort_unstable();
+                Error::invalid_input(format!("unknown target \"{name}\""))
+                    .with_action(format!("The targets are {}.", ids.join(", ")))
+            })
     }
 
     pub fn supports(&self, location: Location) -> bool {
         self.folders.is_some() || location == Location::Local
     }
 
-    pub(super) fn slot(&self, machine: &Machine, location: Location, skill: &Skill) -> Option<Slot> {
+    pub(super) fn slot(
+        &self,
+        machine: &Machine,
+        location: Location,
+        skill: &Skill,
+    ) -> Option<Slot> {
         let Some((local, global)) = self.folders else {
-            return self.supports(location).then(|| Slot::Block(machine.path("./AGENTS.md")));
+            return self
+                .supports(location)
+                .then(|| Slot::Block(machine.path("./AGENTS.md")));
         };
         let path = |local: &str, rest: String| {
-            let folder = if location == Location::Local { local } else { global };
+            let folder = if location == Location::Local {
+                local
+            } else {
+                global
+            };
             machine.path(&format!("{}/{rest}", folder.replace("ID", self.id)))
         };
         let name = skill.name;
-        Some(match SUB_AGENTS.iter().find(|(id, _)| *id == self.id && skill.kind == Kind::SubAgent) {
-            Some((_, front_matter)) => Slot::File(path("./.ID", format!("agents/{PREFIX}{name}.md")), front_matter),
-            None => Slot::File(path(local, format!("skills/{PREFIX}{name}/SKILL.md")), ""),
-        })
+        Some(
+            match SUB_AGENTS
+                .iter()
+                .find(|(id, _)| *id == self.id && skill.kind == Kind::SubAgent)
+            {
+                Some((_, front_matter)) => Slot::File(
+                    path("./.ID", format!("agents/{PREFIX}{name}.md")),
+                    front_matter,
+                ),
+                None => Slot::File(path(local, format!("skills/{PREFIX}{name}/SKILL.md")), ""),
+            },
+        )
     }
 }

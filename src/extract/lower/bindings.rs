@@ -1,4 +1,5 @@
-//! Declarations and assignments. A name becomes a local inside a function, and a definition anywhere else.
+//! Declarations and assignments. A name becomes a local inside a function, and a definition
+//! anywhere else.
 
 use super::decorators::Modifiers;
 use super::definitions::{Header, Naming, role_of};
@@ -11,7 +12,8 @@ use crate::model::EdgeKind;
 /// A variable's value is part of its signature only when it is this short.
 const SHOWN_VALUE_LIMIT: usize = 80;
 
-/// Syntax that is read when it is first needed, so that its uses belong to the variable being defined.
+/// Syntax that is read when it is first needed, so that its uses belong to the variable being
+/// defined.
 #[derive(Clone, Copy)]
 enum Lazy {
     Absent,
@@ -35,12 +37,22 @@ impl Source {
     }
 
     pub fn parameter(value: ExprId, typed: Option<ExprId>) -> Source {
-        Source { declared: Lazy::Absent, value: Lazy::Done(value), typed, written_type: None }
+        Source {
+            declared: Lazy::Absent,
+            value: Lazy::Done(value),
+            typed,
+            written_type: None,
+        }
     }
 
     pub fn written(declared: Option<NodeId>, value: Option<NodeId>) -> Source {
         let lazy = |node: Option<NodeId>| node.map_or(Lazy::Absent, Lazy::Node);
-        Source { declared: lazy(declared), value: lazy(value), typed: None, written_type: declared }
+        Source {
+            declared: lazy(declared),
+            value: lazy(value),
+            typed: None,
+            written_type: declared,
+        }
     }
 }
 
@@ -57,7 +69,12 @@ pub struct Binding<'m> {
 impl<'m> Binding<'m> {
     /// One that declares locals, whatever else its statement does.
     pub fn local(statement: &'m Match) -> Binding<'m> {
-        Binding { statement, node: statement.node, is_assignment: false, flags: Flags::empty() }
+        Binding {
+            statement,
+            node: statement.node,
+            is_assignment: false,
+            flags: Flags::empty(),
+        }
     }
 }
 
@@ -75,7 +92,9 @@ impl<'t> Lowering<'t> {
             if found.settings.operation.is_some() || found.get(Part::Key).is_some() || is_split {
                 let whole = this.force_value(&mut source).unwrap_or(ExprId::UNKNOWN);
                 for key in found.all(Part::Key) {
-                    let value = this.out.expr(Expr::Operate(crate::extract::Operation::Key, whole));
+                    let value = this
+                        .out
+                        .expr(Expr::Operate(crate::extract::Operation::Key, whole));
                     this.bind_pattern(key, &mut Source::of(value), &binding);
                 }
                 source.value = Lazy::Done(this.operated(found, whole));
@@ -87,7 +106,14 @@ impl<'t> Lowering<'t> {
                         let value = Lazy::Done(this.out.expr(Expr::Nth(whole, index as u32)));
                         this.bind_pattern(pattern, &mut Source { value, ..source }, &binding);
                     }
-                    _ if patterns > 1 => this.bind_pattern(pattern, &mut source, &Binding { node: pattern, ..binding }),
+                    _ if patterns > 1 => this.bind_pattern(
+                        pattern,
+                        &mut source,
+                        &Binding {
+                            node: pattern,
+                            ..binding
+                        },
+                    ),
                     _ => this.bind_pattern(pattern, &mut source, &binding),
                 }
             }
@@ -109,22 +135,44 @@ impl<'t> Lowering<'t> {
                 self.out.expect(value, Expr::Typed(declared));
             }
         }
-        if let Lazy::Done(value) = source.value { Some(value) } else { None }
+        if let Lazy::Done(value) = source.value {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     fn force_type(&mut self, source: &mut Source) -> Option<ExprId> {
         if let Lazy::Node(node) = source.declared {
             let is_own = self.out.facts.definition(self.user).role == Role::Variable;
-            let declared = self.lower(node, if is_own { Want::Type(EdgeKind::TypeOf) } else { Want::MENTION });
+            let declared = self.lower(
+                node,
+                if is_own {
+                    Want::Type(EdgeKind::TypeOf)
+                } else {
+                    Want::MENTION
+                },
+            );
             // A placeholder such as `var` declares nothing.
-            source.declared = if declared == ExprId::NOTHING { Lazy::Absent } else { Lazy::Done(declared) };
+            source.declared = if declared == ExprId::NOTHING {
+                Lazy::Absent
+            } else {
+                Lazy::Done(declared)
+            };
         }
-        if let Lazy::Done(declared) = source.declared { Some(declared) } else { None }
+        if let Lazy::Done(declared) = source.declared {
+            Some(declared)
+        } else {
+            None
+        }
     }
 
     /// What a source stands for: its declared type, or else its value.
     fn force(&mut self, source: &mut Source) -> (ExprId, Option<ExprId>) {
-        let typed = self.force_type(source).map(|declared| self.out.expr(Expr::Typed(declared))).or(source.typed);
+        let typed = self
+            .force_type(source)
+            .map(|declared| self.out.expr(Expr::Typed(declared)))
+            .or(source.typed);
         let value = self.force_value(source);
         (self.settled(value, typed), typed)
     }
@@ -144,17 +192,26 @@ impl<'t> Lowering<'t> {
             let Some(found) = this.find(Table::Pattern, node) else {
                 // The names in a pattern that is not understood still hide others.
                 this.force(source);
-                let children: Vec<NodeId> =
-                    this.tree.children(node).filter(|&child| this.tree.node(child).is_named).collect();
-                return children
-                    .into_iter()
-                    .for_each(|child| this.bind_pattern(child, &mut Source::of(ExprId::UNKNOWN), binding));
+                let children: Vec<NodeId> = this
+                    .tree
+                    .children(node)
+                    .filter(|&child| this.tree.node(child).is_named)
+                    .collect();
+                return children.into_iter().for_each(|child| {
+                    this.bind_pattern(child, &mut Source::of(ExprId::UNKNOWN), binding)
+                });
             };
             match found.form {
-                Form::Name => this.bind_name(this.name_text(found.get(Part::Name).unwrap_or(node)), source, binding),
+                Form::Name => this.bind_name(
+                    this.name_text(found.get(Part::Name).unwrap_or(node)),
+                    source,
+                    binding,
+                ),
                 Form::Same => this.bind_inner(&found, source, binding),
                 Form::Member => this.bind_member(&found, source, binding),
-                Form::Tuple | Form::Variant | Form::Field => this.destructure(&found, source, binding),
+                Form::Tuple | Form::Variant | Form::Field => {
+                    this.destructure(&found, source, binding)
+                }
                 Form::Expression => _ = this.lower(node, Want::Value),
                 _ => {}
             }
@@ -168,7 +225,9 @@ impl<'t> Lowering<'t> {
             (own.declared, own.written_type) = (Lazy::Node(node), Some(node));
         }
         if found.settings.builtin.is_some() {
-            own.declared = self.force_type(source).map_or(Lazy::Absent, |inner| Lazy::Done(self.wrapped(found, inner)));
+            own.declared = self
+                .force_type(source)
+                .map_or(Lazy::Absent, |inner| Lazy::Done(self.wrapped(found, inner)));
         }
         if let Some(node) = found.get(Part::Value) {
             own.value = Lazy::Node(node);
@@ -178,7 +237,14 @@ impl<'t> Lowering<'t> {
             own = Source::of(self.out.either(&values));
         }
         for pattern in found.all(Part::Pattern) {
-            self.bind_pattern(pattern, &mut own, &Binding { flags: binding.flags | found.settings.flags, ..*binding });
+            self.bind_pattern(
+                pattern,
+                &mut own,
+                &Binding {
+                    flags: binding.flags | found.settings.flags,
+                    ..*binding
+                },
+            );
         }
         self.force_value(&mut own);
         // What the statement shares among its patterns is read once.
@@ -207,7 +273,11 @@ impl<'t> Lowering<'t> {
         }
         if let Some(node) = found.get(Part::Name) {
             let name = self.out.name(self.name_text(node));
-            value = self.out.expr(Expr::Member { object: value, name, space: Space::Value });
+            value = self.out.expr(Expr::Member {
+                object: value,
+                name,
+                space: Space::Value,
+            });
             self.record_use(value, EdgeKind::References, node);
             if found.get(Part::Pattern).is_none() {
                 self.bind_name(self.name_text(node), &mut Source::of(value), binding);
@@ -221,20 +291,26 @@ impl<'t> Lowering<'t> {
 
     fn bind_name(&mut self, text: &'t str, source: &mut Source, binding: &Binding) {
         let name = self.out.name(text);
-        let declares = binding.flags.contains(Flags::DECLARE) && !self.frame().outer_names.contains(&name);
+        let declares =
+            binding.flags.contains(Flags::DECLARE) && !self.frame().outer_names.contains(&name);
         let is_hoisted = declares || binding.flags.contains(Flags::HOIST);
         let is_assignment = binding.is_assignment && !declares;
         if !is_assignment && !self.locals.are_open(is_hoisted) {
             let is_repeat = !self.assigned.insert((self.scope, name)) && declares;
             let mut modifiers = self.modifiers(binding.statement, true);
-            modifiers.flags |= if is_repeat { Flags::ASSIGNED | Flags::HIDDEN } else { Flags::empty() };
+            modifiers.flags |= if is_repeat {
+                Flags::ASSIGNED | Flags::HIDDEN
+            } else {
+                Flags::empty()
+            };
             modifiers.flags |= binding.flags & Flags::HIDDEN;
             self.define_variable(text, binding, modifiers, source);
             return;
         }
         // A function that is given to a name of the module is that name's definition.
         // So is the first value of a global, where the pattern gives it a kind.
-        let is_first = binding.statement.settings.kind.is_some() && !self.assigned.contains(&(self.scope, name));
+        let is_first = binding.statement.settings.kind.is_some()
+            && !self.assigned.contains(&(self.scope, name));
         if is_assignment
             && !self.locals.are_open(true)
             && self.locals.find(name).is_none()
@@ -244,18 +320,28 @@ impl<'t> Lowering<'t> {
             self.define_variable(text, binding, Modifiers::default(), source);
             return;
         }
-        if let Some(lambda) = self.nameable(source).filter(|value| value.form == Form::Lambda) {
-            let naming = Naming { name: text, node: binding.node, modifiers: Modifiers::default() };
+        if let Some(lambda) = self
+            .nameable(source)
+            .filter(|value| value.form == Form::Lambda)
+        {
+            let naming = Naming {
+                name: text,
+                node: binding.node,
+                modifiers: Modifiers::default(),
+            };
             let id = self.definition(&lambda, Some(naming));
             let value = self.out.expr(Expr::Definition(id));
             source.value = Lazy::Done(value);
-            self.force_type(source).into_iter().for_each(|declared| self.out.expect(value, Expr::Typed(declared)));
+            self.force_type(source)
+                .into_iter()
+                .for_each(|declared| self.out.expect(value, Expr::Typed(declared)));
             // The function says more than the type that it is declared with.
             source.declared = Lazy::Absent;
         }
         let (value, typed) = self.force(source);
         match self.locals.find(name).filter(|&local| {
-            is_assignment || (is_hoisted && (self.locals.is_own(local) || self.syntax.blocks_share_locals))
+            is_assignment
+                || (is_hoisted && (self.locals.is_own(local) || self.syntax.blocks_share_locals))
         }) {
             Some(local) => {
                 let value = self.settled(Some(value), typed.or(self.locals.declared(local)));
@@ -265,7 +351,10 @@ impl<'t> Lowering<'t> {
             None => {
                 // Where the query reports no assignments, a local keeps what it was declared with.
                 let mut flags = binding.flags & Flags::CONSTANT;
-                flags.set(Flags::CONSTANT, flags.contains(Flags::CONSTANT) || !self.syntax.follows_locals);
+                flags.set(
+                    Flags::CONSTANT,
+                    flags.contains(Flags::CONSTANT) || !self.syntax.follows_locals,
+                );
                 flags.set(Flags::HOIST, is_hoisted);
                 self.locals.declare(name, value, typed, flags);
             }
@@ -280,21 +369,46 @@ impl<'t> Lowering<'t> {
         mut modifiers: Modifiers,
         source: &mut Source,
     ) -> DefId {
-        let Binding { statement, node, .. } = *binding;
-        if let Some(value) = self.nameable(source).filter(|_| !modifiers.flags.contains(Flags::HIDDEN)) {
+        let Binding {
+            statement, node, ..
+        } = *binding;
+        if let Some(value) = self
+            .nameable(source)
+            .filter(|_| !modifiers.flags.contains(Flags::HIDDEN))
+        {
             let declared = self.force_type(source);
-            let id = self.definition(&value, Some(Naming { name, node, modifiers }));
-            self.out.definition(id).context = declared.map(|declared| self.out.expr(Expr::Typed(declared)));
+            let id = self.definition(
+                &value,
+                Some(Naming {
+                    name,
+                    node,
+                    modifiers,
+                }),
+            );
+            self.out.definition(id).context =
+                declared.map(|declared| self.out.expr(Expr::Typed(declared)));
             source.value = Lazy::Done(self.out.expr(Expr::Definition(id)));
             return id;
         }
         let (holder_id, holder) = (self.scope, self.out.facts.definition(self.scope));
-        if holder.role == Role::Record && self.out.facts.definition(holder.parent).role != Role::Alias {
+        if holder.role == Role::Record
+            && self.out.facts.definition(holder.parent).role != Role::Alias
+        {
             modifiers.flags |= Flags::HIDDEN;
         }
         let kind = statement.settings.kind;
-        let written_value = if let Lazy::Node(node) = source.value { Some(node) } else { None };
-        let id = self.define(Header { name, role: kind.map_or(Role::Variable, role_of), kind, node, modifiers });
+        let written_value = if let Lazy::Node(node) = source.value {
+            Some(node)
+        } else {
+            None
+        };
+        let id = self.define(Header {
+            name,
+            role: kind.map_or(Role::Variable, role_of),
+            kind,
+            node,
+            modifiers,
+        });
         let was_argument = self.is_argument;
         self.inside(id, |this| {
             this.is_argument = was_argument;
@@ -302,42 +416,68 @@ impl<'t> Lowering<'t> {
             // An accessor gives the field of its name, after the pattern's prefix.
             let value = value.or_else(|| {
                 let (name, object) = (
-                    this.out.name(&format!("{}{name}", statement.settings.name?)),
+                    this.out
+                        .name(&format!("{}{name}", statement.settings.name?)),
                     this.out.expr(Expr::This(holder_id)),
                 );
-                Some(this.out.expr(Expr::Member { object, name, space: Space::Value }))
+                Some(this.out.expr(Expr::Member {
+                    object,
+                    name,
+                    space: Space::Value,
+                }))
             });
             let definition = this.out.definition(id);
             (definition.declared, definition.value) = (declared, value);
         });
         if self.out.facts.definition(id).symbol.is_some() {
-            let declared =
-                source.written_type.map(|node| format!(": {}", self.text_of(node).trim_start_matches([':', ' '])));
-            let value = written_value.map(|node| self.text_of(node)).filter(|text| text.len() <= SHOWN_VALUE_LIMIT);
-            let signature = declared.or(value.map(|text| format!("= {text}"))).map(|text| docs::one_line(&text));
-            self.symbol_of(id).into_iter().for_each(|symbol| symbol.signature.clone_from(&signature));
+            let declared = source
+                .written_type
+                .map(|node| format!(": {}", self.text_of(node).trim_start_matches([':', ' '])));
+            let value = written_value
+                .map(|node| self.text_of(node))
+                .filter(|text| text.len() <= SHOWN_VALUE_LIMIT);
+            let signature = declared
+                .or(value.map(|text| format!("= {text}")))
+                .map(|text| docs::one_line(&text));
+            self.symbol_of(id)
+                .into_iter()
+                .for_each(|symbol| symbol.signature.clone_from(&signature));
         }
         id
     }
 
     /// The lambda or class that a source is, where the language lets it take a name.
     pub(super) fn nameable(&self, source: &Source) -> Option<Match> {
-        let Lazy::Node(node) = source.value else { return None };
-        let found = self.syntax.names_lambdas.then(|| self.find(Table::Code, node)).flatten()?;
+        let Lazy::Node(node) = source.value else {
+            return None;
+        };
+        let found = self
+            .syntax
+            .names_lambdas
+            .then(|| self.find(Table::Code, node))
+            .flatten()?;
         matches!(found.form, Form::Lambda | Form::Definition).then_some(found)
     }
 
-    /// An assignment to `object.name`. On the receiver it gives a field its value, and a function becomes a method.
+    /// An assignment to `object.name`. On the receiver it gives a field its value, and a function
+    /// becomes a method.
     fn bind_member(&mut self, found: &Match, source: &mut Source, binding: &Binding) {
-        let (object_node, Some(name_node)) = (found.get(Part::Object), found.get(Part::Name)) else { return };
-        let root =
-            self.out.name(object_node.map_or("", |node| self.text_of(node).split('.').next().unwrap_or_default()));
+        let (object_node, Some(name_node)) = (found.get(Part::Object), found.get(Part::Name))
+        else {
+            return;
+        };
+        let root = self.out.name(object_node.map_or("", |node| {
+            self.text_of(node).split('.').next().unwrap_or_default()
+        }));
         let is_definition = |this: &mut Self, local| {
             let value = this.locals.read(local, &mut this.out);
             matches!(this.out.facts.expr(value), Expr::Definition(id) if this.out.facts.definition(id).name == root)
         };
-        let is_named =
-            found.has(Flags::DECLARE) && self.locals.find(root).is_none_or(|local| is_definition(self, local));
+        let is_named = found.has(Flags::DECLARE)
+            && self
+                .locals
+                .find(root)
+                .is_none_or(|local| is_definition(self, local));
         // Inside a function, only a method is taken to last.
         let lasts = self.nameable(source).is_some() || self.locals.function() == DefId::FILE;
         if let Some(object_node) = object_node.filter(|_| is_named && lasts) {
@@ -348,15 +488,25 @@ impl<'t> Lowering<'t> {
             self.define_variable(
                 self.name_text(name_node),
                 binding,
-                Modifiers { flags, decorators: Vec::new() },
+                Modifiers {
+                    flags,
+                    decorators: Vec::new(),
+                },
                 source,
             );
             self.scope = outer_scope;
             return;
         }
         self.force(source);
-        let (object, name) = (self.object(found).unwrap_or(ExprId::UNKNOWN), self.out.name(self.name_text(name_node)));
-        let member = self.out.expr(Expr::Member { object, name, space: Space::Value });
+        let (object, name) = (
+            self.object(found).unwrap_or(ExprId::UNKNOWN),
+            self.out.name(self.name_text(name_node)),
+        );
+        let member = self.out.expr(Expr::Member {
+            object,
+            name,
+            space: Space::Value,
+        });
         self.record_use(member, EdgeKind::References, name_node);
         match self.out.facts.expr(object) {
             Expr::This(owner) => self.assign_to(owner, name, Flags::empty(), source),
@@ -372,20 +522,33 @@ impl<'t> Lowering<'t> {
     /// One more value for a variable or a field that is declared elsewhere, or nowhere.
     fn assign_to(&mut self, owner: DefId, name: NameId, flags: Flags, source: &mut Source) {
         let (declared, value) = (self.force_type(source), self.force_value(source));
-        let id = self.out.define(name, Role::Variable, flags | Flags::ASSIGNED, owner, self.condition);
+        let id = self.out.define(
+            name,
+            Role::Variable,
+            flags | Flags::ASSIGNED,
+            owner,
+            self.condition,
+        );
         let definition = self.out.definition(id);
         (definition.declared, definition.value) = (declared, value);
     }
 
     /// A key and value of a record.
     pub(super) fn entry(&mut self, found: &Match) {
-        let name = found.get(Part::Name).map_or("", |node| self.name_text(node));
+        let name = found
+            .get(Part::Name)
+            .map_or("", |node| self.name_text(node));
         let mut source = Source::written(None, found.get(Part::Value));
         if found.get(Part::Value).is_none() {
             // A shorthand is its own value.
             source.value = Lazy::Done(self.name(found, Want::Value, false));
         }
-        self.define_variable(name, &Binding::local(found), Modifiers::default(), &mut source);
+        self.define_variable(
+            name,
+            &Binding::local(found),
+            Modifiers::default(),
+            &mut source,
+        );
     }
 
     /// Names that this function assigns to without declaring them.

@@ -5,7 +5,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use std::hash::BuildHasher;
 
-use crate::extract::{Condition, DefId, Definition, Expr, ExprId, Facts, Flags, List, NameId, Role, Syntax};
+use crate::extract::{
+    Condition, DefId, Definition, Expr, ExprId, Facts, Flags, List, NameId, Role, Syntax,
+};
 
 pub struct Builder {
     pub facts: Facts,
@@ -14,12 +16,20 @@ pub struct Builder {
 }
 
 fn hash_name(facts: &Facts, text: &str) -> u64 {
-    if facts.ignores_case { FxBuildHasher.hash_one(text.to_ascii_lowercase()) } else { FxBuildHasher.hash_one(text) }
+    if facts.ignores_case {
+        FxBuildHasher.hash_one(text.to_ascii_lowercase())
+    } else {
+        FxBuildHasher.hash_one(text)
+    }
 }
 
 /// Where letter case means nothing, a name keeps the spelling that it first has.
 fn is_spelled(facts: &Facts, name: NameId, text: &str) -> bool {
-    if facts.ignores_case { facts.name(name).eq_ignore_ascii_case(text) } else { facts.name(name) == text }
+    if facts.ignores_case {
+        facts.name(name).eq_ignore_ascii_case(text)
+    } else {
+        facts.name(name) == text
+    }
 }
 
 fn add_name(facts: &mut Facts, text: &str) -> NameId {
@@ -37,9 +47,19 @@ impl Builder {
             exprs: vec![Expr::Unknown, Expr::Nothing],
             ..Facts::default()
         };
-        let mut builder = Builder { facts, names: HashTable::new(), shared: FxHashMap::default() };
+        let mut builder = Builder {
+            facts,
+            names: HashTable::new(),
+            shared: FxHashMap::default(),
+        };
         builder.name("");
-        builder.define(NameId::EMPTY, Role::Module, (syntax.flags_of_file)(path), DefId::FILE, Condition::default());
+        builder.define(
+            NameId::EMPTY,
+            Role::Module,
+            (syntax.flags_of_file)(path),
+            DefId::FILE,
+            Condition::default(),
+        );
         builder
     }
 
@@ -50,17 +70,26 @@ impl Builder {
             return known;
         }
         let name = add_name(facts, text);
-        self.names.insert_unique(hash, name, |&name| hash_name(facts, facts.name(name)));
+        self.names
+            .insert_unique(hash, name, |&name| hash_name(facts, facts.name(name)));
         name
     }
 
     /// The text of a string, whose letter case counts in every language.
     pub fn string(&mut self, text: &str) -> NameId {
-        if self.facts.ignores_case { add_name(&mut self.facts, text) } else { self.name(text) }
+        if self.facts.ignores_case {
+            add_name(&mut self.facts, text)
+        } else {
+            self.name(text)
+        }
     }
 
     pub fn known_name(&self, text: &str) -> Option<NameId> {
-        self.names.find(hash_name(&self.facts, text), |&name| is_spelled(&self.facts, name, text)).copied()
+        self.names
+            .find(hash_name(&self.facts, text), |&name| {
+                is_spelled(&self.facts, name, text)
+            })
+            .copied()
     }
 
     /// Equal expressions share an index, so each is evaluated once.
@@ -87,8 +116,11 @@ impl Builder {
     }
 
     pub fn either(&mut self, values: &[ExprId]) -> ExprId {
-        let mut distinct: SmallVec<[ExprId; 8]> =
-            values.iter().copied().filter(|&value| value != ExprId::NOTHING).collect();
+        let mut distinct: SmallVec<[ExprId; 8]> = values
+            .iter()
+            .copied()
+            .filter(|&value| value != ExprId::NOTHING)
+            .collect();
         distinct.sort_unstable();
         distinct.dedup();
         match distinct[..] {
@@ -101,7 +133,14 @@ impl Builder {
         }
     }
 
-    pub fn define(&mut self, name: NameId, role: Role, flags: Flags, parent: DefId, condition: Condition) -> DefId {
+    pub fn define(
+        &mut self,
+        name: NameId,
+        role: Role,
+        flags: Flags,
+        parent: DefId,
+        condition: Condition,
+    ) -> DefId {
         self.facts.definitions.push(Definition {
             name,
             role,
@@ -132,10 +171,12 @@ impl Builder {
             _ => smallvec::smallvec![value],
         };
         for choice in choices {
-            let Expr::Definition(id) = self.facts.expr(choice) else { continue };
+            let Expr::Definition(id) = self.facts.expr(choice) else {
+                continue;
+            };
             let definition = self.facts.definition(id);
-            let is_anonymous =
-                definition.name == NameId::EMPTY && matches!(definition.role, Role::Function | Role::Record);
+            let is_anonymous = definition.name == NameId::EMPTY
+                && matches!(definition.role, Role::Function | Role::Record);
             if is_anonymous && definition.context.is_none() {
                 self.definition(id).context = Some(self.expr(expected));
             }

@@ -20,7 +20,11 @@ pub struct Test {
 
 impl Test {
     fn of(value: ExprId) -> Test {
-        Test { value, if_true: Narrowings::new(), if_false: Narrowings::new() }
+        Test {
+            value,
+            if_true: Narrowings::new(),
+            if_false: Narrowings::new(),
+        }
     }
 }
 
@@ -39,13 +43,22 @@ impl Lowering<'_> {
 
     /// A block's value is that of its last child.
     pub(super) fn block(&mut self, found: &Match) -> ExprId {
-        self.in_block(true, |this| this.children(found.node, Some(found), Want::Value))
+        self.in_block(true, |this| {
+            this.children(found.node, Some(found), Want::Value)
+        })
     }
 
-    /// Reads one way that the code may go. Gives its value and changes, unless it never reaches its end.
-    fn branch(&mut self, narrowings: &[(LocalId, ExprId)], node: Option<NodeId>) -> Option<(ExprId, Changes)> {
+    /// Reads one way that the code may go. Gives its value and changes, unless it never reaches its
+    /// end.
+    fn branch(
+        &mut self,
+        narrowings: &[(LocalId, ExprId)],
+        node: Option<NodeId>,
+    ) -> Option<(ExprId, Changes)> {
         let (mark, had_exited) = (self.locals.mark(), std::mem::take(&mut self.has_exited));
-        narrowings.iter().for_each(|&(local, value)| self.locals.narrow(local, value));
+        narrowings
+            .iter()
+            .for_each(|&(local, value)| self.locals.narrow(local, value));
         let value = node.map_or(ExprId::NOTHING, |node| self.lower(node, Want::Value));
         let changes = self.locals.rewind(mark);
         (!std::mem::replace(&mut self.has_exited, had_exited)).then_some((value, changes))
@@ -66,11 +79,18 @@ impl Lowering<'_> {
             this.rest(found);
             let subject = found.get(Part::Subject).map(|node| {
                 let value = this.lower(node, Want::Value);
-                let name = found.get(Part::Name).map(|name| this.out.name(this.text_of(name)));
-                (value, name.map(|name| this.locals.declare(name, value, None, Flags::empty())))
+                let name = found
+                    .get(Part::Name)
+                    .map(|name| this.out.name(this.text_of(name)));
+                (
+                    value,
+                    name.map(|name| this.locals.declare(name, value, None, Flags::empty())),
+                )
             });
             this.subjects.extend(subject);
-            let test = found.get(Part::Condition).map_or(Test::of(ExprId::UNKNOWN), |node| this.condition(node));
+            let test = found
+                .get(Part::Condition)
+                .map_or(Test::of(ExprId::UNKNOWN), |node| this.condition(node));
             let mut ends = Vec::new();
             for node in found.all(Part::Branch) {
                 ends.extend(this.branch(&test.if_true, Some(node)));
@@ -81,24 +101,33 @@ impl Lowering<'_> {
             if !found.has(Flags::EXHAUSTIVE) {
                 ends.extend(this.branch(&test.if_false, None));
             }
-            this.subjects.truncate(this.subjects.len() - usize::from(subject.is_some()));
+            this.subjects
+                .truncate(this.subjects.len() - usize::from(subject.is_some()));
             this.has_exited |= ends.is_empty();
             let (values, changes): (Vec<_>, Vec<_>) = ends.into_iter().unzip();
             this.locals.join(&changes, &mut this.out);
-            found.all(Part::Body).for_each(|after| _ = this.lower(after, Want::Value));
+            found
+                .all(Part::Body)
+                .for_each(|after| _ = this.lower(after, Want::Value));
             this.out.either(&values)
         })
     }
 
     /// One arm of a choice that has a subject.
     pub(super) fn case(&mut self, found: &Match) -> ExprId {
-        let (subject, holder) = self.subjects.last().copied().unwrap_or((ExprId::UNKNOWN, None));
+        let (subject, holder) = self
+            .subjects
+            .last()
+            .copied()
+            .unwrap_or((ExprId::UNKNOWN, None));
         self.in_block(true, |this| {
             for pattern in found.all(Part::Pattern) {
                 this.bind_pattern(pattern, &mut Source::of(subject), &Binding::local(found));
             }
-            let types: SmallVec<[ExprId; 2]> =
-                found.all(Part::Type).map(|node| this.lower(node, Want::MENTION)).collect();
+            let types: SmallVec<[ExprId; 2]> = found
+                .all(Part::Type)
+                .map(|node| this.lower(node, Want::MENTION))
+                .collect();
             if let (&[only], Some(holder)) = (&types[..], holder) {
                 let value = this.out.expr(Expr::Typed(only));
                 this.locals.narrow(holder, value);
@@ -109,15 +138,21 @@ impl Lowering<'_> {
 
     /// A return, a yield, or any other jump.
     pub(super) fn leave(&mut self, found: &Match) -> ExprId {
-        let value = found.get(Part::Value).map(|node| self.lower(node, Want::Value));
+        let value = found
+            .get(Part::Value)
+            .map(|node| self.lower(node, Want::Value));
         let value = value.map(|value| self.operated(found, value));
         self.rest(found);
-        let function =
-            self.frames.iter().rposition(|frame| self.out.facts.definition(frame.definition).role == Role::Function);
+        let function = self
+            .frames
+            .iter()
+            .rposition(|frame| self.out.facts.definition(frame.definition).role == Role::Function);
         if found.form == Form::Yield {
-            function
-                .into_iter()
-                .for_each(|function| self.frames[function].yields.push(value.unwrap_or(ExprId::NOTHING)));
+            function.into_iter().for_each(|function| {
+                self.frames[function]
+                    .yields
+                    .push(value.unwrap_or(ExprId::NOTHING))
+            });
             return ExprId::UNKNOWN;
         }
         if let (Some(function), Some(value)) = (function, value) {
@@ -129,20 +164,33 @@ impl Lowering<'_> {
 
     fn condition(&mut self, node: NodeId) -> Test {
         match self.find(Table::Code, node) {
-            Some(found) if matches!(found.form, Form::Narrow | Form::Not | Form::And | Form::Same) => {
-                self.nested(node, |this| this.test(&found)).unwrap_or(Test::of(ExprId::UNKNOWN))
+            Some(found)
+                if matches!(
+                    found.form,
+                    Form::Narrow | Form::Not | Form::And | Form::Same
+                ) =>
+            {
+                self.nested(node, |this| this.test(&found))
+                    .unwrap_or(Test::of(ExprId::UNKNOWN))
             }
             found => {
                 // Any call may turn out to be a type guard of its first argument.
-                let call = found.as_ref().filter(|found| found.form == Form::Call && self.syntax.follows_locals);
-                let tested = call.and_then(|call| call.get(Part::Argument)).map(|argument| self.text_of(argument));
+                let call = found
+                    .as_ref()
+                    .filter(|found| found.form == Form::Call && self.syntax.follows_locals);
+                let tested = call
+                    .and_then(|call| call.get(Part::Argument))
+                    .map(|argument| self.text_of(argument));
                 let mut test = Test::of(self.lower_found(node, found, Want::Value, false));
-                if let Some(local) = tested.and_then(|name| self.locals.find(self.out.known_name(name)?)) {
+                if let Some(local) =
+                    tested.and_then(|name| self.locals.find(self.out.known_name(name)?))
+                {
                     let (guarded, before) = (
                         self.out.expr(Expr::Operate(Operation::Guard, test.value)),
                         self.locals.read(local, &mut self.out),
                     );
-                    test.if_true.push((local, self.out.expr(Expr::Fallback(guarded, before))));
+                    test.if_true
+                        .push((local, self.out.expr(Expr::Fallback(guarded, before))));
                 }
                 test
             }
@@ -157,17 +205,28 @@ impl Lowering<'_> {
                 let mark = self.locals.mark();
                 for node in found.all(Part::Value) {
                     let operand = self.condition(node);
-                    operand.if_true.iter().for_each(|&(local, value)| self.locals.narrow(local, value));
+                    operand
+                        .if_true
+                        .iter()
+                        .for_each(|&(local, value)| self.locals.narrow(local, value));
                     test.if_true.extend(operand.if_true);
                     test.value = operand.value;
                 }
                 let changes = self.locals.rewind(mark);
                 self.locals.join(&[changes, Changes::NONE], &mut self.out);
             }
-            _ => test = found.get(Part::Value).map_or(test, |node| self.condition(node)),
+            _ => {
+                test = found
+                    .get(Part::Value)
+                    .map_or(test, |node| self.condition(node))
+            }
         }
         if found.form == Form::Not {
-            test = Test { value: ExprId::UNKNOWN, if_true: test.if_false, if_false: test.if_true };
+            test = Test {
+                value: ExprId::UNKNOWN,
+                if_true: test.if_false,
+                if_false: test.if_true,
+            };
         }
         self.rest(found);
         test.value = self.builtin_value(found).unwrap_or(test.value);
@@ -181,8 +240,12 @@ impl Lowering<'_> {
         } else {
             self.test(found).if_true
         };
-        narrowings.iter().for_each(|&(local, value)| self.locals.narrow(local, value));
-        narrowings.first().map_or(ExprId::UNKNOWN, |narrowing| narrowing.1)
+        narrowings
+            .iter()
+            .for_each(|&(local, value)| self.locals.narrow(local, value));
+        narrowings
+            .first()
+            .map_or(ExprId::UNKNOWN, |narrowing| narrowing.1)
     }
 
     /// A test of a value's type, which may bind a name too.
@@ -194,7 +257,10 @@ impl Lowering<'_> {
             self.bind_pattern(pattern, &mut Source::of(narrowed), &Binding::local(found));
         }
         let name = self.out.name(self.text_of(found.get(Part::Subject)?));
-        let local = self.locals.find(name).filter(|_| found.has(Flags::DECLARE))?;
+        let local = self
+            .locals
+            .find(name)
+            .filter(|_| found.has(Flags::DECLARE))?;
         let both = self.out.list(&[narrowed, before]);
         Some((local, self.out.unique(Expr::Both(both))))
     }

@@ -1,4 +1,5 @@
-//! Code that the grammar leaves as text or tokens: a macro's arguments, or a type written as a string.
+//! Code that the grammar leaves as text or tokens: a macro's arguments, or a type written as a
+//! string.
 
 use super::{Lowering, Want};
 use crate::extract::query::{Match, Part};
@@ -10,15 +11,20 @@ use crate::model::EdgeKind;
 const EMBEDDING_LIMIT: u32 = 8;
 
 impl Lowering<'_> {
-    /// Its value is that of the code only where the pattern says so, since a macro may give anything.
+    /// Its value is that of the code only where the pattern says so, since a macro may give
+    /// anything.
     pub(super) fn embedded(&mut self, found: &Match, want: Want) -> ExprId {
         let outer_condition = self.condition;
         if found.get(Part::Name).is_some() {
             let callee = self.callee(found);
-            let call = self.out.unique(Expr::Call { callee, arguments: List::default() });
+            let call = self.out.unique(Expr::Call {
+                callee,
+                arguments: List::default(),
+            });
             self.record_use(call, EdgeKind::Calls, found.node);
             if !self.locals.are_open(false) {
-                let macros: Vec<ExprId> = self.condition.macros.into_iter().chain([callee]).collect();
+                let macros: Vec<ExprId> =
+                    self.condition.macros.into_iter().chain([callee]).collect();
                 let macros = self.out.list(&macros);
                 self.condition.macros = Some(self.out.unique(Expr::Both(macros)));
             }
@@ -29,12 +35,22 @@ impl Lowering<'_> {
         let was_hiding = self.is_hiding;
         self.is_hiding |= found.has(Flags::HIDDEN);
         let outer_syntax = self.syntax;
-        self.read_as(outer_syntax.script.as_ref().map_or(outer_syntax, |script| script.syntax));
+        self.read_as(
+            outer_syntax
+                .script
+                .as_ref()
+                .map_or(outer_syntax, |script| script.syntax),
+        );
         for code in found.all(Part::Code) {
-            let Some(root) = self.graft(code) else { continue };
+            let Some(root) = self.graft(code) else {
+                continue;
+            };
             let statement = self.only_child(root);
             self.embedding_depth += 1;
-            match statement.and_then(|statement| self.only_child(statement)).filter(|_| has_value) {
+            match statement
+                .and_then(|statement| self.only_child(statement))
+                .filter(|_| has_value)
+            {
                 Some(expression) => value = self.lower(expression, want),
                 None => _ = self.optional(|this| this.children(root, None, Want::Value)),
             }
@@ -48,7 +64,9 @@ impl Lowering<'_> {
                 let (of, items) = (self.out.name(builtin), self.out.list(&[spread]));
                 self.out.unique(Expr::Collection { of, items })
             }
-            _ => self.builtin_value(found).unwrap_or_else(|| self.operated(found, value)),
+            _ => self
+                .builtin_value(found)
+                .unwrap_or_else(|| self.operated(found, value)),
         }
     }
 
@@ -64,7 +82,11 @@ impl Lowering<'_> {
         let mut best: Option<(usize, usize, Parsed)> = None;
         for (skipped, text) in (self.syntax.embeddings)(self.text_of(code)) {
             let parsed = tree::parse(self.syntax.grammar, &text, &mut self.parse_time_left)?;
-            let damage = if parsed.has_errors() { parsed.damage() } else { 0 };
+            let damage = if parsed.has_errors() {
+                parsed.damage()
+            } else {
+                0
+            };
             if best.as_ref().is_none_or(|best| damage < best.0) {
                 best = Some((damage, skipped, parsed));
             }
@@ -78,6 +100,9 @@ impl Lowering<'_> {
 
     fn only_child(&self, node: NodeId) -> Option<NodeId> {
         let child = self.tree.next_named(node, node + 1)?;
-        self.tree.next_named(node, self.tree.node(child).after).is_none().then_some(child)
+        self.tree
+            .next_named(node, self.tree.node(child).after)
+            .is_none()
+            .then_some(child)
     }
 }

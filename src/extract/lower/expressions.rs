@@ -14,14 +14,23 @@ const LITERAL_LIMIT: usize = 160;
 pub type Exprs = SmallVec<[ExprId; 4]>;
 
 impl<'t> Lowering<'t> {
-    pub(super) fn expression(&mut self, found: &Match, want: Want, is_type_pattern: bool) -> ExprId {
+    pub(super) fn expression(
+        &mut self,
+        found: &Match,
+        want: Want,
+        is_type_pattern: bool,
+    ) -> ExprId {
         // A supertype's arguments are mentioned, not extended.
         let inner = match want {
             Want::Type(EdgeKind::Extends | EdgeKind::Implements) => Want::MENTION,
             Want::Callee => Want::Value,
             _ => want,
         };
-        let as_type = if inner == Want::Value { Want::MENTION } else { inner };
+        let as_type = if inner == Want::Value {
+            Want::MENTION
+        } else {
+            inner
+        };
         let value = match found.form {
             Form::Name => return self.name(found, want, is_type_pattern),
             Form::Path => self.written_path(found, want, as_type),
@@ -35,7 +44,9 @@ impl<'t> Lowering<'t> {
             Form::Literal => return self.literal(found),
             Form::Nothing => return ExprId::NOTHING,
             Form::Collection => return self.collection(found),
-            Form::Same => self.object(found).unwrap_or_else(|| self.lower_or_unknown(found.get(Part::Value), want)),
+            Form::Same => self
+                .object(found)
+                .unwrap_or_else(|| self.lower_or_unknown(found.get(Part::Value), want)),
             Form::Member => self.member(found, want),
             Form::Call | Form::New => return self.call(found),
             Form::Labelled => {
@@ -47,10 +58,16 @@ impl<'t> Lowering<'t> {
                 let value = self.lower_or_unknown(found.get(Part::Value), inner);
                 self.out.expr(Expr::Spread(value))
             }
-            Form::Super => self.type_around().map_or(ExprId::UNKNOWN, |id| self.out.expr(Expr::Super(id))),
-            Form::SelfType => self.type_around().map_or(ExprId::UNKNOWN, |id| self.receiver(id, true)),
+            Form::Super => self
+                .type_around()
+                .map_or(ExprId::UNKNOWN, |id| self.out.expr(Expr::Super(id))),
+            Form::SelfType => self
+                .type_around()
+                .map_or(ExprId::UNKNOWN, |id| self.receiver(id, true)),
             Form::Builtin => {
-                let name = self.out.name(found.settings.builtin.unwrap_or(self.text_of(found.node)));
+                let name = self
+                    .out
+                    .name(found.settings.builtin.unwrap_or(self.text_of(found.node)));
                 self.out.expr(Expr::Builtin(name))
             }
             Form::Template => {
@@ -62,18 +79,28 @@ impl<'t> Lowering<'t> {
                 [left, right] => self.out.expr(Expr::Sum(left, right)),
                 _ => ExprId::UNKNOWN,
             },
-            Form::Tuple => match (found.get(Part::Parameters), self.parameter_types(found, as_type)) {
+            Form::Tuple => match (
+                found.get(Part::Parameters),
+                self.parameter_types(found, as_type),
+            ) {
                 (Some(_), types) if types.len() == 1 => types[0],
                 (parameters, types) => {
-                    let items =
-                        if parameters.is_some() { self.out.list(&types) } else { self.list(found, Part::Item, inner) };
+                    let items = if parameters.is_some() {
+                        self.out.list(&types)
+                    } else {
+                        self.list(found, Part::Item, inner)
+                    };
                     self.out.unique(Expr::Tuple(items))
                 }
             },
             Form::Cast => {
-                let value = found.get(Part::Value).map(|node| self.lower(node, Want::Value));
+                let value = found
+                    .get(Part::Value)
+                    .map(|node| self.lower(node, Want::Value));
                 let target = self.lower_or_unknown(found.get(Part::Type), Want::MENTION);
-                value.into_iter().for_each(|value| self.out.expect(value, Expr::Typed(target)));
+                value
+                    .into_iter()
+                    .for_each(|value| self.out.expect(value, Expr::Typed(target)));
                 let target = self.wrapped(found, target);
                 self.out.expr(Expr::Typed(target))
             }
@@ -81,7 +108,9 @@ impl<'t> Lowering<'t> {
                 let value = self.lower_or_unknown(found.get(Part::Value), Want::Value);
                 self.out.expr(Expr::TypeOf(value))
             }
-            Form::Apply if found.has(Flags::KEYED) && want == Want::Callee => self.keyed_callee(found),
+            Form::Apply if found.has(Flags::KEYED) && want == Want::Callee => {
+                self.keyed_callee(found)
+            }
             Form::Apply => {
                 let base = match found.settings.builtin {
                     Some(builtin) => self.builtin(builtin),
@@ -132,11 +161,16 @@ impl<'t> Lowering<'t> {
 
     /// The text of a name, without the marks of one that is written as a string or a symbol.
     pub(super) fn name_text(&self, node: NodeId) -> &'t str {
-        self.text_of(node).trim_start_matches(':').trim_matches(['"', '\'', '`'])
+        self.text_of(node)
+            .trim_start_matches(':')
+            .trim_matches(['"', '\'', '`'])
     }
 
     pub(super) fn captured_name(&mut self, found: &Match, part: Part) -> NameId {
-        let text = found.settings.name.or_else(|| found.get(part).map(|node| self.name_text(node)));
+        let text = found
+            .settings
+            .name
+            .or_else(|| found.get(part).map(|node| self.name_text(node)));
         self.out.name(text.unwrap_or_default())
     }
 
@@ -153,38 +187,54 @@ impl<'t> Lowering<'t> {
 
     /// A type as the argument of the pattern's built-in type, if it sets one: an array of it, say.
     pub(super) fn wrapped(&mut self, found: &Match, inner: ExprId) -> ExprId {
-        let Some(builtin) = found.settings.builtin else { return inner };
+        let Some(builtin) = found.settings.builtin else {
+            return inner;
+        };
         let (base, arguments) = (self.builtin(builtin), self.out.list(&[inner]));
         self.out.expr(Expr::Apply { base, arguments })
     }
 
     /// A value after the pattern's operation, if it sets one.
     pub(super) fn operated(&mut self, found: &Match, value: ExprId) -> ExprId {
-        found.settings.operation.map_or(value, |operation| self.out.expr(Expr::Operate(operation, value)))
+        found.settings.operation.map_or(value, |operation| {
+            self.out.expr(Expr::Operate(operation, value))
+        })
     }
 
     /// The innermost definition with members.
     fn type_around(&self) -> Option<DefId> {
         let facts = &self.out.facts;
-        facts.enclosing(self.scope).find(|&id| facts.definition(id).role.has_members())
+        facts
+            .enclosing(self.scope)
+            .find(|&id| facts.definition(id).role.has_members())
     }
 
     /// The receiver inside a type: an instance, or the type itself.
     pub(super) fn receiver(&mut self, owner: DefId, is_type: bool) -> ExprId {
         let this = self.out.expr(Expr::This(owner));
-        if is_type { self.out.expr(Expr::TypeOf(this)) } else { this }
+        if is_type {
+            self.out.expr(Expr::TypeOf(this))
+        } else {
+            this
+        }
     }
 
     pub(super) fn name(&mut self, found: &Match, want: Want, is_type_pattern: bool) -> ExprId {
         let node = found.get(Part::Name).unwrap_or(found.node);
-        let name = self.out.name(found.settings.name.unwrap_or(self.text_of(node)));
+        let name = self
+            .out
+            .name(found.settings.name.unwrap_or(self.text_of(node)));
         if let Some(local) = self.locals.find(name).filter(|_| !is_type_pattern) {
             let value = self.locals.read(local, &mut self.out);
             let is_function = matches!(self.out.facts.expr(value), Expr::Definition(id) if self.out.facts.definition(id).name == name || self.out.facts.definition(id).symbol.is_some());
             if is_function {
                 self.mention(value, want, node);
             }
-            return if want == Want::Callee && !is_function { self.out.expr(Expr::Local(value)) } else { value };
+            return if want == Want::Callee && !is_function {
+                self.out.expr(Expr::Local(value))
+            } else {
+                value
+            };
         }
         if found.has(Flags::CALLS) && want == Want::Value {
             return self.call(found);
@@ -192,7 +242,11 @@ impl<'t> Lowering<'t> {
         if self.syntax.binds_late {
             self.locals.note_free(name);
         }
-        let expr = self.out.expr(Expr::Name { name, space: space_of(found, want), scope: self.scope });
+        let expr = self.out.expr(Expr::Name {
+            name,
+            space: space_of(found, want),
+            scope: self.scope,
+        });
         self.mention(expr, want, node);
         expr
     }
@@ -202,21 +256,39 @@ impl<'t> Lowering<'t> {
         let base = self.path(text, None, found, space_of(found, want));
         self.mention(base, want, found.node);
         let arguments = self.list(found, Part::TypeArgument, of_arguments);
-        if arguments.is_empty() { base } else { self.out.expr(Expr::Apply { base, arguments }) }
+        if arguments.is_empty() {
+            base
+        } else {
+            self.out.expr(Expr::Apply { base, arguments })
+        }
     }
 
-    /// `stream[kClose]()` calls the method that was declared as `[kClose]`. Any other index picks an item.
+    /// `stream[kClose]()` calls the method that was declared as `[kClose]`. Any other index picks
+    /// an item.
     fn keyed_callee(&mut self, found: &Match) -> ExprId {
         let base = self.lower_or_unknown(found.get(Part::Value), Want::Value);
-        let Some(node) = found.get(Part::Argument) else { return ExprId::UNKNOWN };
+        let Some(node) = found.get(Part::Argument) else {
+            return ExprId::UNKNOWN;
+        };
         let key = self.lower(node, Want::Value);
-        let head = if let Expr::Member { object, .. } = self.out.facts.expr(key) { object } else { key };
+        let head = if let Expr::Member { object, .. } = self.out.facts.expr(key) {
+            object
+        } else {
+            key
+        };
         let expr = match self.out.facts.expr(head) {
             Expr::Name { .. } => {
                 let name = self.out.name(&format!("[{}]", self.text_of(node)));
-                Expr::Member { object: base, name, space: Space::Callee }
+                Expr::Member {
+                    object: base,
+                    name,
+                    space: Space::Callee,
+                }
             }
-            _ => Expr::Apply { base, arguments: self.out.list(&[key]) },
+            _ => Expr::Apply {
+                base,
+                arguments: self.out.list(&[key]),
+            },
         };
         self.out.expr(expr)
     }
@@ -225,17 +297,31 @@ impl<'t> Lowering<'t> {
         let object = self.object(found).unwrap_or(ExprId::UNKNOWN);
         let object = self.operated(found, object);
         let name = self.captured_name(found, Part::Name);
-        let expr = self.out.expr(Expr::Member { object, name, space: space_of(found, want) });
+        let expr = self.out.expr(Expr::Member {
+            object,
+            name,
+            space: space_of(found, want),
+        });
         self.mention(expr, want, found.get(Part::Name).unwrap_or(found.node));
         expr
     }
 
     /// What a member is taken from: a value, or with `@owner` a type or a module.
     pub(super) fn object(&mut self, found: &Match) -> Option<ExprId> {
-        let value = found.get(Part::Object).map(|node| self.lower(node, Want::Value));
-        let value = value.or_else(|| found.get(Part::Owner).map(|node| self.lower(node, Want::MENTION)));
-        let value =
-            value.or_else(|| self.subjects.last().filter(|_| found.has(Flags::SUBJECT)).map(|subject| subject.0));
+        let value = found
+            .get(Part::Object)
+            .map(|node| self.lower(node, Want::Value));
+        let value = value.or_else(|| {
+            found
+                .get(Part::Owner)
+                .map(|node| self.lower(node, Want::MENTION))
+        });
+        let value = value.or_else(|| {
+            self.subjects
+                .last()
+                .filter(|_| found.has(Flags::SUBJECT))
+                .map(|subject| subject.0)
+        });
         value.or_else(|| {
             let this = self.out.known_name(self.syntax.this.filter(|_| found.has(Flags::RECEIVER))?)?;
             let receiver = self.locals.read(self.locals.find(this)?, &mut self.out);
@@ -253,7 +339,8 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    /// What a call or a decorator names: an expression, a type, or a `@name` with or without an object.
+    /// What a call or a decorator names: an expression, a type, or a `@name` with or without an
+    /// object.
     pub(super) fn callee(&mut self, found: &Match) -> ExprId {
         let uses = self.out.facts.uses.len();
         let mut callee = if let Some(node) = found.get(Part::Callee) {
@@ -264,7 +351,10 @@ impl<'t> Lowering<'t> {
             let mut is_head = true;
             for mention in self.out.facts.uses.split_off(uses) {
                 if mention.kind != EdgeKind::Instantiates || !std::mem::take(&mut is_head) {
-                    self.out.facts.uses.push(Use { kind: EdgeKind::References, ..mention });
+                    self.out.facts.uses.push(Use {
+                        kind: EdgeKind::References,
+                        ..mention
+                    });
                 }
             }
             class
@@ -281,13 +371,24 @@ impl<'t> Lowering<'t> {
             let space = found.settings.space.unwrap_or(Space::Callee);
             self.out.expr(match object {
                 Some(class) if found.form == Form::New => self.out.facts.expr(class),
-                Some(object) => Expr::Member { object, name, space },
-                None => Expr::Name { name, space, scope: self.scope },
+                Some(object) => Expr::Member {
+                    object,
+                    name,
+                    space,
+                },
+                None => Expr::Name {
+                    name,
+                    space,
+                    scope: self.scope,
+                },
             })
         };
         let arguments = self.list(found, Part::TypeArgument, Want::MENTION);
         if !arguments.is_empty() {
-            callee = self.out.expr(Expr::Apply { base: callee, arguments });
+            callee = self.out.expr(Expr::Apply {
+                base: callee,
+                arguments,
+            });
         }
         callee
     }
@@ -297,7 +398,13 @@ impl<'t> Lowering<'t> {
         let arguments = self.values(found, Part::Argument, Want::Value);
         self.is_argument = was_argument;
         for (index, &argument) in arguments.iter().enumerate() {
-            self.out.expect(argument, Expr::Expected { call, index: index as u32 });
+            self.out.expect(
+                argument,
+                Expr::Expected {
+                    call,
+                    index: index as u32,
+                },
+            );
         }
         self.out.list(&arguments)
     }
@@ -307,7 +414,11 @@ impl<'t> Lowering<'t> {
         let call = self.out.unique(Expr::Unknown);
         let arguments = self.arguments(found, call);
         let expr = if found.form == Form::New {
-            Expr::New { class: callee, arguments, has_body: found.get(Part::Body).is_some() }
+            Expr::New {
+                class: callee,
+                arguments,
+                has_body: found.get(Part::Body).is_some(),
+            }
         } else {
             Expr::Call { callee, arguments }
         };
@@ -315,7 +426,10 @@ impl<'t> Lowering<'t> {
         self.record_use(call, EdgeKind::Calls, found.node);
         self.rest(found);
         // A construction with a body makes an object of an unnamed subtype.
-        let Some(body) = found.get(Part::Body).and_then(|body| self.find(Table::Type, body)) else {
+        let Some(body) = found
+            .get(Part::Body)
+            .and_then(|body| self.find(Table::Type, body))
+        else {
             return call;
         };
         let record = self.definition(&body, None);
@@ -330,12 +444,20 @@ impl<'t> Lowering<'t> {
             .map(|node| self.text_of(node))
             .or(found.get(Part::Name).map(|node| self.name_text(node)))
             .or_else(|| matches!(self.text_of(found.node), "\"\"" | "''" | "``").then_some(""));
-        // A grammar cuts a string at each escape. Only that of a backslash matters, as in a route's pattern.
-        let quoted = |quote: char| self.text_of(found.node).strip_prefix(quote)?.strip_suffix(quote);
-        let escaped =
-            quoted('"').or(quoted('\'')).filter(|inner| inner.contains('\\')).map(|inner| inner.replace("\\\\", "\\"));
+        // A grammar cuts a string at each escape. Only that of a backslash matters, as in a route's
+        // pattern.
+        let quoted = |quote: char| {
+            self.text_of(found.node)
+                .strip_prefix(quote)?
+                .strip_suffix(quote)
+        };
+        let escaped = quoted('"')
+            .or(quoted('\''))
+            .filter(|inner| inner.contains('\\'))
+            .map(|inner| inner.replace("\\\\", "\\"));
         let text = escaped.as_deref().or(text);
-        let is_prose = |text: &str| !text.starts_with('/') && text.split_ascii_whitespace().nth(2).is_some();
+        let is_prose =
+            |text: &str| !text.starts_with('/') && text.split_ascii_whitespace().nth(2).is_some();
         let text = text.filter(|text| text.len() <= LITERAL_LIMIT && !is_prose(text));
         let text = text.map(|text| self.out.string(text));
         self.rest(found);
@@ -348,7 +470,10 @@ impl<'t> Lowering<'t> {
             this.rest(found);
             let mut items = this.values(found, Part::Item, Want::Value);
             items.dedup();
-            let (of, items) = (this.out.name(found.settings.builtin.unwrap_or_default()), this.out.list(&items));
+            let (of, items) = (
+                this.out.name(found.settings.builtin.unwrap_or_default()),
+                this.out.list(&items),
+            );
             this.out.unique(Expr::Collection { of, items })
         })
     }

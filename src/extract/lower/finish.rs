@@ -10,7 +10,12 @@ impl Lowering<'_> {
     pub(super) fn finish(mut self) -> (Vec<Symbol>, Facts) {
         self.mark_exports();
         self.merge_signatures();
-        let Lowering { out, symbols, labels, .. } = self;
+        let Lowering {
+            out,
+            symbols,
+            labels,
+            ..
+        } = self;
         let mut facts = out.facts;
         facts.definitions[0].symbol = Some(0);
 
@@ -20,18 +25,24 @@ impl Lowering<'_> {
             if id != DefId::FILE {
                 let definition = facts.definition(id);
                 let parent = facts.symbol_around(definition.parent);
-                let hidden = facts.enclosing(definition.parent).take_while(|&id| facts.definition(id).symbol.is_none());
+                let hidden = facts
+                    .enclosing(definition.parent)
+                    .take_while(|&id| facts.definition(id).symbol.is_none());
                 let labels: Vec<&str> = hidden.filter_map(|id| labels.get(&id).copied()).collect();
                 if definition.role != Role::Statement {
                     if let Some(parent) = finished.get(parent as usize).filter(|_| parent != 0) {
                         symbol.qualifier = format!("{}{}::", parent.qualifier, parent.name);
                     }
-                    symbol.qualifier.extend(labels.into_iter().rev().flat_map(|label| [label, "::"]));
+                    symbol
+                        .qualifier
+                        .extend(labels.into_iter().rev().flat_map(|label| [label, "::"]));
                 }
                 symbol.parent = Some(parent);
             }
             let named = [symbol.kind.as_str(), &symbol.qualifier, &symbol.name];
-            let hash = named.into_iter().fold(facts.path_hash, |seed, part| xxh3_64_with_seed(part.as_bytes(), seed));
+            let hash = named.into_iter().fold(facts.path_hash, |seed, part| {
+                xxh3_64_with_seed(part.as_bytes(), seed)
+            });
             let rank = ranks.entry(hash).and_modify(|rank| *rank += 1).or_default();
             symbol.identity = xxh3_64_with_seed(&rank.to_le_bytes(), hash);
             facts.symbol_marks.push(symbol.identity as u32);
@@ -51,16 +62,30 @@ impl Lowering<'_> {
                 .filter_map(|(_, export)| export.value)
         };
         let records: FxHashSet<DefId> = exports()
-            .filter_map(|value| if let Expr::Definition(id) = facts.expr(value) { Some(id) } else { None })
+            .filter_map(|value| {
+                if let Expr::Definition(id) = facts.expr(value) {
+                    Some(id)
+                } else {
+                    None
+                }
+            })
             .collect();
-        let is_listed = |parent: DefId| records.contains(&parent) && facts.definition(parent).role == Role::Record;
+        let is_listed = |parent: DefId| {
+            records.contains(&parent) && facts.definition(parent).role == Role::Record
+        };
         let listed = facts
             .definitions()
             .filter(|(_, definition)| is_listed(definition.parent))
             .filter_map(|(_, entry)| entry.value);
         let names: FxHashSet<NameId> = exports()
             .chain(listed)
-            .filter_map(|value| if let Expr::Name { name, .. } = facts.expr(value) { Some(name) } else { None })
+            .filter_map(|value| {
+                if let Expr::Name { name, .. } = facts.expr(value) {
+                    Some(name)
+                } else {
+                    None
+                }
+            })
             .collect();
         for (id, symbol) in &mut self.symbols[1..] {
             let definition = facts.definition(*id);
@@ -71,7 +96,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// Makes the signatures of a function and its body one symbol, and numbers the symbols that remain.
+    /// Makes the signatures of a function and its body one symbol, and numbers the symbols that
+    /// remain.
     fn merge_signatures(&mut self) {
         let definitions = &mut self.out.facts.definitions;
         let mut bodies: FxHashMap<(DefId, NameId), usize> = FxHashMap::default();
@@ -83,7 +109,10 @@ impl Lowering<'_> {
                 && (self.syntax.keeps_signatures || !definition.flags.contains(Flags::SIGNATURE))
             {
                 bodies.insert(key, index);
-            } else if let Some(&body) = bodies.get(&key).filter(|_| definition.role == Role::Function) {
+            } else if let Some(&body) = bodies
+                .get(&key)
+                .filter(|_| definition.role == Role::Function)
+            {
                 merged_into[index] = Some(body);
                 let doc = self.symbols[index].1.docstring.take();
                 let body = &mut self.symbols[body].1;
@@ -91,7 +120,10 @@ impl Lowering<'_> {
             }
         }
         let mut count = 0;
-        let numbers: Vec<u32> = merged_into.iter().map(|into| (count, count += u32::from(into.is_none())).0).collect();
+        let numbers: Vec<u32> = merged_into
+            .iter()
+            .map(|into| (count, count += u32::from(into.is_none())).0)
+            .collect();
         for (index, (id, _)) in self.symbols.iter().enumerate() {
             definitions[id.index()].symbol = Some(numbers[merged_into[index].unwrap_or(index)]);
         }

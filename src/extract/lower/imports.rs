@@ -1,4 +1,5 @@
-//! Imports and exports. Each name that they bind is a hidden definition whose value says where it comes from.
+//! Imports and exports. Each name that they bind is a hidden definition whose value says where it
+//! comes from.
 
 use super::bindings::{Binding, Source};
 use super::decorators::Modifiers;
@@ -11,7 +12,9 @@ use crate::model::{EdgeKind, NodeKind};
 
 /// The names in a path, whichever separator it has.
 pub fn segments(path: &str) -> impl Iterator<Item = &str> {
-    path.split([':', '.', '\\']).map(str::trim).filter(|segment| !segment.is_empty())
+    path.split([':', '.', '\\'])
+        .map(str::trim)
+        .filter(|segment| !segment.is_empty())
 }
 
 impl<'t> Lowering<'t> {
@@ -19,8 +22,12 @@ impl<'t> Lowering<'t> {
     pub(super) fn import(&mut self, found: &Match) -> ExprId {
         let written = found.get(Part::Module).map(|node| self.name_text(node));
         let module = written.map(|written| self.module(written));
-        let path = self.path_text(found).map(|path| path.split(['{', '*']).next().unwrap_or_default());
-        let name = written.map(self.syntax.import_name).or(path.map(|path| path.trim_end_matches([':', '.', ' '])));
+        let path = self
+            .path_text(found)
+            .map(|path| path.split(['{', '*']).next().unwrap_or_default());
+        let name = written
+            .map(self.syntax.import_name)
+            .or(path.map(|path| path.trim_end_matches([':', '.', ' '])));
         let modifiers = Modifiers::default();
         let header = Header {
             name: name.unwrap_or_default(),
@@ -32,7 +39,8 @@ impl<'t> Lowering<'t> {
         let statement = self.define(header);
         let signature = docs::one_line(self.text_of(found.node));
         if let Some(symbol) = self.symbol_of(statement) {
-            (symbol.signature, symbol.is_exported, symbol.visibility) = (Some(signature), false, None);
+            (symbol.signature, symbol.is_exported, symbol.visibility) =
+                (Some(signature), false, None);
         }
         if let Some(module) = module {
             self.record_import(module, found.node);
@@ -74,8 +82,15 @@ impl<'t> Lowering<'t> {
         let path = self.path_text(item);
         let alias = item.get(Part::Alias).map(|node| self.name_text(node));
         // In `import a, b` each item is a module of its own.
-        let form = if statement.has(Flags::EACH) { Form::Module } else { item.form };
-        let mut value = match (form, path.or(item.settings.name.filter(|_| item.form == Form::Name))) {
+        let form = if statement.has(Flags::EACH) {
+            Form::Module
+        } else {
+            item.form
+        };
+        let mut value = match (
+            form,
+            path.or(item.settings.name.filter(|_| item.form == Form::Name)),
+        ) {
             (Form::Ignore, _) => return,
             (Form::Module, Some(path)) => self.module(path),
             (_, Some(path)) => self.path(path, base, statement, Space::Any),
@@ -83,7 +98,8 @@ impl<'t> Lowering<'t> {
         };
         if item.form == Form::Group {
             let base = if path.is_some() { Some(value) } else { base };
-            item.all(Part::Body).for_each(|body| self.import_items(body, base, statement));
+            item.all(Part::Body)
+                .for_each(|body| self.import_items(body, base, statement));
             for inner in item
                 .all(Part::Item)
                 .filter_map(|node| self.query.find(Table::Import, &self.tree, self.text, node))
@@ -98,7 +114,9 @@ impl<'t> Lowering<'t> {
         }
         let own_name = self.out.facts.last_name(value).unwrap_or(NameId::EMPTY);
         let name = match (form, alias) {
-            (Form::All, _) => self.out.name(item.settings.name.unwrap_or(special::ANY_TEXT)),
+            (Form::All, _) => self
+                .out
+                .name(item.settings.name.unwrap_or(special::ANY_TEXT)),
             (_, Some(alias)) => self.out.name(alias),
             (Form::Module, None) => {
                 let alias = (self.syntax.default_alias)(self.out.facts.name(own_name)).to_owned();
@@ -110,30 +128,67 @@ impl<'t> Lowering<'t> {
             }
             (_, None) => own_name,
         };
-        let role = if statement.has(Flags::EXPORTED) { Role::Export } else { Role::Import };
-        let id = self.out.define(name, role, item.settings.flags, self.scope, self.condition);
+        let role = if statement.has(Flags::EXPORTED) {
+            Role::Export
+        } else {
+            Role::Import
+        };
+        let id = self
+            .out
+            .define(name, role, item.settings.flags, self.scope, self.condition);
         self.out.definition(id).value = Some(value);
     }
 
     /// From the first `@path` to the last, for grammars that give a path no node of its own.
     pub(super) fn path_text(&self, found: &Match) -> Option<&'t str> {
-        if let Some(spelling) = found.get(Part::Path).and_then(|node| self.spellings.get(&node)) {
+        if let Some(spelling) = found
+            .get(Part::Path)
+            .and_then(|node| self.spellings.get(&node))
+        {
             return Some(spelling);
         }
-        let (first, last) = (self.tree.range(found.get(Part::Path)?), self.tree.range(found.all(Part::Path).last()?));
-        Some(self.text.get(first.start..last.end)?.trim_matches(['"', '\'', '`']))
+        let (first, last) = (
+            self.tree.range(found.get(Part::Path)?),
+            self.tree.range(found.all(Part::Path).last()?),
+        );
+        Some(
+            self.text
+                .get(first.start..last.end)?
+                .trim_matches(['"', '\'', '`']),
+        )
     }
 
-    /// A written path, from `base` or else from where it stands. All but its last name are types or modules.
-    pub(super) fn path(&mut self, text: &str, base: Option<ExprId>, found: &Match, last: Space) -> ExprId {
-        let mut value = base.or_else(|| found.has(Flags::ABSOLUTE).then(|| self.out.expr(Expr::Root)));
+    /// A written path, from `base` or else from where it stands. All but its last name are types or
+    /// modules.
+    pub(super) fn path(
+        &mut self,
+        text: &str,
+        base: Option<ExprId>,
+        found: &Match,
+        last: Space,
+    ) -> ExprId {
+        let mut value = base.or_else(|| {
+            found
+                .has(Flags::ABSOLUTE)
+                .then(|| self.out.expr(Expr::Root))
+        });
         let mut segments = segments(text).peekable();
         while let Some(segment) = segments.next() {
-            let keyword =
-                self.syntax.path_keywords.iter().find(|(word, _)| *word == segment).map(|&(_, keyword)| keyword);
-            let space = if segments.peek().is_some() { Space::Type } else { last };
+            let keyword = self
+                .syntax
+                .path_keywords
+                .iter()
+                .find(|(word, _)| *word == segment)
+                .map(|&(_, keyword)| keyword);
+            let space = if segments.peek().is_some() {
+                Space::Type
+            } else {
+                last
+            };
             let name = self.out.name(segment);
-            let here = |this: &mut Self| value.unwrap_or_else(|| this.out.expr(Expr::Definition(this.module_around())));
+            let here = |this: &mut Self| {
+                value.unwrap_or_else(|| this.out.expr(Expr::Definition(this.module_around())))
+            };
             let expr = match (keyword, value) {
                 (Some(PathKeyword::Here), _) => {
                     value = Some(here(self));
@@ -142,11 +197,21 @@ impl<'t> Lowering<'t> {
                 (Some(PathKeyword::Parent), _) => Expr::Parent(here(self)),
                 (Some(PathKeyword::Root), _) => Expr::Root,
                 (Some(PathKeyword::Located), _) => Expr::Module(name),
-                (None, Some(object)) => Expr::Member { object, name, space },
-                (None, None) if found.settings.space == Some(Space::Namespace) => {
-                    Expr::Name { name, space: Space::Namespace, scope: self.scope }
-                }
-                (None, None) => Expr::Name { name, space, scope: self.scope },
+                (None, Some(object)) => Expr::Member {
+                    object,
+                    name,
+                    space,
+                },
+                (None, None) if found.settings.space == Some(Space::Namespace) => Expr::Name {
+                    name,
+                    space: Space::Namespace,
+                    scope: self.scope,
+                },
+                (None, None) => Expr::Name {
+                    name,
+                    space,
+                    scope: self.scope,
+                },
             };
             value = Some(self.out.expr(expr));
         }
@@ -155,7 +220,10 @@ impl<'t> Lowering<'t> {
 
     fn module_around(&self) -> DefId {
         let facts = &self.out.facts;
-        facts.enclosing(self.scope).find(|&id| facts.definition(id).role == Role::Module).unwrap_or(DefId::FILE)
+        facts
+            .enclosing(self.scope)
+            .find(|&id| facts.definition(id).role == Role::Module)
+            .unwrap_or(DefId::FILE)
     }
 
     /// Exports a `@value` under a name, or else the definitions that are written inside it.
@@ -168,9 +236,9 @@ impl<'t> Lowering<'t> {
         match found.get(Part::Value) {
             Some(node) => {
                 self.decorators.extend(
-                    found
-                        .all(Part::Decorator)
-                        .filter_map(|node| self.query.find(Table::Code, &self.tree, self.text, node)),
+                    found.all(Part::Decorator).filter_map(|node| {
+                        self.query.find(Table::Code, &self.tree, self.text, node)
+                    }),
                 );
                 value = self.export_value(found, node);
             }
@@ -182,22 +250,47 @@ impl<'t> Lowering<'t> {
 
     fn export_value(&mut self, found: &Match, node: NodeId) -> ExprId {
         let name = self.captured_name(found, Part::Name);
-        let export = self.out.define(name, Role::Export, Flags::empty(), self.module_around(), self.condition);
+        let export = self.out.define(
+            name,
+            Role::Export,
+            Flags::empty(),
+            self.module_around(),
+            self.condition,
+        );
         let written = found.get(Part::Name).map(|node| self.name_text(node));
         let mut source = Source::written(None, Some(node));
         let form = self.find(Table::Code, node);
-        let modifiers = Modifiers { flags: Flags::EXPORTED, decorators: Vec::new() };
+        let modifiers = Modifiers {
+            flags: Flags::EXPORTED,
+            decorators: Vec::new(),
+        };
         // What is made here lies inside the export, so that it hides no name of the module.
         let outer_scope = self.scope;
-        let made = match (written, form.as_ref().map(|form| form.form), self.nameable(&source)) {
+        let made = match (
+            written,
+            form.as_ref().map(|form| form.form),
+            self.nameable(&source),
+        ) {
             (None, Some(Form::Definition), Some(inner)) if inner.get(Part::Name).is_some() => None,
             (None, _, Some(inner)) => {
-                let name = inner.get(Part::Name).map_or("default", |node| self.text_of(node));
+                let name = inner
+                    .get(Part::Name)
+                    .map_or("default", |node| self.text_of(node));
                 self.scope = export;
-                Some(self.definition(&inner, Some(Naming { name, node, modifiers })))
+                Some(self.definition(
+                    &inner,
+                    Some(Naming {
+                        name,
+                        node,
+                        modifiers,
+                    }),
+                ))
             }
             (Some(name), form, _)
-                if !matches!(form, Some(Form::Name | Form::Member | Form::Export | Form::Assign | Form::Nothing)) =>
+                if !matches!(
+                    form,
+                    Some(Form::Name | Form::Member | Form::Export | Form::Assign | Form::Nothing)
+                ) =>
             {
                 self.scope = export;
                 Some(self.define_variable(name, &Binding::local(found), modifiers, &mut source))
@@ -210,7 +303,11 @@ impl<'t> Lowering<'t> {
             None if found.has(Flags::TRANSPARENT) => {
                 // Naming something in an export list is not using it.
                 let name = self.out.name(self.name_text(node));
-                self.out.expr(Expr::Name { name, space: Space::Any, scope: self.scope })
+                self.out.expr(Expr::Name {
+                    name,
+                    space: Space::Any,
+                    scope: self.scope,
+                })
             }
             None => self.lower(node, Want::Value),
         };

@@ -1,4 +1,5 @@
-//! Local variables. Each stands for an expression, which follows assignments and branches as they are read.
+//! Local variables. Each stands for an expression, which follows assignments and branches as they
+//! are read.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -43,7 +44,8 @@ struct Local {
     is_fixed: bool,
     /// Everything that it is ever given.
     values: SmallVec<[ExprId; 2]>,
-    /// What nested functions see, since they may run at any time. It is filled in when the scope closes.
+    /// What nested functions see, since they may run at any time. It is filled in when the scope
+    /// closes.
     captured: Option<ExprId>,
     /// Whether a nested function mentioned it before it was declared.
     is_awaited: bool,
@@ -68,7 +70,11 @@ impl Changes {
 
 impl Locals {
     pub fn new() -> Locals {
-        let file = Scope { kind: ScopeKind::Definitions, function: DefId::FILE, locals: SmallVec::new() };
+        let file = Scope {
+            kind: ScopeKind::Definitions,
+            function: DefId::FILE,
+            locals: SmallVec::new(),
+        };
         Locals {
             all: Vec::new(),
             scopes: vec![file],
@@ -86,9 +92,13 @@ impl Locals {
         self.innermost().function
     }
 
-    /// The scope that a binding goes into: the innermost, or when hoisted the innermost that is no block.
+    /// The scope that a binding goes into: the innermost, or when hoisted the innermost that is no
+    /// block.
     fn target(&self, is_hoisted: bool) -> usize {
-        self.scopes.iter().rposition(|scope| !is_hoisted || scope.kind != ScopeKind::Block).unwrap_or(0)
+        self.scopes
+            .iter()
+            .rposition(|scope| !is_hoisted || scope.kind != ScopeKind::Block)
+            .unwrap_or(0)
     }
 
     /// Whether a binding here is a local, and not a definition.
@@ -97,15 +107,28 @@ impl Locals {
     }
 
     pub fn open(&mut self, kind: ScopeKind, owner: DefId) {
-        let function = if kind == ScopeKind::Function { owner } else { self.function() };
-        self.scopes.push(Scope { kind, function, locals: SmallVec::new() });
+        let function = if kind == ScopeKind::Function {
+            owner
+        } else {
+            self.function()
+        };
+        self.scopes.push(Scope {
+            kind,
+            function,
+            locals: SmallVec::new(),
+        });
     }
 
     pub fn close(&mut self, out: &mut Builder) {
-        let Some(scope) = self.scopes.pop() else { return };
+        let Some(scope) = self.scopes.pop() else {
+            return;
+        };
         for id in scope.locals {
             let local = &self.all[id.0 as usize];
-            self.visible.entry(local.name).or_default().retain(|visible| *visible != id);
+            self.visible
+                .entry(local.name)
+                .or_default()
+                .retain(|visible| *visible != id);
             if local.captured.is_none() && !local.is_awaited {
                 continue;
             }
@@ -115,34 +138,62 @@ impl Locals {
                 out.replace(captured, Expr::Either(only));
             }
             if local.is_awaited {
-                let definition =
-                    out.define(local.name, Role::Variable, Flags::empty(), local.function, Condition::default());
+                let definition = out.define(
+                    local.name,
+                    Role::Variable,
+                    Flags::empty(),
+                    local.function,
+                    Condition::default(),
+                );
                 out.definition(definition).value = Some(value);
             }
         }
     }
 
-    pub fn declare(&mut self, name: NameId, value: ExprId, declared: Option<ExprId>, flags: Flags) -> LocalId {
+    pub fn declare(
+        &mut self,
+        name: NameId,
+        value: ExprId,
+        declared: Option<ExprId>,
+        flags: Flags,
+    ) -> LocalId {
         let (id, function) = (LocalId(self.all.len() as u32), self.function());
         let is_hoisted = flags.contains(Flags::HOIST);
         // A hoisted name that a branch sets has no value where that branch was not taken.
-        let first = if is_hoisted { declared.unwrap_or(ExprId::NOTHING) } else { value };
+        let first = if is_hoisted {
+            declared.unwrap_or(ExprId::NOTHING)
+        } else {
+            value
+        };
         self.all.push(Local {
             name,
             function,
-            state: State { value: first, set_in: function, is_narrowed: false },
+            state: State {
+                value: first,
+                set_in: function,
+                is_narrowed: false,
+            },
             declared,
             is_fixed: flags.contains(Flags::CONSTANT),
             values: smallvec::smallvec![value],
             captured: None,
-            // Definitions are numbered in the order written, so a later one lies inside this function.
-            is_awaited: function != DefId::FILE && self.free.get(&name).is_some_and(|&user| user > function),
+            // Definitions are numbered in the order written, so a later one lies inside this
+            // function.
+            is_awaited: function != DefId::FILE
+                && self.free.get(&name).is_some_and(|&user| user > function),
         });
         let target = self.target(is_hoisted);
         self.scopes[target].locals.push(id);
         self.visible.entry(name).or_default().push(id);
         if first != value {
-            self.set(id, State { value, set_in: function, is_narrowed: false });
+            self.set(
+                id,
+                State {
+                    value,
+                    set_in: function,
+                    is_narrowed: false,
+                },
+            );
         }
         id
     }
@@ -171,16 +222,32 @@ impl Locals {
         if local.is_fixed || local.function == function || local.state.set_in == function {
             return local.state.value;
         }
-        *local.captured.get_or_insert_with(|| out.unique(Expr::Unknown))
+        *local
+            .captured
+            .get_or_insert_with(|| out.unique(Expr::Unknown))
     }
 
     pub fn assign(&mut self, id: LocalId, value: ExprId) {
         self.all[id.0 as usize].values.push(value);
-        self.set(id, State { value, set_in: self.function(), is_narrowed: false });
+        self.set(
+            id,
+            State {
+                value,
+                set_in: self.function(),
+                is_narrowed: false,
+            },
+        );
     }
 
     pub fn narrow(&mut self, id: LocalId, value: ExprId) {
-        self.set(id, State { value, set_in: self.function(), is_narrowed: true });
+        self.set(
+            id,
+            State {
+                value,
+                set_in: self.function(),
+                is_narrowed: true,
+            },
+        );
     }
 
     fn set(&mut self, id: LocalId, state: State) {
@@ -207,9 +274,14 @@ impl Locals {
 
     /// Goes on from the end of any of these branches.
     pub fn join(&mut self, branches: &[Changes], out: &mut Builder) {
-        let mut changes: Vec<(LocalId, State)> = branches.iter().flat_map(|branch| branch.0.iter().copied()).collect();
+        let mut changes: Vec<(LocalId, State)> = branches
+            .iter()
+            .flat_map(|branch| branch.0.iter().copied())
+            .collect();
         if let [_] = branches {
-            return changes.into_iter().for_each(|(id, state)| self.set(id, state));
+            return changes
+                .into_iter()
+                .for_each(|(id, state)| self.set(id, state));
         }
         // A test says nothing once its branch has met another.
         changes.retain(|change| !change.1.is_narrowed);
@@ -217,10 +289,18 @@ impl Locals {
         for group in changes.chunk_by(|one, other| one.0 == other.0) {
             let id = group[0].0;
             let before = self.all[id.0 as usize].state;
-            let mut values: SmallVec<[ExprId; 4]> = group.iter().map(|change| change.1.value).collect();
+            let mut values: SmallVec<[ExprId; 4]> =
+                group.iter().map(|change| change.1.value).collect();
             values.extend((group.len() < branches.len()).then_some(before.value));
             let value = out.either(&values);
-            self.set(id, State { value, is_narrowed: false, ..before });
+            self.set(
+                id,
+                State {
+                    value,
+                    is_narrowed: false,
+                    ..before
+                },
+            );
         }
     }
 }

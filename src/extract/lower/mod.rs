@@ -1,5 +1,7 @@
-//! A tree into facts. Each node is looked up in the language's query, and the form that it has there is built.
-//! A node without a pattern means nothing itself, but its children are still read, so no call is lost.
+//! A tree into facts. Each node is looked up in the language's query, and the form that it has
+//! there is built.
+//! A node without a pattern means nothing itself, but its children are still read, so no call is
+//! lost.
 
 mod bindings;
 mod builder;
@@ -25,10 +27,13 @@ use super::lines::Lines;
 use super::query::{Form, Match, Query, Table};
 use super::recovery::{self, Piece};
 use super::tree::{NodeId, PARSE_TIME_LIMIT, Parsed, Tree};
-use super::{Condition, DefId, Expr, ExprId, Extraction, Flags, NameId, Parameter, Symbol, Syntax, Use};
+use super::{
+    Condition, DefId, Expr, ExprId, Extraction, Flags, NameId, Parameter, Symbol, Syntax, Use,
+};
 use crate::model::{EdgeKind, Problem, ProblemCode, Severity};
 
-/// Deeper syntax is left out, which bounds the stack. Written code stays far below it; long `else if` chains come nearest.
+/// Deeper syntax is left out, which bounds the stack. Written code stays far below it; long
+/// `else if` chains come nearest.
 const NESTING_LIMIT: u32 = 1000;
 
 /// What the place of a node expects of it.
@@ -107,12 +112,19 @@ pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction
     let mut report = |code, message: String, offset: usize, lines: &Lines| {
         let at = lines.position(offset.min(text.len()));
         let problem = Problem::new(Severity::Warning, code, path, message);
-        problems.push(Problem { line: Some(at.line), column: Some(at.column), ..problem });
+        problems.push(Problem {
+            line: Some(at.line),
+            column: Some(at.column),
+            ..problem
+        });
     };
     let code = markup.as_ref().map_or(text, |markup| &markup.scripts);
-    let pieces = recovery::parse_file(syntax, code, &mut lowering.parse_time_left).unwrap_or_default();
+    let pieces =
+        recovery::parse_file(syntax, code, &mut lowering.parse_time_left).unwrap_or_default();
     let mut damaged = pieces.iter().filter(|piece| piece.parsed.has_errors());
-    if let Some(offset) = damaged.find_map(|piece| Some(piece.range.start + piece.parsed.errors().first()?.start)) {
+    if let Some(offset) =
+        damaged.find_map(|piece| Some(piece.range.start + piece.parsed.errors().first()?.start))
+    {
         let message = "some of the file could not be parsed; the rest is indexed".to_owned();
         report(ProblemCode::ParseError, message, offset, &lowering.lines);
     }
@@ -124,7 +136,9 @@ pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction
     markup.iter().for_each(|markup| lowering.markup(markup));
     if lowering.parse_time_left.is_zero() {
         let seconds = PARSE_TIME_LIMIT.as_secs();
-        let message = format!("parsing was stopped after {seconds} seconds, so some or all symbols are missing");
+        let message = format!(
+            "parsing was stopped after {seconds} seconds, so some or all symbols are missing"
+        );
         report(ProblemCode::LimitExceeded, message, 0, &lowering.lines);
     }
     if let Some(offset) = lowering.too_deep_at {
@@ -133,7 +147,12 @@ pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction
     }
     let comments = std::mem::take(&mut lowering.tree.comments);
     let (symbols, facts) = lowering.finish();
-    Extraction { symbols, facts, problems, comments }
+    Extraction {
+        symbols,
+        facts,
+        problems,
+        comments,
+    }
 }
 
 impl Frame {
@@ -154,7 +173,10 @@ impl<'t> Lowering<'t> {
     fn new(syntax: &'static Syntax, path: &'t str, text: &'t str, arena: &'t Bump) -> Lowering<'t> {
         let mut out = Builder::new(syntax, path);
         let written = (syntax.condition_of_file)(path, text).map(|condition| out.name(&condition));
-        let condition = Condition { written, macros: None };
+        let condition = Condition {
+            written,
+            macros: None,
+        };
         out.definition(DefId::FILE).condition = condition;
         Lowering {
             syntax,
@@ -187,10 +209,17 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    fn add_parsed(&mut self, parsed: &Parsed, skipped: usize, within: std::ops::Range<usize>) -> NodeId {
+    fn add_parsed(
+        &mut self,
+        parsed: &Parsed,
+        skipped: usize,
+        within: std::ops::Range<usize>,
+    ) -> NodeId {
         let root = self.tree.graft(parsed, self.query, skipped, within);
-        let spell = |node, spelling: &str| _ = self.spellings.insert(node, self.arena.alloc_str(spelling));
-        self.tree.reshape(root, self.syntax, self.path, self.text, spell);
+        let spell =
+            |node, spelling: &str| _ = self.spellings.insert(node, self.arena.alloc_str(spelling));
+        self.tree
+            .reshape(root, self.syntax, self.path, self.text, spell);
         root
     }
 
@@ -200,16 +229,27 @@ impl<'t> Lowering<'t> {
 
     /// Empty where a rewritten text has put a node's end inside a character.
     fn text_of(&self, node: NodeId) -> &'t str {
-        self.spellings.get(&node).copied().or_else(|| self.text.get(self.tree.range(node))).unwrap_or_default()
+        self.spellings
+            .get(&node)
+            .copied()
+            .or_else(|| self.text.get(self.tree.range(node)))
+            .unwrap_or_default()
     }
 
     fn frame(&mut self) -> &mut Frame {
-        self.frames.last_mut().expect("the file's frame is never popped")
+        self.frames
+            .last_mut()
+            .expect("the file's frame is never popped")
     }
 
     fn record_use(&mut self, expr: ExprId, kind: EdgeKind, node: NodeId) {
         let at = self.lines.position(self.tree.range(node).start);
-        self.out.facts.uses.push(Use { expr, kind, from: self.user, at });
+        self.out.facts.uses.push(Use {
+            expr,
+            kind,
+            from: self.user,
+            at,
+        });
     }
 
     /// Runs a step one level deeper, or gives up on it past the limit.
@@ -225,18 +265,34 @@ impl<'t> Lowering<'t> {
     }
 
     fn lower(&mut self, node: NodeId, want: Want) -> ExprId {
-        let as_type = matches!(want, Want::Type(_)).then(|| self.find(Table::Type, node)).flatten();
+        let as_type = matches!(want, Want::Type(_))
+            .then(|| self.find(Table::Type, node))
+            .flatten();
         let is_type_pattern = as_type.is_some();
         let found = as_type.or_else(|| self.find(Table::Code, node));
         self.lower_found(node, found, want, is_type_pattern)
     }
 
-    fn lower_found(&mut self, node: NodeId, found: Option<Match>, want: Want, is_type_pattern: bool) -> ExprId {
+    fn lower_found(
+        &mut self,
+        node: NodeId,
+        found: Option<Match>,
+        want: Want,
+        is_type_pattern: bool,
+    ) -> ExprId {
         self.nested(node, |this| match found {
             Some(found) => this.build(&found, want, is_type_pattern),
             None => {
                 // The types inside a type that has no pattern are still mentioned.
-                this.children(node, None, if matches!(want, Want::Type(_)) { Want::MENTION } else { Want::Value });
+                this.children(
+                    node,
+                    None,
+                    if matches!(want, Want::Type(_)) {
+                        Want::MENTION
+                    } else {
+                        Want::Value
+                    },
+                );
                 ExprId::UNKNOWN
             }
         })
@@ -253,7 +309,11 @@ impl<'t> Lowering<'t> {
                 let definition = self.definition(found, None);
                 let value = self.out.expr(Expr::Definition(definition));
                 let is_type = found.form == Form::Record && matches!(want, Want::Type(_));
-                return if is_type { self.out.expr(Expr::TypeOf(value)) } else { value };
+                return if is_type {
+                    self.out.expr(Expr::TypeOf(value))
+                } else {
+                    value
+                };
             }
             Form::Package => self.package(found),
             Form::TypeParameter => self.type_parameter(found),
@@ -290,7 +350,8 @@ impl<'t> Lowering<'t> {
         self.children(found.node, Some(found), Want::Value);
     }
 
-    /// Reads a node's children in order, passing over what `found` captured. Returns the last one's value.
+    /// Reads a node's children in order, passing over what `found` captured. Returns the last one's
+    /// value.
     fn children(&mut self, node: NodeId, found: Option<&Match>, want: Want) -> ExprId {
         let (mut last, mut start) = (ExprId::UNKNOWN, node + 1);
         let (condition, mut is_decorated) = (self.condition, false);

@@ -13,24 +13,35 @@ use crate::model::{EdgeKind, NodeKind};
 impl Lowering<'_> {
     /// The children of each captured list, and the nodes captured singly.
     fn listed(&self, found: &Match, lists: Part, single: Option<Part>) -> SmallVec<[NodeId; 6]> {
-        let children =
-            found.all(lists).flat_map(|list| self.tree.children(list)).filter(|&child| self.tree.node(child).is_named);
-        children.chain(single.into_iter().flat_map(|single| found.all(single))).collect()
+        let children = found
+            .all(lists)
+            .flat_map(|list| self.tree.children(list))
+            .filter(|&child| self.tree.node(child).is_named);
+        children
+            .chain(single.into_iter().flat_map(|single| found.all(single)))
+            .collect()
     }
 
     /// Each parameter, with the flags that it has from what stands around it in its list.
     fn parameter_nodes(&mut self, found: &Match) -> SmallVec<[(NodeId, Flags); 6]> {
-        let mut nodes: SmallVec<[(NodeId, Flags); 6]> =
-            found.all(Part::Parameter).map(|node| (node, Flags::empty())).collect();
-        let listed: SmallVec<[NodeId; 6]> =
-            found.all(Part::Parameters).flat_map(|list| self.tree.children(list)).collect();
+        let mut nodes: SmallVec<[(NodeId, Flags); 6]> = found
+            .all(Part::Parameter)
+            .map(|node| (node, Flags::empty()))
+            .collect();
+        let listed: SmallVec<[NodeId; 6]> = found
+            .all(Part::Parameters)
+            .flat_map(|list| self.tree.children(list))
+            .collect();
         let mut given = Flags::empty();
         for node in listed {
             match self.find(Table::Parameters, node) {
                 // What follows the mark of a default is that default.
                 _ if given == Flags::OPTIONAL => {
                     self.lower(node, Want::Value);
-                    nodes.last_mut().into_iter().for_each(|last| last.1 |= Flags::OPTIONAL);
+                    nodes
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|last| last.1 |= Flags::OPTIONAL);
                     given = Flags::empty();
                 }
                 Some(mark) if mark.form == Form::Modified => given = mark.settings.flags,
@@ -42,28 +53,47 @@ impl Lowering<'_> {
                 None => {}
             }
         }
-        nodes.extend(self.listed(found, Part::Curried, None).into_iter().map(|node| (node, Flags::OPTIONAL)));
+        nodes.extend(
+            self.listed(found, Part::Curried, None)
+                .into_iter()
+                .map(|node| (node, Flags::OPTIONAL)),
+        );
         nodes
     }
 
-    /// Reads a definition's parameters and declared type, and only then binds the names, which may hide types.
+    /// Reads a definition's parameters and declared type, and only then binds the names, which may
+    /// hide types.
     /// With `first_receives`, the first parameter stands for `receiver`.
-    pub(super) fn parameters(&mut self, found: &Match, id: DefId, receiver: ExprId, mut first_receives: bool) {
+    pub(super) fn parameters(
+        &mut self,
+        found: &Match,
+        id: DefId,
+        receiver: ExprId,
+        mut first_receives: bool,
+    ) {
         let mut bindings: SmallVec<[(NodeId, ExprId, Option<ExprId>); 6]> = SmallVec::new();
         for (node, given) in self.parameter_nodes(found) {
-            let Some(parameter) = self.find(Table::Parameters, node).filter(|found| found.form == Form::Parameter)
+            let Some(parameter) = self
+                .find(Table::Parameters, node)
+                .filter(|found| found.form == Form::Parameter)
             else {
                 continue;
             };
             let mut modifiers = self.modifiers(&parameter, false);
             modifiers.flags |= given;
-            let written = parameter.get(Part::Type).map(|node| self.lower(node, Want::Type(EdgeKind::TypeOf)));
+            let written = parameter
+                .get(Part::Type)
+                .map(|node| self.lower(node, Want::Type(EdgeKind::TypeOf)));
             let whole = written.map(|written| self.wrapped(&parameter, written));
-            let default = parameter.get(Part::Default).map(|node| self.lower(node, Want::Value));
-            let mut patterns: SmallVec<[Option<NodeId>; 2]> = parameter.all(Part::Pattern).map(Some).collect();
+            let default = parameter
+                .get(Part::Default)
+                .map(|node| self.lower(node, Want::Value));
+            let mut patterns: SmallVec<[Option<NodeId>; 2]> =
+                parameter.all(Part::Pattern).map(Some).collect();
             patterns.extend(patterns.is_empty().then_some(None));
 
-            let is_first_receiver = std::mem::take(&mut first_receives) && !parameter.has(Flags::VARIADIC);
+            let is_first_receiver =
+                std::mem::take(&mut first_receives) && !parameter.has(Flags::VARIADIC);
             if is_first_receiver || parameter.has(Flags::RECEIVER) {
                 self.out.definition(id).flags |= Flags::RECEIVER;
                 let value = written
@@ -79,19 +109,42 @@ impl Lowering<'_> {
             for pattern in patterns {
                 let label = parameter.get(Part::Name).or(pattern);
                 let name = label.map_or(NameId::EMPTY, |label| self.out.name(self.text_of(label)));
-                let flags =
-                    (modifiers.flags | if default.is_some() { Flags::OPTIONAL } else { Flags::empty() }).stored();
-                let declared = if parameter.has(Flags::EACH) { written } else { whole };
+                let flags = (modifiers.flags
+                    | if default.is_some() {
+                        Flags::OPTIONAL
+                    } else {
+                        Flags::empty()
+                    })
+                .stored();
+                let declared = if parameter.has(Flags::EACH) {
+                    written
+                } else {
+                    whole
+                };
                 let index = self.frame().parameters.len() as u32;
-                self.frame().parameters.push(Parameter { name, flags, declared, default });
+                self.frame().parameters.push(Parameter {
+                    name,
+                    flags,
+                    declared,
+                    default,
+                });
                 let value = match (whole, parameter.has(Flags::EACH)) {
                     (Some(whole), true) => self.out.expr(Expr::Typed(whole)),
                     _ if given.contains(Flags::VARIADIC) => ExprId::UNKNOWN,
-                    _ => self.out.expr(Expr::Parameter { function: id, index }),
+                    _ => self.out.expr(Expr::Parameter {
+                        function: id,
+                        index,
+                    }),
                 };
                 let is_field = modifiers.flags.contains(Flags::FIELD) || found.has(Flags::FIELD);
                 if let Some(pattern) = pattern.filter(|_| is_field) {
-                    self.parameter_field(id, &parameter, parameter.get(Part::Name).unwrap_or(pattern), whole, value);
+                    self.parameter_field(
+                        id,
+                        &parameter,
+                        parameter.get(Part::Name).unwrap_or(pattern),
+                        whole,
+                        value,
+                    );
                 }
                 if self.out.facts.definition(id).role != Role::Type {
                     bindings.extend(pattern.map(|pattern| (pattern, value, whole.map(|_| value))));
@@ -101,22 +154,46 @@ impl Lowering<'_> {
         }
         if let Some(node) = found.get(Part::Type) {
             let is_function = self.out.facts.definition(id).role == Role::Function;
-            let kind = if is_function { EdgeKind::Returns } else { EdgeKind::TypeOf };
+            let kind = if is_function {
+                EdgeKind::Returns
+            } else {
+                EdgeKind::TypeOf
+            };
             let mut declared = self.lower(node, Want::Type(kind));
             if found.has(Flags::EACH) {
-                declared = self.out.expr(Expr::Signature { parameters: Default::default(), result: declared });
+                declared = self.out.expr(Expr::Signature {
+                    parameters: Default::default(),
+                    result: declared,
+                });
             }
             self.out.definition(id).declared = Some(declared);
         }
-        if let Some(name) =
-            self.syntax.implicit_parameter.filter(|_| found.form == Form::Lambda && found.has(Flags::DECLARE))
+        if let Some(name) = self
+            .syntax
+            .implicit_parameter
+            .filter(|_| found.form == Form::Lambda && found.has(Flags::DECLARE))
         {
-            let (name, value) = (self.out.name(name), self.out.expr(Expr::Parameter { function: id, index: 0 }));
-            self.frame().parameters.push(Parameter { name, flags: Flags::OPTIONAL, declared: None, default: None });
+            let (name, value) = (
+                self.out.name(name),
+                self.out.expr(Expr::Parameter {
+                    function: id,
+                    index: 0,
+                }),
+            );
+            self.frame().parameters.push(Parameter {
+                name,
+                flags: Flags::OPTIONAL,
+                declared: None,
+                default: None,
+            });
             self.locals.declare(name, value, None, Flags::CONSTANT);
         }
         for (pattern, value, declared) in bindings {
-            self.bind_pattern(pattern, &mut Source::parameter(value, declared), &Binding::local(found));
+            self.bind_pattern(
+                pattern,
+                &mut Source::parameter(value, declared),
+                &Binding::local(found),
+            );
         }
     }
 
@@ -128,24 +205,44 @@ impl Lowering<'_> {
     }
 
     /// The field that a constructor's or a record's parameter declares.
-    fn parameter_field(&mut self, id: DefId, parameter: &Match, name: NodeId, declared: Option<ExprId>, value: ExprId) {
+    fn parameter_field(
+        &mut self,
+        id: DefId,
+        parameter: &Match,
+        name: NodeId,
+        declared: Option<ExprId>,
+        value: ExprId,
+    ) {
         let definition = self.out.facts.definition(id);
-        let owner = if definition.role.has_members() { id } else { definition.parent };
+        let owner = if definition.role.has_members() {
+            id
+        } else {
+            definition.parent
+        };
         let mut modifiers = self.modifiers(parameter, false);
         modifiers.decorators.clear();
         let (name, kind, node) = (self.text_of(name), Some(NodeKind::Field), parameter.node);
         let outer_scope = std::mem::replace(&mut self.scope, owner);
-        let field = self.define(super::definitions::Header { name, role: Role::Variable, kind, node, modifiers });
+        let field = self.define(super::definitions::Header {
+            name,
+            role: Role::Variable,
+            kind,
+            node,
+            modifiers,
+        });
         self.scope = outer_scope;
         let field = self.out.definition(field);
         (field.declared, field.value) = (declared, Some(value));
     }
 
-    /// The types in a parameter list that is part of a type. With `DECLARE`, its names become locals.
+    /// The types in a parameter list that is part of a type. With `DECLARE`, its names become
+    /// locals.
     pub(super) fn parameter_types(&mut self, found: &Match, want: Want) -> Exprs {
         let mut types = Exprs::new();
         for node in self.listed(found, Part::Parameters, None) {
-            let Some(parameter) = self.find(Table::Parameters, node).filter(|found| found.get(Part::Type).is_some())
+            let Some(parameter) = self
+                .find(Table::Parameters, node)
+                .filter(|found| found.get(Part::Type).is_some())
             else {
                 types.push(self.lower(node, want));
                 continue;
@@ -154,7 +251,10 @@ impl Lowering<'_> {
             if parameter.has(Flags::RECEIVER) {
                 continue;
             }
-            types.extend(std::iter::repeat_n(written, parameter.all(Part::Pattern).count().max(1)));
+            types.extend(std::iter::repeat_n(
+                written,
+                parameter.all(Part::Pattern).count().max(1),
+            ));
             if found.has(Flags::DECLARE) && self.locals.are_open(false) {
                 let value = self.out.expr(Expr::Typed(written));
                 for pattern in parameter.all(Part::Pattern) {
@@ -177,12 +277,21 @@ impl Lowering<'_> {
         let mut bounds = None;
         for node in found.all(Part::Name) {
             let name = self.out.name(self.text_of(node));
-            let id = self.out.define(name, Role::TypeParameter, found.settings.flags, self.scope, self.condition);
+            let id = self.out.define(
+                name,
+                Role::TypeParameter,
+                found.settings.flags,
+                self.scope,
+                self.condition,
+            );
             let own = self.out.expr(Expr::Definition(id));
             self.frame().type_parameters.push(own);
-            let bounds = bounds.get_or_insert_with(|| self.values(found, Part::Extends, Want::MENTION));
+            let bounds =
+                bounds.get_or_insert_with(|| self.values(found, Part::Extends, Want::MENTION));
             let supertypes = self.out.list(bounds);
-            let declared = found.get(Part::Default).map(|node| self.lower(node, Want::MENTION));
+            let declared = found
+                .get(Part::Default)
+                .map(|node| self.lower(node, Want::MENTION));
             let definition = self.out.definition(id);
             (definition.supertypes, definition.declared) = (supertypes, declared);
         }
@@ -193,8 +302,12 @@ impl Lowering<'_> {
         let mut bounds = self.values(found, Part::Extends, Want::MENTION);
         let name = self.captured_name(found, Part::Name);
         let facts = &self.out.facts;
-        let mut parameters =
-            self.frames.iter().rev().flat_map(|frame| &frame.type_parameters).map(|&parameter| facts.expr(parameter));
+        let mut parameters = self
+            .frames
+            .iter()
+            .rev()
+            .flat_map(|frame| &frame.type_parameters)
+            .map(|&parameter| facts.expr(parameter));
         let parameter = parameters.find_map(|parameter| match parameter {
             Expr::Definition(id) if facts.definition(id).name == name => Some(id),
             _ => None,

@@ -22,7 +22,10 @@ impl Match {
     }
 
     pub fn all(&self, part: Part) -> impl Iterator<Item = NodeId> {
-        self.captures.iter().filter(move |capture| capture.0 == part).map(|capture| capture.1)
+        self.captures
+            .iter()
+            .filter(move |capture| capture.0 == part)
+            .map(|capture| capture.1)
     }
 
     pub fn captures(&self) -> impl Iterator<Item = (Part, NodeId)> {
@@ -35,18 +38,37 @@ impl Match {
 
     /// The first captured node from `start` on, in preorder.
     pub fn next_captured(&self, start: NodeId) -> Option<NodeId> {
-        self.captures.get(self.captures.partition_point(|capture| capture.1 < start)).map(|capture| capture.1)
+        self.captures
+            .get(self.captures.partition_point(|capture| capture.1 < start))
+            .map(|capture| capture.1)
     }
 }
 
 impl Query {
-    pub fn find(&'static self, table: Table, tree: &Tree, text: &str, node: NodeId) -> Option<Match> {
+    pub fn find(
+        &'static self,
+        table: Table,
+        tree: &Tree,
+        text: &str,
+        node: NodeId,
+    ) -> Option<Match> {
         let candidates = &self.by_kind.get(usize::from(tree.node(node).kind))?[table as usize];
-        let mut matcher = Matcher { tree, text, captures: Captures::new() };
-        let mut patterns = candidates.iter().map(|&index| &self.patterns[usize::from(index)]);
+        let mut matcher = Matcher {
+            tree,
+            text,
+            captures: Captures::new(),
+        };
+        let mut patterns = candidates
+            .iter()
+            .map(|&index| &self.patterns[usize::from(index)]);
         let pattern = patterns.find(|pattern| matcher.fits(&pattern.root, node))?;
         matcher.captures.sort_by_key(|capture| capture.1);
-        Some(Match { node, form: pattern.form, settings: &pattern.settings, captures: matcher.captures })
+        Some(Match {
+            node,
+            form: pattern.form,
+            settings: &pattern.settings,
+            captures: matcher.captures,
+        })
     }
 }
 
@@ -65,17 +87,27 @@ impl Matcher<'_> {
         }
         let before = self.captures.len();
         let fits = match &step.shape {
-            Shape::Node { kind, children, absent_fields } => {
+            Shape::Node {
+                kind,
+                children,
+                absent_fields,
+            } => {
                 kind.map_or(node.is_named, |kind| kind == node.kind)
                     && self.passes(&step.tests, id)
                     && (absent_fields.is_empty()
-                        || !self.tree.children(id).any(|child| absent_fields.contains(&self.tree.node(child).field)))
+                        || !self
+                            .tree
+                            .children(id)
+                            .any(|child| absent_fields.contains(&self.tree.node(child).field)))
                     && self.children_fit(children, id)
             }
-            Shape::Alternatives(steps) => steps.iter().any(|step| self.fits(step, id)) && self.passes(&step.tests, id),
+            Shape::Alternatives(steps) => {
+                steps.iter().any(|step| self.fits(step, id)) && self.passes(&step.tests, id)
+            }
         };
         if fits {
-            self.captures.extend(step.parts.iter().map(|&part| (part, id)));
+            self.captures
+                .extend(step.parts.iter().map(|&part| (part, id)));
         } else {
             self.captures.truncate(before);
         }
@@ -87,7 +119,11 @@ impl Matcher<'_> {
         let mut taken: SmallVec<[NodeId; 8]> = SmallVec::new();
         let mut previous_end = parent + 1;
         for step in steps {
-            let start = if step.is_anchored { previous_end } else { parent + 1 };
+            let start = if step.is_anchored {
+                previous_end
+            } else {
+                parent + 1
+            };
             let mut is_found = false;
             for child in tree.children(parent).skip_while(|&child| child < start) {
                 let after = tree.node(child).after;

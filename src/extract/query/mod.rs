@@ -1,8 +1,9 @@
 //! A language's query: patterns in tree-sitter's notation that say what syntax means.
 //!
-//! They are matched here, top down on the flat tree, and not by tree-sitter: its queries take up to 600 ms to
-//! compile, and cost half as much again as parsing to run. The first pattern that fits a node wins. The children in
-//! a pattern may come in any order unless `.` anchors them, and `*` and `+` take every child that fits.
+//! They are matched here, top down on the flat tree, and not by tree-sitter: its queries take up to
+//! 600 ms to compile, and cost half as much again as parsing to run. The first pattern that fits a
+//! node wins. The children in a pattern may come in any order unless `.` anchors them, and `*` and
+//! `+` take every child that fits.
 
 mod matcher;
 mod parser;
@@ -115,16 +116,31 @@ impl Query {
                 is_wanted: false,
             }
         };
-        let kind_name = |kind| language.node_kind_for_id(kind).unwrap_or_default().to_owned();
-        let field_name = |field| language.field_name_for_id(field).unwrap_or_default().to_owned();
-        let named = kinds.clone().filter(|&kind| language.node_kind_is_named(kind)).map(kind_name);
+        let kind_name = |kind| {
+            language
+                .node_kind_for_id(kind)
+                .unwrap_or_default()
+                .to_owned()
+        };
+        let field_name = |field| {
+            language
+                .field_name_for_id(field)
+                .unwrap_or_default()
+                .to_owned()
+        };
+        let named = kinds
+            .clone()
+            .filter(|&kind| language.node_kind_is_named(kind))
+            .map(kind_name);
         let mut query = Query {
             kind_names: kinds.clone().map(kind_name).collect(),
             kind_ids: named
                 .map(|name| (language.id_for_node_kind(&name, true), name))
                 .map(|(id, name)| (name, id))
                 .collect(),
-            field_names: (0..=language.field_count() as u16).map(field_name).collect(),
+            field_names: (0..=language.field_count() as u16)
+                .map(field_name)
+                .collect(),
             patterns: Vec::new(),
             by_kind: kinds.clone().map(|_| Default::default()).collect(),
             classes: kinds.map(class_of).collect(),
@@ -132,11 +148,20 @@ impl Query {
         for source in sources {
             query.patterns.extend(parser::parse(language, source)?);
         }
-        let mut wanted: Vec<u16> = keywords.map(|keyword| language.id_for_node_kind(keyword, false)).collect();
+        let mut wanted: Vec<u16> = keywords
+            .map(|keyword| language.id_for_node_kind(keyword, false))
+            .collect();
         for (index, pattern) in query.patterns.iter().enumerate() {
             pattern.root.all_kinds(&mut wanted);
-            for kind in pattern.root.own_kinds().ok_or("a pattern's root must name its kinds")? {
-                let tables = query.by_kind.get_mut(usize::from(kind)).ok_or("ERROR cannot be a pattern's root")?;
+            for kind in pattern
+                .root
+                .own_kinds()
+                .ok_or("a pattern's root must name its kinds")?
+            {
+                let tables = query
+                    .by_kind
+                    .get_mut(usize::from(kind))
+                    .ok_or("ERROR cannot be a pattern's root")?;
                 tables[pattern.table as usize].push(index as u16);
             }
         }
@@ -149,7 +174,9 @@ impl Query {
     }
 
     pub fn kind_name(&self, kind: u16) -> &str {
-        self.kind_names.get(usize::from(kind)).map_or("ERROR", String::as_str)
+        self.kind_names
+            .get(usize::from(kind))
+            .map_or("ERROR", String::as_str)
     }
 
     pub fn field_name(&self, field: u16) -> &str {
@@ -159,7 +186,10 @@ impl Query {
     /// # Panics
     /// If the grammar has no such named node.
     pub fn kind_id(&self, name: &str) -> u16 {
-        *self.kind_ids.get(name).unwrap_or_else(|| panic!("the grammar has no node `{name}`"))
+        *self
+            .kind_ids
+            .get(name)
+            .unwrap_or_else(|| panic!("the grammar has no node `{name}`"))
     }
 
     /// # Panics
@@ -170,8 +200,15 @@ impl Query {
     }
 
     pub fn kind_class(&self, kind: u16) -> KindClass {
-        let error = KindClass { is_named: true, is_comment: false, is_wanted: false };
-        self.classes.get(usize::from(kind)).copied().unwrap_or(error)
+        let error = KindClass {
+            is_named: true,
+            is_comment: false,
+            is_wanted: false,
+        };
+        self.classes
+            .get(usize::from(kind))
+            .copied()
+            .unwrap_or(error)
     }
 }
 
@@ -179,13 +216,25 @@ impl Step {
     fn own_kinds(&self) -> Option<Vec<u16>> {
         match &self.shape {
             Shape::Node { kind, .. } => Some(vec![(*kind)?]),
-            Shape::Alternatives(steps) => Some(steps.iter().map(Step::own_kinds).collect::<Option<Vec<_>>>()?.concat()),
+            Shape::Alternatives(steps) => Some(
+                steps
+                    .iter()
+                    .map(Step::own_kinds)
+                    .collect::<Option<Vec<_>>>()?
+                    .concat(),
+            ),
         }
     }
 
     fn all_kinds(&self, kinds: &mut Vec<u16>) {
-        let (Shape::Node { children: steps, .. } | Shape::Alternatives(steps)) = &self.shape;
-        if let Shape::Node { kind: Some(kind), .. } = self.shape {
+        let (Shape::Node {
+            children: steps, ..
+        }
+        | Shape::Alternatives(steps)) = &self.shape;
+        if let Shape::Node {
+            kind: Some(kind), ..
+        } = self.shape
+        {
             kinds.push(kind);
         }
         steps.iter().for_each(|step| step.all_kinds(kinds));

@@ -10,20 +10,37 @@ use crate::extract::Flags;
 type Result<T> = std::result::Result<T, String>;
 
 pub fn parse(language: &Language, source: &'static str) -> Result<Vec<Pattern>> {
-    let mut parser = Parser { language, rest: source, predicates: Vec::new() };
+    let mut parser = Parser {
+        language,
+        rest: source,
+        predicates: Vec::new(),
+    };
     let (mut patterns, mut errors) = (Vec::new(), Vec::new());
     while !parser.peek().is_empty() {
         match parser.pattern() {
             Ok(pattern) => patterns.push(pattern),
             Err(error) => {
-                errors.push(format!("line {}: {error}", source[..source.len() - parser.rest.len()].lines().count()));
+                errors.push(format!(
+                    "line {}: {error}",
+                    source[..source.len() - parser.rest.len()].lines().count()
+                ));
                 // The next pattern starts a line.
-                let next = ["\n(", "\n["].into_iter().filter_map(|start| parser.rest.find(start)).min();
-                (parser.rest, parser.predicates) = (&parser.rest[next.unwrap_or(parser.rest.len())..], Vec::new());
+                let next = ["\n(", "\n["]
+                    .into_iter()
+                    .filter_map(|start| parser.rest.find(start))
+                    .min();
+                (parser.rest, parser.predicates) = (
+                    &parser.rest[next.unwrap_or(parser.rest.len())..],
+                    Vec::new(),
+                );
             }
         }
     }
-    if errors.is_empty() { Ok(patterns) } else { Err(errors.join("; ")) }
+    if errors.is_empty() {
+        Ok(patterns)
+    } else {
+        Err(errors.join("; "))
+    }
 }
 
 struct Parser<'l> {
@@ -37,14 +54,22 @@ impl Parser<'_> {
     fn peek(&mut self) -> &'static str {
         self.rest = self.rest.trim_start();
         while self.rest.starts_with(';') {
-            self.rest = self.rest.split_once('\n').map_or("", |(_, rest)| rest.trim_start());
+            self.rest = self
+                .rest
+                .split_once('\n')
+                .map_or("", |(_, rest)| rest.trim_start());
         }
         let length = match self.rest.bytes().next() {
             None => 0,
-            Some(b'"') => self.rest[1..].find('"').map_or(self.rest.len(), |end| end + 2),
+            Some(b'"') => self.rest[1..]
+                .find('"')
+                .map_or(self.rest.len(), |end| end + 2),
             Some(b'(' | b')' | b'[' | b']' | b'*' | b'+' | b'?' | b'.') => 1,
             Some(b'#') => self.rest.find([' ', ')']).unwrap_or(self.rest.len()),
-            Some(_) => self.rest.find(|c: char| c.is_whitespace() || "()[]".contains(c)).unwrap_or(self.rest.len()),
+            Some(_) => self
+                .rest
+                .find(|c: char| c.is_whitespace() || "()[]".contains(c))
+                .unwrap_or(self.rest.len()),
         };
         &self.rest[..length]
     }
@@ -52,7 +77,11 @@ impl Parser<'_> {
     fn next(&mut self) -> Result<&'static str> {
         let token = self.peek();
         self.rest = &self.rest[token.len()..];
-        if token.is_empty() { Err("the query ends too soon".into()) } else { Ok(token) }
+        if token.is_empty() {
+            Err("the query ends too soon".into())
+        } else {
+            Ok(token)
+        }
     }
 
     fn eat(&mut self, token: &str) -> bool {
@@ -66,7 +95,11 @@ impl Parser<'_> {
             match predicate[..] {
                 ["#set!", ref words @ ..] => set(&mut settings, words)?,
                 [name, capture, ref words @ ..] => {
-                    if !attach(&mut root, capture.trim_start_matches('@'), &test(name, words)?) {
+                    if !attach(
+                        &mut root,
+                        capture.trim_start_matches('@'),
+                        &test(name, words)?,
+                    ) {
                         return Err(format!("{capture} is not captured"));
                     }
                 }
@@ -88,12 +121,21 @@ impl Parser<'_> {
             None => (Table::Code, word(meaning)?),
         };
         name_parts(&mut root)?;
-        Ok(Pattern { root, table, form, settings })
+        Ok(Pattern {
+            root,
+            table,
+            form,
+            settings,
+        })
     }
 
     fn step(&mut self) -> Result<Step> {
         let mut field = 0;
-        if let Some(name) = self.peek().strip_suffix(':').filter(|name| !name.starts_with('"')) {
+        if let Some(name) = self
+            .peek()
+            .strip_suffix(':')
+            .filter(|name| !name.starts_with('"'))
+        {
             field = self.field(name)?;
             self.next()?;
         }
@@ -101,21 +143,39 @@ impl Parser<'_> {
             "[" => Shape::Alternatives(self.steps("]")?.0),
             // A group holds one pattern and its predicates.
             "(" if matches!(self.peek(), "(" | "[") => {
-                return self.steps(")")?.0.pop().ok_or_else(|| "an empty group".into());
+                return self
+                    .steps(")")?
+                    .0
+                    .pop()
+                    .ok_or_else(|| "an empty group".into());
             }
             "(" => {
                 let name = self.next()?;
-                let kind = if name == "_" { None } else { Some(self.kind(name, true)?) };
+                let kind = if name == "_" {
+                    None
+                } else {
+                    Some(self.kind(name, true)?)
+                };
                 let (children, absent_fields) = self.steps(")")?;
-                Shape::Node { kind, children, absent_fields }
+                Shape::Node {
+                    kind,
+                    children,
+                    absent_fields,
+                }
             }
             token if token.starts_with('"') => {
                 let kind = Some(self.kind(token.trim_matches('"'), false)?);
-                Shape::Node { kind, children: Vec::new(), absent_fields: Vec::new() }
+                Shape::Node {
+                    kind,
+                    children: Vec::new(),
+                    absent_fields: Vec::new(),
+                }
             }
             token => return Err(format!("unexpected `{token}`")),
         };
-        let quantifier = ["*", "+", "?"].into_iter().find(|quantifier| self.eat(quantifier));
+        let quantifier = ["*", "+", "?"]
+            .into_iter()
+            .find(|quantifier| self.eat(quantifier));
         let mut captures = smallvec::SmallVec::new();
         while self.peek().starts_with('@') {
             captures.push(&self.next()?[1..]);
@@ -135,7 +195,8 @@ impl Parser<'_> {
 
     /// The steps up to a closing bracket, and the fields that must be absent.
     fn steps(&mut self, close: &str) -> Result<(Vec<Step>, Vec<u16>)> {
-        let (mut steps, mut absent_fields, mut is_anchored) = (Vec::<Step>::new(), Vec::new(), false);
+        let (mut steps, mut absent_fields, mut is_anchored) =
+            (Vec::<Step>::new(), Vec::new(), false);
         while !self.eat(close) {
             if self.eat(".") {
                 is_anchored = true;
@@ -150,7 +211,10 @@ impl Parser<'_> {
                 }
                 self.predicates.push(words);
             } else {
-                steps.push(Step { is_anchored: std::mem::take(&mut is_anchored), ..self.step()? });
+                steps.push(Step {
+                    is_anchored: std::mem::take(&mut is_anchored),
+                    ..self.step()?
+                });
             }
         }
         if let Some(last) = steps.last_mut() {
@@ -168,12 +232,16 @@ impl Parser<'_> {
     }
 
     fn field(&self, name: &str) -> Result<u16> {
-        self.language.field_id_for_name(name).map(u16::from).ok_or_else(|| format!("the grammar has no field `{name}`"))
+        self.language
+            .field_id_for_name(name)
+            .map(u16::from)
+            .ok_or_else(|| format!("the grammar has no field `{name}`"))
     }
 }
 
 fn word<T: FromStr>(text: &str) -> Result<T> {
-    text.parse().map_err(|_| format!("`{text}` is not in the vocabulary"))
+    text.parse()
+        .map_err(|_| format!("`{text}` is not in the vocabulary"))
 }
 
 fn set(settings: &mut Settings, words: &[&'static str]) -> Result<()> {
@@ -185,8 +253,8 @@ fn set(settings: &mut Settings, words: &[&'static str]) -> Result<()> {
         ["space", space] => settings.space = Some(word(space)?),
         _ => {
             for flag in words {
-                settings.flags |=
-                    Flags::from_name(&flag.to_uppercase()).ok_or_else(|| format!("`{flag}` is no flag"))?;
+                settings.flags |= Flags::from_name(&flag.to_uppercase())
+                    .ok_or_else(|| format!("`{flag}` is no flag"))?;
             }
         }
     }
@@ -202,16 +270,24 @@ fn test(predicate: &str, words: &[&'static str]) -> Result<Test> {
         "capital?" => Check::Capital,
         _ => return Err(format!("`{predicate}` is no predicate")),
     };
-    Ok(Test { check, words: words.to_vec(), is_negated: name.starts_with("not-") })
+    Ok(Test {
+        check,
+        words: words.to_vec(),
+        is_negated: name.starts_with("not-"),
+    })
 }
 
-/// Gives a test to every step with that capture, so that it guides the search. Says whether there was one.
+/// Gives a test to every step with that capture, so that it guides the search. Says whether there
+/// was one.
 fn attach(step: &mut Step, capture: &str, test: &Test) -> bool {
     let mut is_found = step.captures.contains(&capture);
     if is_found {
         step.tests.push(test.clone());
     }
-    let (Shape::Node { children: steps, .. } | Shape::Alternatives(steps)) = &mut step.shape;
+    let (Shape::Node {
+        children: steps, ..
+    }
+    | Shape::Alternatives(steps)) = &mut step.shape;
     for step in steps {
         is_found |= attach(step, capture, test);
     }
@@ -219,8 +295,17 @@ fn attach(step: &mut Step, capture: &str, test: &Test) -> bool {
 }
 
 fn name_parts(step: &mut Step) -> Result<()> {
-    let part = |capture: &&str| if capture.starts_with('_') { Ok(Part::Skip) } else { word(capture) };
+    let part = |capture: &&str| {
+        if capture.starts_with('_') {
+            Ok(Part::Skip)
+        } else {
+            word(capture)
+        }
+    };
     step.parts = step.captures.iter().map(part).collect::<Result<_>>()?;
-    let (Shape::Node { children: steps, .. } | Shape::Alternatives(steps)) = &mut step.shape;
+    let (Shape::Node {
+        children: steps, ..
+    }
+    | Shape::Alternatives(steps)) = &mut step.shape;
     steps.iter_mut().try_for_each(name_parts)
 }

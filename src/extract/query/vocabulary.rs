@@ -147,7 +147,8 @@ pub enum Part {
     Branch,
     Else,
     Code,
-    /// Is tested by a predicate or just passed over, and is never read as code. Any capture that starts with `_`.
+    /// Is tested by a predicate or just passed over, and is never read as code. Any capture that
+    /// starts with `_`.
     #[strum(disabled)]
     Skip,
 }

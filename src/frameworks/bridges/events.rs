@@ -8,23 +8,39 @@ use crate::model::Rule;
 use crate::resolve::{Def, Site};
 
 pub fn send<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
-    let Some(event) = event_of(reader, call) else { return };
-    let module =
-        (call.name == "sendEvent" && call.labelled("withName").is_none()).then(|| expo::module_around(reader, call));
+    let Some(event) = event_of(reader, call) else {
+        return;
+    };
+    let module = (call.name == "sendEvent" && call.labelled("withName").is_none())
+        .then(|| expo::module_around(reader, call));
     let channel = |event: &str| match &module {
-        Some(module) => module.as_ref().map(|module| Host::Expo.event(module, event)),
+        Some(module) => module
+            .as_ref()
+            .map(|module| Host::Expo.event(module, event)),
         None => Some(Host::ReactNative.event("", event)),
     };
     // A helper that is given the name sends whatever its callers in this file name.
     let senders = match event.expr() {
         Expr::Parameter { function, index } => {
-            let helper = Def { id: function, ..call.from };
-            let callers =
-                reader.calls().iter().copied().filter(|other| other.name == helper.name().text).collect::<Vec<_>>();
-            let callers = callers
-                .into_iter()
-                .filter(|other| reader.evaluator.called(other.site).is_some_and(|def| def.name().text == other.name));
-            callers.filter_map(|other| Some((other, other.arguments().nth(index as usize)?.1))).collect()
+            let helper = Def {
+                id: function,
+                ..call.from
+            };
+            let callers = reader
+                .calls()
+                .iter()
+                .copied()
+                .filter(|other| other.name == helper.name().text)
+                .collect::<Vec<_>>();
+            let callers = callers.into_iter().filter(|other| {
+                reader
+                    .evaluator
+                    .called(other.site)
+                    .is_some_and(|def| def.name().text == other.name)
+            });
+            callers
+                .filter_map(|other| Some((other, other.arguments().nth(index as usize)?.1)))
+                .collect()
         }
         _ => vec![(*call, event)],
     };
@@ -42,9 +58,10 @@ fn event_of<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<Site<'a>
         | "sendAppEventWithName:body:"
         | "emitDeviceEvent" => call.nth(0),
         "sendEvent" => call.argument(0, &["withName"]),
-        "emit" => call
-            .nth(0)
-            .filter(|_| call.receiver().is_some_and(|it| last_name(reader.evaluator.origin(it)) == "getJSModule")),
+        "emit" => call.nth(0).filter(|_| {
+            call.receiver()
+                .is_some_and(|it| last_name(reader.evaluator.origin(it)) == "getJSModule")
+        }),
         _ => None,
     }
 }

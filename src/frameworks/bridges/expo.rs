@@ -12,41 +12,74 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     if !is_function && call.name != "View" {
         return;
     }
-    let Some(module) = module_around(reader, call) else { return };
+    let Some(module) = module_around(reader, call) else {
+        return;
+    };
     if !is_function {
-        let class =
-            call.nth(0).map(|class| if let Expr::TypeOf(inner) = class.expr() { class.site(inner) } else { class });
+        let class = call.nth(0).map(|class| {
+            if let Expr::TypeOf(inner) = class.expr() {
+                class.site(inner)
+            } else {
+                class
+            }
+        });
         if let Some(view) = class.and_then(|class| reader.evaluator.named(class)) {
             reader.listen(Host::Expo.view(&module), view);
         }
         return;
     }
     // What a view or a class exports is called on its instances, not on the module.
-    if call.blocks().iter().any(|block| matches!(block.name, "View" | "Class")) {
+    if call
+        .blocks()
+        .iter()
+        .any(|block| matches!(block.name, "View" | "Class"))
+    {
         return;
     }
-    let head = call.chain().last().filter(|_| call.name == "Coroutine").unwrap_or(*call);
-    let Some((name, body)) = reader.text(head.nth(0)).zip(call.positional().last()) else { return };
+    let head = call
+        .chain()
+        .last()
+        .filter(|_| call.name == "Coroutine")
+        .unwrap_or(*call);
+    let Some((name, body)) = reader.text(head.nth(0)).zip(call.positional().last()) else {
+        return;
+    };
     let function = match body.expr() {
         Expr::Definition(id) => Some(Def { id, ..call.from }),
         _ => reader.function(Some(body)),
     };
     if let Some(node) = function.and_then(Def::node) {
-        reader.out.listeners.push((Host::Expo.method(&module, &name), Listener { name, node }));
+        reader
+            .out
+            .listeners
+            .push((Host::Expo.method(&module, &name), Listener { name, node }));
     }
 }
 
-/// The name of the module whose class a call is written in: what `Name` gives, or else the class's own.
+/// The name of the module whose class a call is written in: what `Name` gives, or else the class's
+/// own.
 pub(super) fn module_around<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<String> {
     let class = call.enclosing().find(|def| def.role() == Role::Type)?;
-    let definition = reader.evaluator.children(class, class.word("definition").hash).next()?;
+    let definition = reader
+        .evaluator
+        .children(class, class.word("definition").hash)
+        .next()?;
     let is_own = |name: &&Call| {
         name.name == "Name"
             && name.enclosing().any(|def| def == definition)
-            && name.blocks().iter().all(|block| block.name == "ModuleDefinition")
+            && name
+                .blocks()
+                .iter()
+                .all(|block| block.name == "ModuleDefinition")
     };
-    let is_module = class.sites(class.get().supertypes).any(|supertype| last_name(supertype).ends_with("Module"));
-    let name = reader.calls().iter().find(is_own).and_then(|name| name.nth(0));
+    let is_module = class
+        .sites(class.get().supertypes)
+        .any(|supertype| last_name(supertype).ends_with("Module"));
+    let name = reader
+        .calls()
+        .iter()
+        .find(is_own)
+        .and_then(|name| name.nth(0));
     match name {
         Some(name) => reader.evaluator.text(name),
         None => is_module.then(|| class.name().text.to_owned()),

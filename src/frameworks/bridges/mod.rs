@@ -1,5 +1,5 @@
-//! Calls between the languages of a mobile application. Each side knows the other only by names in strings, so the two
-//! meet on a channel made of those names.
+//! Calls between the languages of a mobile application. Each side knows the other only by names in
+//! strings, so the two meet on a channel made of those names.
 
 pub mod android;
 pub mod events;
@@ -19,7 +19,11 @@ enum Host {
 
 impl Host {
     fn channel(self, names: [&str; 3]) -> Channel {
-        Channel::named(&names).and(if self == Host::Expo { "expo" } else { "react-native" })
+        Channel::named(&names).and(if self == Host::Expo {
+            "expo"
+        } else {
+            "react-native"
+        })
     }
 
     fn method(self, module: &str, name: &str) -> Channel {
@@ -38,5 +42,7 @@ impl Host {
 
 /// React Native drops these prefixes from a name.
 fn plain(name: &str) -> &str {
-    name.strip_prefix("RCT").or(name.strip_prefix("RK")).unwrap_or(name)
+    name.strip_prefix("RCT")
+        .or(name.strip_prefix("RK"))
+        .unwrap_or(name)
 }

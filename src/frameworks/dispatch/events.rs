@@ -23,7 +23,14 @@ const EMITTERS: [&str; 11] = [
 ];
 
 /// Each gives its emitter back.
-const SUBSCRIBERS: [&str; 6] = ["on", "once", "addListener", "add_listener", "prependListener", "prependOnceListener"];
+const SUBSCRIBERS: [&str; 6] = [
+    "on",
+    "once",
+    "addListener",
+    "add_listener",
+    "prependListener",
+    "prependOnceListener",
+];
 /// An application has one emitter of this package.
 const NEST: &str = "@nestjs/event-emitter";
 
@@ -51,24 +58,48 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     }
 }
 
-/// An emitter is known by where it was made, or else only by its class. Two that were made apart never meet.
-fn channels<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, is_sender: bool) -> Option<Vec<Channel>> {
-    let event = reader.text(call.nth(0)).filter(|event| !event.contains(UNKNOWN_TEXT))?;
-    let first = call.chain().skip(1).take_while(|link| SUBSCRIBERS.contains(&link.name)).last().unwrap_or(*call);
+/// An emitter is known by where it was made, or else only by its class. Two that were made apart
+/// never meet.
+fn channels<'a>(
+    reader: &mut Reader<'_, 'a>,
+    call: &Call<'a>,
+    is_sender: bool,
+) -> Option<Vec<Channel>> {
+    let event = reader
+        .text(call.nth(0))
+        .filter(|event| !event.contains(UNKNOWN_TEXT))?;
+    let first = call
+        .chain()
+        .skip(1)
+        .take_while(|link| SUBSCRIBERS.contains(&link.name))
+        .last()
+        .unwrap_or(*call);
     let receiver = first.receiver()?;
     if reader.evaluator.comes_from(receiver, &[NEST]) {
         return Some(vec![Channel::named(&[NEST, &event])]);
     }
-    if reader.evaluator.called(first.site).is_none() && !reader.evaluator.comes_from(receiver, &EMITTERS) {
+    if reader.evaluator.called(first.site).is_none()
+        && !reader.evaluator.comes_from(receiver, &EMITTERS)
+    {
         return None;
     }
-    let (origin, value) = (reader.evaluator.origin(receiver), reader.evaluator.value(receiver));
+    let (origin, value) = (
+        reader.evaluator.origin(receiver),
+        reader.evaluator.value(receiver),
+    );
     let is_made = matches!(origin.expr(), Expr::Call { .. } | Expr::New { .. });
-    let own =
-        reader.evaluator.named(origin).filter(|_| matches!(origin.expr(), Expr::Name { .. } | Expr::Member { .. }));
+    let own = reader
+        .evaluator
+        .named(origin)
+        .filter(|_| matches!(origin.expr(), Expr::Name { .. } | Expr::Member { .. }));
     let mut channels = vec![own.map_or_else(|| identity(origin), channel_of)];
     // What a base class emits, a listener on any of its subclasses hears.
-    for class in reader.evaluator.classes(value).into_iter().take(if is_sender { 1 } else { usize::MAX }) {
+    for class in reader
+        .evaluator
+        .classes(value)
+        .into_iter()
+        .take(if is_sender { 1 } else { usize::MAX })
+    {
         let [made, unmade] = ["<made>", "<any>"].map(|mark| channel_of(class).and(mark));
         channels.extend(match (is_sender, is_made) {
             (true, false) => vec![made, unmade],
@@ -76,5 +107,10 @@ fn channels<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, is_sender: bool) -
             _ => vec![unmade],
         });
     }
-    Some(channels.into_iter().map(|channel| channel.and(&event)).collect())
+    Some(
+        channels
+            .into_iter()
+            .map(|channel| channel.and(&event))
+            .collect(),
+    )
 }

@@ -7,10 +7,19 @@ use crate::model::{EdgeKind, Rule};
 use crate::resolve::Def;
 
 pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
-    let Some(receiver) = call.receiver().filter(|_| matches!(call.name, "setState" | "forceUpdate")) else { return };
-    let Expr::This(id) = receiver.expr() else { return };
+    let Some(receiver) = call
+        .receiver()
+        .filter(|_| matches!(call.name, "setState" | "forceUpdate"))
+    else {
+        return;
+    };
+    let Expr::This(id) = receiver.expr() else {
+        return;
+    };
     let render = reader.evaluator.method(Def { id, ..call.from }, "render");
-    if let Some(render) = render.filter(|_| reader.evaluator.comes_from(receiver, &["react", "preact"])) {
+    if let Some(render) =
+        render.filter(|_| reader.evaluator.comes_from(receiver, &["react", "preact"]))
+    {
         reader.link(call, EdgeKind::Calls, render, Rule::ReactRender);
     }
 }

@@ -23,11 +23,20 @@ impl Channels {
         relays.for_each(|&(from, to)| self.relayed.entry(to).or_default().push(from));
     }
 
-    /// By name. Of a crowd it gives only the first, so that many senders do not each pay for all of it.
+    /// By name. Of a crowd it gives only the first, so that many senders do not each pay for all of
+    /// it.
     pub fn listeners(&self, channels: &[Channel]) -> Vec<&Listener> {
-        let relayed = channels.iter().filter_map(|channel| self.relayed.get(channel)).flatten();
-        let sets = channels.iter().chain(relayed).filter_map(|channel| self.listeners.get(channel));
-        let all: BTreeSet<&Listener> = sets.flat_map(|set| set.iter().take(POSSIBLE_LIMIT)).collect();
+        let relayed = channels
+            .iter()
+            .filter_map(|channel| self.relayed.get(channel))
+            .flatten();
+        let sets = channels
+            .iter()
+            .chain(relayed)
+            .filter_map(|channel| self.listeners.get(channel));
+        let all: BTreeSet<&Listener> = sets
+            .flat_map(|set| set.iter().take(POSSIBLE_LIMIT))
+            .collect();
         all.into_iter().collect()
     }
 }

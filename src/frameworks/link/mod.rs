@@ -36,39 +36,89 @@ pub struct Linked {
 
 /// Takes the files in the order of their paths, and gives what each gets.
 pub fn link(files: &[Contributor]) -> Vec<Linked> {
-    let (mounts, mut endpoints, mut channels) = (Mounts::new(files), Endpoints::default(), Channels::default());
+    let (mounts, mut endpoints, mut channels) = (
+        Mounts::new(files),
+        Endpoints::default(),
+        Channels::default(),
+    );
     let mut outputs: Vec<Output> = files.iter().map(Output::new).collect();
     for output in &mut outputs {
-        let Contributor { path: file_path, contributions, .. } = output.file;
+        let Contributor {
+            path: file_path,
+            contributions,
+            ..
+        } = output.file;
         for route in &contributions.routes {
             for path in mounts.full_paths(route, file_path) {
                 let name = name_of(route, &path);
-                let Some(node) = output.add_node(NodeKind::Route, &name, route.at, &route.targets) else { continue };
+                let Some(node) = output.add_node(NodeKind::Route, &name, route.at, &route.targets)
+                else {
+                    continue;
+                };
                 endpoints.add(route, &path, file_path, Listener { name, node });
             }
         }
         for it in &contributions.declarations {
             let node = output.add_node(it.kind, &it.name, it.at, &it.targets);
             if let Some((node, (from, to, rule))) = node.zip(it.passes) {
-                channels.listen(from, Listener { name: it.name.clone(), node });
+                channels.listen(
+                    from,
+                    Listener {
+                        name: it.name.clone(),
+                        node,
+                    },
+                );
                 output.passing.push((node, it.at, to, rule));
             }
         }
-        contributions.listeners.iter().for_each(|(channel, listener)| channels.listen(*channel, listener.clone()));
+        contributions
+            .listeners
+            .iter()
+            .for_each(|(channel, listener)| channels.listen(*channel, listener.clone()));
     }
     channels.relay(files.iter().flat_map(|file| &file.contributions.relays));
     for output in &mut outputs {
-        let Contributor { path, contributions, .. } = output.file;
+        let Contributor {
+            path,
+            contributions,
+            ..
+        } = output.file;
         for request in &contributions.requests {
-            let rule = if request.verb.is_empty() { Rule::Navigation } else { Rule::HttpRequest };
-            output.add_edges(request.source, request.at, &endpoints.requested(request, path), 1, rule);
+            let rule = if request.verb.is_empty() {
+                Rule::Navigation
+            } else {
+                Rule::HttpRequest
+            };
+            output.add_edges(
+                request.source,
+                request.at,
+                &endpoints.requested(request, path),
+                1,
+                rule,
+            );
         }
         for sender in &contributions.senders {
-            let limit = if sender.rule == Rule::AutoImport { 1 } else { LISTENER_LIMIT };
-            output.add_edges(sender.source, sender.at, &channels.listeners(&sender.channels), limit, sender.rule);
+            let limit = if sender.rule == Rule::AutoImport {
+                1
+            } else {
+                LISTENER_LIMIT
+            };
+            output.add_edges(
+                sender.source,
+                sender.at,
+                &channels.listeners(&sender.channels),
+                limit,
+                sender.rule,
+            );
         }
         for (node, at, channel, rule) in std::mem::take(&mut output.passing) {
-            output.add_edges(node, at, &channels.listeners(&[channel]), LISTENER_LIMIT, rule);
+            output.add_edges(
+                node,
+                at,
+                &channels.listeners(&[channel]),
+                LISTENER_LIMIT,
+                rule,
+            );
         }
     }
     outputs.into_iter().map(Output::finish).collect()
@@ -92,7 +142,12 @@ struct Output<'c> {
 
 impl<'c> Output<'c> {
     fn new(file: &'c Contributor) -> Output<'c> {
-        Output { file, linked: Linked::default(), ranks: FxHashMap::default(), passing: Vec::new() }
+        Output {
+            file,
+            linked: Linked::default(),
+            ranks: FxHashMap::default(),
+            passing: Vec::new(),
+        }
     }
 
     /// Gives nothing once the file's range of keys is full.
@@ -104,24 +159,62 @@ impl<'c> Output<'c> {
         targets: &[(NodeKey, Position)],
     ) -> Option<NodeKey> {
         let Linked { symbols, links, .. } = &mut self.linked;
-        let count = u32::try_from(symbols.len()).ok().filter(|&count| count < NodeKey::FIRST_LINKED_SLOT)?;
-        let [file, node] = [0, NodeKey::FIRST_LINKED_SLOT + count].map(|slot| NodeKey::new(self.file.file, slot));
-        let rank = self.ranks.entry((kind, name.to_owned())).and_modify(|rank| *rank += 1).or_default();
+        let count = u32::try_from(symbols.len())
+            .ok()
+            .filter(|&count| count < NodeKey::FIRST_LINKED_SLOT)?;
+        let [file, node] =
+            [0, NodeKey::FIRST_LINKED_SLOT + count].map(|slot| NodeKey::new(self.file.file, slot));
+        let rank = self
+            .ranks
+            .entry((kind, name.to_owned()))
+            .and_modify(|rank| *rank += 1)
+            .or_default();
         symbols.push(Symbol::linked(&self.file.path, kind, name, *rank, at));
-        links.push(Link { source: file, at: None, kind: EdgeKind::Contains, target: node, rule: None });
-        let refer = |&(target, at)| Link { source: node, at: Some(at), kind: EdgeKind::References, target, rule: None };
+        links.push(Link {
+            source: file,
+            at: None,
+            kind: EdgeKind::Contains,
+            target: node,
+            rule: None,
+        });
+        let refer = |&(target, at)| Link {
+            source: node,
+            at: Some(at),
+            kind: EdgeKind::References,
+            target,
+            rule: None,
+        };
         links.extend(targets.iter().map(refer));
         Some(node)
     }
 
     /// With more targets than the limit, each is only possible.
-    fn add_edges(&mut self, source: NodeKey, at: Position, targets: &[&Listener], limit: usize, rule: Rule) {
-        let kind = if rule == Rule::Navigation { EdgeKind::Navigates } else { EdgeKind::Calls };
+    fn add_edges(
+        &mut self,
+        source: NodeKey,
+        at: Position,
+        targets: &[&Listener],
+        limit: usize,
+        rule: Rule,
+    ) {
+        let kind = if rule == Rule::Navigation {
+            EdgeKind::Navigates
+        } else {
+            EdgeKind::Calls
+        };
         if targets.len() <= limit {
-            let link = |target: &&Listener| Link { source, at: Some(at), kind, target: target.node, rule: Some(rule) };
+            let link = |target: &&Listener| Link {
+                source,
+                at: Some(at),
+                kind,
+                target: target.node,
+                rule: Some(rule),
+            };
             return self.linked.links.extend(targets.iter().map(link));
         }
-        let namesakes = targets.chunk_by(|one, other| one.name == other.name).take(POSSIBLE_LIMIT);
+        let namesakes = targets
+            .chunk_by(|one, other| one.name == other.name)
+            .take(POSSIBLE_LIMIT);
         let doubt = Doubt::SeveralTargets;
         self.linked.possible.extend(namesakes.map(|same| Possible {
             source,
@@ -137,7 +230,9 @@ impl<'c> Output<'c> {
         linked.links.sort_unstable();
         linked.links.dedup();
         linked.links.truncate(NodeKey::FIRST_LINKED_SLOT as usize);
-        linked.possible.truncate(NodeKey::FIRST_LINKED_SLOT as usize);
+        linked
+            .possible
+            .truncate(NodeKey::FIRST_LINKED_SLOT as usize);
         linked
     }
 }

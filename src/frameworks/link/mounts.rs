@@ -18,7 +18,10 @@ impl<'c> Mounts<'c> {
         let mut by_child: FxHashMap<Channel, Vec<_>> = FxHashMap::default();
         for file in files {
             for mount in &file.contributions.mounts {
-                by_child.entry(mount.child).or_default().push((mount, path::is_test(&file.path)));
+                by_child
+                    .entry(mount.child)
+                    .or_default()
+                    .push((mount, path::is_test(&file.path)));
             }
         }
         Mounts(by_child)
@@ -41,23 +44,44 @@ impl<'c> Mounts<'c> {
     }
 
     /// Where a test mounts a router of the product says nothing of the product.
-    fn prefixes(&self, place: &'c Place, is_test: bool, open: &mut Vec<Channel>) -> Vec<Vec<&'c str>> {
+    fn prefixes(
+        &self,
+        place: &'c Place,
+        is_test: bool,
+        open: &mut Vec<Channel>,
+    ) -> Vec<Vec<&'c str>> {
         let mut all: Vec<Vec<&str>> = Vec::new();
         open.push(place.router);
-        let mounts = self.0.get(&place.router).into_iter().flatten().filter(|(_, by_test)| is_test || !by_test);
+        let mounts = self
+            .0
+            .get(&place.router)
+            .into_iter()
+            .flatten()
+            .filter(|(_, by_test)| is_test || !by_test);
         for (mount, _) in mounts {
             if all.len() >= MOUNT_LIMIT || open.len() > MOUNT_LIMIT {
                 break;
             }
             if !open.contains(&mount.parent.router) {
                 for mut parts in self.prefixes(&mount.parent, is_test, open) {
-                    parts.extend([if mount.replaces_own { "" } else { place.own.as_str() }, &place.prefix]);
+                    parts.extend([
+                        if mount.replaces_own {
+                            ""
+                        } else {
+                            place.own.as_str()
+                        },
+                        &place.prefix,
+                    ]);
                     all.push(parts);
                 }
             }
         }
         open.pop();
-        if all.is_empty() { vec![vec![&place.own, &place.prefix]] } else { all }
+        if all.is_empty() {
+            vec![vec![&place.own, &place.prefix]]
+        } else {
+            all
+        }
     }
 }
 
@@ -65,7 +89,15 @@ impl<'c> Mounts<'c> {
 fn join_patterns(parts: &[&str]) -> String {
     let mut joined = String::new();
     for part in parts {
-        joined.push_str(if joined.is_empty() { part } else { part.trim_start_matches('^') });
+        joined.push_str(if joined.is_empty() {
+            part
+        } else {
+            part.trim_start_matches('^')
+        });
     }
-    if joined.is_empty() { "/".to_owned() } else { joined }
+    if joined.is_empty() {
+        "/".to_owned()
+    } else {
+        joined
+    }
 }

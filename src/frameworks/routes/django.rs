@@ -6,11 +6,13 @@ use crate::frameworks::contributions::{Channel, Place, Style};
 use crate::frameworks::reader::{Reader, identity};
 use crate::resolve::{Def, Site, Value};
 
-/// The methods that the framework calls on a class's instance to answer a request, by the kind of the route.
+/// The methods that the framework calls on a class's instance to answer a request, by the kind of
+/// the route.
 const VIEW_ACTIONS: &str = "get post put patch delete head options form_valid form_invalid get_context_data get_object \
     get_success_url get_form_kwargs list create retrieve update destroy perform_create perform_update perform_destroy";
 const LIST_ACTIONS: &str = "list create perform_create";
-const DETAIL_ACTIONS: &str = "retrieve update partial_update destroy perform_update perform_destroy get_object";
+const DETAIL_ACTIONS: &str =
+    "retrieve update partial_update destroy perform_update perform_destroy get_object";
 const COMMON_ACTIONS: &str = "setup dispatch get_queryset get_serializer_class get_permissions";
 
 /// A view, and if it is a class, those of these methods that the project gives it.
@@ -19,12 +21,21 @@ fn with_methods<'a, 'n>(
     view: Option<Def<'a>>,
     actions: impl Iterator<Item = &'n str>,
 ) -> Vec<Def<'a>> {
-    let Some(class) = view.filter(|view| view.role() == Role::Type) else { return Vec::from_iter(view) };
+    let Some(class) = view.filter(|view| view.role() == Role::Type) else {
+        return Vec::from_iter(view);
+    };
     let mut handlers = vec![class];
     for name in actions.chain(COMMON_ACTIONS.split(' ')) {
         // In Django's own repository, every view would lead to the same few.
-        let is_own = |method: &Def<'a>, reader: &Reader<'_, 'a>| !reader.evaluator.lies_in(*method, &["django"]);
-        handlers.extend(reader.evaluator.method(class, name).filter(|method| is_own(method, reader)));
+        let is_own = |method: &Def<'a>, reader: &Reader<'_, 'a>| {
+            !reader.evaluator.lies_in(*method, &["django"])
+        };
+        handlers.extend(
+            reader
+                .evaluator
+                .method(class, name)
+                .filter(|method| is_own(method, reader)),
+        );
     }
     handlers
 }
@@ -32,21 +43,45 @@ fn with_methods<'a, 'n>(
 /// A route's name, under its module's `app_name`.
 fn qualified(reader: &mut Reader, name: &str) -> String {
     let file = reader.file();
-    let variable = reader.evaluator.children(file, file.word("app_name").hash).next();
+    let variable = reader
+        .evaluator
+        .children(file, file.word("app_name").hash)
+        .next();
     let value = variable.and_then(|variable| reader.evaluator.written_value(variable));
-    reader.text(value).map_or(name.to_owned(), |namespace| format!("{namespace}:{name}"))
+    reader
+        .text(value)
+        .map_or(name.to_owned(), |namespace| format!("{namespace}:{name}"))
 }
 
 /// A router's `urls` that no `include` takes are patterns of the list that they are written in.
 pub fn bare_routers(reader: &mut Reader) {
     let file = reader.file();
-    for used in file.facts().uses().iter().filter(|used| last_name(file.site(used.expr)) == "urls") {
-        let (urls, holder) = (file.site(used.expr), Def { id: used.from, ..file });
-        let Expr::Member { object, .. } = urls.expr() else { continue };
-        let is_included =
-            reader.calls().iter().any(|call| call.name == "include" && call.nth(0).map(first_item) == Some(urls));
+    for used in file
+        .facts()
+        .uses()
+        .iter()
+        .filter(|used| last_name(file.site(used.expr)) == "urls")
+    {
+        let (urls, holder) = (
+            file.site(used.expr),
+            Def {
+                id: used.from,
+                ..file
+            },
+        );
+        let Expr::Member { object, .. } = urls.expr() else {
+            continue;
+        };
+        let is_included = reader
+            .calls()
+            .iter()
+            .any(|call| call.name == "include" && call.nth(0).map(first_item) == Some(urls));
         reader.evaluator.viewer = holder;
-        if !is_included && reader.evaluator.comes_from(urls.site(object), &["rest_framework"]) {
+        if !is_included
+            && reader
+                .evaluator
+                .comes_from(urls.site(object), &["rest_framework"])
+        {
             let router = identity(reader.evaluator.origin(urls.site(object)));
             reader.mount(Place::of(list_of(reader, holder)), router);
         }
@@ -55,28 +90,54 @@ pub fn bare_routers(reader: &mut Reader) {
 
 /// The patterns in `include((patterns, "namespace"))`.
 fn first_item(included: Site) -> Site {
-    let Expr::Tuple(items) = included.expr() else { return included };
+    let Expr::Tuple(items) = included.expr() else {
+        return included;
+    };
     included.sites(items).next().unwrap_or(included)
 }
 
-/// A list of patterns is known by its file and the name of what holds it. What a module adds to is `urlpatterns`.
+/// A list of patterns is known by its file and the name of what holds it. What a module adds to is
+/// `urlpatterns`.
 fn list_of(reader: &Reader, holder: Def) -> Channel {
-    let name = if holder.role() == Role::Module { "urlpatterns" } else { holder.name().text };
+    let name = if holder.role() == Role::Module {
+        "urlpatterns"
+    } else {
+        holder.name().text
+    };
     Channel::named(&["django", reader.evaluator.path(holder.unit), name])
 }
 
 pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     if call.name == "register" && reader.is_from(call, &["rest_framework"]) {
-        let Some(router) = call.receiver().map(|router| reader.evaluator.origin(router)) else { return };
-        let (prefix, views) =
-            (reader.part(call.argument(0, &["prefix"])), reader.handler(call.argument(1, &["viewset"]), call));
+        let Some(router) = call
+            .receiver()
+            .map(|router| reader.evaluator.origin(router))
+        else {
+            return;
+        };
+        let (prefix, views) = (
+            reader.part(call.argument(0, &["prefix"])),
+            reader.handler(call.argument(1, &["viewset"]), call),
+        );
         let base = reader.text(call.argument(2, &["basename"]));
-        for (rest, ending, actions) in [("/", "list", LIST_ACTIONS), ("/<pk>/", "detail", DETAIL_ACTIONS)] {
+        for (rest, ending, actions) in [
+            ("/", "list", LIST_ACTIONS),
+            ("/<pk>/", "detail", DETAIL_ACTIONS),
+        ] {
             let (path, place) = (format!("{prefix}{rest}"), Place::of(identity(router)));
             let handlers = with_methods(reader, views, actions.split(' '));
-            let name = base.as_ref().map(|base| qualified(reader, &format!("{base}-{ending}")));
+            let name = base
+                .as_ref()
+                .map(|base| qualified(reader, &format!("{base}-{ending}")));
             reader.naming(name, |reader| {
-                reader.route_as(Style::Pattern, call, place, "", path.trim_start_matches('/'), handlers)
+                reader.route_as(
+                    Style::Pattern,
+                    call,
+                    place,
+                    "",
+                    path.trim_start_matches('/'),
+                    handlers,
+                )
             });
         }
     } else if is_pattern(reader, call) {
@@ -87,30 +148,53 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
 /// In Django's own repository `path` is a variable, made by `partial`.
 fn is_pattern<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> bool {
     let is_own = |reader: &mut Reader<'_, 'a>| {
-        reader.evaluator.named(call.callee()).is_some_and(|def| reader.evaluator.lies_in(def, &["django"]))
+        reader
+            .evaluator
+            .named(call.callee())
+            .is_some_and(|def| reader.evaluator.lies_in(def, &["django"]))
     };
     matches!(call.name, "path" | "re_path" | "url")
-        && matches!(call.callee().expr(), Expr::Name { .. } | Expr::Member { .. })
+        && matches!(
+            call.callee().expr(),
+            Expr::Name { .. } | Expr::Member { .. }
+        )
         && call.argument(1, &["view"]).is_some()
         && (reader.evaluator.comes_from(call.callee(), &["django"]) || is_own(reader))
 }
 
 fn pattern<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, place: Place) {
-    let (path, view) = (reader.part(call.argument(0, &["route"])), call.argument(1, &["view"]));
-    let include = view.and_then(|view| call.inner(view)).filter(|include| include.name == "include");
+    let (path, view) = (
+        reader.part(call.argument(0, &["route"])),
+        call.argument(1, &["view"]),
+    );
+    let include = view
+        .and_then(|view| call.inner(view))
+        .filter(|include| include.name == "include");
     let Some(included) = include.and_then(|include| include.nth(0)) else {
         // `as_view({"get": "list"})` names the methods itself.
-        let given = view.and_then(|view| call.inner(view)).and_then(|made| made.nth(0));
-        let named: Vec<String> =
-            reader.pairs(given).into_iter().filter_map(|(_, action)| reader.evaluator.text(action)).collect();
+        let given = view
+            .and_then(|view| call.inner(view))
+            .and_then(|made| made.nth(0));
+        let named: Vec<String> = reader
+            .pairs(given)
+            .into_iter()
+            .filter_map(|(_, action)| reader.evaluator.text(action))
+            .collect();
         let usual = VIEW_ACTIONS.split(' ').filter(|_| named.is_empty());
         let view = reader.handler(view, call);
         let handlers = with_methods(reader, view, named.iter().map(String::as_str).chain(usual));
-        let name = reader.text(call.labelled("name")).map(|name| qualified(reader, &name));
-        return reader.naming(name, |reader| reader.route_as(Style::Pattern, call, place, "", &path, handlers));
+        let name = reader
+            .text(call.labelled("name"))
+            .map(|name| qualified(reader, &name));
+        return reader.naming(name, |reader| {
+            reader.route_as(Style::Pattern, call, place, "", &path, handlers)
+        });
     };
     reader.taken.insert(call.site.id);
-    let parent = Place { prefix: format!("{}{path}", place.prefix), ..place };
+    let parent = Place {
+        prefix: format!("{}{path}", place.prefix),
+        ..place
+    };
     let included = first_item(included);
     if let Expr::Collection { items, .. } = included.expr() {
         for inner in included.sites(items).filter_map(|item| call.inner(item)) {
@@ -125,7 +209,9 @@ fn pattern<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, place: Place) {
 
 fn included_list<'a>(reader: &mut Reader<'_, 'a>, included: Site<'a>) -> Option<Channel> {
     let value = match (reader.evaluator.text(included), included.expr()) {
-        (Some(dotted), _) => reader.evaluator.module(included.unit, reader.evaluator.arena.alloc_str(&dotted)),
+        (Some(dotted), _) => reader
+            .evaluator
+            .module(included.unit, reader.evaluator.arena.alloc_str(&dotted)),
         _ => reader.evaluator.value(included),
     };
     match (value, included.expr()) {
@@ -133,6 +219,9 @@ fn included_list<'a>(reader: &mut Reader<'_, 'a>, included: Site<'a>) -> Option<
         (_, Expr::Member { object, .. }) if last_name(included) == "urls" => {
             Some(identity(reader.evaluator.origin(included.site(object))))
         }
-        _ => reader.evaluator.named(included).map(|holder| list_of(reader, holder)),
+        _ => reader
+            .evaluator
+            .named(included)
+            .map(|holder| list_of(reader, holder)),
     }
 }

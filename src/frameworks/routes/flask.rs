@@ -16,26 +16,46 @@ fn prefix_of<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> String {
 }
 
 fn derive<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Step {
-    let is_new = ["Blueprint", "Router", "Flask", "FastAPI"].iter().any(|ending| call.name.ends_with(ending));
-    if is_new { Step::New(prefix_of(reader, call)) } else { Step::Same }
+    let is_new = ["Blueprint", "Router", "Flask", "FastAPI"]
+        .iter()
+        .any(|ending| call.name.ends_with(ending));
+    if is_new {
+        Step::New(prefix_of(reader, call))
+    } else {
+        Step::Same
+    }
 }
 
 pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     let is_mount = matches!(call.name, "register_blueprint" | "include_router" | "mount");
     let is_direct = matches!(call.name, "add_url_rule" | "add_api_route" | "add_route");
     let is_decorator = call.is_decorator()
-        && (verb_of(call.name).is_some() || matches!(call.name, "route" | "api_route" | "websocket"));
+        && (verb_of(call.name).is_some()
+            || matches!(call.name, "route" | "api_route" | "websocket"));
     if !(is_mount || is_direct || is_decorator) || !reader.is_from(call, &PACKAGES) {
         return;
     }
     let place = reader.place(call.receiver(), call, derive);
     if is_mount {
         let (child, prefix) = match call.name {
-            "mount" => (call.argument(1, &["app"]), reader.part(call.argument(0, &["path"]))),
-            _ => (call.argument(0, &["blueprint", "router"]), prefix_of(reader, call)),
+            "mount" => (
+                call.argument(1, &["app"]),
+                reader.part(call.argument(0, &["path"])),
+            ),
+            _ => (
+                call.argument(0, &["blueprint", "router"]),
+                prefix_of(reader, call),
+            ),
         };
-        let (child, replaces_own) = (reader.place(child, call, derive).router, call.labelled("url_prefix").is_some());
-        return reader.out.mounts.push(Mount { parent: place.under(&prefix), child, replaces_own });
+        let (child, replaces_own) = (
+            reader.place(child, call, derive).router,
+            call.labelled("url_prefix").is_some(),
+        );
+        return reader.out.mounts.push(Mount {
+            parent: place.under(&prefix),
+            child,
+            replaces_own,
+        });
     }
     let view = match call.name {
         "add_url_rule" => call.argument(2, &["view_func"]),
@@ -46,7 +66,11 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         return;
     }
     let view = view.map(|view| reader.evaluator.origin(view));
-    let handler = if is_decorator { Some(call.from) } else { reader.handler(view, call) };
+    let handler = if is_decorator {
+        Some(call.from)
+    } else {
+        reader.handler(view, call)
+    };
     let path = reader.part(call.argument(0, &["rule", "path"]));
     for (verb, handler) in endpoints(reader, call, handler) {
         reader.route(call, place.clone(), verb, &path, handler);
@@ -59,15 +83,29 @@ fn endpoints<'a>(
     call: &Call<'a>,
     handler: Option<Def<'a>>,
 ) -> Vec<(&'static str, Option<Def<'a>>)> {
-    let (listed, class) = (call.labelled("methods"), handler.filter(|handler| handler.role() == Role::Type));
+    let (listed, class) = (
+        call.labelled("methods"),
+        handler.filter(|handler| handler.role() == Role::Type),
+    );
     let mut verbs = reader.verbs(listed);
     let own = |name: &str| Some((verb_of(name)?, Some(reader.evaluator.method(class?, name)?)));
-    let mut methods: Vec<_> = ["get", "post", "put", "patch", "delete"].into_iter().filter_map(own).collect();
+    let mut methods: Vec<_> = ["get", "post", "put", "patch", "delete"]
+        .into_iter()
+        .filter_map(own)
+        .collect();
     if !methods.is_empty() {
         methods.retain(|(verb, _)| verbs.is_empty() || verbs.contains(verb));
         return methods;
     }
-    let default = if listed.is_some() || class.is_some() { "ANY" } else { verb_of(call.name).unwrap_or("GET") };
-    verbs.extend(verbs.is_empty().then_some(if call.name == "websocket" { "WS" } else { default }));
+    let default = if listed.is_some() || class.is_some() {
+        "ANY"
+    } else {
+        verb_of(call.name).unwrap_or("GET")
+    };
+    verbs.extend(verbs.is_empty().then_some(if call.name == "websocket" {
+        "WS"
+    } else {
+        default
+    }));
     verbs.into_iter().map(|verb| (verb, handler)).collect()
 }

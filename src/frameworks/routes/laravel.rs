@@ -1,4 +1,5 @@
-//! Laravel. A route takes its prefix and its controller from its own chain and from the groups around it.
+//! Laravel. A route takes its prefix and its controller from its own chain and from the groups
+//! around it.
 
 use super::singular;
 use crate::extract::Role;
@@ -32,16 +33,30 @@ struct Group<'a> {
 
 /// The router of a file of routes, by its path from the application's folder.
 fn file_router(reader: &Reader, file: &str) -> Channel {
-    let application = ["routes/", "app/", "bootstrap/"].iter().find_map(|top| reader.path().rfind(top)).unwrap_or(0);
-    Channel::named(&["laravel", &reader.path()[..application], file.rsplit("routes/").next().unwrap_or(file)])
+    let application = ["routes/", "app/", "bootstrap/"]
+        .iter()
+        .find_map(|top| reader.path().rfind(top))
+        .unwrap_or(0);
+    Channel::named(&[
+        "laravel",
+        &reader.path()[..application],
+        file.rsplit("routes/").next().unwrap_or(file),
+    ])
 }
 
 /// `Route::prefix('v2')->group(base_path('routes/v2.php'))`
 fn mount_file<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
-    let given = call.positional().last().and_then(|given| call.inner(given)).filter(|given| given.name == "base_path");
+    let given = call
+        .positional()
+        .last()
+        .and_then(|given| call.inner(given))
+        .filter(|given| given.name == "base_path");
     if let Some(file) = reader.text(given.and_then(|given| given.nth(0))) {
-        let mount =
-            Mount { parent: group_of(reader, call).place, child: file_router(reader, &file), replaces_own: true };
+        let mount = Mount {
+            parent: group_of(reader, call).place,
+            child: file_router(reader, &file),
+            replaces_own: true,
+        };
         reader.out.mounts.push(mount);
     }
 }
@@ -50,15 +65,27 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     let is_route = |link: &Call| {
         verb_of(link.name).is_some()
             || is_resource(link.name)
-            || matches!(link.name, "match" | "view" | "redirect" | "permanentRedirect")
+            || matches!(
+                link.name,
+                "match" | "view" | "redirect" | "permanentRedirect"
+            )
     };
     let is_facade = || {
-        call.chain().last().and_then(Call::receiver).is_some_and(|class| last_name(class).eq_ignore_ascii_case("Route"))
+        call.chain()
+            .last()
+            .and_then(Call::receiver)
+            .is_some_and(|class| last_name(class).eq_ignore_ascii_case("Route"))
     };
     if call.name == "group" && is_facade() {
         return mount_file(reader, call);
     }
-    let Some(own) = call.chain().find(is_route).filter(|own| own.nth(0).is_some() && is_facade()) else { return };
+    let Some(own) = call
+        .chain()
+        .find(is_route)
+        .filter(|own| own.nth(0).is_some() && is_facade())
+    else {
+        return;
+    };
     reader.taken.extend(call.chain().map(|link| link.site.id));
     let group = group_of(reader, call);
     match own.name {
@@ -74,38 +101,72 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         }
         name => {
             let skipped = usize::from(name == "match");
-            let verbs = if skipped == 1 { reader.verbs(own.nth(0)) } else { vec![verb_of(name).unwrap_or("GET")] };
-            let action = own.nth(skipped + 1).filter(|_| name == "match" || verb_of(name).is_some());
-            let (path, handler) =
-                (reader.part(own.nth(skipped)), action.and_then(|action| handler(reader, &own, action, &group)));
-            let name = call.chain().any(|link| link.name == "name").then(|| group.name.clone());
+            let verbs = if skipped == 1 {
+                reader.verbs(own.nth(0))
+            } else {
+                vec![verb_of(name).unwrap_or("GET")]
+            };
+            let action = own
+                .nth(skipped + 1)
+                .filter(|_| name == "match" || verb_of(name).is_some());
+            let (path, handler) = (
+                reader.part(own.nth(skipped)),
+                action.and_then(|action| handler(reader, &own, action, &group)),
+            );
+            let name = call
+                .chain()
+                .any(|link| link.name == "name")
+                .then(|| group.name.clone());
             reader.naming(name, |reader| {
-                verbs.iter().for_each(|verb| reader.route(&own, group.place.clone(), verb, &path, handler))
+                verbs
+                    .iter()
+                    .for_each(|verb| reader.route(&own, group.place.clone(), verb, &path, handler))
             });
         }
     }
 }
 
 fn is_resource(name: &str) -> bool {
-    ["resource", "apiResource", "softDeletableResource", "singleton", "apiSingleton"]
-        .contains(&name.trim_end_matches('s'))
+    [
+        "resource",
+        "apiResource",
+        "softDeletableResource",
+        "singleton",
+        "apiSingleton",
+    ]
+    .contains(&name.trim_end_matches('s'))
 }
 
 fn group_of<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Group<'a> {
     // Laravel serves this file under `/api`, unless a provider mounts it.
-    let own = if reader.path().ends_with("routes/api.php") { "api" } else { "" }.to_owned();
-    let mut group = Group { place: Place { own, ..Place::of(file_router(reader, reader.path())) }, ..Group::default() };
+    let own = if reader.path().ends_with("routes/api.php") {
+        "api"
+    } else {
+        ""
+    }
+    .to_owned();
+    let mut group = Group {
+        place: Place {
+            own,
+            ..Place::of(file_router(reader, reader.path()))
+        },
+        ..Group::default()
+    };
     for block in call.blocks().into_iter().chain([*call]) {
         for link in block.chain().collect::<Vec<_>>().into_iter().rev() {
             let options = reader.pairs(link.nth(0).filter(|_| link.name == "group"));
-            let settings =
-                options.iter().map(|(name, value)| (name.as_str(), Some(*value))).chain([(link.name, link.nth(0))]);
+            let settings = options
+                .iter()
+                .map(|(name, value)| (name.as_str(), Some(*value)))
+                .chain([(link.name, link.nth(0))]);
             for (name, value) in settings {
                 match name {
                     "prefix" => group.place = group.place.under(&reader.part(value)),
                     "namespace" => group.namespace += &format!("{}\\", reader.part(value)),
                     "name" | "as" => group.name += &reader.part(value),
-                    "controller" => group.controller = value.and_then(|class| reader.evaluator.named(class)),
+                    "controller" => {
+                        group.controller = value.and_then(|class| reader.evaluator.named(class))
+                    }
                     _ => {}
                 }
             }
@@ -125,13 +186,28 @@ fn resource<'a>(
 ) {
     let mut listed = |name: &str| {
         let link = chain.chain().find(|link| link.name == name)?;
-        Some(link.positional().flat_map(|names| reader.texts(Some(names))).collect::<Vec<_>>())
+        Some(
+            link.positional()
+                .flat_map(|names| reader.texts(Some(names)))
+                .collect::<Vec<_>>(),
+        )
     };
-    let (only, except, is_shallow) =
-        (listed("only"), listed("except").unwrap_or_default(), listed("shallow").is_some());
-    let parameter = |name: &str| format!("{{{}}}", singular(name.rsplit('/').next().unwrap_or(name)).replace('-', "_"));
+    let (only, except, is_shallow) = (
+        listed("only"),
+        listed("except").unwrap_or_default(),
+        listed("shallow").is_some(),
+    );
+    let parameter = |name: &str| {
+        format!(
+            "{{{}}}",
+            singular(name.rsplit('/').next().unwrap_or(name)).replace('-', "_")
+        )
+    };
     let (outer, own) = name.rsplit_once('.').unwrap_or(("", name));
-    let outer: String = outer.split_terminator('.').map(|name| format!("{name}/{}/", parameter(name))).collect();
+    let outer: String = outer
+        .split_terminator('.')
+        .map(|name| format!("{name}/{}/", parameter(name)))
+        .collect();
     let class = class.and_then(|class| match reader.evaluator.text(class) {
         Some(text) => by_name(reader, &text, group),
         None => reader.evaluator.named(class),
@@ -143,34 +219,64 @@ fn resource<'a>(
         if is_single && !matches!(action, "show" | "edit" | "update") {
             continue;
         }
-        let rest = if is_single { rest.trim_start_matches("{}") } else { rest };
+        let rest = if is_single {
+            rest.trim_start_matches("{}")
+        } else {
+            rest
+        };
         let has = |names: &Vec<String>| names.iter().any(|name| name == action);
         if !is_form && only.as_ref().is_none_or(has) && !has(&except) {
-            let outer = if is_shallow && rest.starts_with('{') { "" } else { &outer };
-            let handler = class.and_then(|class| reader.evaluator.method(class, action).or(Some(class)));
-            let (place, path) = (group.place.clone().under(outer).under(own), rest.replace("{}", &parameter(own)));
+            let outer = if is_shallow && rest.starts_with('{') {
+                ""
+            } else {
+                &outer
+            };
+            let handler =
+                class.and_then(|class| reader.evaluator.method(class, action).or(Some(class)));
+            let (place, path) = (
+                group.place.clone().under(outer).under(own),
+                rest.replace("{}", &parameter(own)),
+            );
             let name = (!is_shallow).then(|| format!("{}{name}.{action}", group.name));
-            reader.naming(name, |reader| reader.route(call, place, verb, &path, handler));
+            reader.naming(name, |reader| {
+                reader.route(call, place, verb, &path, handler)
+            });
         }
     }
 }
 
-/// `[Controller::class, 'method']`, `'Controller@method'`, a method of the group's controller, a class or a closure.
-fn handler<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, action: Site<'a>, group: &Group<'a>) -> Option<Def<'a>> {
+/// `[Controller::class, 'method']`, `'Controller@method'`, a method of the group's controller, a
+/// class or a closure.
+fn handler<'a>(
+    reader: &mut Reader<'_, 'a>,
+    call: &Call<'a>,
+    action: Site<'a>,
+    group: &Group<'a>,
+) -> Option<Def<'a>> {
     let action = reader.field(Some(action), "uses").unwrap_or(action);
     if let [class, method] = reader.items(Some(action))[..] {
-        let (class, method) = (reader.evaluator.named(class)?, reader.evaluator.text(method)?);
+        let (class, method) = (
+            reader.evaluator.named(class)?,
+            reader.evaluator.text(method)?,
+        );
         return reader.evaluator.method(class, &method);
     }
     let named = match (reader.evaluator.text(action), group.controller) {
-        (Some(method), Some(class)) if !method.contains('@') => reader.evaluator.method(class, &method),
+        (Some(method), Some(class)) if !method.contains('@') => {
+            reader.evaluator.method(class, &method)
+        }
         (Some(text), _) => by_name(reader, &text, group),
         (None, _) => reader.handler(Some(action), call),
     }?;
-    (named.role() == Role::Type).then(|| reader.evaluator.method(named, "__invoke")).flatten().or(Some(named))
+    (named.role() == Role::Type)
+        .then(|| reader.evaluator.method(named, "__invoke"))
+        .flatten()
+        .or(Some(named))
 }
 
 fn by_name<'a>(reader: &mut Reader<'_, 'a>, text: &str, group: &Group<'a>) -> Option<Def<'a>> {
     let inner = format!("{}{text}", group.namespace);
-    [format!("App\\Http\\Controllers\\{inner}"), inner].iter().find_map(|name| reader.php_callable(name, "@"))
+    [format!("App\\Http\\Controllers\\{inner}"), inner]
+        .iter()
+        .find_map(|name| reader.php_callable(name, "@"))
 }

@@ -27,39 +27,73 @@ use crate::resolve::{Def, Site, UNKNOWN_TEXT};
 impl<'a> Reader<'_, 'a> {
     /// A part that is given keeps its place in the path, even when it is computed.
     fn part(&mut self, site: Option<Site<'a>>) -> String {
-        site.map_or(String::new(), |site| self.evaluator.text(site).unwrap_or_else(|| UNKNOWN_TEXT.to_owned()))
+        site.map_or(String::new(), |site| {
+            self.evaluator
+                .text(site)
+                .unwrap_or_else(|| UNKNOWN_TEXT.to_owned())
+        })
     }
 
     /// The same for a list of alternatives. There is always one.
     fn parts(&mut self, site: Option<Site<'a>>) -> Vec<String> {
-        let parts: Vec<String> = self.items(site).into_iter().map(|item| self.part(Some(item))).collect();
-        if parts.is_empty() { vec![String::new()] } else { parts }
+        let parts: Vec<String> = self
+            .items(site)
+            .into_iter()
+            .map(|item| self.part(Some(item)))
+            .collect();
+        if parts.is_empty() {
+            vec![String::new()]
+        } else {
+            parts
+        }
     }
 
     /// Verbs, written as strings or as constants such as `http.MethodGet`.
     pub fn verbs(&mut self, site: Option<Site<'a>>) -> Vec<&'static str> {
         let items = self.items(site);
         let verb = |item| {
-            verb_of(last_name(item).trim_start_matches("Method")).or_else(|| verb_of(&self.evaluator.text(item)?))
+            verb_of(last_name(item).trim_start_matches("Method"))
+                .or_else(|| verb_of(&self.evaluator.text(item)?))
         };
         items.into_iter().filter_map(verb).collect()
     }
 
-    /// The function or class that handles a route, past wrappers such as `View.as_view()` and `guard(handler)`.
+    /// The function or class that handles a route, past wrappers such as `View.as_view()` and
+    /// `guard(handler)`.
     fn handler(&mut self, site: Option<Site<'a>>, beside: &Call<'a>) -> Option<Def<'a>> {
-        let is_handler = |def: &Def| matches!(def.role(), Role::Function | Role::Type) && !def.is_stub();
-        let site = site.map(|site| if let Expr::Apply { base, .. } = site.expr() { site.site(base) } else { site })?;
+        let is_handler =
+            |def: &Def| matches!(def.role(), Role::Function | Role::Type) && !def.is_stub();
+        let site = site.map(|site| {
+            if let Expr::Apply { base, .. } = site.expr() {
+                site.site(base)
+            } else {
+                site
+            }
+        })?;
         let Some(call) = beside.inner(site) else {
-            return self.evaluator.named(site).filter(|def| is_handler(def) || def.node().is_some());
+            return self
+                .evaluator
+                .named(site)
+                .filter(|def| is_handler(def) || def.node().is_some());
         };
-        let class = call.receiver().and_then(|receiver| self.evaluator.named(receiver));
+        let class = call
+            .receiver()
+            .and_then(|receiver| self.evaluator.named(receiver));
         let wrapped = |this: &mut Self| {
-            call.positional().filter_map(|inner| this.handler(Some(inner), beside)).filter(is_handler).last()
+            call.positional()
+                .filter_map(|inner| this.handler(Some(inner), beside))
+                .filter(is_handler)
+                .last()
         };
         let class = class.filter(|def| def.role() == Role::Type);
-        class.or_else(|| wrapped(self)).or_else(|| self.evaluator.called(call.site)).or_else(|| {
-            self.evaluator.named(call.callee()).filter(|def| def.role() == Role::Variable && def.node().is_some())
-        })
+        class
+            .or_else(|| wrapped(self))
+            .or_else(|| self.evaluator.called(call.site))
+            .or_else(|| {
+                self.evaluator
+                    .named(call.callee())
+                    .filter(|def| def.role() == Role::Variable && def.node().is_some())
+            })
     }
 
     fn route(
@@ -83,7 +117,11 @@ impl<'a> Reader<'_, 'a> {
         handlers: impl IntoIterator<Item = Def<'a>>,
     ) {
         let at = self.position(call);
-        let targets = Vec::from_iter(handlers.into_iter().flat_map(|handler| self.targets(Some(handler), at)));
+        let targets = Vec::from_iter(
+            handlers
+                .into_iter()
+                .flat_map(|handler| self.targets(Some(handler), at)),
+        );
         if call.site.unit.file == self.file().unit.file {
             self.taken.insert(call.site.id);
         }
@@ -92,27 +130,48 @@ impl<'a> Reader<'_, 'a> {
             return;
         }
         let (verb, path) = (verb.to_owned(), path.to_owned());
-        self.out.routes.push(Route { place, verb, path, style, name: String::new(), at, targets });
+        self.out.routes.push(Route {
+            place,
+            verb,
+            path,
+            style,
+            name: String::new(),
+            at,
+            targets,
+        });
     }
 
     /// Gives a name, if there is one, to the routes that `add` makes.
     fn naming(&mut self, name: Option<String>, add: impl FnOnce(&mut Self)) {
         let first = self.out.routes.len();
         add(self);
-        let name = name.filter(|name| !name.contains(UNKNOWN_TEXT)).unwrap_or_default();
-        self.out.routes[first..].iter_mut().for_each(|route| route.name.clone_from(&name));
+        let name = name
+            .filter(|name| !name.contains(UNKNOWN_TEXT))
+            .unwrap_or_default();
+        self.out.routes[first..]
+            .iter_mut()
+            .for_each(|route| route.name.clone_from(&name));
     }
 
     /// A PHP class or function by its full name.
     pub fn php_definition(&mut self, name: &str) -> Option<Def<'a>> {
-        self.evaluator
-            .at_path("php", &name.to_lowercase().split('\\').filter(|name| !name.is_empty()).collect::<Vec<_>>())
+        self.evaluator.at_path(
+            "php",
+            &name
+                .to_lowercase()
+                .split('\\')
+                .filter(|name| !name.is_empty())
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// `Class`, or `Class` and `method` around a separator.
     pub fn php_callable(&mut self, text: &str, separator: &str) -> Option<Def<'a>> {
-        let Some((class, method)) = text.split_once(separator) else { return self.php_definition(text) };
-        self.php_definition(class).and_then(|class| self.evaluator.method(class, method))
+        let Some((class, method)) = text.split_once(separator) else {
+            return self.php_definition(text);
+        };
+        self.php_definition(class)
+            .and_then(|class| self.evaluator.method(class, method))
     }
 }
 
@@ -122,7 +181,12 @@ fn singular(plural: &str) -> String {
         .iter()
         .find(|ending| plural.ends_with(*ending))
         .map(|_| &plural[..plural.len() - 2]);
-    plural
-        .strip_suffix("ies")
-        .map_or_else(|| stem.or(plural.strip_suffix('s')).unwrap_or(plural).to_owned(), |stem| format!("{stem}y"))
+    plural.strip_suffix("ies").map_or_else(
+        || {
+            stem.or(plural.strip_suffix('s'))
+                .unwrap_or(plural)
+                .to_owned()
+        },
+        |stem| format!("{stem}y"),
+    )
 }

@@ -7,11 +7,18 @@ use crate::frameworks::urls::verb_of;
 use crate::model::{EdgeKind, Rule, path};
 use crate::resolve::Def;
 
-const VERBS: [&str; 8] = ["GET", "POST", "PUT", "DELETE", "PATCH", "HEAD", "OPTIONS", "ALL"];
+const VERBS: [&str; 8] = [
+    "GET", "POST", "PUT", "DELETE", "PATCH", "HEAD", "OPTIONS", "ALL",
+];
 
 /// What a page may export, for its framework to call before showing it.
-const PAGE_LOADERS: [&str; 5] =
-    ["getServerSideProps", "getStaticProps", "getStaticPaths", "generateMetadata", "generateStaticParams"];
+const PAGE_LOADERS: [&str; 5] = [
+    "getServerSideProps",
+    "getStaticProps",
+    "getStaticPaths",
+    "generateMetadata",
+    "generateStaticParams",
+];
 
 /// A file, from the folder that its framework serves.
 struct Page<'p> {
@@ -22,32 +29,56 @@ struct Page<'p> {
 }
 
 /// A package, its config file, the folders that it serves, and what it makes of a file there.
-type Convention = (&'static str, &'static str, &'static [&'static str], fn(&mut Reader, &Page));
+type Convention = (
+    &'static str,
+    &'static str,
+    &'static [&'static str],
+    fn(&mut Reader, &Page),
+);
 
 const CONVENTIONS: [Convention; 7] = [
     ("next", "next.config", &["app", "src/app"], next_app),
     ("next", "next.config", &["pages", "src/pages"], next_pages),
     ("nuxt", "nuxt.config", &["pages", "app/pages"], nuxt_pages),
     ("nuxt", "nuxt.config", &["server"], nuxt_server),
-    ("@sveltejs/kit", "svelte.config", &["src/routes"], svelte_kit),
+    (
+        "@sveltejs/kit",
+        "svelte.config",
+        &["src/routes"],
+        svelte_kit,
+    ),
     ("astro", "astro.config", &["src/pages"], astro),
     ("expo-router", "app.config", &["app", "src/app"], expo),
 ];
 
 pub fn visit(reader: &mut Reader) {
     let file = reader.path();
-    let is_served = |folder| ["app", "pages", "routes", "server"].contains(&path::file_name(folder));
+    let is_served =
+        |folder| ["app", "pages", "routes", "server"].contains(&path::file_name(folder));
     if !path::ancestors(file).any(is_served)
-        || [".test.", ".spec.", ".d.", "__tests__"].iter().any(|mark| file.contains(mark))
+        || [".test.", ".spec.", ".d.", "__tests__"]
+            .iter()
+            .any(|mark| file.contains(mark))
     {
         return;
     }
     let (stem, extension) = path::file_name(file).rsplit_once('.').unwrap_or_default();
     for (package, config, folders, add) in CONVENTIONS {
-        let Some(root) = reader.application_folder(package, config) else { continue };
-        let inside = folders.iter().find_map(|folder| file.strip_prefix(&format!("{}/", path::join(root, folder)?)));
+        let Some(root) = reader.application_folder(package, config) else {
+            continue;
+        };
+        let inside = folders
+            .iter()
+            .find_map(|folder| file.strip_prefix(&format!("{}/", path::join(root, folder)?)));
         if let Some(inside) = inside {
-            add(reader, &Page { folder: path::parent(inside), stem, extension });
+            add(
+                reader,
+                &Page {
+                    folder: path::parent(inside),
+                    stem,
+                    extension,
+                },
+            );
         }
     }
 }
@@ -60,7 +91,12 @@ impl Page<'_> {
 
 fn next_app(reader: &mut Reader, page: &Page) {
     // A `@slot` is no part of the path.
-    let folder = page.folder.split('/').filter(|folder| !folder.starts_with('@')).collect::<Vec<_>>().join("/");
+    let folder = page
+        .folder
+        .split('/')
+        .filter(|folder| !folder.starts_with('@'))
+        .collect::<Vec<_>>()
+        .join("/");
     match page.stem {
         // A folder such as `(..)photo` shows another route's page.
         _ if page.is_private() || page.folder.contains("(.") => {}
@@ -72,7 +108,16 @@ fn next_app(reader: &mut Reader, page: &Page) {
 
 fn next_pages(reader: &mut Reader, page: &Page) {
     if !page.stem.starts_with('_') {
-        add_default(reader, if path::is_within(page.folder, "api") { "ANY" } else { "" }, page.folder, page.stem);
+        add_default(
+            reader,
+            if path::is_within(page.folder, "api") {
+                "ANY"
+            } else {
+                ""
+            },
+            page.folder,
+            page.stem,
+        );
     }
 }
 
@@ -82,9 +127,17 @@ fn nuxt_pages(reader: &mut Reader, page: &Page) {
 
 fn nuxt_server(reader: &mut Reader, page: &Page) {
     if path::is_within(page.folder, "api") || path::is_within(page.folder, "routes") {
-        let named = page.stem.rsplit_once('.').and_then(|(stem, verb)| Some((stem, verb_of(verb)?)));
+        let named = page
+            .stem
+            .rsplit_once('.')
+            .and_then(|(stem, verb)| Some((stem, verb_of(verb)?)));
         let (stem, verb) = named.unwrap_or((page.stem, "ANY"));
-        add_default(reader, verb, page.folder.strip_prefix("routes").unwrap_or(page.folder), stem);
+        add_default(
+            reader,
+            verb,
+            page.folder.strip_prefix("routes").unwrap_or(page.folder),
+            stem,
+        );
     }
 }
 
@@ -97,13 +150,27 @@ fn svelte_kit(reader: &mut Reader, page: &Page) {
         ("+page", "svelte") => add_default(reader, "", page.folder, ""),
         _ => {}
     }
-    let component =
-        reader.evaluator.exported_definition(reader.file(), "default").filter(|_| page.extension == "svelte");
-    let Some(component) = component.filter(|_| matches!(kind, "+page" | "+layout")) else { return };
+    let component = reader
+        .evaluator
+        .exported_definition(reader.file(), "default")
+        .filter(|_| page.extension == "svelte");
+    let Some(component) = component.filter(|_| matches!(kind, "+page" | "+layout")) else {
+        return;
+    };
     for ending in ["ts", "js", "server.ts", "server.js"] {
         let module = reader.evaluator.file_beside(&format!("{kind}.{ending}"));
-        if let Some(load) = module.and_then(|module| reader.evaluator.exported_definition(module, "load")) {
-            reader.link(&Call { from: component, ..reader.top() }, EdgeKind::Calls, load, Rule::PageLoad);
+        if let Some(load) =
+            module.and_then(|module| reader.evaluator.exported_definition(module, "load"))
+        {
+            reader.link(
+                &Call {
+                    from: component,
+                    ..reader.top()
+                },
+                EdgeKind::Calls,
+                load,
+                Rule::PageLoad,
+            );
         }
     }
 }
@@ -126,7 +193,10 @@ fn expo(reader: &mut Reader, page: &Page) {
                 reader,
                 "",
                 page.folder,
-                platforms.iter().find_map(|it| page.stem.strip_suffix(it)).unwrap_or(page.stem),
+                platforms
+                    .iter()
+                    .find_map(|it| page.stem.strip_suffix(it))
+                    .unwrap_or(page.stem),
             );
         }
     }
@@ -139,7 +209,14 @@ fn add_default(reader: &mut Reader, verb: &str, folder: &str, stem: &str) {
 
 /// A route for each export that is named after a verb.
 fn add_verbs(reader: &mut Reader, folder: &str, stem: &str) {
-    VERBS.iter().for_each(|name| add_export(reader, name, verb_of(name).unwrap_or(name), &url(folder, stem)));
+    VERBS.iter().for_each(|name| {
+        add_export(
+            reader,
+            name,
+            verb_of(name).unwrap_or(name),
+            &url(folder, stem),
+        )
+    });
 }
 
 /// A SvelteKit page's form actions are posted to the page itself.
@@ -153,14 +230,28 @@ fn add_export(reader: &mut Reader, name: &str, verb: &str, path: &str) {
         return;
     }
     // What has no name of its own is wrapped, as in `export default defineEventHandler(() => …)`.
-    let handler = reader.evaluator.exported_definition(file, name).or_else(|| {
-        let export = reader.evaluator.children(file, file.facts().hash_text(name)).next()?;
-        let value = reader.evaluator.written_value(export);
-        reader.handler(value, &top)
-    });
+    let handler = reader
+        .evaluator
+        .exported_definition(file, name)
+        .or_else(|| {
+            let export = reader
+                .evaluator
+                .children(file, file.facts().hash_text(name))
+                .next()?;
+            let value = reader.evaluator.written_value(export);
+            reader.handler(value, &top)
+        });
     let loaders = PAGE_LOADERS.iter().filter(|_| verb.is_empty());
-    let loaders = Vec::from_iter(loaders.filter_map(|loader| reader.evaluator.exported_definition(file, loader)));
-    reader.route(&top, Place::default(), verb, path, handler.into_iter().chain(loaders));
+    let loaders = Vec::from_iter(
+        loaders.filter_map(|loader| reader.evaluator.exported_definition(file, loader)),
+    );
+    reader.route(
+        &top,
+        Place::default(),
+        verb,
+        path,
+        handler.into_iter().chain(loaders),
+    );
     // What a handler without a name does is the file's doing.
     if handler.and_then(Def::node).is_none() {
         reader
@@ -172,16 +263,30 @@ fn add_export(reader: &mut Reader, name: &str, verb: &str, path: &str) {
     }
 }
 
-/// A `(group)` is no part of the path. `[id]` is `:id`, `[[id]]` is `:id?` and `[...rest]` is `*rest`.
+/// A `(group)` is no part of the path. `[id]` is `:id`, `[[id]]` is `:id?` and `[...rest]` is
+/// `*rest`.
 fn url(folder: &str, stem: &str) -> String {
-    let segments =
-        folder.split('/').filter(|segment| !segment.starts_with('(')).chain((stem != "index").then_some(stem));
+    let segments = folder
+        .split('/')
+        .filter(|segment| !segment.starts_with('('))
+        .chain((stem != "index").then_some(stem));
     let spell = |segment: &str| {
         // SvelteKit's `[id=integer]` names a matcher.
-        let segment = segment.split_once('=').filter(|_| segment.starts_with('[')).map_or(segment, |(name, _)| name);
+        let segment = segment
+            .split_once('=')
+            .filter(|_| segment.starts_with('['))
+            .map_or(segment, |(name, _)| name);
         let is_optional = segment.starts_with("[[") && !segment.contains("...");
-        segment.replace("[[", "[").replace("[...", "*").replace('[', ":").replace(']', "")
+        segment
+            .replace("[[", "[")
+            .replace("[...", "*")
+            .replace('[', ":")
+            .replace(']', "")
             + if is_optional { "?" } else { "" }
     };
-    segments.filter(|segment| !segment.is_empty()).map(spell).collect::<Vec<_>>().join("/")
+    segments
+        .filter(|segment| !segment.is_empty())
+        .map(spell)
+        .collect::<Vec<_>>()
+        .join("/")
 }

@@ -24,26 +24,43 @@ pub type Derive = for<'a> fn(&mut Reader<'_, 'a>, &Call<'a>) -> Step;
 
 impl Place {
     pub fn of(router: Channel) -> Place {
-        Place { router, ..Place::default() }
+        Place {
+            router,
+            ..Place::default()
+        }
     }
 
     pub fn under(self, prefix: &str) -> Place {
-        Place { prefix: urls::join(&[&self.prefix, prefix]), ..self }
+        Place {
+            prefix: urls::join(&[&self.prefix, prefix]),
+            ..self
+        }
     }
 }
 
 impl<'a> Reader<'_, 'a> {
     /// The router that an expression is.
-    pub(super) fn place(&mut self, site: Option<Site<'a>>, beside: &Call<'a>, derive: Derive) -> Place {
-        let Some(mut site) = site else { return Place::default() };
+    pub(super) fn place(
+        &mut self,
+        site: Option<Site<'a>>,
+        beside: &Call<'a>,
+        derive: Derive,
+    ) -> Place {
+        let Some(mut site) = site else {
+            return Place::default();
+        };
         let (mut groups, mut own) = (Vec::new(), String::new());
         for _ in 0..STEP_LIMIT {
             // A lambda's parameter is what the call that takes the lambda makes.
             let call = match site.expr() {
-                Expr::Parameter { function, .. } => beside.taking(self.evaluator.def(site.unit, function)),
+                Expr::Parameter { function, .. } => {
+                    beside.taking(self.evaluator.def(site.unit, function))
+                }
                 _ => beside.inner(site),
             };
-            let receiver = call.and_then(Call::receiver).filter(|&receiver| self.may_be_router(receiver));
+            let receiver = call
+                .and_then(Call::receiver)
+                .filter(|&receiver| self.may_be_router(receiver));
             let next = match call.map(|call| derive(self, &call)) {
                 Some(Step::New(prefix)) => {
                     own = prefix;
@@ -53,7 +70,12 @@ impl<'a> Reader<'_, 'a> {
                     groups.push(prefix);
                     receiver
                 }
-                _ => self.evaluator.sources(site).into_iter().find(|&source| source != site).or(receiver),
+                _ => self
+                    .evaluator
+                    .sources(site)
+                    .into_iter()
+                    .find(|&source| source != site)
+                    .or(receiver),
             };
             let Some(next) = next else { break };
             site = next;
@@ -63,24 +85,38 @@ impl<'a> Reader<'_, 'a> {
                 parameter_channel(self.evaluator.def(site.unit, function), index as usize)
             }
             Expr::Call { .. } | Expr::New { .. } | Expr::Typed(_) => identity(site),
-            _ => self.evaluator.named(site).map_or_else(|| identity(site), channel_of),
+            _ => self
+                .evaluator
+                .named(site)
+                .map_or_else(|| identity(site), channel_of),
         };
-        groups.iter().rev().fold(Place { own, ..Place::of(router) }, |place, group| place.under(group))
+        groups.iter().rev().fold(
+            Place {
+                own,
+                ..Place::of(router)
+            },
+            |place, group| place.under(group),
+        )
     }
 
     /// A module or a class is no router.
     fn may_be_router(&mut self, site: Site<'a>) -> bool {
         let origin = self.evaluator.origin(site);
         match origin.expr() {
-            Expr::Name { .. } | Expr::Member { .. } => {
-                self.evaluator.named(origin).is_some_and(|def| def.role() == Role::Variable)
-            }
+            Expr::Name { .. } | Expr::Member { .. } => self
+                .evaluator
+                .named(origin)
+                .is_some_and(|def| def.role() == Role::Variable),
             expr => !matches!(expr, Expr::Module(_) | Expr::Unknown | Expr::This(_)),
         }
     }
 
     pub(super) fn mount(&mut self, parent: Place, child: Channel) {
-        self.out.mounts.push(Mount { parent, child, replaces_own: false });
+        self.out.mounts.push(Mount {
+            parent,
+            child,
+            replaces_own: false,
+        });
     }
 
     /// Mounts what a function registers on its first parameter.
@@ -90,18 +126,29 @@ impl<'a> Reader<'_, 'a> {
         }
     }
 
-    /// A router that is passed to one of the project's functions is that function's parameter. `marks` has the names,
-    /// of parameters or of their types, that make an argument worth a look.
-    pub(super) fn pass_routers(&mut self, call: &Call<'a>, marks: &[&str], packages: &[&str], derive: Derive) {
-        let Some(function) = call.nth(0).and_then(|_| self.evaluator.called(call.site)) else { return };
-        for (index, (argument, parameter)) in
-            call.positional().zip(function.facts().parameters(function.id)).enumerate()
+    /// A router that is passed to one of the project's functions is that function's parameter.
+    /// `marks` has the names, of parameters or of their types, that make an argument worth a look.
+    pub(super) fn pass_routers(
+        &mut self,
+        call: &Call<'a>,
+        marks: &[&str],
+        packages: &[&str],
+        derive: Derive,
+    ) {
+        let Some(function) = call.nth(0).and_then(|_| self.evaluator.called(call.site)) else {
+            return;
+        };
+        for (index, (argument, parameter)) in call
+            .positional()
+            .zip(function.facts().parameters(function.id))
+            .enumerate()
         {
             let names = [
                 Some(function.facts().name(parameter.name)),
                 parameter.declared.map(|it| last_name(function.site(it))),
             ];
-            if names.iter().flatten().any(|name| marks.contains(name)) && self.evaluator.comes_from(argument, packages)
+            if names.iter().flatten().any(|name| marks.contains(name))
+                && self.evaluator.comes_from(argument, packages)
             {
                 let parent = self.place(Some(argument), call, derive);
                 self.mount(parent, parameter_channel(function, index));

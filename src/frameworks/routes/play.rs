@@ -12,12 +12,23 @@ fn router(package: &str) -> Channel {
 }
 
 pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
-    let Some(verb) = reader.text(call.labelled("verb")) else { return };
-    let (path, action) = (reader.part(call.labelled("path")), reader.part(call.labelled("handler")));
-    let place = Place::of(router(path::file_name(reader.path()).trim_end_matches(".routes")));
-    let Some((owner, last)) = action.trim_start_matches('@').rsplit_once('.') else { return };
+    let Some(verb) = reader.text(call.labelled("verb")) else {
+        return;
+    };
+    let (path, action) = (
+        reader.part(call.labelled("path")),
+        reader.part(call.labelled("handler")),
+    );
+    let place = Place::of(router(
+        path::file_name(reader.path()).trim_end_matches(".routes"),
+    ));
+    let Some((owner, last)) = action.trim_start_matches('@').rsplit_once('.') else {
+        return;
+    };
     if let Some(verb) = verb_of(&verb) {
-        let class = reader.evaluator.at_path("jvm", &owner.split('.').collect::<Vec<_>>());
+        let class = reader
+            .evaluator
+            .at_path("jvm", &owner.split('.').collect::<Vec<_>>());
         let handler = class.and_then(|class| reader.evaluator.method(class, last));
         reader.route(call, place, verb, &path, handler);
     } else if last == "Routes" {

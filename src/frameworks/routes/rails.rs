@@ -48,17 +48,27 @@ fn concern(reader: &Reader, name: &str) -> Channel {
 impl Scope {
     fn enter<'a>(mut self, reader: &mut Reader<'_, 'a>, block: &Call<'a>) -> Scope {
         let name = reader.part(block.first_value());
-        let path = block.labelled("path").map_or(name.clone(), |path| reader.part(Some(path)));
-        let module = reader.text(block.labelled("module")).or((block.name == "namespace").then(|| name.clone()));
-        self.module.extend(module.map(|module| format!("{module}/")));
+        let path = block
+            .labelled("path")
+            .map_or(name.clone(), |path| reader.part(Some(path)));
+        let module = reader
+            .text(block.labelled("module"))
+            .or((block.name == "namespace").then(|| name.clone()));
+        self.module
+            .extend(module.map(|module| format!("{module}/")));
         self.is_shallow |= block.name == "shallow" || block.labelled("shallow").is_some();
         let controller = reader.text(block.labelled("controller"));
         let is_named = matches!(block.name, "namespace" | "resource" | "resources");
-        if let Some(own) = reader.text(block.labelled("as")).or(is_named.then(|| name.clone())) {
+        if let Some(own) = reader
+            .text(block.labelled("as"))
+            .or(is_named.then(|| name.clone()))
+        {
             self.name_helpers(&own, block.name == "resources");
         }
         match block.name {
-            "namespace" | "scope" => (self.place, self.outer) = (self.place.under(&path), self.outer.under(&path)),
+            "namespace" | "scope" => {
+                (self.place, self.outer) = (self.place.under(&path), self.outer.under(&path))
+            }
             "member" => self.place = self.member.clone(),
             "collection" => self.place = self.collection.clone(),
             "controller" => self.controller = name,
@@ -66,53 +76,109 @@ impl Scope {
             "resource" => {
                 self.place = self.place.under(&path);
                 (self.collection, self.member) = (self.place.clone(), self.place.clone());
-                self.controller = if name.ends_with('s') { name } else { format!("{name}s") };
+                self.controller = if name.ends_with('s') {
+                    name
+                } else {
+                    format!("{name}s")
+                };
             }
             "resources" => self = self.within_resources(reader, block, name, &path),
             _ => {}
         }
-        Scope { controller: controller.unwrap_or(self.controller), ..self }
+        Scope {
+            controller: controller.unwrap_or(self.controller),
+            ..self
+        }
     }
 
     fn name_helpers(&mut self, own: &str, is_plural: bool) {
         self.plural = format!("{}{own}", self.helper);
-        self.singular = if is_plural { format!("{}{}", self.helper, singular(own)) } else { self.plural.clone() };
+        self.singular = if is_plural {
+            format!("{}{}", self.helper, singular(own))
+        } else {
+            self.plural.clone()
+        };
         self.helper = format!("{}_", self.singular);
     }
 
-    fn within_resources<'a>(self, reader: &mut Reader<'_, 'a>, call: &Call<'a>, name: String, path: &str) -> Scope {
-        let id = reader.text(call.labelled("param")).unwrap_or("id".to_owned());
+    fn within_resources<'a>(
+        self,
+        reader: &mut Reader<'_, 'a>,
+        call: &Call<'a>,
+        name: String,
+        path: &str,
+    ) -> Scope {
+        let id = reader
+            .text(call.labelled("param"))
+            .unwrap_or("id".to_owned());
         let collection = self.place.under(path);
-        let base = if self.is_shallow { self.outer.clone().under(path) } else { collection.clone() };
-        let (member, place) =
-            (base.clone().under(&format!(":{id}")), base.under(&format!(":{}_{id}", singular(&name))));
-        Scope { place, collection, member, controller: name, ..self }
+        let base = if self.is_shallow {
+            self.outer.clone().under(path)
+        } else {
+            collection.clone()
+        };
+        let (member, place) = (
+            base.clone().under(&format!(":{id}")),
+            base.under(&format!(":{}_{id}", singular(&name))),
+        );
+        Scope {
+            place,
+            collection,
+            member,
+            controller: name,
+            ..self
+        }
     }
 
-    fn action<'a>(&self, reader: &mut Reader<'_, 'a>, controller: &str, action: &str) -> Option<Def<'a>> {
-        let full = controller.strip_prefix('/').map_or_else(|| format!("{}{controller}", self.module), str::to_owned)
+    fn action<'a>(
+        &self,
+        reader: &mut Reader<'_, 'a>,
+        controller: &str,
+        action: &str,
+    ) -> Option<Def<'a>> {
+        let full = controller
+            .strip_prefix('/')
+            .map_or_else(|| format!("{}{controller}", self.module), str::to_owned)
             + "_controller";
-        let names: Vec<String> = full.split('/').map(|name| name.split('_').map(capitalised).collect()).collect();
-        let class = reader.evaluator.at_path("ruby", &names.iter().map(String::as_str).collect::<Vec<_>>())?;
+        let names: Vec<String> = full
+            .split('/')
+            .map(|name| name.split('_').map(capitalised).collect())
+            .collect();
+        let class = reader.evaluator.at_path(
+            "ruby",
+            &names.iter().map(String::as_str).collect::<Vec<_>>(),
+        )?;
         reader.evaluator.method(class, action)
     }
 }
 
 pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
-    if verb_of(call.name).is_none() && !matches!(call.name, "resources" | "resource" | "root" | "match" | "concerns") {
+    if verb_of(call.name).is_none()
+        && !matches!(
+            call.name,
+            "resources" | "resource" | "root" | "match" | "concerns"
+        )
+    {
         return;
     }
     let blocks = call.blocks();
-    let is_drawn = |block: &Call| block.name == "draw" && block.receiver().is_some_and(|it| last_name(it) == "routes");
+    let is_drawn = |block: &Call| {
+        block.name == "draw" && block.receiver().is_some_and(|it| last_name(it) == "routes")
+    };
     if !blocks.iter().any(is_drawn) && !reader.path().contains("config/routes/") {
         return;
     }
-    let scope =
-        |reader: &mut Reader<'_, 'a>| blocks.iter().fold(Scope::default(), |scope, block| scope.enter(reader, block));
+    let scope = |reader: &mut Reader<'_, 'a>| {
+        blocks
+            .iter()
+            .fold(Scope::default(), |scope, block| scope.enter(reader, block))
+    };
     match call.name {
         "concerns" => {
             let (place, names) = (scope(reader).place, reader.texts(call.nth(0)));
-            names.iter().for_each(|name| reader.mount(place.clone(), concern(reader, name)));
+            names
+                .iter()
+                .for_each(|name| reader.mount(place.clone(), concern(reader, name)));
         }
         "resource" => {
             let scope = scope(reader).enter(reader, call);
@@ -149,14 +215,28 @@ fn resource<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, scope: &Scope) {
     let except = reader.texts(call.labelled("except"));
     for (action, verb, is_member, rest) in ACTIONS {
         let has = |names: &Vec<String>| names.iter().any(|name| name == action);
-        if only.as_ref().is_none_or(has) && !has(&except) && (action != "index" || call.name == "resources") {
+        if only.as_ref().is_none_or(has)
+            && !has(&except)
+            && (action != "index" || call.name == "resources")
+        {
             let (place, handler) = (
-                if is_member { &scope.member } else { &scope.collection },
+                if is_member {
+                    &scope.member
+                } else {
+                    &scope.collection
+                },
                 scope.action(reader, &scope.controller, action),
             );
-            let noun = if is_member || action == "new" { &scope.singular } else { &scope.plural };
-            let name = (!scope.is_shallow).then(|| format!("{rest}_{noun}").trim_start_matches('_').to_owned());
-            reader.naming(name, |reader| reader.route(call, place.clone(), verb, rest, handler));
+            let noun = if is_member || action == "new" {
+                &scope.singular
+            } else {
+                &scope.plural
+            };
+            let name = (!scope.is_shallow)
+                .then(|| format!("{rest}_{noun}").trim_start_matches('_').to_owned());
+            reader.naming(name, |reader| {
+                reader.route(call, place.clone(), verb, rest, handler)
+            });
         }
     }
     for name in reader.texts(call.labelled("concerns")) {
@@ -172,10 +252,21 @@ fn single<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, scope: &Scope) {
         (_, Some((path, target))) => (path.to_owned(), Some(target)),
         (_, None) => return,
     };
-    let (folder, last) = path.trim_matches('/').rsplit_once('/').unwrap_or(("", path.trim_matches('/')));
-    let controller = reader.text(call.labelled("controller")).unwrap_or(scope.controller.clone());
-    let controller = if controller.is_empty() { folder } else { &controller };
-    let action = reader.text(call.labelled("action")).unwrap_or(last.replace('-', "_"));
+    let (folder, last) = path
+        .trim_matches('/')
+        .rsplit_once('/')
+        .unwrap_or(("", path.trim_matches('/')));
+    let controller = reader
+        .text(call.labelled("controller"))
+        .unwrap_or(scope.controller.clone());
+    let controller = if controller.is_empty() {
+        folder
+    } else {
+        &controller
+    };
+    let action = reader
+        .text(call.labelled("action"))
+        .unwrap_or(last.replace('-', "_"));
     let handler = match target.map(|target| reader.evaluator.text(target)) {
         None => scope.action(reader, controller, &action),
         // A redirect, or another application.
@@ -191,11 +282,17 @@ fn single<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, scope: &Scope) {
         _ => &scope.place,
     };
     let mut verbs = reader.verbs(call.labelled("via"));
-    verbs.extend(verbs.is_empty().then(|| verb_of(call.name).unwrap_or("GET")));
-    let own = reader.text(call.labelled("as")).unwrap_or_else(|| match call.name {
-        "root" => "root".to_owned(),
-        _ => path.trim_matches('/').replace(['/', '-'], "_"),
-    });
+    verbs.extend(
+        verbs
+            .is_empty()
+            .then(|| verb_of(call.name).unwrap_or("GET")),
+    );
+    let own = reader
+        .text(call.labelled("as"))
+        .unwrap_or_else(|| match call.name {
+            "root" => "root".to_owned(),
+            _ => path.trim_matches('/').replace(['/', '-'], "_"),
+        });
     let is_on = |other: &Place| !other.prefix.is_empty() && other.prefix == place.prefix;
     let name = match (is_on(&scope.member), is_on(&scope.collection)) {
         (true, _) => format!("{own}_{}", scope.singular),
@@ -203,5 +300,9 @@ fn single<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, scope: &Scope) {
         _ => format!("{}{own}", scope.helper),
     };
     let name = Some(name).filter(|_| !scope.is_shallow);
-    reader.naming(name, |reader| verbs.iter().for_each(|verb| reader.route(call, place.clone(), verb, &path, handler)));
+    reader.naming(name, |reader| {
+        verbs
+            .iter()
+            .for_each(|verb| reader.route(call, place.clone(), verb, &path, handler))
+    });
 }

@@ -21,12 +21,21 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         return attribute(reader, call);
     }
     let is_known = verb_of(call.name).is_some()
-        || matches!(call.name, "route" | "nest" | "merge" | "service" | "mount" | "configure" | "to");
+        || matches!(
+            call.name,
+            "route" | "nest" | "merge" | "service" | "mount" | "configure" | "to"
+        );
     // A fairing's closure is given Rocket without its type.
-    let is_rocket = |reader: &mut Reader| call.name == "mount" && reader.depending_folder("rocket").is_some();
+    let is_rocket =
+        |reader: &mut Reader| call.name == "mount" && reader.depending_folder("rocket").is_some();
     let is_ours = is_known && (reader.is_from(call, &PACKAGES) || is_rocket(reader));
-    let Some(last) = call.positional().last().filter(|_| is_ours) else { return };
-    let (place, path) = (reader.place(call.receiver(), call, derive), reader.part(call.nth(1).and(call.nth(0))));
+    let Some(last) = call.positional().last().filter(|_| is_ours) else {
+        return;
+    };
+    let (place, path) = (
+        reader.place(call.receiver(), call, derive),
+        reader.part(call.nth(1).and(call.nth(0))),
+    );
     match call.name {
         "route" => methods(reader, call, last, &place, &path),
         "configure" => {
@@ -47,30 +56,61 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     }
 }
 
-/// A function with an attribute is a router of one route, which a scope or a mount may give a prefix.
+/// A function with an attribute is a router of one route, which a scope or a mount may give a
+/// prefix.
 fn attribute<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
-    let Some(path) = reader.text(call.nth(0)).filter(|_| call.name == "route" || verb_of(call.name).is_some()) else {
+    let Some(path) = reader
+        .text(call.nth(0))
+        .filter(|_| call.name == "route" || verb_of(call.name).is_some())
+    else {
         return;
     };
     // `#[macro_use]` brings the attributes in without naming them.
     if !reader.is_from(call, &PACKAGES)
-        && !["rocket", "actix-web"].iter().any(|name| reader.depending_folder(name).is_some())
+        && !["rocket", "actix-web"]
+            .iter()
+            .any(|name| reader.depending_folder(name).is_some())
     {
         return;
     }
     let mut verbs = Vec::from_iter(verb_of(call.name));
-    verbs.extend(call.positional().filter(|_| call.name == "route").flat_map(|verb| reader.verbs(Some(verb))));
+    verbs.extend(
+        call.positional()
+            .filter(|_| call.name == "route")
+            .flat_map(|verb| reader.verbs(Some(verb))),
+    );
     verbs.extend(verbs.is_empty().then_some("ANY"));
     let path = path.split_once('?').map_or(path.as_str(), |(path, _)| path);
-    verbs.iter().for_each(|verb| reader.route(call, Place::of(channel_of(call.from)), verb, path, Some(call.from)));
+    verbs.iter().for_each(|verb| {
+        reader.route(
+            call,
+            Place::of(channel_of(call.from)),
+            verb,
+            path,
+            Some(call.from),
+        )
+    });
 }
 
 /// `get(show).post(create)`, or actix's `web::get().to(show)`.
-fn methods<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, chain: Site<'a>, place: &Place, path: &str) {
+fn methods<'a>(
+    reader: &mut Reader<'_, 'a>,
+    call: &Call<'a>,
+    chain: Site<'a>,
+    place: &Place,
+    path: &str,
+) {
     let mut handler = None;
-    for link in call.inner(reader.evaluator.origin(chain)).into_iter().flat_map(Call::chain) {
+    for link in call
+        .inner(reader.evaluator.origin(chain))
+        .into_iter()
+        .flat_map(Call::chain)
+    {
         let verb = verb_of(link.name).or((link.name == "route").then_some("ANY"));
-        handler = link.nth(0).filter(|_| link.name == "to" || verb.is_some()).or(handler);
+        handler = link
+            .nth(0)
+            .filter(|_| link.name == "to" || verb.is_some())
+            .or(handler);
         if let Some(verb) = verb {
             let handler = reader.handler(handler.take(), call);
             reader.route(call, place.clone(), verb, path, handler);

@@ -32,13 +32,23 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     add_all(reader, call, routes, "/", 0);
 }
 
-/// A tag and an object say the same things. A child's path is relative to its parent's, unless it starts with a slash.
-fn add_all<'a>(reader: &mut Reader<'_, 'a>, outer: &Call<'a>, routes: Option<Site<'a>>, base: &str, depth: u32) {
+/// A tag and an object say the same things. A child's path is relative to its parent's, unless it
+/// starts with a slash.
+fn add_all<'a>(
+    reader: &mut Reader<'_, 'a>,
+    outer: &Call<'a>,
+    routes: Option<Site<'a>>,
+    base: &str,
+    depth: u32,
+) {
     for route in reader.items(routes.filter(|_| depth < DEPTH_LIMIT)) {
         let tag = outer.inner(route).filter(|tag| tag.name == "Route");
-        let mut setting = |name| tag.map_or_else(|| reader.field(Some(route), name), |tag| tag.labelled(name));
+        let mut setting =
+            |name| tag.map_or_else(|| reader.field(Some(route), name), |tag| tag.labelled(name));
         let (path, index, children) = (setting("path"), setting("index"), setting("children"));
-        let shown = ["element", "Component", "component", "lazy"].into_iter().find_map(setting);
+        let shown = ["element", "Component", "component", "lazy"]
+            .into_iter()
+            .find_map(setting);
         let own = reader.part(path);
         let full = urls::join(&[if own.starts_with('/') { "" } else { base }, &own]);
         if path.is_some() || index.is_some() {
@@ -52,34 +62,61 @@ fn add_all<'a>(reader: &mut Reader<'_, 'a>, outer: &Call<'a>, routes: Option<Sit
             let pages = Vec::from_iter(pages.into_iter().map(|page| loaded(reader, page)));
             reader.route(&tag.unwrap_or(*outer), Place::default(), "", &full, pages);
         }
-        reader.taken.extend(tag.filter(|tag| tag.site.unit.file == outer.site.unit.file).map(|tag| tag.site.id));
-        for child in children.into_iter().chain(tag.into_iter().flat_map(Call::positional)) {
+        reader.taken.extend(
+            tag.filter(|tag| tag.site.unit.file == outer.site.unit.file)
+                .map(|tag| tag.site.id),
+        );
+        for child in children
+            .into_iter()
+            .chain(tag.into_iter().flat_map(Call::positional))
+        {
             add_all(reader, outer, Some(child), &full, depth + 1);
         }
     }
 }
 
 /// The project's components that an element shows. One that only wraps others stands for them.
-fn components<'a>(reader: &mut Reader<'_, 'a>, outer: &Call<'a>, element: Site<'a>, depth: u32) -> Vec<Def<'a>> {
+fn components<'a>(
+    reader: &mut Reader<'_, 'a>,
+    outer: &Call<'a>,
+    element: Site<'a>,
+    depth: u32,
+) -> Vec<Def<'a>> {
     let inner: Vec<Site> = match element.expr() {
         Expr::Either(items) | Expr::Collection { items, .. } => element.sites(items).collect(),
-        _ => outer.inner(element).into_iter().flat_map(Call::positional).collect(),
+        _ => outer
+            .inner(element)
+            .into_iter()
+            .flat_map(Call::positional)
+            .collect(),
     };
     let inner = inner.into_iter().filter(|_| depth < DEPTH_LIMIT);
     let found = Vec::from_iter(inner.flat_map(|inner| components(reader, outer, inner, depth + 1)));
-    if found.is_empty() { Vec::from_iter(reader.handler(Some(element), outer)) } else { found }
+    if found.is_empty() {
+        Vec::from_iter(reader.handler(Some(element), outer))
+    } else {
+        found
+    }
 }
 
 /// The page that `() => import('./Page')` stands for. Any other stands for itself.
 fn loaded<'a>(reader: &mut Reader<'_, 'a>, page: Def<'a>) -> Def<'a> {
     let mut value = reader.evaluator.written_value(page);
     // `lazy(() => import(…))`
-    if let Some(call) = value.and_then(|value| reader.top().inner(value)).filter(|_| page.role() == Role::Variable) {
-        value = reader.function(call.nth(0)).and_then(|loader| reader.evaluator.written_value(loader));
+    if let Some(call) = value
+        .and_then(|value| reader.top().inner(value))
+        .filter(|_| page.role() == Role::Variable)
+    {
+        value = reader
+            .function(call.nth(0))
+            .and_then(|loader| reader.evaluator.written_value(loader));
     }
-    let module =
-        value.filter(|value| matches!(value.expr(), Expr::Module(_))).map(|value| reader.evaluator.value(value));
-    let Some(Value::Module(module)) = module else { return page };
+    let module = value
+        .filter(|value| matches!(value.expr(), Expr::Module(_)))
+        .map(|value| reader.evaluator.value(value));
+    let Some(Value::Module(module)) = module else {
+        return page;
+    };
     ["default", "Component"]
         .into_iter()
         .find_map(|name| reader.evaluator.exported_definition(module, name))
@@ -92,40 +129,70 @@ fn module_route<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, base: &str) {
     let has_path = matches!(call.name, "route" | "prefix");
     let full = urls::join(&[base, &reader.part(call.nth(0).filter(|_| has_path))]);
     if matches!(call.name, "route" | "index") {
-        let module = reader.text(call.nth(usize::from(has_path))).and_then(|file| reader.evaluator.file_beside(&file));
-        let page = module.map(|module| reader.evaluator.exported_definition(module, "default").unwrap_or(module));
+        let module = reader
+            .text(call.nth(usize::from(has_path)))
+            .and_then(|file| reader.evaluator.file_beside(&file));
+        let page = module.map(|module| {
+            reader
+                .evaluator
+                .exported_definition(module, "default")
+                .unwrap_or(module)
+        });
         reader.route(call, Place::default(), "", &full, page);
     }
     for child in reader.items(call.positional().skip(1).last()) {
-        let child = call
-            .inner(child)
-            .filter(|child| child.site.unit.file == call.site.unit.file && !reader.taken.contains(&child.site.id));
-        child.into_iter().for_each(|child| module_route(reader, &child, &full));
+        let child = call.inner(child).filter(|child| {
+            child.site.unit.file == call.site.unit.file && !reader.taken.contains(&child.site.id)
+        });
+        child
+            .into_iter()
+            .for_each(|child| module_route(reader, &child, &full));
     }
 }
 
-/// TanStack's `createRoute({ getParentRoute: () => parent, path })`. Each route is the router of its children.
+/// TanStack's `createRoute({ getParentRoute: () => parent, path })`. Each route is the router of
+/// its children.
 fn code_route<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
-    let parent =
-        reader.function_in(call.nth(0), "getParentRoute").and_then(|getter| reader.evaluator.written_value(getter));
-    let place = parent.map_or_else(Place::default, |parent| Place::of(identity(reader.evaluator.origin(parent))));
+    let parent = reader
+        .function_in(call.nth(0), "getParentRoute")
+        .and_then(|getter| reader.evaluator.written_value(getter));
+    let place = parent.map_or_else(Place::default, |parent| {
+        Place::of(identity(reader.evaluator.origin(parent)))
+    });
     let given = reader.field(call.nth(0), "path");
-    let (path, page) = (reader.part(given), reader.function_in(call.nth(0), "component"));
+    let (path, page) = (
+        reader.part(given),
+        reader.function_in(call.nth(0), "component"),
+    );
     reader.mount(place.clone().under(&path), identity(call.site));
     if given.is_some() {
         reader.route(call, place, "", &path, page);
     }
 }
 
-/// TanStack's `createFileRoute(id)({ component })`. A `_layout` and a `(group)` in the id are no part of the path.
+/// TanStack's `createFileRoute(id)({ component })`. A `_layout` and a `(group)` in the id are no
+/// part of the path.
 fn file_route<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
-    let maker =
-        call.inner(call.callee()).filter(|maker| matches!(maker.name, "createFileRoute" | "createLazyFileRoute"));
-    let Some(id) = reader.text(maker.and_then(|maker| maker.nth(0))) else { return };
+    let maker = call
+        .inner(call.callee())
+        .filter(|maker| matches!(maker.name, "createFileRoute" | "createLazyFileRoute"));
+    let Some(id) = reader.text(maker.and_then(|maker| maker.nth(0))) else {
+        return;
+    };
     let is_shown = |segment: &&str| !segment.starts_with(['_', '(']);
     if id.rsplit('/').next().as_ref().is_some_and(is_shown) {
-        let segments: Vec<&str> = id.split('/').filter(is_shown).map(|segment| segment.trim_end_matches('_')).collect();
+        let segments: Vec<&str> = id
+            .split('/')
+            .filter(is_shown)
+            .map(|segment| segment.trim_end_matches('_'))
+            .collect();
         let page = reader.function_in(call.nth(0), "component");
-        reader.route(call, Place::default(), "", segments.join("/").trim_end_matches('/'), page);
+        reader.route(
+            call,
+            Place::default(),
+            "",
+            segments.join("/").trim_end_matches('/'),
+            page,
+        );
     }
 }

@@ -71,7 +71,13 @@ impl Inbox {
         if let Some(seen) = self.waiting.get_mut(&path) {
             seen.last_ms = now_ms;
         } else if self.waiting.len() < MAX_PATHS {
-            self.waiting.insert(path, Seen { first_ms: now_ms, last_ms: now_ms });
+            self.waiting.insert(
+                path,
+                Seen {
+                    first_ms: now_ms,
+                    last_ms: now_ms,
+                },
+            );
             self.sources_waiting += usize::from(is_source);
         } else {
             self.overflow();
@@ -98,8 +104,15 @@ impl Inbox {
     /// When to sync: after a quiet time, or after ten of them if it never gets quiet.
     pub fn due(&self, debounce: Duration) -> Option<Instant> {
         let (first, last) = self.times?;
-        let quiet = if matches!(self.sources_waiting, 1 | 2) { debounce.min(SHORT_DEBOUNCE) } else { debounce };
-        Some(last.checked_add(quiet)?.min(first.checked_add(debounce.saturating_mul(10))?))
+        let quiet = if matches!(self.sources_waiting, 1 | 2) {
+            debounce.min(SHORT_DEBOUNCE)
+        } else {
+            debounce
+        };
+        Some(
+            last.checked_add(quiet)?
+                .min(first.checked_add(debounce.saturating_mul(10))?),
+        )
     }
 
     pub fn take(&mut self) -> Batch {
@@ -114,7 +127,8 @@ impl Inbox {
         }
     }
 
-    /// The sync failed. Folders made meanwhile are not watched yet, so the next one looks at everything.
+    /// The sync failed. Folders made meanwhile are not watched yet, so the next one looks at
+    /// everything.
     pub fn give_back(&mut self) {
         for (path, seen) in std::mem::take(&mut self.taken) {
             self.waiting.entry(path).or_insert(seen).first_ms = seen.first_ms;

@@ -1,7 +1,7 @@
 //! Syncs as files change.
 //!
-//! Events only say where to look: a sync still compares the disk with the index. So a lost event, once known of,
-//! costs a look at the whole tree, and a spurious one costs nothing.
+//! Events only say where to look: a sync still compares the disk with the index. So a lost event,
+//! once known of, costs a look at the whole tree, and a spurious one costs nothing.
 
 mod coverage;
 mod inbox;
@@ -63,7 +63,9 @@ impl Watcher {
         options: WatchOptions,
         listener: Arc<dyn Fn(WatchEvent) + Send + Sync>,
     ) -> Result<Watcher> {
-        let real = |path: &Path| dunce::canonicalize(path).map_err(|cause| Error::io("watch", path, cause));
+        let real = |path: &Path| {
+            dunce::canonicalize(path).map_err(|cause| Error::io("watch", path, cause))
+        };
         let (root, index_dir) = (real(indexer.root())?, real(indexer.index_dir())?);
         let shared = Arc::new(Shared {
             indexer,
@@ -79,13 +81,22 @@ impl Watcher {
             is_stopped: AtomicBool::new(false),
         });
         let ours = shared.clone();
-        let thread = thread::Builder::new().name("codegraph watcher".to_owned()).spawn(move || {
-            ours.open(root);
-            ours.serve(options.debounce);
-        });
-        let thread =
-            thread.map_err(|cause| Error::new(ErrorType::Internal, format!("cannot start a thread: {cause}")))?;
-        Ok(Watcher { shared, thread: Mutex::new(Some(thread)) })
+        let thread = thread::Builder::new()
+            .name("codegraph watcher".to_owned())
+            .spawn(move || {
+                ours.open(root);
+                ours.serve(options.debounce);
+            });
+        let thread = thread.map_err(|cause| {
+            Error::new(
+                ErrorType::Internal,
+                format!("cannot start a thread: {cause}"),
+            )
+        })?;
+        Ok(Watcher {
+            shared,
+            thread: Mutex::new(Some(thread)),
+        })
     }
 
     /// Takes in every change made before the call.
@@ -94,7 +105,9 @@ impl Watcher {
             return self.shared.indexer.refresh(wait);
         }
         let has_heard_all = self.shared.trusts_cookies && self.shared.pass_cookie();
-        self.shared.catch_up(!has_heard_all, &Pace::new(Run::default(), wait)).map(Synced::freshness)
+        self.shared
+            .catch_up(!has_heard_all, &Pace::new(Run::default(), wait))
+            .map(Synced::freshness)
     }
 
     pub fn state(&self) -> WatchState {
@@ -104,21 +117,36 @@ impl Watcher {
     pub fn wait_until_started(&self, timeout: Duration) -> WatchState {
         let Mail { inbox, arrived, .. } = &*self.shared.mail;
         let mut inbox = inbox.lock();
-        arrived.wait_while_for(&mut inbox, |inbox| inbox.state == WatchState::Starting, timeout);
+        arrived.wait_while_for(
+            &mut inbox,
+            |inbox| inbox.state == WatchState::Starting,
+            timeout,
+        );
         inbox.state.clone()
     }
 
     /// By path.
     pub fn pending_files(&self) -> Vec<PendingFile> {
         let inbox = self.shared.mail.inbox.lock();
-        // A file that changed again during its sync is waiting, since that sync may not have the change.
-        let taken = inbox.taken.iter().filter(|(path, _)| !inbox.waiting.contains_key(*path));
-        let mut files = Vec::from_iter(inbox.waiting.iter().chain(taken).map(|(path, seen)| PendingFile {
-            path: path.clone(),
-            first_seen_ms: seen.first_ms,
-            last_seen_ms: seen.last_ms,
-            indexing: !inbox.waiting.contains_key(path),
-        }));
+        // A file that changed again during its sync is waiting, since that sync may not have the
+        // change.
+        let taken = inbox
+            .taken
+            .iter()
+            .filter(|(path, _)| !inbox.waiting.contains_key(*path));
+        let mut files =
+            Vec::from_iter(
+                inbox
+                    .waiting
+                    .iter()
+                    .chain(taken)
+                    .map(|(path, seen)| PendingFile {
+                        path: path.clone(),
+                        first_seen_ms: seen.first_ms,
+                        last_seen_ms: seen.last_ms,
+                        indexing: !inbox.waiting.contains_key(path),
+                    }),
+            );
         drop(inbox);
         let mut rules = Rules::new(self.shared.indexer.root(), self.shared.indexer.index_dir());
         files.retain(|file| rules.admits_source(&file.path));
@@ -131,8 +159,10 @@ impl Watcher {
         self.shared.is_stopped.store(true, Ordering::Relaxed);
         self.shared.set_state(WatchState::Off);
         let thread = self.thread.lock().take();
-        // The listener itself may be the one who stops it. A panic in the thread has been printed already.
-        if let Some(thread) = thread.filter(|thread| thread.thread().id() != thread::current().id()) {
+        // The listener itself may be the one who stops it. A panic in the thread has been printed
+        // already.
+        if let Some(thread) = thread.filter(|thread| thread.thread().id() != thread::current().id())
+        {
             let _ = thread.join();
         }
     }
@@ -146,13 +176,20 @@ impl Drop for Watcher {
 
 impl Shared {
     fn pace(&self) -> Pace<'_> {
-        Pace::new(Run { progress: None, cancel: Some(&self.is_stopped) }, Wait::Patiently)
+        Pace::new(
+            Run {
+                progress: None,
+                cancel: Some(&self.is_stopped),
+            },
+            Wait::Patiently,
+        )
     }
 
     fn open(&self, root: PathBuf) {
-        let (mail, index_dir, heard_root) = (self.mail.clone(), self.index_dir.clone(), root.clone());
-        let opened =
-            Coverage::new(root, move |event| mail.hear(&heard_root, &index_dir, event)).and_then(|mut coverage| {
+        let (mail, index_dir, heard_root) =
+            (self.mail.clone(), self.index_dir.clone(), root.clone());
+        let opened = Coverage::new(root, move |event| mail.hear(&heard_root, &index_dir, event))
+            .and_then(|mut coverage| {
                 if self.trusts_cookies {
                     coverage.watch_cookies(&self.index_dir)?;
                 }
@@ -165,7 +202,8 @@ impl Shared {
             Ok(opened) => *coverage = Some(opened),
             Err(error) => return self.degrade(&mut coverage, &error),
         }
-        // If the index cannot be read, the first sync deals with that, and its folders are watched then.
+        // If the index cannot be read, the first sync deals with that, and its folders are watched
+        // then.
         let _ = self.cover(&mut coverage, &self.pace());
         if coverage.is_some() {
             self.set_state(WatchState::Ready);
@@ -213,9 +251,11 @@ impl Shared {
         false
     }
 
-    /// Syncs what is waiting. A folder can fill before its watch is set, so new ones are looked at again.
+    /// Syncs what is waiting. A folder can fill before its watch is set, so new ones are looked at
+    /// again.
     fn catch_up(&self, mut rescans: bool, pace: &Pace) -> Result<Synced> {
-        // A tree that keeps growing must not hold an answer back. The first round had all that came before the call.
+        // A tree that keeps growing must not hold an answer back. The first round had all that came
+        // before the call.
         const MAX_ROUNDS: usize = 4;
         let mut coverage = loop {
             pace.check()?;
@@ -231,14 +271,26 @@ impl Shared {
             }
             let paths = [batch.heard, batch.revisited].concat();
             let looks_at_all = rescans || batch.needs_rescan || coverage.is_none();
-            let synced =
-                self.indexer.take_in(if looks_at_all { Scope::Everything } else { Scope::Changed(&paths) }, pace);
+            let synced = self.indexer.take_in(
+                if looks_at_all {
+                    Scope::Everything
+                } else {
+                    Scope::Changed(&paths)
+                },
+                pace,
+            );
             let new_folders = self.cover(&mut coverage, pace);
 
             let mut inbox = self.mail.inbox.lock();
             let mut is_last = true;
             match (&synced, new_folders) {
-                (Ok(Synced::Done { is_remembered: true, .. }), Ok(new_folders)) => {
+                (
+                    Ok(Synced::Done {
+                        is_remembered: true,
+                        ..
+                    }),
+                    Ok(new_folders),
+                ) => {
                     is_last = new_folders.is_empty() || rounds == MAX_ROUNDS;
                     inbox.revisit(new_folders);
                 }
@@ -264,8 +316,12 @@ impl Shared {
 
     /// Watches the folders that the index knows, and gives those that are new.
     fn cover(&self, slot: &mut Option<Coverage>, pace: &Pace) -> Result<Vec<String>> {
-        let Some(coverage) = slot else { return Ok(Vec::new()) };
-        let Some(folders) = self.indexer.folders_since(&mut coverage.revision, pace)? else { return Ok(Vec::new()) };
+        let Some(coverage) = slot else {
+            return Ok(Vec::new());
+        };
+        let Some(folders) = self.indexer.folders_since(&mut coverage.revision, pace)? else {
+            return Ok(Vec::new());
+        };
         Ok(coverage.cover(folders).unwrap_or_else(|error| {
             self.degrade(slot, &error);
             Vec::new()
@@ -292,23 +348,37 @@ impl Shared {
         self.mail.arrived.notify_all();
     }
 
-    /// Makes a file and waits for its event. Events come in order, so all earlier changes have then been heard.
+    /// Makes a file and waits for its event. Events come in order, so all earlier changes have then
+    /// been heard.
     fn pass_cookie(&self) -> bool {
-        let name = format!("cookie-{:016x}", RandomState::new().hash_one(std::process::id()));
+        let name = format!(
+            "cookie-{:016x}",
+            RandomState::new().hash_one(std::process::id())
+        );
         let path = self.index_dir.join(&name);
         let mut inbox = self.mail.inbox.lock();
         if inbox.state != WatchState::Ready || inbox.needs_rescan {
             return false;
         }
         inbox.cookies.insert(name.clone());
-        let make = || fs::File::create_new(&path).map(drop).and_then(|()| fs::remove_file(&path)).is_ok();
+        let make = || {
+            fs::File::create_new(&path)
+                .map(drop)
+                .and_then(|()| fs::remove_file(&path))
+                .is_ok()
+        };
         let is_made = parking_lot::MutexGuard::unlocked(&mut inbox, make);
         if is_made {
-            self.mail.cookie_arrived.wait_while_for(&mut inbox, |inbox| inbox.cookies.contains(&name), COOKIE_TIMEOUT);
+            self.mail.cookie_arrived.wait_while_for(
+                &mut inbox,
+                |inbox| inbox.cookies.contains(&name),
+                COOKIE_TIMEOUT,
+            );
         }
         let is_heard = !inbox.cookies.remove(&name);
         drop(inbox);
-        // The index folder may have been removed and made again. If this fails too, the next refresh tries once more.
+        // The index folder may have been removed and made again. If this fails too, the next
+        // refresh tries once more.
         if is_made
             && !is_heard
             && let Some(coverage) = &mut *self.coverage.lock()
@@ -349,8 +419,16 @@ impl Mail {
 
 /// Where whole trees are watched, git's own files and installed packages would drown the rest.
 fn project_path(root: &Path, path: &Path) -> Option<String> {
-    let parts: Vec<&str> = path.strip_prefix(root).ok()?.iter().map(|part| part.to_str()).collect::<Option<_>>()?;
+    let parts: Vec<&str> = path
+        .strip_prefix(root)
+        .ok()?
+        .iter()
+        .map(|part| part.to_str())
+        .collect::<Option<_>>()?;
     let folders = &parts[..parts.len().saturating_sub(1)];
-    let is_noise = !coverage::is_by_folder() && folders.iter().any(|name| matches!(*name, ".git" | "node_modules"));
+    let is_noise = !coverage::is_by_folder()
+        && folders
+            .iter()
+            .any(|name| matches!(*name, ".git" | "node_modules"));
     (!is_noise).then(|| parts.join("/"))
 }

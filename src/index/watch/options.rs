@@ -17,14 +17,18 @@ pub struct WatchOptions {
 
 impl Default for WatchOptions {
     fn default() -> WatchOptions {
-        WatchOptions { debounce: Duration::from_secs(2) }
+        WatchOptions {
+            debounce: Duration::from_secs(2),
+        }
     }
 }
 
 impl WatchOptions {
     /// The server's options, from `CODEGRAPH_WATCH_DEBOUNCE_MS`.
     pub fn from_env() -> WatchOptions {
-        let milliseconds = std::env::var("CODEGRAPH_WATCH_DEBOUNCE_MS").ok().and_then(|text| text.trim().parse().ok());
+        let milliseconds = std::env::var("CODEGRAPH_WATCH_DEBOUNCE_MS")
+            .ok()
+            .and_then(|text| text.trim().parse().ok());
         milliseconds.map_or_else(WatchOptions::default, |milliseconds: i64| WatchOptions {
             debounce: Duration::from_millis(milliseconds.clamp(100, 60_000).unsigned_abs()),
         })
@@ -46,7 +50,8 @@ pub enum WatchState {
     Off,
     Starting,
     Ready,
-    /// Events cannot be had, for this reason. The watcher polls, and every refresh checks the whole tree.
+    /// Events cannot be had, for this reason. The watcher polls, and every refresh checks the whole
+    /// tree.
     Degraded(String),
 }
 
@@ -66,7 +71,9 @@ pub fn watch_disabled_reason(root: &Path) -> Option<&'static str> {
     if is_set("CODEGRAPH_NO_WATCH") {
         Some("CODEGRAPH_NO_WATCH=1 is set")
     } else if is_on_windows_drive(root) && !is_set("CODEGRAPH_FORCE_WATCH") {
-        Some("the project is on a Windows drive under WSL (CODEGRAPH_FORCE_WATCH=1 watches it anyway)")
+        Some(
+            "the project is on a Windows drive under WSL (CODEGRAPH_FORCE_WATCH=1 watches it anyway)",
+        )
     } else {
         None
     }

@@ -1,4 +1,5 @@
-//! The macros that decorate declarations in C++ and Objective-C. They are known by their capitals and their place.
+//! The macros that decorate declarations in C++ and Objective-C. They are known by their capitals
+//! and their place.
 
 use std::ops::Range;
 
@@ -6,8 +7,7 @@ use super::preprocessor::{is_word, line_length, quoted_length};
 use crate::languages::blank;
 
 const TAGS: [&str; 3] = ["class", "struct", "union"];
-const QUALIFIERS: &str =
-    "const constexpr explicit extern friend inline mutable static typedef virtual volatile unsigned signed struct enum";
+const QUALIFIERS: &str = "const constexpr explicit extern friend inline mutable static typedef virtual volatile unsigned signed struct enum";
 /// How many tokens of a declaration are looked at.
 const LOOKAHEAD: usize = 64;
 
@@ -23,15 +23,20 @@ impl<'t> Tokens<'t> {
         while let Some(rest @ &[byte, ..]) = text.as_bytes().get(at..) {
             let (length, is_token) = match byte {
                 _ if byte.is_ascii_whitespace() => (1, false),
-                b'/' if rest.starts_with(b"/*") => {
-                    (memchr::memmem::find(&rest[2..], b"*/").map_or(rest.len(), |end| end + 4), false)
-                }
+                b'/' if rest.starts_with(b"/*") => (
+                    memchr::memmem::find(&rest[2..], b"*/").map_or(rest.len(), |end| end + 4),
+                    false,
+                ),
                 _ if byte == b'#' || rest.starts_with(b"//") => (line_length(rest), false),
                 b'"' | b'\'' => (quoted_length(rest), true),
                 b':' if rest.starts_with(b"::") => (2, true),
-                _ if is_word(byte) || byte == b'@' => {
-                    (rest[1..].iter().position(|&byte| !is_word(byte)).map_or(rest.len(), |end| end + 1), true)
-                }
+                _ if is_word(byte) || byte == b'@' => (
+                    rest[1..]
+                        .iter()
+                        .position(|&byte| !is_word(byte))
+                        .map_or(rest.len(), |end| end + 1),
+                    true,
+                ),
                 _ => (1, true),
             };
             ranges.extend(is_token.then_some(at..at + length));
@@ -42,7 +47,10 @@ impl<'t> Tokens<'t> {
 
     /// Empty past either end.
     pub fn get(&self, index: usize) -> &'t str {
-        self.ranges.get(index).and_then(|range| self.text.get(range.clone())).unwrap_or_default()
+        self.ranges
+            .get(index)
+            .and_then(|range| self.text.get(range.clone()))
+            .unwrap_or_default()
     }
 
     /// The last token of a macro: its name, or the parenthesis after its arguments.
@@ -52,11 +60,19 @@ impl<'t> Tokens<'t> {
             depth += i32::from(self.get(index) == "(") - i32::from(self.get(index) == ")");
             depth == 0
         };
-        if self.get(name + 1) == "(" { (name + 1..name + LOOKAHEAD * 8).find(closes).unwrap_or(name) } else { name }
+        if self.get(name + 1) == "(" {
+            (name + 1..name + LOOKAHEAD * 8)
+                .find(closes)
+                .unwrap_or(name)
+        } else {
+            name
+        }
     }
 
     fn ends_line(&self, index: usize) -> bool {
-        self.ranges.get(index + 1).is_none_or(|next| self.text[self.ranges[index].end..next.start].contains('\n'))
+        self.ranges
+            .get(index + 1)
+            .is_none_or(|next| self.text[self.ranges[index].end..next.start].contains('\n'))
     }
 
     /// Whether both a type and a name follow, so that what comes before them is neither.
@@ -67,10 +83,14 @@ impl<'t> Tokens<'t> {
                 "<" => angles += 1,
                 ">" => angles -= 1,
                 _ if angles > 0 => {}
-                "explicit" | "~" | "class" | "template" | "@interface" | "@protocol" => return true,
+                "explicit" | "~" | "class" | "template" | "@interface" | "@protocol" => {
+                    return true;
+                }
                 "*" | "&" | "::" => {}
                 word if is_qualifier(word) && !word.ends_with("signed") => {}
-                word if is_name(word) && (names == 0 || !is_macro(word) || self.get(index - 1) == "*") => {
+                word if is_name(word)
+                    && (names == 0 || !is_macro(word) || self.get(index - 1) == "*") =>
+                {
                     names += usize::from(self.get(index - 1) != "::");
                 }
                 _ => break,
@@ -99,12 +119,17 @@ fn is_qualifier(word: &str) -> bool {
 /// Blanks them outside bodies and initialisers, where a macro in capitals is an expression.
 pub fn mask(text: &str) -> String {
     let (tokens, mut bytes) = (Tokens::new(text), text.as_bytes().to_vec());
-    // The tokens of the declaration so far, and how deep in brackets that hold no declarations this is.
+    // The tokens of the declaration so far, and how deep in brackets that hold no declarations this
+    // is.
     let (mut seen, mut depth, mut index) = (Vec::<&str>::new(), 0_usize, 0);
     let mut is_initialiser = false;
     while index < tokens.ranges.len() {
         let word = tokens.get(index);
-        if depth == 0 && !is_initialiser && is_capitals(word) && is_annotation(&tokens, index, &seen) {
+        if depth == 0
+            && !is_initialiser
+            && is_capitals(word)
+            && is_annotation(&tokens, index, &seen)
+        {
             let end = tokens.macro_end(index);
             blank(&mut bytes[tokens.ranges[index].start..tokens.ranges[end].end]);
             index = end + 1;
@@ -123,16 +148,26 @@ pub fn mask(text: &str) -> String {
                 (depth, is_initialiser) = (0, false);
                 seen.clear();
             }
-            ":" if matches!(seen[..], ["public" | "private" | "protected" | "signals", ..]) => seen.clear(),
+            ":" if matches!(
+                seen[..],
+                ["public" | "private" | "protected" | "signals", ..]
+            ) =>
+            {
+                seen.clear()
+            }
             _ => {
-                is_initialiser |=
-                    word == "=" && !matches!(seen.first(), Some(&"template")) && seen.last() != Some(&"operator");
+                is_initialiser |= word == "="
+                    && !matches!(seen.first(), Some(&"template"))
+                    && seen.last() != Some(&"operator");
                 seen.push(word);
             }
         }
         // The heading of an Objective-C class ends with its line.
         if depth == 0
-            && matches!(seen.first(), Some(&("@interface" | "@implementation" | "@protocol")))
+            && matches!(
+                seen.first(),
+                Some(&("@interface" | "@implementation" | "@protocol"))
+            )
             && tokens.ends_line(index)
         {
             seen.clear();
@@ -156,13 +191,20 @@ fn is_annotation(tokens: &Tokens, index: usize, seen: &[&str]) -> bool {
         [.., tag] if TAGS.contains(&tag) => {
             is_name(next)
                 && next != "final"
-                && (matches!(tokens.get(end + 2), "{" | ":" | "final" | "<") || is_macro(word) && tag == "class")
+                && (matches!(tokens.get(end + 2), "{" | ":" | "final" | "<")
+                    || is_macro(word) && tag == "class")
         }
-        [] if is_macro(word) && end > index && tokens.get(index.wrapping_sub(1)) == "}" && word.starts_with("NS_") => {
+        [] if is_macro(word)
+            && end > index
+            && tokens.get(index.wrapping_sub(1)) == "}"
+            && word.starts_with("NS_") =>
+        {
             true
         }
         [] if is_macro(word) && tokens.ends_line(end) && !matches!(next, "{" | ";" | ":") => true,
-        _ if seen.last().is_none_or(|last| is_qualifier(last) || (seen[0] == "template" && *last == ">"))
+        _ if seen
+            .last()
+            .is_none_or(|last| is_qualifier(last) || (seen[0] == "template" && *last == ">"))
             && !seen.iter().take(LOOKAHEAD).any(|word| *word == ")") =>
         {
             tokens.is_declaration(end + 1)
@@ -171,16 +213,26 @@ fn is_annotation(tokens: &Tokens, index: usize, seen: &[&str]) -> bool {
         [_, .., last] if end > index && next == ";" && is_name(last) && seen.contains(&"*") => true,
         // In a method's heading, a name follows each type.
         ["-" | "+", .., last] => last != ")" && next != ":",
-        [.., ")" | "]" | "const" | "override" | "noexcept" | "final"] => !(seen[0] == "@property" && seen.len() == 2),
+        [.., ")" | "]" | "const" | "override" | "noexcept" | "final"] => {
+            !(seen[0] == "@property" && seen.len() == 2)
+        }
         // After a variable's name, or between a result and a function's name.
         [.., before, last]
-            if is_name(last) && !is_qualifier(before) && (is_name(before) || matches!(before, "*" | "&" | ">")) =>
+            if is_name(last)
+                && !is_qualifier(before)
+                && (is_name(before) || matches!(before, "*" | "&" | ">")) =>
         {
-            !matches!(last, "int" | "long" | "char" | "short" | "double" | "namespace")
-                && matches!(next, ";" | "=") | is_macro(next)
+            !matches!(
+                last,
+                "int" | "long" | "char" | "short" | "double" | "namespace"
+            ) && matches!(next, ";" | "=") | is_macro(next)
         }
         _ => {
-            is_name(next) && tokens.get(end + 2) == "(" && !is_macro(next) && end == index && seen.last() != Some(&"::")
+            is_name(next)
+                && tokens.get(end + 2) == "("
+                && !is_macro(next)
+                && end == index
+                && seen.last() != Some(&"::")
         }
     }
 }

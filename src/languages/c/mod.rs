@@ -1,4 +1,5 @@
-//! C. Functions and variables are linked by name; types, macros and `static` names are seen through includes.
+//! C. Functions and variables are linked by name; types, macros and `static` names are seen through
+//! includes.
 
 pub(super) mod annotations;
 mod conditions;
@@ -20,7 +21,11 @@ pub(super) const fn syntax(grammar: &'static Grammar) -> Syntax {
     Syntax {
         modifiers: const { &[STATIC] },
         flags_of_file: |file_path| {
-            if is_header(file_path) { Flags::GLOBAL | Flags::INCLUDED } else { Flags::GLOBAL }
+            if is_header(file_path) {
+                Flags::GLOBAL | Flags::INCLUDED
+            } else {
+                Flags::GLOBAL
+            }
         },
         condition_of_file: conditions::condition_of_file,
         is_off_by_default: conditions::is_off_by_default,
@@ -34,7 +39,9 @@ pub(super) const STATIC: (&str, Flags) = ("static", Flags::STATIC.union(Flags::I
 
 fn is_header(file_path: &str) -> bool {
     let extension = file_path.rsplit('.').next().unwrap_or_default();
-    !["c", "cc", "cpp", "cxx", "cu", "metal", "m", "mm"].iter().any(|source| source.eq_ignore_ascii_case(extension))
+    !["c", "cc", "cpp", "cxx", "cu", "metal", "m", "mm"]
+        .iter()
+        .any(|source| source.eq_ignore_ascii_case(extension))
 }
 
 /// Whether a path has the extension that all the family's headers may have.
@@ -44,31 +51,43 @@ pub(super) fn is_shared_header(file_path: &str) -> bool {
 
 static STUBS: Stubs = Stubs::new(&SYNTAX, "");
 
-static SEMANTICS: Semantics = Semantics { locate, has_includes: true, ..Semantics::new(&STUBS) };
+static SEMANTICS: Semantics = Semantics {
+    locate,
+    has_includes: true,
+    ..Semantics::new(&STUBS)
+};
 
 /// Headers of the standard library whose names projects reuse in folders that are not searched.
 const STANDARD: &str = "assert ctype errno fcntl float inttypes limits locale malloc math memory poll pthread sched setjmp signal stdarg \
     stdbool stddef stdint stdio stdlib string strings time unistd wchar";
 
-/// The compiler's search path is unknown, so any file whose path ends as written will do, the nearest first.
+/// The compiler's search path is unknown, so any file whose path ends as written will do, the
+/// nearest first.
 pub(super) fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
     let written = specifier.trim_matches(['<', '>']);
     let is_system = written != specifier;
-    if let Some(beside) =
-        path::join(path::parent(from), written).filter(|_| !is_system).and_then(|beside| probe.file(&beside))
+    if let Some(beside) = path::join(path::parent(from), written)
+        .filter(|_| !is_system)
+        .and_then(|beside| probe.file(&beside))
     {
         return Located::File(beside);
     }
     let ending = written.trim_start_matches(['.', '/']);
-    let is_standard =
-        is_system && STANDARD.split_ascii_whitespace().any(|name| Some(name) == ending.strip_suffix(".h"));
+    let is_standard = is_system
+        && STANDARD
+            .split_ascii_whitespace()
+            .any(|name| Some(name) == ending.strip_suffix(".h"));
     let roots = probe.files_like(ending).filter_map(|(file, file_path)| {
         let root = file_path
             .strip_suffix(ending)
             .filter(|root| (root.is_empty() || root.ends_with('/')) && file_path != from)?;
         let root = root.trim_end_matches('/');
         // An `include` folder serves the folder that it lies in.
-        let served = if path::file_name(root) == "include" { path::parent(root) } else { root };
+        let served = if path::file_name(root) == "include" {
+            path::parent(root)
+        } else {
+            root
+        };
         let is_around = path::is_within(from, served);
         let distance = path::ancestors(from).position(|folder| path::is_within(served, folder));
         (!is_standard || (is_around && served != root)).then_some(((!is_around, distance), file))

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use crate::languages::blank;
 
-const PRIMITIVES: [&str; 10] =
-    ["void", "int", "char", "long", "unsigned", "short", "signed", "double", "float", "bool"];
+const PRIMITIVES: [&str; 10] = [
+    "void", "int", "char", "long", "unsigned", "short", "signed", "double", "float", "bool",
+];
 const TAGS: [&str; 3] = ["struct", "union", "enum"];
 const QUALIFIERS: [&str; 13] = [
     "static",
@@ -22,7 +23,9 @@ const QUALIFIERS: [&str; 13] = [
     "_Thread_local",
     "_Atomic",
 ];
-const STATEMENTS: [&str; 10] = ["return", "else", "case", "goto", "do", "sizeof", "if", "for", "while", "switch"];
+const STATEMENTS: [&str; 10] = [
+    "return", "else", "case", "goto", "do", "sizeof", "if", "for", "while", "switch",
+];
 
 pub fn mask(text: &str) -> String {
     rewrite(text, true)
@@ -57,7 +60,11 @@ fn rewrite(text: &str, blanks_attributes: bool) -> String {
                 length
             }
             b'"' | b'\'' => quoted_length(rest),
-            _ => rest.iter().position(|&byte| !is_word(byte)).unwrap_or(rest.len()).max(1),
+            _ => rest
+                .iter()
+                .position(|&byte| !is_word(byte))
+                .unwrap_or(rest.len())
+                .max(1),
         };
         if byte != b'#' && !rest.starts_with(b"//") {
             last = byte;
@@ -107,7 +114,8 @@ pub fn quoted_length(text: &[u8]) -> usize {
     (at + 1).min(text.len())
 }
 
-/// A declaration has one type and one name. Any other word in it is a macro such as `API` or `__init`.
+/// A declaration has one type and one name. Any other word in it is a macro such as `API` or
+/// `__init`.
 fn blank_attributes(text: &str, run: &[Range<usize>], next: u8, bytes: &mut [u8]) {
     if run.len() < 2 {
         return;
@@ -116,25 +124,32 @@ fn blank_attributes(text: &str, run: &[Range<usize>], next: u8, bytes: &mut [u8]
     if run.iter().any(|range| STATEMENTS.contains(&word(range))) {
         return;
     }
-    let typed_at = run.iter().position(|range| PRIMITIVES.contains(&word(range)) || TAGS.contains(&word(range)));
+    let typed_at = run
+        .iter()
+        .position(|range| PRIMITIVES.contains(&word(range)) || TAGS.contains(&word(range)));
     let is_free = |&(index, range): &(usize, &Range<usize>)| {
         let is_tag = index > 0 && TAGS.contains(&word(&run[index - 1]));
         !is_tag
             && word(range) != "*"
-            && ![&PRIMITIVES[..], &TAGS, &QUALIFIERS].iter().any(|known| known.contains(&word(range)))
+            && ![&PRIMITIVES[..], &TAGS, &QUALIFIERS]
+                .iter()
+                .any(|known| known.contains(&word(range)))
     };
     let mut free: Vec<(usize, &Range<usize>)> = run.iter().enumerate().filter(is_free).collect();
     // `a * b * c` is arithmetic.
-    let is_product =
-        typed_at.is_none() && free.len() == run.len().div_ceil(2) && free.iter().all(|(index, _)| index % 2 == 0);
+    let is_product = typed_at.is_none()
+        && free.len() == run.len().div_ceil(2)
+        && free.iter().all(|(index, _)| index % 2 == 0);
     if is_product
-        || free
-            .last()
-            .is_some_and(|(_, last)| word(last).starts_with("__attribute") || matches!(word(last), "asm" | "__asm__"))
+        || free.last().is_some_and(|(_, last)| {
+            word(last).starts_with("__attribute") || matches!(word(last), "asm" | "__asm__")
+        })
     {
         return;
     }
-    let ends_in_name = free.last().is_some_and(|&(index, _)| index == run.len() - 1);
+    let ends_in_name = free
+        .last()
+        .is_some_and(|&(index, _)| index == run.len() - 1);
     let allowed = usize::from(typed_at.is_none()) + usize::from(ends_in_name);
     while free.len() > allowed {
         // Before a parenthesis, the last word is the function's name.
@@ -151,7 +166,9 @@ fn blank_attributes(text: &str, run: &[Range<usize>], next: u8, bytes: &mut [u8]
                 !name.contains(char::is_lowercase),
             )
         };
-        let Some(likeliest) = (0..last).rev().max_by_key(likeness) else { return };
+        let Some(likeliest) = (0..last).rev().max_by_key(likeness) else {
+            return;
+        };
         blank(&mut bytes[free.remove(likeliest).1.clone()]);
     }
 }
@@ -168,12 +185,20 @@ struct Group {
     is_unfinished: bool,
 }
 
-/// Where the branches of an `#if` each open or close a bracket, only one of them can be parsed: the first.
+/// Where the branches of an `#if` each open or close a bracket, only one of them can be parsed: the
+/// first.
 /// `last` is the first byte of the token before the line.
-fn balance(groups: &mut Vec<Group>, open: &mut i32, last: u8, bytes: &mut [u8], line: Range<usize>) {
+fn balance(
+    groups: &mut Vec<Group>,
+    open: &mut i32,
+    last: u8,
+    bytes: &mut [u8],
+    line: Range<usize>,
+) {
     let directive = bytes[line.start + 1..line.end].trim_ascii_start();
     if directive.starts_with(b"if") {
-        let is_inline = (*open > 0 && !b";{}:".contains(&last)) || is_before_else(&bytes[line.end..]);
+        let is_inline =
+            (*open > 0 && !b";{}:".contains(&last)) || is_before_else(&bytes[line.end..]);
         let directives = vec![line];
         return groups.push(Group {
             directives,
@@ -184,38 +209,65 @@ fn balance(groups: &mut Vec<Group>, open: &mut i32, last: u8, bytes: &mut [u8], 
         });
     }
     let is_end = directive.starts_with(b"endif");
-    let Some(group) = groups.last_mut().filter(|_| is_end || directive.starts_with(b"el")) else { return };
+    let Some(group) = groups
+        .last_mut()
+        .filter(|_| is_end || directive.starts_with(b"el"))
+    else {
+        return;
+    };
     if group.open_after.is_none() {
         group.is_unfinished = group.open_before > 0 && !b";{}:,".contains(&last);
     }
     group.is_inline |= is_before_else(&bytes[line.end..]);
     let open_after = *group.open_after.get_or_insert(*open);
     group.directives.push(line);
-    *open = if is_end { open_after } else { group.open_before };
-    let Some(Group { directives, open_before, is_inline, is_unfinished, .. }) = groups.pop_if(|_| is_end) else {
+    *open = if is_end {
+        open_after
+    } else {
+        group.open_before
+    };
+    let Some(Group {
+        directives,
+        open_before,
+        is_inline,
+        is_unfinished,
+        ..
+    }) = groups.pop_if(|_| is_end)
+    else {
         return;
     };
     if open_before != open_after || is_unfinished {
         blank(&mut bytes[directives[0].clone()]);
         blank(&mut bytes[directives[1].start..directives[directives.len() - 1].end]);
     } else if is_inline {
-        directives.into_iter().for_each(|directive| blank(&mut bytes[directive]));
+        directives
+            .into_iter()
+            .for_each(|directive| blank(&mut bytes[directive]));
     }
 }
 
 fn is_before_else(rest: &[u8]) -> bool {
-    rest.trim_ascii_start().strip_prefix(b"else").is_some_and(|after| after.first().is_none_or(|&byte| !is_word(byte)))
+    rest.trim_ascii_start()
+        .strip_prefix(b"else")
+        .is_some_and(|after| after.first().is_none_or(|&byte| !is_word(byte)))
 }
 
 /// The body of a macro as a statement, if it may call anything.
 pub fn macro_body(body: &str) -> Vec<(usize, String)> {
-    let is_call =
-        |(at, _): (usize, &str)| body[..at].trim_end().ends_with(|last: char| last.is_alphanumeric() || last == '_');
+    let is_call = |(at, _): (usize, &str)| {
+        body[..at]
+            .trim_end()
+            .ends_with(|last: char| last.is_alphanumeric() || last == '_')
+    };
     if !body.match_indices('(').any(is_call) {
         return Vec::new();
     }
     // What `##` pastes together is one name, and no name that the project has.
-    let pasted =
-        body.replace(" ## ", "____").replace("## ", "___").replace(" ##", "___").replace("##", "__").replace('#', " ");
+    let pasted = body
+        .replace(" ## ", "____")
+        .replace("## ", "___")
+        .replace(" ##", "___")
+        .replace("##", "__")
+        .replace('#', " ");
     vec![(0, format!("{}\n;", mask(&pasted)))]
 }

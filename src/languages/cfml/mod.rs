@@ -11,13 +11,20 @@ use crate::resolve::{Located, Probe, Semantics, Stubs};
 pub static CFML: Language = Language::new("cfml", &["cfc", "cfm"], &TAGS, &SEMANTICS);
 pub static CFSCRIPT: Language = Language::new("cfscript", &["cfs"], &SCRIPT, &SEMANTICS);
 
-static TAG_GRAMMAR: Grammar =
-    Grammar::new(tree_sitter_cfml::LANGUAGE_CFML, &[queries!("cfml/tags.scm"), queries!("cfml/code.scm")]);
-static SCRIPT_GRAMMAR: Grammar =
-    Grammar::new(tree_sitter_cfml::LANGUAGE_CFSCRIPT, &[queries!("cfml/script.scm"), queries!("cfml/code.scm")]);
+static TAG_GRAMMAR: Grammar = Grammar::new(
+    tree_sitter_cfml::LANGUAGE_CFML,
+    &[queries!("cfml/tags.scm"), queries!("cfml/code.scm")],
+);
+static SCRIPT_GRAMMAR: Grammar = Grammar::new(
+    tree_sitter_cfml::LANGUAGE_CFSCRIPT,
+    &[queries!("cfml/script.scm"), queries!("cfml/code.scm")],
+);
 
 static TAGS: Syntax = Syntax {
-    script: Some(Script { syntax: &SCRIPT, is_whole: is_script }),
+    script: Some(Script {
+        syntax: &SCRIPT,
+        is_whole: is_script,
+    }),
     reshape: Some(tags::reshape),
     ..syntax(&TAG_GRAMMAR)
 };
@@ -46,7 +53,11 @@ static STUBS: Stubs = Stubs::new(&SCRIPT, "");
 static SEMANTICS: Semantics = Semantics {
     locate,
     locate_name: Some(locate),
-    is_builtin: |name| FUNCTIONS.split_ascii_whitespace().any(|function| function.eq_ignore_ascii_case(name)),
+    is_builtin: |name| {
+        FUNCTIONS
+            .split_ascii_whitespace()
+            .any(|function| function.eq_ignore_ascii_case(name))
+    },
     implicit_members: true,
     infers_results: true,
     follows_variables: true,
@@ -54,7 +65,8 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&STUBS)
 };
 
-/// The commonest functions of the language. Any other may be that of a base or a page which the tree does not hold.
+/// The commonest functions of the language. Any other may be that of a base or a page which the
+/// tree does not hold.
 const FUNCTIONS: &str = "len trim left right mid find findNoCase replace reReplace reFind lCase uCase val now throw \
     isNull isDefined isArray isStruct isSimpleValue isNumeric isObject structKeyExists structNew structDelete structAppend \
     structKeyList structIsEmpty arrayNew arrayLen arrayAppend arrayToList listLen listFirst listLast listAppend listFind \
@@ -63,15 +75,28 @@ const FUNCTIONS: &str = "len trim left right mid find findNoCase replace reRepla
 /// A template starts with a tag or with text, and a script with a comment or a declaration.
 fn is_script(text: &str) -> bool {
     let start = text.trim_start();
-    let word = start.split(|next: char| !next.is_alphabetic()).next().unwrap_or_default().to_ascii_lowercase();
-    let is_declaration = matches!(word.as_str(), "component" | "interface" | "import" | "abstract" | "final");
+    let word = start
+        .split(|next: char| !next.is_alphabetic())
+        .next()
+        .unwrap_or_default()
+        .to_ascii_lowercase();
+    let is_declaration = matches!(
+        word.as_str(),
+        "component" | "interface" | "import" | "abstract" | "final"
+    );
     (is_declaration || start.starts_with("/*") || start.starts_with("//")) && !text.contains("</cf")
 }
 
-/// Takes a template's path or a component's dotted name. Either starts beside the file, or at a root somewhere above it.
+/// Takes a template's path or a component's dotted name. Either starts beside the file, or at a
+/// root somewhere above it.
 fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
     let is_template = specifier.ends_with(".cfm") || specifier.ends_with(".cfs");
-    let relative = if is_template { specifier.to_owned() } else { format!("{}.cfc", specifier.replace('.', "/")) };
-    let found = path::ancestors(from).find_map(|folder| probe.file(&path::join(folder, &relative)?));
+    let relative = if is_template {
+        specifier.to_owned()
+    } else {
+        format!("{}.cfc", specifier.replace('.', "/"))
+    };
+    let found =
+        path::ancestors(from).find_map(|folder| probe.file(&path::join(folder, &relative)?));
     found.map_or(Located::Unknown, Located::File)
 }

@@ -1,4 +1,5 @@
-//! C++. It shares C's includes and linkage, and adds namespaces, classes and templates. CUDA and Metal are read as C++.
+//! C++. It shares C's includes and linkage, and adds namespaces, classes and templates. CUDA and
+//! Metal are read as C++.
 
 mod kernels;
 mod reshape;
@@ -12,16 +13,26 @@ pub static CPP: Language = Language {
     claims,
     ..Language::new(
         "cpp",
-        &["cpp", "cc", "cxx", "hpp", "hxx", "hh", "ipp", "tpp", "inl", "cu", "cuh", "metal"],
+        &[
+            "cpp", "cc", "cxx", "hpp", "hxx", "hh", "ipp", "tpp", "inl", "cu", "cuh", "metal",
+        ],
         &SYNTAX,
         &SEMANTICS,
     )
 };
 
-static GRAMMAR: Grammar = Grammar::new(tree_sitter_cpp::LANGUAGE, &[queries!("cpp/code.scm"), queries!("c/code.scm")]);
+static GRAMMAR: Grammar = Grammar::new(
+    tree_sitter_cpp::LANGUAGE,
+    &[queries!("cpp/code.scm"), queries!("c/code.scm")],
+);
 
 static SYNTAX: Syntax = Syntax {
-    modifiers: &[c::STATIC, ("public", Flags::PUBLIC), ("protected", Flags::PROTECTED), ("private", Flags::PRIVATE)],
+    modifiers: &[
+        c::STATIC,
+        ("public", Flags::PUBLIC),
+        ("protected", Flags::PROTECTED),
+        ("private", Flags::PRIVATE),
+    ],
     this: Some("this"),
     mask: Some(|text| annotations::mask(&preprocessor::mask_conditionals(&kernels::mask(text)))),
     reshape: Some(reshape::reshape),
@@ -30,8 +41,10 @@ static SYNTAX: Syntax = Syntax {
 
 static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("cpp/stubs.hpp"));
 
-const NUMBERS: &[&str] =
-    &["size_t", "long", "int64_t", "uint64_t", "uint32_t", "int32_t", "int", "double", "float", "char", "bool"];
+const NUMBERS: &[&str] = &[
+    "size_t", "long", "int64_t", "uint64_t", "uint32_t", "int32_t", "int", "double", "float",
+    "char", "bool",
+];
 
 static SEMANTICS: Semantics = Semantics {
     stub_modules: &["std"],
@@ -71,12 +84,18 @@ static SEMANTICS: Semantics = Semantics {
 /// A `.h` file is C++ if it has a declaration that C has not.
 fn claims(file_path: &str, text: &str) -> bool {
     if !c::is_shared_header(file_path)
-        || !["class", "namespace", "template", "::", "virtual"].iter().any(|word| text.contains(word))
+        || !["class", "namespace", "template", "::", "virtual"]
+            .iter()
+            .any(|word| text.contains(word))
     {
         return false;
     }
     let tokens = annotations::Tokens::new(text);
-    let is_name = |index: usize| tokens.get(index).starts_with(|first: char| first.is_alphabetic() || first == '_');
+    let is_name = |index: usize| {
+        tokens
+            .get(index)
+            .starts_with(|first: char| first.is_alphabetic() || first == '_')
+    };
     (0..tokens.ranges.len()).any(|index| match tokens.get(index) {
         "class" | "virtual" => is_name(index + 1),
         "namespace" => is_name(index + 1) || tokens.get(index + 1) == "{",

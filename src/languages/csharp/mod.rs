@@ -8,7 +8,10 @@ use crate::resolve::{Overloading, Semantics, Stubs};
 
 pub static CSHARP: Language = Language::new("csharp", &["cs"], &SYNTAX, &SEMANTICS);
 
-static GRAMMAR: Grammar = Grammar::new(tree_sitter_c_sharp::LANGUAGE, &[queries!("csharp/code.scm")]);
+static GRAMMAR: Grammar = Grammar::new(
+    tree_sitter_c_sharp::LANGUAGE,
+    &[queries!("csharp/code.scm")],
+);
 
 static SYNTAX: Syntax = Syntax {
     modifiers: &[
@@ -39,11 +42,30 @@ static SEMANTICS: Semantics = Semantics {
         (Operation::Await, &["GetResult"]),
     ],
     conversions: &[
-        ("byte", &["short", "ushort", "int", "uint", "long", "ulong", "float", "double", "decimal"]),
-        ("short", &["int", "long", "nint", "float", "double", "decimal"]),
+        (
+            "byte",
+            &[
+                "short", "ushort", "int", "uint", "long", "ulong", "float", "double", "decimal",
+            ],
+        ),
+        (
+            "short",
+            &["int", "long", "nint", "float", "double", "decimal"],
+        ),
         ("char", &["int", "uint", "long", "ulong", "float", "double"]),
-        ("int", &["Int32", "nint", "long", "uint", "ulong", "nuint", "float", "double", "decimal", "short", "byte"]),
-        ("uint", &["UInt32", "nuint", "long", "ulong", "float", "double", "decimal"]),
+        (
+            "int",
+            &[
+                "Int32", "nint", "long", "uint", "ulong", "nuint", "float", "double", "decimal",
+                "short", "byte",
+            ],
+        ),
+        (
+            "uint",
+            &[
+                "UInt32", "nuint", "long", "ulong", "float", "double", "decimal",
+            ],
+        ),
         ("long", &["Int64", "float", "double", "decimal"]),
         ("ulong", &["UInt64", "float", "double", "decimal"]),
         ("float", &["Single", "double"]),
@@ -61,10 +83,12 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&STUBS)
 };
 
-/// Every branch of an `#if` is code, unless the branches are parts of one declaration: then only the first is.
+/// Every branch of an `#if` is code, unless the branches are parts of one declaration: then only
+/// the first is.
 fn mask(text: &str) -> String {
     let mut bytes = text.as_bytes().to_vec();
-    // For each open `#if`: how many braces were open at its start, and whether this branch is left out.
+    // For each open `#if`: how many braces were open at its start, and whether this branch is left
+    // out.
     let mut groups: Vec<(i32, bool)> = Vec::new();
     let (mut start, mut open, mut is_finished) = (0, 0, true);
     for line in text.split_inclusive('\n') {
@@ -73,9 +97,10 @@ fn mask(text: &str) -> String {
         let directive = code.strip_prefix('#').map(str::trim_start);
         match directive {
             Some(word) if word.starts_with("if") => groups.push((open, is_left_out)),
-            Some(word) if word.starts_with("el") => {
-                groups.last_mut().into_iter().for_each(|group| group.1 |= group.0 != open || !is_finished)
-            }
+            Some(word) if word.starts_with("el") => groups
+                .last_mut()
+                .into_iter()
+                .for_each(|group| group.1 |= group.0 != open || !is_finished),
             Some(word) if word.starts_with("endif") => _ = groups.pop(),
             None if !is_left_out && !code.is_empty() => {
                 open += code.matches('{').count() as i32 - code.matches('}').count() as i32;
@@ -83,8 +108,13 @@ fn mask(text: &str) -> String {
             }
             _ => {}
         }
-        let known = ["if", "el", "end", "region", "pragma", "nullable", "define", "undef", "warning", "error", "line"];
-        if is_left_out || directive.is_some_and(|word| known.iter().any(|known| word.starts_with(known))) {
+        let known = [
+            "if", "el", "end", "region", "pragma", "nullable", "define", "undef", "warning",
+            "error", "line",
+        ];
+        if is_left_out
+            || directive.is_some_and(|word| known.iter().any(|known| word.starts_with(known)))
+        {
             blank(&mut bytes[start..start + line.len()]);
         }
         start += line.len();

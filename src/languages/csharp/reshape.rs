@@ -21,11 +21,17 @@ pub fn reshape(draft: &mut Draft, twig: Twig) {
         "attribute" => _ = attribute(draft, twig),
         "indexer_declaration" => name(draft, twig, "this[]"),
         "operator_declaration" | "conversion_operator_declaration" | "destructor_declaration" => {
-            let heading = draft
-                .source()
-                .get(draft.range(twig).start..draft.get(twig, "parameters").map_or(0, |list| draft.range(list).start));
+            let heading = draft.source().get(
+                draft.range(twig).start
+                    ..draft
+                        .get(twig, "parameters")
+                        .map_or(0, |list| draft.range(list).start),
+            );
             let heading = heading.unwrap_or_default();
-            let start = heading.rfind("operator").or(heading.rfind('~')).unwrap_or(0);
+            let start = heading
+                .rfind("operator")
+                .or(heading.rfind('~'))
+                .unwrap_or(0);
             name(draft, twig, heading[start..].trim());
         }
         _ => {}
@@ -50,15 +56,26 @@ fn receivers(draft: &mut Draft, twig: Twig) {
 /// Puts the tested value where the rest of the chain starts.
 fn conditional_access(draft: &mut Draft, twig: Twig) -> Option<()> {
     receivers(draft, twig);
-    let [object, chain] = draft.named_children(twig)[..] else { return None };
+    let [object, chain] = draft.named_children(twig)[..] else {
+        return None;
+    };
     let mut start = chain;
     while !draft.kind(start).ends_with("_binding_expression") {
         draft.set_range(start, draft.range(object).start..draft.range(start).end);
         start = *draft.named_children(start).first()?;
     }
-    let access = match draft.get(start, "name").filter(|_| draft.kind(start) == "member_binding_expression") {
-        Some(name) => draft.node("member_access_expression", &[("expression", object), ("name", name)]),
-        None => draft.node("element_access_expression", &[("expression", object), ("subscript", start)]),
+    let access = match draft
+        .get(start, "name")
+        .filter(|_| draft.kind(start) == "member_binding_expression")
+    {
+        Some(name) => draft.node(
+            "member_access_expression",
+            &[("expression", object), ("name", name)],
+        ),
+        None => draft.node(
+            "element_access_expression",
+            &[("expression", object), ("subscript", start)],
+        ),
     };
     draft.replace(start, access);
     if let Some(subscript) = draft.get(start, "subscript") {
@@ -73,7 +90,10 @@ fn conditional_access(draft: &mut Draft, twig: Twig) -> Option<()> {
 fn generic_member(draft: &mut Draft, twig: Twig) -> Option<()> {
     receivers(draft, twig);
     let name = draft.get(twig, "name")?;
-    let (word, arguments) = (draft.child(name, "identifier")?, draft.child(name, "type_argument_list")?);
+    let (word, arguments) = (
+        draft.child(name, "identifier")?,
+        draft.child(name, "type_argument_list")?,
+    );
     draft.replace(name, word);
     let generic = draft.node("generic_name", &[("", twig), ("", arguments)]);
     draft.replace(twig, generic);
@@ -104,18 +124,31 @@ fn implied_types(draft: &mut Draft, declaration: Twig) -> Option<()> {
 /// A delegate is another name for the type of a function.
 fn delegate(draft: &mut Draft, twig: Twig) -> Option<()> {
     let (result, parameters) = (draft.get(twig, "type")?, draft.get(twig, "parameters")?);
-    let signature = draft.node("function_pointer_type", &[("returns", result), ("parameters", parameters)]);
-    draft.spell(signature, &format!("{} => {}", draft.text(parameters), draft.text(result)));
+    let signature = draft.node(
+        "function_pointer_type",
+        &[("returns", result), ("parameters", parameters)],
+    );
+    draft.spell(
+        signature,
+        &format!("{} => {}", draft.text(parameters), draft.text(result)),
+    );
     draft.replace(result, signature);
     draft.retain(twig, |_, child| child != parameters);
     Some(())
 }
 
-/// `[Route]` stands for the class `RouteAttribute`. It keeps its written name, and also mentions that class.
+/// `[Route]` stands for the class `RouteAttribute`. It keeps its written name, and also mentions
+/// that class.
 fn attribute(draft: &mut Draft, twig: Twig) -> Option<()> {
-    let name = draft.get(twig, "name").filter(|&name| draft.kind(name) == "identifier")?;
+    let name = draft
+        .get(twig, "name")
+        .filter(|&name| draft.kind(name) == "identifier")?;
     if !draft.text(name).ends_with("Attribute") {
-        let class = draft.word("identifier", &format!("{}Attribute", draft.text(name)), name);
+        let class = draft.word(
+            "identifier",
+            &format!("{}Attribute", draft.text(name)),
+            name,
+        );
         draft.push(twig, "alias", class);
     }
     Some(())

@@ -1,4 +1,5 @@
-//! Gives names their arity, and makes one definition of a function's clauses, its `-spec` and its export.
+//! Gives names their arity, and makes one definition of a function's clauses, its `-spec` and its
+//! export.
 //!
 //! What a definition is looked up by lies in its `arity` field: `f/1`, `#record` or `?MACRO`.
 
@@ -17,16 +18,25 @@ pub fn reshape(draft: &mut Draft, twig: Twig) {
         "fa" | "internal_fun" | "external_fun" => named_function(draft, twig),
         "import_attribute" => import(draft, twig),
         "macro_call_expr" | "macro_lhs" => {
-            let count = draft.get(twig, "args").map(|list| format!("/{}", draft.named_children(list).len()));
-            name_of(draft, twig, "name")
-                .map(|name| add_key(draft, twig, &format!("?{name}{}", count.unwrap_or_default())))
+            let count = draft
+                .get(twig, "args")
+                .map(|list| format!("/{}", draft.named_children(list).len()));
+            name_of(draft, twig, "name").map(|name| {
+                add_key(
+                    draft,
+                    twig,
+                    &format!("?{name}{}", count.unwrap_or_default()),
+                )
+            })
         }
         "record_decl" | "record_name" => {
             name_of(draft, twig, "name").map(|name| add_key(draft, twig, &format!("#{name}")))
         }
         "record_expr" | "record_update_expr" => record_fields(draft, twig),
         "type_name" => key(draft, twig, "name", twig).map(|key| add_key(draft, twig, &key)),
-        "type_sig" | "type_alias" | "opaque" | "nominal" | "field_type" => return read_as_types(draft, twig),
+        "type_sig" | "type_alias" | "opaque" | "nominal" | "field_type" => {
+            return read_as_types(draft, twig);
+        }
         "source_file" => return merge_functions(draft, twig),
         _ => None,
     };
@@ -38,7 +48,11 @@ fn name_of<'t>(draft: &Draft<'t>, twig: Twig, field: &str) -> Option<&'t str> {
 
 /// A name with the count of the arguments that `holder` has.
 fn key(draft: &Draft, twig: Twig, field: &str, holder: Twig) -> Option<String> {
-    Some(format!("{}/{}", name_of(draft, twig, field)?, draft.named_children(draft.get(holder, "args")?).len()))
+    Some(format!(
+        "{}/{}",
+        name_of(draft, twig, field)?,
+        draft.named_children(draft.get(holder, "args")?).len()
+    ))
 }
 
 fn add_key(draft: &mut Draft, twig: Twig, key: &str) {
@@ -48,7 +62,11 @@ fn add_key(draft: &mut Draft, twig: Twig, key: &str) {
 
 fn written_key(draft: &Draft, twig: Twig) -> Option<String> {
     let count = draft.get(draft.get(twig, "arity")?, "value")?;
-    Some(format!("{}/{}", name_of(draft, twig, "fun")?, draft.text(count)))
+    Some(format!(
+        "{}/{}",
+        name_of(draft, twig, "fun")?,
+        draft.text(count)
+    ))
 }
 
 /// What a path starts with for the module that a node names: nothing for this one.
@@ -61,20 +79,36 @@ fn module_prefix(draft: &Draft, module: Twig) -> Option<String> {
 
 /// A `module` node is a path from the root, and an `fa` a name in scope.
 fn function_path(draft: &mut Draft, prefix: &str, key: &str, place: Twig) -> Twig {
-    draft.word(if prefix.is_empty() { "fa" } else { "module" }, &format!("{prefix}{key}"), place)
+    draft.word(
+        if prefix.is_empty() { "fa" } else { "module" },
+        &format!("{prefix}{key}"),
+        place,
+    )
 }
 
 fn call(draft: &mut Draft, twig: Twig) -> Option<()> {
-    let name = draft.get(twig, "expr").filter(|&name| draft.kind(name) == "atom")?;
+    let name = draft
+        .get(twig, "expr")
+        .filter(|&name| draft.kind(name) == "atom")?;
     let path = function_path(draft, "", &key(draft, twig, "expr", twig)?, name);
     draft.push(twig, "fun", path);
-    let list =
-        draft.get(twig, "args").filter(|_| APPLIERS.split_ascii_whitespace().any(|known| known == draft.text(name)))?;
+    let list = draft.get(twig, "args").filter(|_| {
+        APPLIERS
+            .split_ascii_whitespace()
+            .any(|known| known == draft.text(name))
+    })?;
     for three in draft.named_children(list).windows(3) {
         let items = draft.named_children(three[2]);
-        let is_counted = draft.kind(three[2]) == "list" && items.iter().all(|&item| draft.kind(item) != "pipe");
-        if let Some(prefix) = module_prefix(draft, three[0]).filter(|_| is_counted && draft.kind(three[1]) == "atom") {
-            let key = format!("{}/{}", draft.text(three[1]).trim_matches('\''), items.len());
+        let is_counted =
+            draft.kind(three[2]) == "list" && items.iter().all(|&item| draft.kind(item) != "pipe");
+        if let Some(prefix) =
+            module_prefix(draft, three[0]).filter(|_| is_counted && draft.kind(three[1]) == "atom")
+        {
+            let key = format!(
+                "{}/{}",
+                draft.text(three[1]).trim_matches('\''),
+                items.len()
+            );
             let path = function_path(draft, &prefix, &key, three[1]);
             draft.replace(three[1], path);
         }
@@ -82,10 +116,13 @@ fn call(draft: &mut Draft, twig: Twig) -> Option<()> {
     Some(())
 }
 
-/// The grammar reads `m:f(X)` as `m:(f(X))`. Where the module is a variable, the call keeps it and has no path.
+/// The grammar reads `m:f(X)` as `m:(f(X))`. Where the module is a variable, the call keeps it and
+/// has no path.
 fn remote(draft: &mut Draft, twig: Twig) -> Option<()> {
     let module = draft.get(draft.get(twig, "module")?, "module")?;
-    let call = draft.get(twig, "fun").filter(|&call| draft.kind(call) == "call")?;
+    let call = draft
+        .get(twig, "fun")
+        .filter(|&call| draft.kind(call) == "call")?;
     let path = draft.get(call, "fun")?;
     match module_prefix(draft, module) {
         Some(prefix) => {
@@ -139,24 +176,35 @@ fn read_as_types(draft: &mut Draft, twig: Twig) {
 
 fn merge_functions(draft: &mut Draft, file: Twig) {
     let forms = draft.named_children(file);
-    let (mut exported, mut specs, mut exports_all) = (FxHashSet::default(), FxHashMap::default(), false);
+    let (mut exported, mut specs, mut exports_all) =
+        (FxHashSet::default(), FxHashMap::default(), false);
     for &form in &forms {
         match draft.kind(form) {
-            "export_attribute" => {
-                exported.extend(draft.named_children(form).into_iter().filter_map(|item| written_key(draft, item)))
-            }
+            "export_attribute" => exported.extend(
+                draft
+                    .named_children(form)
+                    .into_iter()
+                    .filter_map(|item| written_key(draft, item)),
+            ),
             "compile_options_attribute" => {
-                exports_all |= draft.descendants(form).into_iter().any(|option| draft.text(option) == "export_all")
+                exports_all |= draft
+                    .descendants(form)
+                    .into_iter()
+                    .any(|option| draft.text(option) == "export_all")
             }
-            "spec" => {
-                specs.extend(draft.get(form, "sigs").and_then(|first| Some((key(draft, form, "fun", first)?, form))))
-            }
+            "spec" => specs.extend(
+                draft
+                    .get(form, "sigs")
+                    .and_then(|first| Some((key(draft, form, "fun", first)?, form))),
+            ),
             _ => {}
         }
     }
     let (mut merged, mut last_key) = (Twigs::new(), None);
     for form in forms {
-        let clause = draft.get(form, "clause").filter(|_| draft.kind(form) == "fun_decl");
+        let clause = draft
+            .get(form, "clause")
+            .filter(|_| draft.kind(form) == "fun_decl");
         let own_key = clause.and_then(|clause| key(draft, clause, "name", clause));
         match (clause.zip(own_key.as_ref()), merged.last().copied()) {
             (Some((clause, _)), Some(function)) if own_key == last_key => {
@@ -181,17 +229,25 @@ fn merge_functions(draft: &mut Draft, file: Twig) {
     draft.set_children(file, merged);
 }
 
-/// The signature is the spec's. A function starts at a spec just above it, unless its comment lies between the two.
+/// The signature is the spec's. A function starts at a spec just above it, unless its comment lies
+/// between the two.
 fn add_spec(draft: &mut Draft, function: Twig, spec: Twig, is_above: bool) {
     for signature in draft.named_children(spec) {
         if draft.kind(signature) == "type_sig" {
             draft.push(function, "sigs", signature);
             let mentions = draft.get(signature, "args");
-            mentions.into_iter().for_each(|list| draft.push(function, "args", list));
+            mentions
+                .into_iter()
+                .for_each(|list| draft.push(function, "args", list));
         }
     }
     let (above, own) = (draft.range(spec), draft.range(function));
-    if is_above && draft.source().get(above.end..own.start).is_some_and(|gap| gap.trim().is_empty()) {
+    if is_above
+        && draft
+            .source()
+            .get(above.end..own.start)
+            .is_some_and(|gap| gap.trim().is_empty())
+    {
         draft.set_range(function, above.start..own.end);
     }
 }

@@ -1,4 +1,5 @@
-//! Build constraints. Where files for several platforms define one name, the default is 64-bit Linux.
+//! Build constraints. Where files for several platforms define one name, the default is 64-bit
+//! Linux.
 
 use crate::model::path;
 
@@ -6,9 +7,13 @@ const DEFAULT_TAGS: [&str; 5] = ["linux", "unix", "amd64", "gc", "cgo"];
 const PLATFORMS: &str = "aix android darwin dragonfly freebsd illumos ios js netbsd openbsd plan9 solaris wasip1 windows zos \
     386 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x wasm";
 
-/// The platform in a file's name, or its `//go:build` line, if that leaves it out of the default build.
+/// The platform in a file's name, or its `//go:build` line, if that leaves it out of the default
+/// build.
 pub fn condition_of_file(file_path: &str, text: &str) -> Option<String> {
-    let words = path::stem(file_path).trim_end_matches("_test").split('_').skip(1);
+    let words = path::stem(file_path)
+        .trim_end_matches("_test")
+        .split('_')
+        .skip(1);
     let endings = words
         .collect::<Vec<_>>()
         .into_iter()
@@ -26,7 +31,9 @@ pub fn condition_of_file(file_path: &str, text: &str) -> Option<String> {
 }
 
 fn is_platform(word: &str) -> bool {
-    PLATFORMS.split_ascii_whitespace().any(|platform| platform == word)
+    PLATFORMS
+        .split_ascii_whitespace()
+        .any(|platform| platform == word)
 }
 
 fn holds(constraint: &str, depth: u32) -> bool {
@@ -35,7 +42,8 @@ fn holds(constraint: &str, depth: u32) -> bool {
         let mut open = 0;
         constraint.char_indices().find_map(|(at, character)| {
             open += i32::from(character == '(') - i32::from(character == ')');
-            (open == 0 && constraint[at..].starts_with(operator)).then(|| (&constraint[..at], &constraint[at + 2..]))
+            (open == 0 && constraint[at..].starts_with(operator))
+                .then(|| (&constraint[..at], &constraint[at + 2..]))
         })
     };
     if depth > 64 {
@@ -46,7 +54,10 @@ fn holds(constraint: &str, depth: u32) -> bool {
         holds(one, depth + 1) && holds(other, depth + 1)
     } else if let Some(negated) = constraint.strip_prefix('!') {
         !holds(negated, depth + 1)
-    } else if let Some(inner) = constraint.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+    } else if let Some(inner) = constraint
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'))
+    {
         holds(inner, depth + 1)
     } else {
         DEFAULT_TAGS.contains(&constraint) || constraint.starts_with("go1.")

@@ -11,29 +11,54 @@ use crate::resolve::{Semantics, Stubs};
 pub static TYPESCRIPT: Language = Language {
     is_manifest: manifests::is_manifest,
     manifest_includes: manifests::includes,
-    ..Language::new("typescript", &["ts", "mts", "cts"], &WITHOUT_JSX, &SEMANTICS)
+    ..Language::new(
+        "typescript",
+        &["ts", "mts", "cts"],
+        &WITHOUT_JSX,
+        &SEMANTICS,
+    )
 };
 pub static TSX: Language = Language::new("tsx", &["tsx"], &WITH_JSX, &SEMANTICS);
-pub static JAVASCRIPT: Language =
-    Language::new("javascript", &["js", "mjs", "cjs", "xsjs", "xsjslib"], &WITH_JSX, &SEMANTICS);
+pub static JAVASCRIPT: Language = Language::new(
+    "javascript",
+    &["js", "mjs", "cjs", "xsjs", "xsjslib"],
+    &WITH_JSX,
+    &SEMANTICS,
+);
 pub static JSX: Language = Language::new("jsx", &["jsx"], &WITH_JSX, &SEMANTICS);
 pub static ARKTS: Language = Language::new("arkts", &["ets"], &ARKTS_SYNTAX, &ARKTS_SEMANTICS);
 
 pub(super) static PLAIN_GRAMMAR: Grammar = Grammar::new(
     tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
-    &[queries!("javascript/code.scm"), queries!("javascript/angles.scm")],
+    &[
+        queries!("javascript/code.scm"),
+        queries!("javascript/angles.scm"),
+    ],
 );
 pub(super) static JSX_GRAMMAR: Grammar = Grammar::new(
     tree_sitter_typescript::LANGUAGE_TSX,
-    &[queries!("javascript/code.scm"), queries!("javascript/jsx.scm")],
+    &[
+        queries!("javascript/code.scm"),
+        queries!("javascript/jsx.scm"),
+    ],
 );
 static ARKTS_GRAMMAR: Grammar = Grammar::new(
     tree_sitter_arkts::LANGUAGE,
-    &[queries!("arkts/code.scm"), queries!("javascript/code.scm"), queries!("javascript/angles.scm")],
+    &[
+        queries!("arkts/code.scm"),
+        queries!("javascript/code.scm"),
+        queries!("javascript/angles.scm"),
+    ],
 );
 
-static ARKTS_SYNTAX: Syntax = Syntax { reshape: Some(mark_attribute), ..syntax(&ARKTS_GRAMMAR) };
-static WITHOUT_JSX: Syntax = Syntax { repairs_first: true, ..syntax(&PLAIN_GRAMMAR) };
+static ARKTS_SYNTAX: Syntax = Syntax {
+    reshape: Some(mark_attribute),
+    ..syntax(&ARKTS_GRAMMAR)
+};
+static WITHOUT_JSX: Syntax = Syntax {
+    repairs_first: true,
+    ..syntax(&PLAIN_GRAMMAR)
+};
 static WITH_JSX: Syntax = syntax(&JSX_GRAMMAR);
 
 pub(super) const fn syntax(grammar: &'static Grammar) -> Syntax {
@@ -52,17 +77,29 @@ pub(super) const fn syntax(grammar: &'static Grammar) -> Syntax {
         binds_late: true,
         follows_locals: true,
         names_lambdas: true,
-        flags_of_name: |name| if name.starts_with('#') { Flags::PRIVATE } else { Flags::empty() },
+        flags_of_name: |name| {
+            if name.starts_with('#') {
+                Flags::PRIVATE
+            } else {
+                Flags::empty()
+            }
+        },
         repair: Some(repair::repair),
         ..Syntax::new(grammar, "javascript")
     }
 }
 
-/// In a style of ArkTS, `.width(1)` is a call on a component that is not written, so `width` is no name in scope.
+/// In a style of ArkTS, `.width(1)` is a call on a component that is not written, so `width` is no
+/// name in scope.
 fn mark_attribute(draft: &mut Draft, twig: Twig) {
     if draft.kind(twig) == "leading_dot_expression" {
-        let first = std::iter::successors(Some(twig), |&outer| draft.named_children(outer).first().copied()).last();
-        first.into_iter().for_each(|first| draft.set_kind(first, "property_identifier"));
+        let first = std::iter::successors(Some(twig), |&outer| {
+            draft.named_children(outer).first().copied()
+        })
+        .last();
+        first
+            .into_iter()
+            .for_each(|first| draft.set_kind(first, "property_identifier"));
     }
 }
 
@@ -70,7 +107,10 @@ static STUBS: Stubs = Stubs::new(&WITHOUT_JSX, queries!("javascript/stubs.ts"));
 
 pub(super) static SEMANTICS: Semantics = SHARED;
 /// A component is a struct, which is made by a call.
-static ARKTS_SEMANTICS: Semantics = Semantics { call_constructs: true, ..SHARED };
+static ARKTS_SEMANTICS: Semantics = Semantics {
+    call_constructs: true,
+    ..SHARED
+};
 
 const SHARED: Semantics = Semantics {
     stub_modules: &["vue"],
@@ -84,7 +124,11 @@ const SHARED: Semantics = Semantics {
     generator_type: Some("Generator"),
     conversions: &[("String", &[]), ("number", &[]), ("boolean", &[])],
     locate: modules::locate,
-    is_builtin: |name| GLOBALS.split_ascii_whitespace().any(|global| global == name),
+    is_builtin: |name| {
+        GLOBALS
+            .split_ascii_whitespace()
+            .any(|global| global == name)
+    },
     explicit_exports: true,
     has_extensions: true,
     infers_results: true,
@@ -94,7 +138,8 @@ const SHARED: Semantics = Semantics {
     ..Semantics::new(&STUBS)
 };
 
-/// The common globals of the language, Node, browsers and test runners. Any other may come from a script of the project.
+/// The common globals of the language, Node, browsers and test runners. Any other may come from a
+/// script of the project.
 const GLOBALS: &str = "console process JSON Math Error TypeError RangeError SyntaxError Date RegExp Number Boolean Symbol BigInt \
     Function Reflect Proxy Intl WeakSet Buffer ArrayBuffer DataView Uint8Array Uint16Array Uint32Array Int32Array Float32Array \
     Float64Array URL URLSearchParams TextEncoder TextDecoder AbortController AbortSignal Event EventTarget Request Response Headers \

@@ -1,4 +1,5 @@
-//! Vue, Svelte and Astro files: their scripts, the components that their tags name, and the code in their markup.
+//! Vue, Svelte and Astro files: their scripts, the components that their tags name, and the code in
+//! their markup.
 
 use std::ops::Range;
 
@@ -22,7 +23,12 @@ pub fn scan_vue(file_path: &str, text: &str) -> Markup {
     scan(
         file_path,
         text,
-        &Dialect { opener: "{{", has_kebab_tags: true, has_front_matter: false, attribute: vue_attribute },
+        &Dialect {
+            opener: "{{",
+            has_kebab_tags: true,
+            has_front_matter: false,
+            attribute: vue_attribute,
+        },
     )
 }
 
@@ -30,7 +36,12 @@ pub fn scan_svelte(file_path: &str, text: &str) -> Markup {
     scan(
         file_path,
         text,
-        &Dialect { opener: "{", has_kebab_tags: false, has_front_matter: false, attribute: svelte_attribute },
+        &Dialect {
+            opener: "{",
+            has_kebab_tags: false,
+            has_front_matter: false,
+            attribute: svelte_attribute,
+        },
     )
 }
 
@@ -38,7 +49,12 @@ pub fn scan_astro(file_path: &str, text: &str) -> Markup {
     scan(
         file_path,
         text,
-        &Dialect { opener: "{", has_kebab_tags: false, has_front_matter: true, attribute: astro_attribute },
+        &Dialect {
+            opener: "{",
+            has_kebab_tags: false,
+            has_front_matter: true,
+            attribute: astro_attribute,
+        },
     )
 }
 
@@ -50,7 +66,12 @@ struct Scanner<'t> {
 }
 
 fn scan(file_path: &str, text: &str, dialect: &Dialect) -> Markup {
-    let mut scanner = Scanner { text, at: 0, scripts: text.as_bytes().to_vec(), items: Vec::new() };
+    let mut scanner = Scanner {
+        text,
+        at: 0,
+        scripts: text.as_bytes().to_vec(),
+        items: Vec::new(),
+    };
     blank(&mut scanner.scripts);
     if dialect.has_front_matter && text.trim_start().starts_with("---") {
         scanner.skip_past("---");
@@ -65,7 +86,9 @@ fn scan(file_path: &str, text: &str, dialect: &Dialect) -> Markup {
         } else if rest.starts_with(dialect.opener) {
             let (inner, extra) = (scanner.braces(), dialect.opener.len() - 1);
             scanner.block(inner.start + extra..inner.end.saturating_sub(extra));
-        } else if rest.strip_prefix('<').is_some_and(|name| name.starts_with(|first: char| first.is_ascii_alphabetic()))
+        } else if rest
+            .strip_prefix('<')
+            .is_some_and(|name| name.starts_with(|first: char| first.is_ascii_alphabetic()))
         {
             scanner.tag(dialect);
         } else {
@@ -75,7 +98,11 @@ fn scan(file_path: &str, text: &str, dialect: &Dialect) -> Markup {
     let name = path::file_name(file_path);
     Markup {
         scripts: String::from_utf8(scanner.scripts).expect("whole scripts were kept"),
-        component: Some(name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned()),
+        component: Some(
+            name.rsplit_once('.')
+                .map_or(name, |(stem, _)| stem)
+                .to_owned(),
+        ),
         items: scanner.items,
     }
 }
@@ -91,7 +118,9 @@ impl<'t> Scanner<'t> {
 
     fn word(&mut self) -> Range<usize> {
         let (start, rest) = (self.at, &self.text[self.at..]);
-        self.at += rest.find(|next: char| next.is_whitespace() || "=>{\"'".contains(next)).unwrap_or(rest.len());
+        self.at += rest
+            .find(|next: char| next.is_whitespace() || "=>{\"'".contains(next))
+            .unwrap_or(rest.len());
         start..start + self.text[start..self.at].trim_end_matches('/').len()
     }
 
@@ -122,7 +151,10 @@ impl<'t> Scanner<'t> {
         self.at += 1;
         let name = &text[self.word()];
         if name.starts_with(char::is_uppercase) || (dialect.has_kebab_tags && name.contains('-')) {
-            self.items.push((start..self.at, MarkupItem::Tag(name.split('-').map(words::capitalised).collect())));
+            self.items.push((
+                start..self.at,
+                MarkupItem::Tag(name.split('-').map(words::capitalised).collect()),
+            ));
         }
         let mut is_code = name == "script";
         while let Some(next) = text[self.at..].chars().next().filter(|&next| next != '>') {
@@ -135,8 +167,11 @@ impl<'t> Scanner<'t> {
                 _ => {
                     let attribute = self.word();
                     let value = self.value();
-                    is_code &= &text[attribute.clone()] != "type" || !text[value.clone()].contains("json");
-                    if matches!(&text[attribute.clone()], "href" | "to") && (name == "a" || name.ends_with("ink")) {
+                    is_code &=
+                        &text[attribute.clone()] != "type" || !text[value.clone()].contains("json");
+                    if matches!(&text[attribute.clone()], "href" | "to")
+                        && (name == "a" || name.ends_with("ink"))
+                    {
                         self.link(start, value.clone());
                     }
                     (dialect.attribute)(self, &text[attribute], value);
@@ -154,10 +189,25 @@ impl<'t> Scanner<'t> {
 
     /// A link to a path of the same site. A step with braces in it is computed.
     fn link(&mut self, tag: usize, value: Range<usize>) {
-        if let Some(written) = self.text.get(value).filter(|written| written.starts_with('/')) {
-            let steps: Vec<&str> =
-                written.split('/').map(|step| if step.contains('{') { UNKNOWN_TEXT } else { step }).collect();
-            self.items.push((tag..tag, MarkupItem::Settings(vec![("link", steps.join("/"))])));
+        if let Some(written) = self
+            .text
+            .get(value)
+            .filter(|written| written.starts_with('/'))
+        {
+            let steps: Vec<&str> = written
+                .split('/')
+                .map(|step| {
+                    if step.contains('{') {
+                        UNKNOWN_TEXT
+                    } else {
+                        step
+                    }
+                })
+                .collect();
+            self.items.push((
+                tag..tag,
+                MarkupItem::Settings(vec![("link", steps.join("/"))]),
+            ));
         }
     }
 
@@ -177,29 +227,45 @@ impl<'t> Scanner<'t> {
     }
 
     fn code(&mut self, range: Range<usize>) {
-        if self.text.get(range.clone()).is_some_and(|code| code.contains(char::is_alphabetic)) {
+        if self
+            .text
+            .get(range.clone())
+            .is_some_and(|code| code.contains(char::is_alphabetic))
+        {
             self.items.push((range, MarkupItem::Code));
         }
     }
 
     fn locals(&mut self, range: Range<usize>) {
-        let names = self.text[range.clone()].split(|next: char| !next.is_alphanumeric() && !"_$".contains(next));
+        let names = self.text[range.clone()]
+            .split(|next: char| !next.is_alphanumeric() && !"_$".contains(next));
         self.items.extend(
-            names.filter(|name| !name.is_empty()).map(|name| (range.clone(), MarkupItem::Local(name.to_owned()))),
+            names
+                .filter(|name| !name.is_empty())
+                .map(|name| (range.clone(), MarkupItem::Local(name.to_owned()))),
         );
     }
 
-    /// What stands between braces: an expression, or one of Svelte's blocks such as `#each items as item`.
+    /// What stands between braces: an expression, or one of Svelte's blocks such as
+    /// `#each items as item`.
     fn block(&mut self, range: Range<usize>) {
-        let Some(inner) = self.text.get(range.clone()) else { return };
-        let keyword = ["...", ":else if"].into_iter().find(|keyword| inner.starts_with(keyword));
+        let Some(inner) = self.text.get(range.clone()) else {
+            return;
+        };
+        let keyword = ["...", ":else if"]
+            .into_iter()
+            .find(|keyword| inner.starts_with(keyword));
         let keyword = keyword.or(inner
             .split_whitespace()
             .next()
             .filter(|word| word.starts_with(['#', ':', '/', '@']) && inner.starts_with(word)));
-        let (start, rest) = (range.start + keyword.map_or(0, str::len), &inner[keyword.map_or(0, str::len)..]);
+        let (start, rest) = (
+            range.start + keyword.map_or(0, str::len),
+            &inner[keyword.map_or(0, str::len)..],
+        );
         let split = |separator: &str| {
-            rest.find(separator).map(|at| (start..start + at, start + at + separator.len()..range.end))
+            rest.find(separator)
+                .map(|at| (start..start + at, start + at + separator.len()..range.end))
         };
         let (code, locals) = match keyword.unwrap_or_default() {
             "#each" => split(" as ").unwrap_or((start..range.end, 0..0)),
@@ -216,7 +282,9 @@ impl<'t> Scanner<'t> {
 fn vue_attribute(scanner: &mut Scanner, name: &str, value: Range<usize>) {
     if name == "v-for" {
         let written = &scanner.text[value.clone()];
-        let Some(at) = written.find(" in ").or(written.find(" of ")) else { return };
+        let Some(at) = written.find(" in ").or(written.find(" of ")) else {
+            return;
+        };
         scanner.code(value.start + at + 4..value.end);
         scanner.locals(value.start..value.start + at);
     } else if name.starts_with('#') || name.starts_with("v-slot") {
@@ -235,12 +303,17 @@ fn astro_attribute(scanner: &mut Scanner, _: &str, value: Range<usize>) {
 
 fn svelte_attribute(scanner: &mut Scanner, name: &str, value: Range<usize>) {
     // An action or a transition is a function, named after the colon.
-    if let Some(("use" | "transition" | "in" | "out" | "animate", function)) = name.split_once(':') {
+    if let Some(("use" | "transition" | "in" | "out" | "animate", function)) = name.split_once(':')
+    {
         let start = function.as_ptr() as usize - scanner.text.as_ptr() as usize;
         scanner.code(start..start + function.find('|').unwrap_or(function.len()));
     }
     let after = std::mem::replace(&mut scanner.at, value.start);
-    while let Some(found) = scanner.text.get(scanner.at..value.end).and_then(|rest| rest.find('{')) {
+    while let Some(found) = scanner
+        .text
+        .get(scanner.at..value.end)
+        .and_then(|rest| rest.find('{'))
+    {
         scanner.at += found;
         let inner = scanner.braces();
         scanner.block(inner);

@@ -1,4 +1,5 @@
-//! Markup with code inside. Components' scripts and expressions are TypeScript; the tags around them are scanned here.
+//! Markup with code inside. Components' scripts and expressions are TypeScript; the tags around
+//! them are scanned here.
 
 mod components;
 mod liquid;
@@ -18,11 +19,18 @@ pub static LIQUID: Language = Language {
 
 static VUE_GRAMMAR: Grammar = Grammar::new(
     tree_sitter_typescript::LANGUAGE_TSX,
-    &[queries!("vue/options.scm"), queries!("javascript/code.scm"), queries!("javascript/jsx.scm")],
+    &[
+        queries!("vue/options.scm"),
+        queries!("javascript/code.scm"),
+        queries!("javascript/jsx.scm"),
+    ],
 );
 
-static VUE_SYNTAX: Syntax =
-    Syntax { markup: Some(components::scan_vue), embeddings: as_expression, ..syntax(&VUE_GRAMMAR) };
+static VUE_SYNTAX: Syntax = Syntax {
+    markup: Some(components::scan_vue),
+    embeddings: as_expression,
+    ..syntax(&VUE_GRAMMAR)
+};
 static SVELTE_SYNTAX: Syntax = Syntax {
     markup: Some(components::scan_svelte),
     embeddings: as_expression,
@@ -33,10 +41,16 @@ static ASTRO_SYNTAX: Syntax = Syntax {
     embeddings: as_expression,
     ..syntax(&super::javascript::JSX_GRAMMAR)
 };
-static LIQUID_SYNTAX: Syntax = Syntax { markup: Some(liquid::scan), ..super::text::syntax("liquid") };
+static LIQUID_SYNTAX: Syntax = Syntax {
+    markup: Some(liquid::scan),
+    ..super::text::syntax("liquid")
+};
 
 static LIQUID_STUBS: Stubs = Stubs::new(&LIQUID_SYNTAX, "");
-static LIQUID_SEMANTICS: Semantics = Semantics { locate: liquid::locate, ..Semantics::new(&LIQUID_STUBS) };
+static LIQUID_SEMANTICS: Semantics = Semantics {
+    locate: liquid::locate,
+    ..Semantics::new(&LIQUID_STUBS)
+};
 
 /// `{ a: b }` in markup is an object, and a handler may be several statements.
 fn as_expression(code: &str) -> Vec<(usize, String)> {

@@ -1,4 +1,5 @@
-//! The macros of Foundation and React Native that stand for declarations, rewritten at the same length.
+//! The macros of Foundation and React Native that stand for declarations, rewritten at the same
+//! length.
 
 use crate::languages::blank;
 use crate::languages::c::annotations::Tokens;
@@ -7,7 +8,10 @@ pub fn expand(text: &str) -> String {
     let (tokens, mut bytes) = (Tokens::new(text), text.as_bytes().to_vec());
     for (index, start) in tokens.ranges.iter().map(|range| range.start).enumerate() {
         let word = tokens.get(index);
-        if !["NS_", "CF_", "RCT_"].iter().any(|prefix| word.starts_with(prefix)) {
+        if !["NS_", "CF_", "RCT_"]
+            .iter()
+            .any(|prefix| word.starts_with(prefix))
+        {
             continue;
         }
         let end = tokens.macro_end(index);
@@ -15,7 +19,9 @@ pub fn expand(text: &str) -> String {
             continue;
         }
         let close = tokens.ranges[end].start;
-        let mut commas = (index..end).filter(|&at| tokens.get(at) == ",").map(|at| tokens.ranges[at].start);
+        let mut commas = (index..end)
+            .filter(|&at| tokens.get(at) == ",")
+            .map(|at| tokens.ranges[at].start);
         let (open, comma) = (tokens.ranges[index + 1].start, commas.next());
         // What the declaration starts with, and the part of the arguments that follows that.
         let (lead, kept) = match (word, comma) {
@@ -34,12 +40,21 @@ pub fn expand(text: &str) -> String {
                 commas.for_each(|second| bytes[second] = b':');
                 ("", comma + 1..close)
             }
-            ("RCT_REMAP_METHOD" | "RCT_EXTERN_REMAP_METHOD" | "RCT_EXPORT_SYNCHRONOUS_TYPED_METHOD", Some(comma)) => {
-                ("- (void)", comma + 1..close)
+            (
+                "RCT_REMAP_METHOD"
+                | "RCT_EXTERN_REMAP_METHOD"
+                | "RCT_EXPORT_SYNCHRONOUS_TYPED_METHOD",
+                Some(comma),
+            ) => ("- (void)", comma + 1..close),
+            ("RCT_REMAP_BLOCKING_SYNCHRONOUS_METHOD", _) => {
+                ("- (id)", commas.next().unwrap_or(open) + 1..close)
             }
-            ("RCT_REMAP_BLOCKING_SYNCHRONOUS_METHOD", _) => ("- (id)", commas.next().unwrap_or(open) + 1..close),
-            ("RCT_CUSTOM_VIEW_PROPERTY" | "RCT_CUSTOM_SHADOW_PROPERTY", Some(comma)) => ("- (void)", open + 1..comma),
-            _ if word.starts_with("RCT_EX") && word.ends_with("_METHOD") => ("- (void)", open + 1..close),
+            ("RCT_CUSTOM_VIEW_PROPERTY" | "RCT_CUSTOM_SHADOW_PROPERTY", Some(comma)) => {
+                ("- (void)", open + 1..comma)
+            }
+            _ if word.starts_with("RCT_EX") && word.ends_with("_METHOD") => {
+                ("- (void)", open + 1..close)
+            }
             // `reshape` reads these from the text.
             _ if word.starts_with("RCT_EXPORT_") || word.starts_with("RCT_REMAP_") => {
                 let last = end + usize::from(tokens.get(end + 1) == ";");

@@ -1,4 +1,5 @@
-//! Objective-C. A class is its `@interface`; implementations and categories extend it. Methods go by their selectors.
+//! Objective-C. A class is its `@interface`; implementations and categories extend it. Methods go
+//! by their selectors.
 
 mod macros;
 mod repair;
@@ -10,10 +11,15 @@ use crate::extract::{Grammar, Operation, Syntax};
 use crate::model::Rule;
 use crate::resolve::{Bridge, Semantics, Stubs};
 
-pub static OBJC: Language = Language { claims, ..Language::new("objc", &["m", "mm"], &SYNTAX, &SEMANTICS) };
+pub static OBJC: Language = Language {
+    claims,
+    ..Language::new("objc", &["m", "mm"], &SYNTAX, &SEMANTICS)
+};
 
-static GRAMMAR: Grammar =
-    Grammar::new(tree_sitter_objc::LANGUAGE, &[queries!("objc/code.scm"), queries!("c/code.scm")]);
+static GRAMMAR: Grammar = Grammar::new(
+    tree_sitter_objc::LANGUAGE,
+    &[queries!("objc/code.scm"), queries!("c/code.scm")],
+);
 
 static SYNTAX: Syntax = Syntax {
     this: Some("self"),
@@ -28,9 +34,15 @@ static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("objc/stubs.m"));
 static SEMANTICS: Semantics = Semantics {
     root_type: Some("NSObject"),
     string_type: "NSString",
-    protocols: &[(Operation::Element, &["nextObject"]), (Operation::Offset, &["subscript"])],
+    protocols: &[
+        (Operation::Element, &["nextObject"]),
+        (Operation::Offset, &["subscript"]),
+    ],
     locate: c::locate,
-    bridge: Some(Bridge { family: "swift", rule: Rule::SwiftObjcBridge }),
+    bridge: Some(Bridge {
+        family: "swift",
+        rule: Rule::SwiftObjcBridge,
+    }),
     has_includes: true,
     has_extensions: true,
     open_types: true,

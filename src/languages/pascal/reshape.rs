@@ -1,4 +1,5 @@
-//! Flattens routines, and declares what Pascal implies: `Result`, a default property, and the scope of `with`.
+//! Flattens routines, and declares what Pascal implies: `Result`, a default property, and the scope
+//! of `with`.
 
 use super::forms;
 use crate::extract::{Draft, Twig};
@@ -27,8 +28,12 @@ pub fn reshape(draft: &mut Draft, twig: Twig) {
             }
         }
         "assignment" => {
-            let target = draft.get(twig, "lhs").filter(|&target| draft.kind(target) == "identifier");
-            target.into_iter().for_each(|target| draft.set_kind(target, "label"));
+            let target = draft
+                .get(twig, "lhs")
+                .filter(|&target| draft.kind(target) == "identifier");
+            target
+                .into_iter()
+                .for_each(|target| draft.set_kind(target, "label"));
         }
         "literalString" if is_character(draft.text(twig)) => draft.set_kind(twig, "literalChar"),
         "with" => _ = with(draft, twig),
@@ -37,7 +42,8 @@ pub fn reshape(draft: &mut Draft, twig: Twig) {
 }
 
 fn is_character(literal: &str) -> bool {
-    literal.len() == 3 && literal.starts_with('\'') || literal.rfind('#') == Some(0) && !literal.contains('\'')
+    literal.len() == 3 && literal.starts_with('\'')
+        || literal.rfind('#') == Some(0) && !literal.contains('\'')
 }
 
 /// A unit's dotted name is one name, so its dots become something that no path is split at.
@@ -65,7 +71,10 @@ fn uses(draft: &mut Draft, twig: Twig) {
         .collect::<Vec<_>>()
     {
         let path = whole_name(draft, name);
-        let (all, own) = (draft.node("kUses", &[("", path)]), draft.node("kUnit", &[("", path)]));
+        let (all, own) = (
+            draft.node("kUses", &[("", path)]),
+            draft.node("kUnit", &[("", path)]),
+        );
         imports.push(draft.node("declUses", &[("name", name), ("", all), ("", own)]));
     }
     draft.set_kind(twig, "statements");
@@ -95,7 +104,10 @@ fn heading(draft: &mut Draft, twig: Twig) -> Option<()> {
 /// A body takes over the parts of its heading.
 fn routine(draft: &mut Draft, twig: Twig) -> Option<()> {
     let heading = draft.get(twig, "header")?;
-    let rest = draft.children(twig).into_iter().filter(|&child| child != heading);
+    let rest = draft
+        .children(twig)
+        .into_iter()
+        .filter(|&child| child != heading);
     draft.set_children(twig, draft.children(heading).into_iter().chain(rest));
     // A bare `inherited` runs the method of the same name, with the same arguments.
     let (name, mut waiting) = (draft.get(twig, "name")?, vec![draft.get(twig, "body")?]);
@@ -105,7 +117,11 @@ fn routine(draft: &mut Draft, twig: Twig) -> Option<()> {
             let name = draft.word("identifier", draft.text(name), next);
             draft.push(next, "", name);
             let arguments = draft.leaf("exprArgs", draft.range(next));
-            for parameter in draft.get(twig, "args").map(|list| draft.named_children(list)).unwrap_or_default() {
+            for parameter in draft
+                .get(twig, "args")
+                .map(|list| draft.named_children(list))
+                .unwrap_or_default()
+            {
                 for name in draft.named_children(parameter) {
                     if draft.field(name) == "name" {
                         draft.push(arguments, "", name);
@@ -123,31 +139,46 @@ fn routine(draft: &mut Draft, twig: Twig) -> Option<()> {
 }
 
 fn result(draft: &mut Draft, routine: Twig) -> Option<()> {
-    let declared = draft.get(routine, "type").filter(|&declared| draft.kind(declared) != "kConstructor")?;
+    let declared = draft
+        .get(routine, "type")
+        .filter(|&declared| draft.kind(declared) != "kConstructor")?;
     let name = draft.word("identifier", "Result", declared);
     let variable = draft.node("declVar", &[("name", name), ("type", declared)]);
-    draft.set_children(routine, std::iter::once(variable).chain(draft.children(routine)));
+    draft.set_children(
+        routine,
+        std::iter::once(variable).chain(draft.children(routine)),
+    );
     Some(())
 }
 
 /// A default is a constant, of which only the presence matters.
 fn default_flag(draft: &mut Draft, parameter: Twig) {
-    if let Some(&value) =
-        draft.get(parameter, "defaultValue").map(|default| draft.named_children(default)).unwrap_or_default().last()
+    if let Some(&value) = draft
+        .get(parameter, "defaultValue")
+        .map(|default| draft.named_children(default))
+        .unwrap_or_default()
+        .last()
     {
         draft.push(parameter, "value", value);
     }
 }
 
-/// Gives each member its section's visibility. `private` does not stop a unit's own classes from overriding.
+/// Gives each member its section's visibility. `private` does not stop a unit's own classes from
+/// overriding.
 fn section(draft: &mut Draft, twig: Twig) {
     let children = draft.named_children(twig);
-    let is_visibility =
-        |&&child: &&Twig| matches!(draft.kind(child), "kPublic" | "kPublished" | "kProtected" | "kPrivate");
-    let Some(&visibility) = children.iter().find(is_visibility) else { return };
+    let is_visibility = |&&child: &&Twig| {
+        matches!(
+            draft.kind(child),
+            "kPublic" | "kPublished" | "kProtected" | "kPrivate"
+        )
+    };
+    let Some(&visibility) = children.iter().find(is_visibility) else {
+        return;
+    };
     for member in children {
-        let is_virtual =
-            draft.text(member).to_ascii_lowercase().contains("virtual;") && draft.kind(visibility) == "kPrivate";
+        let is_virtual = draft.text(member).to_ascii_lowercase().contains("virtual;")
+            && draft.kind(visibility) == "kPrivate";
         if matches!(draft.kind(member), "declProc" | "declField" | "declProp") && !is_virtual {
             draft.push(member, "operator", visibility);
         }
@@ -156,7 +187,10 @@ fn section(draft: &mut Draft, twig: Twig) {
 
 fn default_property(draft: &mut Draft, property: Twig) -> Option<()> {
     let attribute = draft.get(property, "attribute")?;
-    let (keyword, declared) = (draft.child(attribute, "kDefault")?, draft.get(property, "type")?);
+    let (keyword, declared) = (
+        draft.child(attribute, "kDefault")?,
+        draft.get(property, "type")?,
+    );
     let name = draft.word("identifier", DEFAULT_PROPERTY, keyword);
     let method = draft.node("declPropArgs", &[("name", name), ("type", declared)]);
     let both = draft.node("statements", &[("", property), ("", method)]);
@@ -164,12 +198,16 @@ fn default_property(draft: &mut Draft, property: Twig) -> Option<()> {
     Some(())
 }
 
-/// `with a, b do` is one `with` inside another. Each is an unnamed subtype of its value's type, around its body.
+/// `with a, b do` is one `with` inside another. Each is an unnamed subtype of its value's type,
+/// around its body.
 fn with(draft: &mut Draft, twig: Twig) -> Option<()> {
     let mut body = draft.get(twig, "body")?;
     for entity in draft.named_children(twig).into_iter().rev() {
         if draft.field(entity) == "entity" {
-            let (class, block) = (draft.node("kWith", &[("", entity)]), draft.node("block", &[("", body)]));
+            let (class, block) = (
+                draft.node("kWith", &[("", entity)]),
+                draft.node("block", &[("", body)]),
+            );
             body = draft.node("with", &[("type", class), ("body", block)]);
         }
     }

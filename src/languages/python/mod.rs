@@ -8,7 +8,8 @@ use crate::resolve::{Injection, Semantics, Stubs, TypeForm};
 
 pub static PYTHON: Language = Language::new("python", &["py", "pyw"], &SYNTAX, &SEMANTICS);
 
-static GRAMMAR: Grammar = Grammar::new(tree_sitter_python::LANGUAGE, &[queries!("python/code.scm")]);
+static GRAMMAR: Grammar =
+    Grammar::new(tree_sitter_python::LANGUAGE, &[queries!("python/code.scm")]);
 
 static SYNTAX: Syntax = Syntax {
     modifiers: &[
@@ -29,7 +30,9 @@ static SYNTAX: Syntax = Syntax {
     names_lambdas: true,
     flags_of_name: |name| match name {
         "__new__" | "__init_subclass__" | "__class_getitem__" => Flags::CLASS_RECEIVER,
-        _ if name.contains(char::is_uppercase) && !name.contains(char::is_lowercase) => Flags::CONSTANT,
+        _ if name.contains(char::is_uppercase) && !name.contains(char::is_lowercase) => {
+            Flags::CONSTANT
+        }
         _ => Flags::empty(),
     },
     default_alias: |module| module.split('.').next().unwrap_or(module),
@@ -69,12 +72,22 @@ static SEMANTICS: Semantics = Semantics {
         (Operation::Guard, &["__guarded__"]),
     ],
     generator_type: Some("Iterator"),
-    conversions: &[("str", &[]), ("bytes", &[]), ("bool", &["int", "float"]), ("int", &["float"]), ("float", &[])],
+    conversions: &[
+        ("str", &[]),
+        ("bytes", &[]),
+        ("bool", &["int", "float"]),
+        ("int", &["float"]),
+        ("float", &[]),
+    ],
     root_type: Some("object"),
     locate: modules::locate,
     locate_member: Some(modules::locate_member),
     is_builtin: |_| true,
-    injection: Some(Injection { decorator: "fixture", consumer_prefix: "test", shared_file: "conftest.py" }),
+    injection: Some(Injection {
+        decorator: "fixture",
+        consumer_prefix: "test",
+        shared_file: "conftest.py",
+    }),
     body_sees_members: true,
     types_are_values: true,
     infers_results: true,

@@ -1,4 +1,5 @@
-//! Finds the module that an import names. The search path is not written anywhere, so it is read off the tree.
+//! Finds the module that an import names. The search path is not written anywhere, so it is read
+//! off the tree.
 
 use crate::model::path;
 use crate::resolve::{Located, Probe};
@@ -13,7 +14,11 @@ pub fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
     let dotted = specifier.trim_start_matches('.');
     let relative = dotted.replace('.', "/");
     if let Some(ups) = (specifier.len() - dotted.len()).checked_sub(1) {
-        return path::ancestors(from).nth(ups).map_or(Located::Unknown, |package| module_at(probe, package, &relative));
+        return path::ancestors(from)
+            .nth(ups)
+            .map_or(Located::Unknown, |package| {
+                module_at(probe, package, &relative)
+            });
     }
     let top = dotted.split('.').next().unwrap_or(dotted);
     let is_standard = STANDARD.split_ascii_whitespace().any(|name| name == top);
@@ -23,15 +28,26 @@ pub fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
         if !folder.is_empty() && is_package(probe, folder) {
             continue;
         }
-        for root in [folder.to_owned(), inside(folder, "src"), inside(folder, "lib")] {
+        for root in [
+            folder.to_owned(),
+            inside(folder, "src"),
+            inside(folder, "lib"),
+        ] {
             match module_at(probe, &root, top) {
-                Located::File(_) if root == folder || !(is_standard || is_package(probe, &root)) => {
+                Located::File(_)
+                    if root == folder || !(is_standard || is_package(probe, &root)) =>
+                {
                     return module_at(probe, &root, &relative);
                 }
-                // A folder without `__init__.py` loses to any real package, so it counts only when it has the module.
+                // A folder without `__init__.py` loses to any real package, so it counts only when
+                // it has the module.
                 Located::Folder(_) if !is_standard => match module_at(probe, &root, &relative) {
                     found @ Located::File(_) => return found,
-                    found @ Located::Folder(_) if folder.is_empty() && outcome == Located::External => outcome = found,
+                    found @ Located::Folder(_)
+                        if folder.is_empty() && outcome == Located::External =>
+                    {
+                        outcome = found
+                    }
                     _ => {}
                 },
                 _ => {}
@@ -43,10 +59,13 @@ pub fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
     }
     // Another project of the same repository, installed beside this one.
     let packages: Vec<&str> = probe.folders_named(top).collect();
-    let mut roots =
-        packages.into_iter().filter(|package| is_package(probe, package) && !is_package(probe, path::parent(package)));
+    let mut roots = packages
+        .into_iter()
+        .filter(|package| is_package(probe, package) && !is_package(probe, path::parent(package)));
     match (roots.next(), roots.next()) {
-        (Some(only), None) if !path::is_test(&inside(only, "x")) => module_at(probe, path::parent(only), &relative),
+        (Some(only), None) if !path::is_test(&inside(only, "x")) => {
+            module_at(probe, path::parent(only), &relative)
+        }
         (Some(_), _) => Located::Unknown,
         // The tree may itself be the package.
         _ => match relative
@@ -78,9 +97,11 @@ fn is_package(probe: &mut Probe, folder: &str) -> bool {
 
 fn module_at(probe: &mut Probe, root: &str, relative: &str) -> Located {
     let target = inside(root, relative);
-    let file = probe
-        .file(&inside(&target, "__init__.py"))
-        .or_else(|| probe.file(&format!("{target}.py")).filter(|_| !relative.is_empty()));
+    let file = probe.file(&inside(&target, "__init__.py")).or_else(|| {
+        probe
+            .file(&format!("{target}.py"))
+            .filter(|_| !relative.is_empty())
+    });
     match file {
         Some(file) => Located::File(file),
         None if probe.has_folder(&target) => Located::Folder(target),

@@ -5,12 +5,15 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 /// Before `=>`, `Variant(name)` takes a value apart. As an expression it would construct one.
-static VARIANT_PATTERN: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?-u)^\s*(\w+::)*[A-Z]\w*\([a-z0-9_,.\s]*\)\s*$").expect("it is valid"));
+static VARIANT_PATTERN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)^\s*(\w+::)*[A-Z]\w*\([a-z0-9_,.\s]*\)\s*$").expect("it is valid")
+});
 
 /// Takes the arguments with their brackets. Every reading keeps each byte in its place.
 pub fn embeddings(fragment: &str) -> Vec<(usize, String)> {
-    let Some(inner) = fragment.get(1..fragment.len().saturating_sub(1)) else { return Vec::new() };
+    let Some(inner) = fragment.get(1..fragment.len().saturating_sub(1)) else {
+        return Vec::new();
+    };
     if is_one_literal(inner.trim()) {
         return Vec::new();
     }
@@ -26,7 +29,8 @@ pub fn embeddings(fragment: &str) -> Vec<(usize, String)> {
 }
 
 fn is_one_literal(text: &str) -> bool {
-    text.is_empty() || (text.starts_with('"') && text.ends_with('"') && text.matches('"').count() == 2)
+    text.is_empty()
+        || (text.starts_with('"') && text.ends_with('"') && text.matches('"').count() == 2)
 }
 
 /// Turns what separates the parts of a list or of `select!`'s arms into the ends of statements.
@@ -43,8 +47,14 @@ fn separate(text: &str) -> String {
             (b')' | b']' | b'}', _) => open -= 1,
             (b',', _) if open == 0 => (bytes[at], part) = (b';', at + 1),
             (b'=', Some(b'>')) if open == 0 => {
-                if text.get(part..at).is_some_and(|left| VARIANT_PATTERN.is_match(left)) {
-                    bytes[part..at].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+                if text
+                    .get(part..at)
+                    .is_some_and(|left| VARIANT_PATTERN.is_match(left))
+                {
+                    bytes[part..at]
+                        .iter_mut()
+                        .filter(|byte| **byte != b'\n')
+                        .for_each(|byte| *byte = b' ');
                 }
                 bytes[at..at + 2].copy_from_slice(b"; ");
                 part = at + 2;

@@ -8,8 +8,10 @@ use super::{Language, queries};
 use crate::extract::{Flags, Grammar, Operation, PathKeyword, Syntax};
 use crate::resolve::{Overloading, Semantics, Stubs};
 
-pub static RUST: Language =
-    Language { is_manifest: |name| name == "Cargo.toml", ..Language::new("rust", &["rs"], &SYNTAX, &SEMANTICS) };
+pub static RUST: Language = Language {
+    is_manifest: |name| name == "Cargo.toml",
+    ..Language::new("rust", &["rs"], &SYNTAX, &SEMANTICS)
+};
 
 static GRAMMAR: Grammar = Grammar::new(tree_sitter_rust::LANGUAGE, &[queries!("rust/code.scm")]);
 
@@ -35,7 +37,17 @@ static SYNTAX: Syntax = Syntax {
 static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("rust/stubs.rs"));
 
 static SEMANTICS: Semantics = Semantics {
-    stub_modules: &["std", "core", "alloc", "parking_lot", "anyhow", "eyre", "hashbrown", "rustc_hash", "indexmap"],
+    stub_modules: &[
+        "std",
+        "core",
+        "alloc",
+        "parking_lot",
+        "anyhow",
+        "eyre",
+        "hashbrown",
+        "rustc_hash",
+        "indexmap",
+    ],
     root_type: Some("Anything"),
     string_type: "str",
     protocols: &[

@@ -8,11 +8,20 @@ use crate::resolve::{Located, Probe};
 /// Each file directly in one of these is a crate of its own.
 const TARGET_FOLDERS: [&str; 4] = ["bin", "tests", "examples", "benches"];
 
-/// `a/b/name` for `mod name;` inside `mod a { mod b { … } }`, and `=file` where `#[path]` names the file.
+/// `a/b/name` for `mod name;` inside `mod a { mod b { … } }`, and `=file` where `#[path]` names the
+/// file.
 pub fn specifier(enclosing: &[&str], name: &str, attributes: &[&str]) -> String {
-    let file = attributes.iter().find_map(|attribute| attribute.strip_prefix("#[path")?.split('"').nth(1));
-    let relative = [enclosing, &[file.unwrap_or(name.trim_start_matches("r#"))]].concat().join("/");
-    if file.is_some() { format!("={relative}") } else { relative }
+    let file = attributes
+        .iter()
+        .find_map(|attribute| attribute.strip_prefix("#[path")?.split('"').nth(1));
+    let relative = [enclosing, &[file.unwrap_or(name.trim_start_matches("r#"))]]
+        .concat()
+        .join("/");
+    if file.is_some() {
+        format!("={relative}")
+    } else {
+        relative
+    }
 }
 
 pub fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
@@ -22,28 +31,52 @@ pub fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
     let own_folder = path::join(path::parent(from), path::stem(from))
         .filter(|_| !matches!(path::stem(from), "mod" | "lib" | "main"));
     // A crate's root has its modules beside it whatever its name, so both places are tried.
-    let folders = own_folder.as_deref().into_iter().chain([path::parent(from)]);
+    let folders = own_folder
+        .as_deref()
+        .into_iter()
+        .chain([path::parent(from)]);
     let files = match specifier.strip_prefix('=') {
         Some(file) => vec![file.to_owned()],
         None => vec![format!("{specifier}.rs"), format!("{specifier}/mod.rs")],
     };
-    let mut candidates = folders.flat_map(|folder| files.iter().filter_map(move |file| path::join(folder, file)));
-    candidates.find_map(|candidate| probe.file(&candidate)).map_or(Located::Unknown, Located::File)
+    let mut candidates = folders.flat_map(|folder| {
+        files
+            .iter()
+            .filter_map(move |file| path::join(folder, file))
+    });
+    candidates
+        .find_map(|candidate| probe.file(&candidate))
+        .map_or(Located::Unknown, Located::File)
 }
 
 pub fn locate_parents<'p>(probe: &mut Probe, from: &'p str) -> (&'p str, Vec<FileId>) {
     let packages = probe.manifests(Packages::read);
-    let module = if path::stem(from) == "mod" { path::parent(from) } else { from };
+    let module = if path::stem(from) == "mod" {
+        path::parent(from)
+    } else {
+        from
+    };
     let name = path::stem(module);
-    if matches!(name, "lib" | "main") && module == from || packages.roots.iter().any(|root| root == from) {
+    if matches!(name, "lib" | "main") && module == from
+        || packages.roots.iter().any(|root| root == from)
+    {
         return (name, Vec::new());
     }
     // A folder without a file of its own belongs to a module that is written inline further up.
     for folder in path::ancestors(module) {
-        let beside = ["mod.rs", "lib.rs", "main.rs"].into_iter().filter_map(|file| path::join(folder, file));
-        let roots = packages.roots.iter().filter(|root| path::parent(root) == folder).cloned();
-        let parents: Vec<FileId> =
-            beside.chain([format!("{folder}.rs")]).chain(roots).filter_map(|file| probe.file(&file)).collect();
+        let beside = ["mod.rs", "lib.rs", "main.rs"]
+            .into_iter()
+            .filter_map(|file| path::join(folder, file));
+        let roots = packages
+            .roots
+            .iter()
+            .filter(|root| path::parent(root) == folder)
+            .cloned();
+        let parents: Vec<FileId> = beside
+            .chain([format!("{folder}.rs")])
+            .chain(roots)
+            .filter_map(|file| probe.file(&file))
+            .collect();
         let is_last = TARGET_FOLDERS.contains(&path::file_name(folder))
             || packages.folders.iter().any(|package| package == folder);
         if !parents.is_empty() || is_last {
@@ -57,19 +90,27 @@ pub fn locate_parents<'p>(probe: &mut Probe, from: &'p str) -> (&'p str, Vec<Fil
 pub fn locate_crate(probe: &mut Probe, from: &str, name: &str) -> Located {
     let packages = probe.manifests(Packages::read);
     let libraries = packages.libraries.get(name).into_iter().flatten();
-    let nearest =
-        libraries.min_by_key(|library| path::ancestors(from).position(|folder| path::is_within(library, folder)));
-    nearest.and_then(|library| probe.file(library)).map_or(Located::Unknown, Located::File)
+    let nearest = libraries.min_by_key(|library| {
+        path::ancestors(from).position(|folder| path::is_within(library, folder))
+    });
+    nearest
+        .and_then(|library| probe.file(library))
+        .map_or(Located::Unknown, Located::File)
 }
 
 /// A macro is in scope by where it is written, which is taken to be anywhere in its package.
 pub fn share_package(probe: &mut Probe, one: &str, other: &str) -> bool {
     let packages = probe.manifests(Packages::read);
-    let package_of =
-        |file| path::ancestors(file).find(|folder| packages.folders.iter().any(|package| package == folder));
+    let package_of = |file| {
+        path::ancestors(file)
+            .find(|folder| packages.folders.iter().any(|package| package == folder))
+    };
     // The files of a test or an example are a crate of their own.
-    let is_target = |file: &&str| path::ancestors(file).any(|folder| TARGET_FOLDERS.contains(&path::file_name(folder)));
-    package_of(one) == package_of(other) && (!is_target(&other) || path::is_within(other, path::parent(one)))
+    let is_target = |file: &&str| {
+        path::ancestors(file).any(|folder| TARGET_FOLDERS.contains(&path::file_name(folder)))
+    };
+    package_of(one) == package_of(other)
+        && (!is_target(&other) || path::is_within(other, path::parent(one)))
 }
 
 #[derive(Default)]
@@ -83,20 +124,36 @@ struct Packages {
 impl Packages {
     fn read(manifests: &[(String, String)]) -> Packages {
         let mut packages = Packages::default();
-        for (file_path, text) in manifests.iter().filter(|(file_path, _)| path::file_name(file_path) == "Cargo.toml") {
-            let (folder, Ok(manifest)) = (path::parent(file_path), text.parse::<toml_edit::DocumentMut>()) else {
+        for (file_path, text) in manifests
+            .iter()
+            .filter(|(file_path, _)| path::file_name(file_path) == "Cargo.toml")
+        {
+            let (folder, Ok(manifest)) = (
+                path::parent(file_path),
+                text.parse::<toml_edit::DocumentMut>(),
+            ) else {
                 continue;
             };
             let setting = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
-            let Some(name) = setting("lib", "name").or(setting("package", "name")) else { continue };
+            let Some(name) = setting("lib", "name").or(setting("package", "name")) else {
+                continue;
+            };
             let library = path::join(folder, setting("lib", "path").unwrap_or("src/lib.rs"));
-            let programs = manifest.get("bin").and_then(|programs| programs.as_array_of_tables()).into_iter().flatten();
+            let programs = manifest
+                .get("bin")
+                .and_then(|programs| programs.as_array_of_tables())
+                .into_iter()
+                .flatten();
             packages.roots.extend(
                 programs
                     .filter_map(|program| path::join(folder, program.get("path")?.as_str()?))
                     .chain(library.clone()),
             );
-            packages.libraries.entry(name.replace('-', "_")).or_default().extend(library);
+            packages
+                .libraries
+                .entry(name.replace('-', "_"))
+                .or_default()
+                .extend(library);
             packages.folders.push(folder.to_owned());
         }
         packages

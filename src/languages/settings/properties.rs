@@ -6,9 +6,11 @@ use regex::bytes::Regex;
 
 use super::Entry;
 
-/// A line may leave out its `=`, but a stray line of a value looks the same, so such a key is not taken.
-static KEY: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?-u)^((?:[^\s\\=:]|\\.)+)[ \t]*[=:]").expect("the pattern is valid"));
+/// A line may leave out its `=`, but a stray line of a value looks the same, so such a key is not
+/// taken.
+static KEY: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)^((?:[^\s\\=:]|\\.)+)[ \t]*[=:]").expect("the pattern is valid")
+});
 
 pub(super) fn entries(text: &str) -> Vec<Entry> {
     let (mut entries, mut end, mut is_continued) = (Vec::new(), 0, false);
@@ -19,10 +21,24 @@ pub(super) fn entries(text: &str) -> Vec<Entry> {
             continue;
         }
         if let Some(found) = KEY.captures(line.as_bytes()).filter(|_| !is_continued) {
-            let (start, name) = (end - line.len(), String::from_utf8_lossy(&found[1]).into_owned());
-            entries.push(Entry { name, key: start..start + found[0].len(), parent: None });
+            let (start, name) = (
+                end - line.len(),
+                String::from_utf8_lossy(&found[1]).into_owned(),
+            );
+            entries.push(Entry {
+                name,
+                key: start..start + found[0].len(),
+                parent: None,
+            });
         }
-        is_continued = line.trim_end().bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
+        is_continued = line
+            .trim_end()
+            .bytes()
+            .rev()
+            .take_while(|&byte| byte == b'\\')
+            .count()
+            % 2
+            == 1;
     }
     entries
 }

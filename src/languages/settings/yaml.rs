@@ -23,7 +23,10 @@ pub(super) fn entries(text: &str) -> Vec<Entry> {
                 open.pop();
                 continue;
             }
-            Event::Scalar { .. } | Event::Alias { .. } | Event::MappingStart { .. } | Event::SequenceStart { .. } => {}
+            Event::Scalar { .. }
+            | Event::Alias { .. }
+            | Event::MappingStart { .. }
+            | Event::SequenceStart { .. } => {}
             _ => continue,
         }
         if let Some(around) = open.last_mut().filter(|around| around.is_mapping) {
@@ -31,19 +34,33 @@ pub(super) fn entries(text: &str) -> Vec<Entry> {
                 around.last = None;
                 // In `{ secret }` a word stands as a key, but has no colon.
                 if let (Event::Scalar { value, .. }, Some(range)) = (&event, span.byte_range())
-                    && let Some(after) = text.get(range.end..).map(|rest| rest.trim_start_matches([' ', '\t']))
+                    && let Some(after) = text
+                        .get(range.end..)
+                        .map(|rest| rest.trim_start_matches([' ', '\t']))
                     && after.starts_with(':')
                 {
                     around.last = Some(entries.len());
                     let key = range.start..text.len() - after.len() + 1;
-                    entries.push(Entry { name: value.to_string(), key, parent: around.parent });
+                    entries.push(Entry {
+                        name: value.to_string(),
+                        key,
+                        parent: around.parent,
+                    });
                 }
             }
             around.count += 1;
         }
-        if matches!(event, Event::MappingStart { .. } | Event::SequenceStart { .. }) {
+        if matches!(
+            event,
+            Event::MappingStart { .. } | Event::SequenceStart { .. }
+        ) {
             let parent = open.last().and_then(|around| around.last.or(around.parent));
-            open.push(Open { is_mapping: matches!(event, Event::MappingStart { .. }), count: 0, parent, last: None });
+            open.push(Open {
+                is_mapping: matches!(event, Event::MappingStart { .. }),
+                count: 0,
+                parent,
+                last: None,
+            });
         }
     }
     entries

@@ -1,4 +1,5 @@
-//! Solidity. A file sees what it imports, and `using` attaches a library's functions to their first parameter's type.
+//! Solidity. A file sees what it imports, and `using` attaches a library's functions to their first
+//! parameter's type.
 
 mod reshape;
 
@@ -12,7 +13,10 @@ pub static SOLIDITY: Language = Language {
     ..Language::new("solidity", &["sol"], &SYNTAX, &SEMANTICS)
 };
 
-static GRAMMAR: Grammar = Grammar::new(tree_sitter_solidity::LANGUAGE, &[queries!("solidity/code.scm")]);
+static GRAMMAR: Grammar = Grammar::new(
+    tree_sitter_solidity::LANGUAGE,
+    &[queries!("solidity/code.scm")],
+);
 
 static SYNTAX: Syntax = Syntax {
     modifiers: &[
@@ -35,7 +39,12 @@ static SEMANTICS: Semantics = Semantics {
     protocols: &[(Operation::Item, &["item"])],
     conversions: &CONVERSIONS,
     locate,
-    is_builtin: |name| GLOBALS.split_ascii_whitespace().any(|global| global == name) || is_elementary(name),
+    is_builtin: |name| {
+        GLOBALS
+            .split_ascii_whitespace()
+            .any(|global| global == name)
+            || is_elementary(name)
+    },
     extension_methods: true,
     attachment: Some("<using>"),
     implicit_members: true,
@@ -60,7 +69,12 @@ const WIDTHS: [&[&str]; 3] = [
     &sized!("int"),
     &sized!("bytes": 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32),
 ];
-const UNSIZED: [(&str, &[&str]); 4] = [("address", &[]), ("bool", &[]), ("string", &[]), ("bytes", &[])];
+const UNSIZED: [(&str, &[&str]); 4] = [
+    ("address", &[]),
+    ("bool", &[]),
+    ("string", &[]),
+    ("bytes", &[]),
+];
 
 const CONVERSIONS: [(&str, &[&str]); 100] = {
     let mut all = [UNSIZED[0]; 100];
@@ -68,7 +82,10 @@ const CONVERSIONS: [(&str, &[&str]); 100] = {
     while index < all.len() {
         all[index] = match index.checked_sub(3 * 32) {
             Some(rest) => UNSIZED[rest],
-            None => (WIDTHS[index / 32][index % 32], WIDTHS[index / 32].split_at(index % 32 + 1).1),
+            None => (
+                WIDTHS[index / 32][index % 32],
+                WIDTHS[index / 32].split_at(index % 32 + 1).1,
+            ),
         };
         index += 1;
     }
@@ -79,36 +96,55 @@ fn is_elementary(name: &str) -> bool {
     CONVERSIONS.iter().any(|conversion| conversion.0 == name)
 }
 
-/// The lines of each `remappings.txt`: its folder, a prefix, and what stands for that. The longest prefix comes first.
+/// The lines of each `remappings.txt`: its folder, a prefix, and what stands for that. The longest
+/// prefix comes first.
 struct Remappings(Vec<(String, String, String)>);
 
 impl Remappings {
     fn read(manifests: &[(String, String)]) -> Remappings {
         let mut all = Vec::new();
-        for (file, text) in manifests.iter().filter(|(file, _)| path::file_name(file) == "remappings.txt") {
+        for (file, text) in manifests
+            .iter()
+            .filter(|(file, _)| path::file_name(file) == "remappings.txt")
+        {
             let pairs = text.lines().filter_map(|line| line.trim().split_once('='));
-            all.extend(
-                pairs.map(|(prefix, target)| (path::parent(file).to_owned(), prefix.to_owned(), target.to_owned())),
-            );
+            all.extend(pairs.map(|(prefix, target)| {
+                (
+                    path::parent(file).to_owned(),
+                    prefix.to_owned(),
+                    target.to_owned(),
+                )
+            }));
         }
         all.sort_by_key(|(folder, prefix, _)| std::cmp::Reverse((folder.len(), prefix.len())));
         Remappings(all)
     }
 }
 
-/// A path that is not relative is remapped, or starts at the project's root, which is some folder above the file.
+/// A path that is not relative is remapped, or starts at the project's root, which is some folder
+/// above the file.
 fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
     if specifier.starts_with('.') {
-        let found = path::join(path::parent(from), specifier).and_then(|target| probe.file(&target));
+        let found =
+            path::join(path::parent(from), specifier).and_then(|target| probe.file(&target));
         return found.map_or(Located::Unknown, Located::File);
     }
     let remappings = probe.manifests(Remappings::read);
-    let remapped = remappings.0.iter().filter(|(folder, ..)| path::is_within(from, folder)).find_map(
-        |(folder, prefix, target)| path::join(folder, &format!("{target}{}", specifier.strip_prefix(prefix)?)),
-    );
+    let remapped = remappings
+        .0
+        .iter()
+        .filter(|(folder, ..)| path::is_within(from, folder))
+        .find_map(|(folder, prefix, target)| {
+            path::join(
+                folder,
+                &format!("{target}{}", specifier.strip_prefix(prefix)?),
+            )
+        });
     let found = match remapped {
         Some(target) => probe.file(&target),
-        None => path::ancestors(from).find_map(|folder| probe.file(&path::join(folder, specifier)?)),
+        None => {
+            path::ancestors(from).find_map(|folder| probe.file(&path::join(folder, specifier)?))
+        }
     };
     found.map_or(Located::External, Located::File)
 }

@@ -37,7 +37,10 @@ static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("swift/stubs.swift"));
 static SEMANTICS: Semantics = Semantics {
     protocols: &[(Operation::Element, &["makeIterator", "next"])],
     locate: |_, _, _| Located::External,
-    bridge: Some(Bridge { family: "c", rule: Rule::SwiftObjcBridge }),
+    bridge: Some(Bridge {
+        family: "c",
+        rule: Rule::SwiftObjcBridge,
+    }),
     has_extensions: true,
     open_types: true,
     ordered_labels: true,
@@ -49,12 +52,22 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&STUBS)
 };
 
-/// Every branch of an `#if` is code, and the grammar allows the directives in few of the places that Swift does.
-/// Nor does it read `~` before the first item of an array, and after `try?` it takes an `if`'s body for a closure.
+/// Every branch of an `#if` is code, and the grammar allows the directives in few of the places
+/// that Swift does.
+/// Nor does it read `~` before the first item of an array, and after `try?` it takes an `if`'s body
+/// for a closure.
 fn mask(text: &str) -> String {
-    let is_directive = |line: &str| ["#if", "#else", "#endif"].iter().any(|word| line.trim_start().starts_with(word));
+    let is_directive = |line: &str| {
+        ["#if", "#else", "#endif"]
+            .iter()
+            .any(|word| line.trim_start().starts_with(word))
+    };
     let mask = |line: &str| {
-        if is_directive(line) { " ".repeat(line.len()) } else { line.replace("[~", "[ ").replace("= try? ", "=      ") }
+        if is_directive(line) {
+            " ".repeat(line.len())
+        } else {
+            line.replace("[~", "[ ").replace("= try? ", "=      ")
+        }
     };
     text.split('\n').map(mask).collect::<Vec<_>>().join("\n")
 }

@@ -1,4 +1,5 @@
-//! Groups what the grammar leaves flat, mends its precedence of calls, and declares the names that Swift implies.
+//! Groups what the grammar leaves flat, mends its precedence of calls, and declares the names that
+//! Swift implies.
 
 use crate::extract::{Draft, Twig};
 
@@ -7,9 +8,10 @@ const SHORTHAND_LIMIT: usize = 4;
 
 pub fn reshape(draft: &mut Draft, twig: Twig) {
     match draft.kind(twig) {
-        "function_declaration" | "protocol_function_declaration" | "init_declaration" | "subscript_declaration" => {
-            function(draft, twig)
-        }
+        "function_declaration"
+        | "protocol_function_declaration"
+        | "init_declaration"
+        | "subscript_declaration" => function(draft, twig),
         "property_declaration" | "enum_entry" => split(draft, twig),
         "if_statement" | "guard_statement" | "while_statement" => conditions(draft, twig),
         "call_expression" => _ = call(draft, twig),
@@ -27,23 +29,32 @@ pub fn reshape(draft: &mut Draft, twig: Twig) {
 /// Puts the parameters in a list, each with its default, and the result in `return_type`.
 fn function(draft: &mut Draft, twig: Twig) {
     let (start, text) = (draft.range(twig).start, draft.text(twig));
-    let (list, mut last, mut kept) = (draft.leaf("lambda_function_type_parameters", start..start), None, Vec::new());
-    let keyword = draft.kind(twig).strip_suffix("_declaration").filter(|word| matches!(*word, "init" | "subscript"));
+    let (list, mut last, mut kept) = (
+        draft.leaf("lambda_function_type_parameters", start..start),
+        None,
+        Vec::new(),
+    );
+    let keyword = draft
+        .kind(twig)
+        .strip_suffix("_declaration")
+        .filter(|word| matches!(*word, "init" | "subscript"));
     let (mut parameters, mut is_named) = (Vec::new(), keyword.is_some());
     for child in draft.children(twig) {
         match (draft.kind(child), draft.field(child)) {
             ("parameter", _) => {
                 // A subscript has only the labels that are written out.
-                if draft.kind(twig) == "subscript_declaration" && draft.get(child, "external_name").is_none() {
+                if draft.kind(twig) == "subscript_declaration"
+                    && draft.get(child, "external_name").is_none()
+                {
                     let none = draft.word("simple_identifier", "_", child);
                     draft.push(child, "external_name", none);
                 }
                 parameters.push(child);
                 last = Some(child);
             }
-            (_, "default_value") => {
-                last.into_iter().for_each(|parameter| draft.push(parameter, "default_value", child))
-            }
+            (_, "default_value") => last
+                .into_iter()
+                .for_each(|parameter| draft.push(parameter, "default_value", child)),
             (_, "name") if !is_named => {
                 is_named = true;
                 let name = draft.leaf("simple_identifier", draft.range(child));
@@ -57,10 +68,18 @@ fn function(draft: &mut Draft, twig: Twig) {
             _ => kept.push(child),
         }
     }
-    let ends = parameters.iter().flat_map(|&one| [Some(one), draft.get(one, "default_value")]).flatten();
-    let (from, to) =
-        (parameters.first().map(|&first| draft.range(first).start), ends.map(|one| draft.range(one).end).max());
-    let written = from.zip(to).and_then(|(from, to)| text.get(from - start..to - start)).unwrap_or_default();
+    let ends = parameters
+        .iter()
+        .flat_map(|&one| [Some(one), draft.get(one, "default_value")])
+        .flatten();
+    let (from, to) = (
+        parameters.first().map(|&first| draft.range(first).start),
+        ends.map(|one| draft.range(one).end).max(),
+    );
+    let written = from
+        .zip(to)
+        .and_then(|(from, to)| text.get(from - start..to - start))
+        .unwrap_or_default();
     // It lies after the result, so that the signature is put together from the two.
     let end = draft.range(twig).end;
     draft.set_range(list, end..end);
@@ -77,14 +96,19 @@ fn function(draft: &mut Draft, twig: Twig) {
 /// `let a = 1, b = 2` and `case a, b` are each several declarations.
 fn split(draft: &mut Draft, twig: Twig) {
     let children = draft.children(twig);
-    let starts: Vec<usize> = (0..children.len()).filter(|&at| draft.field(children[at]) == "name").collect();
+    let starts: Vec<usize> = (0..children.len())
+        .filter(|&at| draft.field(children[at]) == "name")
+        .collect();
     if starts.len() < 2 {
         return;
     }
     let mut parts = Vec::new();
     for (index, &start) in starts.iter().enumerate() {
         let own = &children[start..starts.get(index + 1).copied().unwrap_or(children.len())];
-        let part = draft.leaf(draft.kind(twig), draft.range(own[0]).start..draft.range(own[own.len() - 1]).end);
+        let part = draft.leaf(
+            draft.kind(twig),
+            draft.range(own[0]).start..draft.range(own[own.len() - 1]).end,
+        );
         draft.set_children(part, children[..starts[0]].iter().chain(own).copied());
         parts.push(part);
     }
@@ -92,24 +116,32 @@ fn split(draft: &mut Draft, twig: Twig) {
     draft.set_children(twig, parts);
 }
 
-/// Makes each `let name = value` of a condition a declaration. Those of an `if` end where its `else` starts.
+/// Makes each `let name = value` of a condition a declaration. Those of an `if` end where its
+/// `else` starts.
 fn conditions(draft: &mut Draft, twig: Twig) {
     let (mut steps, mut rest) = (Vec::new(), Vec::new());
     let mut children = draft.named_children(twig).into_iter().peekable();
     while let Some(child) = children.next() {
-        let is_assigned =
-            |draft: &Draft, before: Twig| draft.source()[draft.range(before).end..].trim_start().starts_with('=');
+        let is_assigned = |draft: &Draft, before: Twig| {
+            draft.source()[draft.range(before).end..]
+                .trim_start()
+                .starts_with('=')
+        };
         if draft.kind(child) == "else" {
             rest.extend(children.by_ref());
         } else if draft.field(child) == "bound_identifier" {
             let declared = children.next_if(|&next| draft.kind(next) == "type_annotation");
             // Without a value it unwraps a name that is there already.
-            let Some(value) = children.next_if(|_| is_assigned(draft, declared.unwrap_or(child))) else {
+            let Some(value) = children.next_if(|_| is_assigned(draft, declared.unwrap_or(child)))
+            else {
                 steps.push(child);
                 continue;
             };
-            let declaration = draft.node("property_declaration", &[("name", child), ("value", value)]);
-            declared.into_iter().for_each(|declared| draft.push(declaration, "", declared));
+            let declaration =
+                draft.node("property_declaration", &[("name", child), ("value", value)]);
+            declared
+                .into_iter()
+                .for_each(|declared| draft.push(declaration, "", declared));
             steps.push(declaration);
         } else if draft.kind(child) == "pattern" {
             steps.push(draft.node("switch_pattern", &[("", child)]));
@@ -126,7 +158,9 @@ fn conditions(draft: &mut Draft, twig: Twig) {
 
 /// Gives a call one list of arguments, with its trailing closures.
 fn call(draft: &mut Draft, twig: Twig) -> Option<()> {
-    let [callee, suffix] = draft.named_children(twig)[..] else { return None };
+    let [callee, suffix] = draft.named_children(twig)[..] else {
+        return None;
+    };
     let arguments = draft.leaf("value_arguments", draft.range(suffix));
     let mut label = None;
     for child in draft.named_children(suffix) {
@@ -144,16 +178,24 @@ fn call(draft: &mut Draft, twig: Twig) -> Option<()> {
     let opening = draft.text(suffix).chars().next();
     if opening == Some('{') && draft.kind(callee) == "call_expression" {
         let earlier = draft.child(callee, "value_arguments")?;
-        let all = draft.children(earlier).into_iter().chain(draft.children(arguments));
+        let all = draft
+            .children(earlier)
+            .into_iter()
+            .chain(draft.children(arguments));
         draft.set_children(arguments, all);
         callee = *draft.named_children(callee).first()?;
     }
     let member = draft.get(callee, "suffix").map(|suffix| draft.text(suffix));
-    let class = draft.get(callee, "target").filter(|&target| draft.text(target).starts_with(char::is_uppercase));
+    let class = draft
+        .get(callee, "target")
+        .filter(|&target| draft.text(target).starts_with(char::is_uppercase));
     if opening == Some('[') {
         let name = draft.word("simple_identifier", "subscript", suffix);
         let name = draft.node("navigation_suffix", &[("suffix", name)]);
-        callee = draft.node("navigation_expression", &[("target", callee), ("suffix", name)]);
+        callee = draft.node(
+            "navigation_expression",
+            &[("target", callee), ("suffix", name)],
+        );
     } else if let (Some(".init"), Some(class)) = (member, class) {
         callee = class;
     }
@@ -163,13 +205,21 @@ fn call(draft: &mut Draft, twig: Twig) -> Option<()> {
     Some(())
 }
 
-/// Expo's modules declare their methods as `Function("name") { … }`, so that closure takes the name.
+/// Expo's modules declare their methods as `Function("name") { … }`, so that closure takes the
+/// name.
 fn name_exported(draft: &mut Draft, callee: Twig, arguments: Twig) -> Option<()> {
-    if !matches!(draft.text(callee), "Function" | "AsyncFunction" | "Property") {
+    if !matches!(
+        draft.text(callee),
+        "Function" | "AsyncFunction" | "Property"
+    ) {
         return None;
     }
-    let [first, closure] = draft.children(arguments)[..] else { return None };
-    let [text] = draft.named_children(draft.get(first, "value")?)[..] else { return None };
+    let [first, closure] = draft.children(arguments)[..] else {
+        return None;
+    };
+    let [text] = draft.named_children(draft.get(first, "value")?)[..] else {
+        return None;
+    };
     if draft.kind(text) == "line_str_text" && draft.kind(closure) == "lambda_literal" {
         let name = draft.leaf("line_str_text", draft.range(text));
         draft.push(closure, "name", name);
@@ -177,8 +227,9 @@ fn name_exported(draft: &mut Draft, callee: Twig, arguments: Twig) -> Option<()>
     Some(())
 }
 
-/// The grammar reads `a + f(x)` as `(a + f)(x)`, and `!f(x)` as `(!f)(x)`. This puts the operation in the place of the
-/// whole, and returns the node that the suffix should replace, with the operand that it is for.
+/// The grammar reads `a + f(x)` as `(a + f)(x)`, and `!f(x)` as `(!f)(x)`. This puts the operation
+/// in the place of the whole, and returns the node that the suffix should replace, with the operand
+/// that it is for.
 fn descend(draft: &mut Draft, whole: Twig, mut target: Twig) -> (Twig, Twig) {
     let mut site = whole;
     while let Some(operand) = last_operand(draft, target) {
@@ -191,11 +242,16 @@ fn descend(draft: &mut Draft, whole: Twig, mut target: Twig) -> (Twig, Twig) {
 }
 
 fn suffixed(draft: &mut Draft, twig: Twig) -> Option<()> {
-    let target = draft.get(twig, "target").filter(|&target| last_operand(draft, target).is_some())?;
+    let target = draft
+        .get(twig, "target")
+        .filter(|&target| last_operand(draft, target).is_some())?;
     let suffix = draft.get(twig, "suffix");
     let (site, mut operand) = descend(draft, twig, target);
     if let Some(suffix) = suffix {
-        operand = draft.node("navigation_expression", &[("target", operand), ("suffix", suffix)]);
+        operand = draft.node(
+            "navigation_expression",
+            &[("target", operand), ("suffix", suffix)],
+        );
     }
     draft.replace(site, operand);
     Some(())
@@ -219,7 +275,10 @@ fn shorthands(draft: &mut Draft, lambda: Twig) {
         match draft.kind(twig) {
             "lambda_literal" => {}
             "simple_identifier" => {
-                let number = draft.text(twig).strip_prefix('$').and_then(|number| number.parse::<u8>().ok());
+                let number = draft
+                    .text(twig)
+                    .strip_prefix('$')
+                    .and_then(|number| number.parse::<u8>().ok());
                 count = count.max(number.map_or(0, |number| usize::from(number) + 1));
             }
             _ => waiting.extend(draft.named_children(twig)),
@@ -236,14 +295,21 @@ fn shorthands(draft: &mut Draft, lambda: Twig) {
 fn user_type(draft: &mut Draft, twig: Twig) {
     let parts = draft.named_children(twig);
     if parts.len() > 2 {
-        let nested = parts.into_iter().reduce(|left, right| draft.node("user_type", &[("", left), ("", right)]));
-        nested.into_iter().for_each(|nested| draft.replace(twig, nested));
+        let nested = parts
+            .into_iter()
+            .reduce(|left, right| draft.node("user_type", &[("", left), ("", right)]));
+        nested
+            .into_iter()
+            .for_each(|nested| draft.replace(twig, nested));
     }
 }
 
 /// The argument of `@objc(name:with:)` is a selector, and is kept as one string.
 fn attribute(draft: &mut Draft, twig: Twig) {
-    let selector = draft.text(twig).strip_prefix("@objc(").and_then(|rest| rest.strip_suffix(')'));
+    let selector = draft
+        .text(twig)
+        .strip_prefix("@objc(")
+        .and_then(|rest| rest.strip_suffix(')'));
     if let (Some(selector), Some(name)) = (selector, draft.child(twig, "user_type")) {
         let text = draft.word("line_str_text", selector.trim(), twig);
         let literal = draft.node("line_string_literal", &[("text", text)]);
@@ -252,8 +318,14 @@ fn attribute(draft: &mut Draft, twig: Twig) {
 }
 
 fn accessor(draft: &mut Draft, twig: Twig) {
-    let implied = if draft.kind(twig) == "didset_clause" { "oldValue" } else { "newValue" };
-    let name = draft.child(twig, "simple_identifier").unwrap_or_else(|| draft.word("simple_identifier", implied, twig));
+    let implied = if draft.kind(twig) == "didset_clause" {
+        "oldValue"
+    } else {
+        "newValue"
+    };
+    let name = draft
+        .child(twig, "simple_identifier")
+        .unwrap_or_else(|| draft.word("simple_identifier", implied, twig));
     let parameter = draft.node("lambda_parameter", &[("name", name)]);
     draft.retain(twig, |draft, child| draft.kind(child) == "statements");
     draft.push(twig, "", parameter);

@@ -14,7 +14,8 @@ use crate::store::{Database, FORMAT, Reader};
 #[napi]
 pub struct Connection {
     database: Option<Arc<Database>>,
-    /// A reader lives only inside a closure, so a transaction is a thread that stays in one and answers from there.
+    /// A reader lives only inside a closure, so a transaction is a thread that stays in one and
+    /// answers from there.
     transaction: Option<(mpsc::Sender<Read>, mpsc::Receiver<Result<String>>)>,
 }
 
@@ -28,7 +29,10 @@ impl Connection {
                 database.create()?;
             }
             database.read(|reader| reader.build_info())?;
-            Ok(Connection { database: Some(Arc::new(database)), transaction: None })
+            Ok(Connection {
+                database: Some(Arc::new(database)),
+                transaction: None,
+            })
         })
     }
 
@@ -46,7 +50,9 @@ impl Connection {
             };
             // If the thread has ended, its last answer says why.
             let _ = requests.send(read);
-            answers.recv().map_err(|_| Error::new(ErrorType::Internal, "the transaction has failed"))?
+            answers
+                .recv()
+                .map_err(|_| Error::new(ErrorType::Internal, "the transaction has failed"))?
         })
     }
 
@@ -83,7 +89,9 @@ impl Connection {
     }
 
     fn database(&self) -> Result<&Arc<Database>> {
-        self.database.as_ref().ok_or_else(|| Error::invalid_input("the connection is closed"))
+        self.database
+            .as_ref()
+            .ok_or_else(|| Error::invalid_input("the connection is closed"))
     }
 }
 

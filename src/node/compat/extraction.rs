@@ -15,21 +15,41 @@ pub fn extract(language: Option<&'static Language>, path: &str, source: &str) ->
     let started = Instant::now();
     let refuse = |severity, code, message: &str| {
         let errors = [Problem::new(severity, code, path, message)];
-        to_json(json!({ "nodes": [], "edges": [], "unresolvedReferences": [], "errors": errors, "durationMs": 0 }))
+        to_json(
+            json!({ "nodes": [], "edges": [], "unresolvedReferences": [], "errors": errors, "durationMs": 0 }),
+        )
     };
     let Some(language) = language else {
-        return refuse(Severity::Error, ProblemCode::UnsupportedLanguage, "no supported language has this extension");
+        return refuse(
+            Severity::Error,
+            ProblemCode::UnsupportedLanguage,
+            "no supported language has this extension",
+        );
     };
     if source.len() as u64 > scan::MAX_FILE_BYTES {
-        return refuse(Severity::Warning, ProblemCode::SizeExceeded, "the source is larger than 1 MiB");
+        return refuse(
+            Severity::Warning,
+            ProblemCode::SizeExceeded,
+            "the source is larger than 1 MiB",
+        );
     }
     let (text, _) = scan::decode(source.as_bytes());
     let extraction = with_deep_stack(|| extract::extract(language.syntax, path, &text))?;
 
     let now = jiff::Timestamp::now().as_millisecond();
-    let nodes: Vec<Node> = extraction.symbols.iter().map(|symbol| node(symbol, path, language, now)).collect();
-    let parents = extraction.symbols.iter().zip(&nodes).filter_map(|(symbol, child)| Some((symbol.parent?, child)));
-    let edges: Vec<Edge> = parents.map(|(parent, child)| contains(&nodes[parent as usize], child)).collect();
+    let nodes: Vec<Node> = extraction
+        .symbols
+        .iter()
+        .map(|symbol| node(symbol, path, language, now))
+        .collect();
+    let parents = extraction
+        .symbols
+        .iter()
+        .zip(&nodes)
+        .filter_map(|(symbol, child)| Some((symbol.parent?, child)));
+    let edges: Vec<Edge> = parents
+        .map(|(parent, child)| contains(&nodes[parent as usize], child))
+        .collect();
     to_json(json!({
         "nodes": nodes,
         "edges": edges,

@@ -30,27 +30,37 @@ impl CompatRead {
     pub fn answer(self, reader: &Reader) -> Result<String> {
         match self {
             CompatRead::NodesByIds { ids } => to_json(reader.nodes_by_ids(&ids)?),
-            CompatRead::NodesWithNamePrefix { prefix } => to_json(reader.nodes_with_name_prefix(&prefix)?),
+            CompatRead::NodesWithNamePrefix { prefix } => {
+                to_json(reader.nodes_with_name_prefix(&prefix)?)
+            }
             CompatRead::NodesWithNamePart { text } => {
                 let text = text.to_lowercase();
-                to_json(reader.nodes(reader.keys_whose_name(|name| name.to_lowercase().contains(&text))?)?)
+                to_json(
+                    reader.nodes(
+                        reader.keys_whose_name(|name| name.to_lowercase().contains(&text))?,
+                    )?,
+                )
             }
             CompatRead::NodesWithNameWord { word } => {
                 to_json(reader.nodes_with_phrase(Column::Name, Phrase::exact(&word).as_slice())?)
             }
-            CompatRead::HasText { word } => {
-                to_json(!reader.text_scores(Phrase::prefix(&word).as_slice(), [1.0; 3])?.is_empty())
-            }
+            CompatRead::HasText { word } => to_json(
+                !reader
+                    .text_scores(Phrase::prefix(&word).as_slice(), [1.0; 3])?
+                    .is_empty(),
+            ),
             CompatRead::UnreferencedNodes { kinds } => to_json(reader.unreferenced_nodes(&kinds)?),
             CompatRead::MostDependedOn { limit } => to_json(reader.most_depended_on(limit.0)?),
             CompatRead::FileLinks {} => to_json(reader.file_links()?),
             CompatRead::GeneratedPaths {} => to_json(reader.generated_paths()?),
             CompatRead::LanguagesWithExports {} => to_json(reader.languages_with_exports()?),
             CompatRead::PossibleNames {} => to_json(reader.possible_names()?),
-            CompatRead::PossibleFrom { id } => {
-                about(reader, &id, |node| Ok(references(reader.possible_uses_from(node.key)?)))
+            CompatRead::PossibleFrom { id } => about(reader, &id, |node| {
+                Ok(references(reader.possible_uses_from(node.key)?))
+            }),
+            CompatRead::PossibleInFile { path } => {
+                to_json(references(reader.possible_uses_in_file(&path)?))
             }
-            CompatRead::PossibleInFile { path } => to_json(references(reader.possible_uses_in_file(&path)?)),
         }
     }
 }

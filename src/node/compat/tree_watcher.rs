@@ -23,7 +23,8 @@ pub fn watch_tree(
 ) -> napi::Result<Option<TreeWatcher>, Code> {
     throwing(|| {
         // Events name real paths.
-        let root = dunce::canonicalize(&root).map_err(|cause| Error::io("watch", Path::new(&root), cause))?;
+        let root = dunce::canonicalize(&root)
+            .map_err(|cause| Error::io("watch", Path::new(&root), cause))?;
         if watch_disabled_reason(&root).is_some() {
             return Ok(None);
         }
@@ -36,10 +37,19 @@ pub fn watch_tree(
             },
             Err(cause) => send(&listener, message("degraded", to_json(cause.to_string()))),
         };
-        let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
-        let failed = |cause| Error::new(ErrorType::Internal, format!("cannot watch {}: {cause}", watched.display()));
+        let config = Config::default()
+            .with_event_kinds(EventKindMask::CORE)
+            .with_follow_symlinks(false);
+        let failed = |cause| {
+            Error::new(
+                ErrorType::Internal,
+                format!("cannot watch {}: {cause}", watched.display()),
+            )
+        };
         let mut watcher = RecommendedWatcher::new(handler, config).map_err(failed)?;
-        watcher.watch(&watched, RecursiveMode::Recursive).map_err(failed)?;
+        watcher
+            .watch(&watched, RecursiveMode::Recursive)
+            .map_err(failed)?;
         Ok(Some(TreeWatcher(Some(watcher))))
     })
 }
@@ -55,10 +65,16 @@ impl TreeWatcher {
 /// A folder that comes or goes counts too, since its files may have no events of their own.
 fn changed_paths(event: &Event, root: &Path, index_dir: &Path) -> Vec<String> {
     let mut rules = Rules::new(root, index_dir);
-    let is_of_folder =
-        matches!(event.kind, EventKind::Create(CreateKind::Folder) | EventKind::Remove(RemoveKind::Folder));
+    let is_of_folder = matches!(
+        event.kind,
+        EventKind::Create(CreateKind::Folder) | EventKind::Remove(RemoveKind::Folder)
+    );
     let admitted = |place: &PathBuf| {
-        let path = place.strip_prefix(root).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
+        let path = place
+            .strip_prefix(root)
+            .ok()?
+            .to_str()?
+            .replace(std::path::MAIN_SEPARATOR, "/");
         let is_admitted = if is_of_folder || place.is_dir() {
             !path.is_empty() && rules.reason_to_leave_out(&format!("{path}/file")).is_none()
         } else {

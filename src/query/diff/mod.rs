@@ -1,4 +1,5 @@
-//! From a diff to the symbols that it changes, what still uses them, the risk, and the tests to run.
+//! From a diff to the symbols that it changes, what still uses them, the risk, and the tests to
+//! run.
 
 mod git;
 mod patch;
@@ -96,8 +97,9 @@ fn changed_files(survey: &Survey, base: Base, wants_text: bool) -> Result<Vec<Ch
         Base::Patch(text) => patch::changed_files(survey.root, text, is_source)?,
     };
     let is_ours = |file: &str| {
-        let folder =
-            Some(path::parent(file)).filter(|folder| !folder.is_empty()).map(|folder| survey.root.join(folder));
+        let folder = Some(path::parent(file))
+            .filter(|folder| !folder.is_empty())
+            .map(|folder| survey.root.join(folder));
         [map::FILE, lessons::FILE].contains(&path::file_name(file))
             || folder.is_some_and(|folder| folder.join(DATABASE_FILE).exists())
     };
@@ -117,15 +119,24 @@ pub fn find(survey: &Survey, base: Base, options: Options) -> Result<DiffImpact>
         }
     }
     changed.sort_by_key(|symbol| (symbol.role, symbol.change));
-    let added = changed.iter().filter(|symbol| symbol.change == Change::Added);
+    let added = changed
+        .iter()
+        .filter(|symbol| symbol.change == Change::Added);
     let added = FxHashSet::from_iter(added.map(|symbol| symbol.label.clone()));
 
     let (mut symbols, mut tests, mut unassessed) = (Vec::new(), Vec::new(), 0);
     let mut parsed = remaining::Parsed::default();
     for symbol in changed {
-        let test = symbol.definition.as_ref().filter(|definition| test_search::is_runnable(definition));
+        let test = symbol
+            .definition
+            .as_ref()
+            .filter(|definition| test_search::is_runnable(definition));
         if let Some(test) = test {
-            tests.push(Test { definition: test.clone(), reason: Reason::Changed, count: 1 });
+            tests.push(Test {
+                definition: test.clone(),
+                reason: Reason::Changed,
+                count: 1,
+            });
         } else if symbols.len() < MAX_ASSESSED || options.is_exhaustive {
             let is_moved = added.contains(&symbol.label);
             symbols.push(assess(survey, symbol, is_moved, &mut parsed)?);
@@ -134,12 +145,19 @@ pub fn find(survey: &Survey, base: Base, options: Options) -> Result<DiffImpact>
         }
     }
     // A test that went, and that nothing misses, is no concern.
-    symbols.retain(|one| one.symbol.role != Role::Test || one.impact.is_some() || !one.remaining.is_empty());
+    symbols.retain(|one| {
+        one.symbol.role != Role::Test || one.impact.is_some() || !one.remaining.is_empty()
+    });
     symbols.sort_by_key(|one| (Reverse(one.risk), one.symbol.role, one.symbol.change));
     let tests = all_tests(&symbols, tests);
     let (risk, reason) = overall(&symbols, unassessed, &unknown_files);
     Ok(DiffImpact {
-        base: if let Base::Revision(revision) = base { revision } else { "patch" }.to_owned(),
+        base: if let Base::Revision(revision) = base {
+            revision
+        } else {
+            "patch"
+        }
+        .to_owned(),
         files: files.into_iter().map(|file| file.path).collect(),
         commands: runners::commands(
             survey.root,
@@ -156,30 +174,63 @@ pub fn find(survey: &Survey, base: Base, options: Options) -> Result<DiffImpact>
     })
 }
 
-fn assess(survey: &Survey, symbol: ChangedSymbol, is_moved: bool, parsed: &mut remaining::Parsed) -> Result<Assessed> {
+fn assess(
+    survey: &Survey,
+    symbol: ChangedSymbol,
+    is_moved: bool,
+    parsed: &mut remaining::Parsed,
+) -> Result<Assessed> {
     // To its users, what is no longer public is gone.
     let Some(definition) = symbol.definition.as_ref().filter(|_| !symbol.was_public) else {
         let remaining = remaining::find(survey, &symbol, parsed)?;
         // An override that goes leaves its callers working, but doing something else.
-        let heir = lookup::symbol(survey, Wanted::named(&symbol.label)).ok().filter(|found| found.note.is_some());
+        let heir = lookup::symbol(survey, Wanted::named(&symbol.label))
+            .ok()
+            .filter(|found| found.note.is_some());
         let was_public = symbol.was_public && !is_moved && symbol.role == Role::Product;
         let (risk, reason) = match (heir, remaining.first()) {
-            (Some(heir), _) => (Risk::Medium, format!("its calls now reach {}", heir.definitions[0].label())),
+            (Some(heir), _) => (
+                Risk::Medium,
+                format!("its calls now reach {}", heir.definitions[0].label()),
+            ),
             _ if symbol.definition.is_some() => (Risk::High, "it is no longer public".to_owned()),
-            (_, Some(site)) if site.is_near => (Risk::High, "it is gone, but its name is still used".to_owned()),
-            _ if was_public => (Risk::High, "it was public, so outside users may exist".to_owned()),
-            (_, Some(_)) => (Risk::Unknown, "calls of its name have no known target".to_owned()),
+            (_, Some(site)) if site.is_near => (
+                Risk::High,
+                "it is gone, but its name is still used".to_owned(),
+            ),
+            _ if was_public => (
+                Risk::High,
+                "it was public, so outside users may exist".to_owned(),
+            ),
+            (_, Some(_)) => (
+                Risk::Unknown,
+                "calls of its name have no known target".to_owned(),
+            ),
             (_, None) => (Risk::Low, "no use of it was found".to_owned()),
         };
-        return Ok(Assessed { symbol, risk, reason, impact: None, remaining });
+        return Ok(Assessed {
+            symbol,
+            risk,
+            reason,
+            impact: None,
+            remaining,
+        });
     };
     let impact = impact::of(survey, definition, impact::DEFAULT_DEPTH, true)?;
     let outlook = impact.outlook.as_ref().expect("it was asked for");
     let (risk, reason) = match symbol.change {
-        Change::Signature if outlook.exposure.is_some() => (Risk::High, "a public signature changed".to_owned()),
+        Change::Signature if outlook.exposure.is_some() => {
+            (Risk::High, "a public signature changed".to_owned())
+        }
         _ => (outlook.risk, outlook.reason.clone()),
     };
-    Ok(Assessed { symbol, risk, reason, impact: Some(impact), remaining: Vec::new() })
+    Ok(Assessed {
+        symbol,
+        risk,
+        reason,
+        impact: Some(impact),
+        remaining: Vec::new(),
+    })
 }
 
 /// Each symbol's best test before any symbol's second, and each file once for each confidence.
@@ -188,23 +239,54 @@ fn all_tests(symbols: &[Assessed], changed: Vec<Test>) -> Vec<Test> {
     for one in symbols {
         let outlook = one.impact.iter().flat_map(|impact| &impact.outlook);
         ranked.extend((1..).zip(outlook.flat_map(|outlook| outlook.tests.iter().cloned())));
-        let holders = one.remaining.iter().map(|site| &site.within).filter(|within| test_search::is_runnable(within));
+        let holders = one
+            .remaining
+            .iter()
+            .map(|site| &site.within)
+            .filter(|within| test_search::is_runnable(within));
         let reason = || Reason::Names(one.symbol.label.clone());
-        ranked.extend(holders.map(|test| (0, Test { definition: test.clone(), reason: reason(), count: 1 })));
+        ranked.extend(holders.map(|test| {
+            (
+                0,
+                Test {
+                    definition: test.clone(),
+                    reason: reason(),
+                    count: 1,
+                },
+            )
+        }));
     }
     ranked.sort_by_key(|(rank, test)| (!test.reason.is_certain(), *rank));
     let mut seen = FxHashSet::default();
     let tests = ranked.into_iter().map(|(_, test)| test);
-    tests.filter(|test| seen.insert((test.definition.file_path.clone(), test.reason.is_certain()))).collect()
+    tests
+        .filter(|test| seen.insert((test.definition.file_path.clone(), test.reason.is_certain())))
+        .collect()
 }
 
 fn overall(symbols: &[Assessed], unassessed: usize, unknown_files: &[String]) -> (Risk, String) {
-    let is_prose = |file: &String| [".md", ".rst", ".adoc"].iter().any(|end| file.to_lowercase().ends_with(end));
-    match (symbols.first(), unknown_files.iter().find(|file| !is_prose(file))) {
-        (Some(worst), _) if worst.risk > Risk::Low => (worst.risk, format!("{}: {}", worst.symbol.label, worst.reason)),
+    let is_prose = |file: &String| {
+        [".md", ".rst", ".adoc"]
+            .iter()
+            .any(|end| file.to_lowercase().ends_with(end))
+    };
+    match (
+        symbols.first(),
+        unknown_files.iter().find(|file| !is_prose(file)),
+    ) {
+        (Some(worst), _) if worst.risk > Risk::Low => (
+            worst.risk,
+            format!("{}: {}", worst.symbol.label, worst.reason),
+        ),
         _ if unassessed > 0 => (Risk::Unknown, "not every symbol was assessed".to_owned()),
-        (_, Some(file)) => (Risk::Unknown, format!("the effect of {file} cannot be seen")),
-        (Some(worst), None) => (worst.risk, format!("{}: {}", worst.symbol.label, worst.reason)),
+        (_, Some(file)) => (
+            Risk::Unknown,
+            format!("the effect of {file} cannot be seen"),
+        ),
+        (Some(worst), None) => (
+            worst.risk,
+            format!("{}: {}", worst.symbol.label, worst.reason),
+        ),
         (None, None) => (Risk::Low, "no product code changed".to_owned()),
     }
 }

@@ -9,17 +9,30 @@ use crate::model::{Error, Result, path};
 use crate::query::lookup::abbreviate;
 use crate::scan;
 
-pub fn changed_files(root: &Path, text: &str, wants_text: impl Fn(&str) -> bool) -> Result<Vec<ChangedFile>> {
+pub fn changed_files(
+    root: &Path,
+    text: &str,
+    wants_text: impl Fn(&str) -> bool,
+) -> Result<Vec<ChangedFile>> {
     let (text, _) = scan::decode(text.as_bytes());
     if text.trim().is_empty() {
         return Ok(Vec::new());
     }
     let is_from_git = text.lines().any(|line| line.starts_with("diff --git "));
-    let options = if is_from_git { ParseOptions::gitdiff() } else { ParseOptions::unidiff() };
-    let patches = PatchSet::parse(&text, options).collect::<Result<Vec<_>, _>>().map_err(|cause| {
-        Error::invalid_input(format!("the input is not a patch: {}", abbreviate(&cause.to_string())))
+    let options = if is_from_git {
+        ParseOptions::gitdiff()
+    } else {
+        ParseOptions::unidiff()
+    };
+    let patches = PatchSet::parse(&text, options)
+        .collect::<Result<Vec<_>, _>>()
+        .map_err(|cause| {
+            Error::invalid_input(format!(
+                "the input is not a patch: {}",
+                abbreviate(&cause.to_string())
+            ))
             .with_action("Give a unified diff, such as `git diff --no-color` prints.")
-    })?;
+        })?;
     let prefix = git::prefix(root);
     let locate = |written: &str, has_side: bool| locate(root, &prefix, written, has_side);
 
@@ -34,12 +47,21 @@ pub fn changed_files(root: &Path, text: &str, wants_text: impl Fn(&str) -> bool)
             FileOperation::Rename { from, to } => (locate(from, false), locate(to, false)),
             FileOperation::Copy { to, .. } => (None, locate(to, false)),
         };
-        let Some(path) = after.or(before.clone()) else { continue };
-        let later = files.iter().position(|file| *file.moved_from.as_ref().unwrap_or(&file.path) == path);
+        let Some(path) = after.or(before.clone()) else {
+            continue;
+        };
+        let later = files
+            .iter()
+            .position(|file| *file.moved_from.as_ref().unwrap_or(&file.path) == path);
         let (now, text) = match later.map(|at| files.swap_remove(at)) {
             Some(later) => (later.path, later.old),
             // One that cannot be read is not in the index either, and is reported as such.
-            None => (path.clone(), wants_text(&path).then(|| scan::read_inside(root, &path).ok()?).flatten()),
+            None => (
+                path.clone(),
+                wants_text(&path)
+                    .then(|| scan::read_inside(root, &path).ok()?)
+                    .flatten(),
+            ),
         };
         let is_readable = wants_text(&path) && (text.is_some() || !root.join(&path).exists());
         let mut old = None;
@@ -47,15 +69,25 @@ pub fn changed_files(root: &Path, text: &str, wants_text: impl Fn(&str) -> bool)
             // The decoded file has lost its byte-order mark, which a patch keeps on the first line.
             let text = text.unwrap_or_default();
             let undo = |text: &str| diffy::apply(text, &hunks.reverse());
-            let undone = undo(&text).or_else(|_| undo(&format!("\u{feff}{text}"))).ok();
+            let undone = undo(&text)
+                .or_else(|_| undo(&format!("\u{feff}{text}")))
+                .ok();
             let is_deletion = matches!(patch.operation(), FileOperation::Delete(_));
-            let undone = undone.filter(|_| !is_deletion || text.is_empty()).ok_or_else(|| {
-                Error::invalid_input(format!("{path} is not as the patch leaves it"))
-                    .with_action("Apply the patch first: the index describes the working tree.")
-            })?;
-            old = before.is_some().then(|| undone.trim_start_matches('\u{feff}').to_owned());
+            let undone = undone
+                .filter(|_| !is_deletion || text.is_empty())
+                .ok_or_else(|| {
+                    Error::invalid_input(format!("{path} is not as the patch leaves it"))
+                        .with_action("Apply the patch first: the index describes the working tree.")
+                })?;
+            old = before
+                .is_some()
+                .then(|| undone.trim_start_matches('\u{feff}').to_owned());
         }
-        files.push(ChangedFile { moved_from: before.filter(|before| *before != now), path: now, old });
+        files.push(ChangedFile {
+            moved_from: before.filter(|before| *before != now),
+            path: now,
+            old,
+        });
     }
     Ok(files)
 }

@@ -1,4 +1,5 @@
-//! The lines that may still use something that is gone. No edge can lead to it, so they are found by its name.
+//! The lines that may still use something that is gone. No edge can lead to it, so they are found
+//! by its name.
 
 use std::collections::hash_map::Entry;
 
@@ -22,36 +23,69 @@ pub struct Remaining {
     pub is_near: bool,
 }
 
-/// Files without their comments. Those that use one deleted symbol often use the next, and parsing is the slow part.
+/// Files without their comments. Those that use one deleted symbol often use the next, and parsing
+/// is the slow part.
 pub type Parsed = FxHashMap<FileId, String>;
 
 /// The likeliest first, then product code first.
 pub fn find(survey: &Survey, gone: &ChangedSymbol, parsed: &mut Parsed) -> Result<Vec<Remaining>> {
     let stem = path::stem(&gone.file_path);
-    let module = if FOLDER_STEMS.contains(&stem) { path::file_name(path::parent(&gone.file_path)) } else { stem };
-    let name = if gone.kind == NodeKind::File { module } else { gone.name.trim_start_matches('#') };
-    let Some(phrase) = Phrase::exact(name) else { return Ok(Vec::new()) };
-    let family = survey.config.language_of(&gone.file_path).map(|language| language.family());
+    let module = if FOLDER_STEMS.contains(&stem) {
+        path::file_name(path::parent(&gone.file_path))
+    } else {
+        stem
+    };
+    let name = if gone.kind == NodeKind::File {
+        module
+    } else {
+        gone.name.trim_start_matches('#')
+    };
+    let Some(phrase) = Phrase::exact(name) else {
+        return Ok(Vec::new());
+    };
+    let family = survey
+        .config
+        .language_of(&gone.file_path)
+        .map(|language| language.family());
     let doubted = survey.reader.possible_uses_named(&gone.name)?;
-    let doubted = FxHashSet::from_iter(doubted.iter().map(|site| (site.source_key.file(), site.at.line)));
+    let doubted = FxHashSet::from_iter(
+        doubted
+            .iter()
+            .map(|site| (site.source_key.file(), site.at.line)),
+    );
     let explained = explained_lines(survey, gone)?;
-    let is_member = matches!(gone.kind, NodeKind::Method | NodeKind::Field | NodeKind::Property | NodeKind::EnumMember);
+    let is_member = matches!(
+        gone.kind,
+        NodeKind::Method | NodeKind::Field | NodeKind::Property | NodeKind::EnumMember
+    );
     let owner = gone.label.rsplit('.').nth(1).filter(|_| is_member);
 
     let folder = path::parent(&gone.file_path);
-    let is_entry =
-        |file: &FileRecord| path::parent(&file.path) == folder && FOLDER_STEMS.contains(&path::stem(&file.path));
-    // What lies in a package is not imported by its bare name: `import logging` never meant `app/logging.py`.
+    let is_entry = |file: &FileRecord| {
+        path::parent(&file.path) == folder && FOLDER_STEMS.contains(&path::stem(&file.path))
+    };
+    // What lies in a package is not imported by its bare name: `import logging` never meant
+    // `app/logging.py`.
     let is_packaged = gone.kind == NodeKind::File
         && !folder.is_empty()
         && module == stem
         && survey.reader.files()?.iter().any(is_entry);
 
     let mut found = Vec::new();
-    for file in FxHashSet::from_iter(survey.reader.occurrences(&[phrase])?.iter().map(|(key, _)| key.file())) {
+    for file in FxHashSet::from_iter(
+        survey
+            .reader
+            .occurrences(&[phrase])?
+            .iter()
+            .map(|(key, _)| key.file()),
+    ) {
         let holder = survey.definition(NodeKey::new(file, 0))?;
-        let is_kin = languages::by_name(&holder.language).map(|language| language.family()) == family;
-        let Some(text) = survey.text(&holder.file_path)?.filter(|text| is_kin && has_word(text, name)) else {
+        let is_kin =
+            languages::by_name(&holder.language).map(|language| language.family()) == family;
+        let Some(text) = survey
+            .text(&holder.file_path)?
+            .filter(|text| is_kin && has_word(text, name))
+        else {
             continue;
         };
         // Where a file has no way to the name, the word is some other thing's.
@@ -59,7 +93,9 @@ pub fn find(survey: &Survey, gone: &ChangedSymbol, parsed: &mut Parsed) -> Resul
             Some(owner) => has_word(&text, owner),
             None => {
                 path::parent(&holder.file_path) == folder
-                    || [module, path::file_name(folder)].iter().any(|word| has_word(&text, word))
+                    || [module, path::file_name(folder)]
+                        .iter()
+                        .any(|word| has_word(&text, word))
             }
         };
         if !is_near && !doubted.iter().any(|(other, _)| *other == file) {
@@ -69,43 +105,84 @@ pub fn find(survey: &Survey, gone: &ChangedSymbol, parsed: &mut Parsed) -> Resul
         let code = match parsed.entry(file) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(slot) => {
-                let Some(extraction) = survey.extract(&holder.file_path, &text)? else { continue };
+                let Some(extraction) = survey.extract(&holder.file_path, &text)? else {
+                    continue;
+                };
                 slot.insert(without_comments(&extraction, &text))
             }
         };
         let uses = survey.reader.edges_from(holder.key, &[EdgeKind::Imports])?;
-        for (line, words) in (1..).zip(code.lines()).filter(|(_, words)| has_word(words, name)) {
-            let around = || nodes.iter().filter(|node| (node.span.start_line..=node.span.end_line).contains(&line));
+        for (line, words) in (1..)
+            .zip(code.lines())
+            .filter(|(_, words)| has_word(words, name))
+        {
+            let around = || {
+                nodes
+                    .iter()
+                    .filter(|node| (node.span.start_line..=node.span.end_line).contains(&line))
+            };
             let import = around().find(|node| node.kind == NodeKind::Import);
             let is_use = match gone.kind {
-                NodeKind::File => import.filter(|import| !is_packaged || import.name != name).is_some_and(|import| {
-                    let lines = import.span.start_line..=import.span.end_line;
-                    !uses.iter().any(|edge| edge.at.is_some_and(|at| lines.contains(&at.line)))
-                }),
+                NodeKind::File => import
+                    .filter(|import| !is_packaged || import.name != name)
+                    .is_some_and(|import| {
+                        let lines = import.span.start_line..=import.span.end_line;
+                        !uses
+                            .iter()
+                            .any(|edge| edge.at.is_some_and(|at| lines.contains(&at.line)))
+                    }),
                 _ if doubted.contains(&(file, line)) => true,
                 _ if !is_near || explained.contains(&(file, line)) => false,
-                _ if is_member => [".", "->", "::", "#"].iter().any(|mark| has_word(words, &format!("{mark}{name}"))),
+                _ if is_member => [".", "->", "::", "#"]
+                    .iter()
+                    .any(|mark| has_word(words, &format!("{mark}{name}"))),
                 _ => import.is_some() || is_code_use(words, name, gone.kind),
             };
             if is_use {
-                let within = around().filter(|node| is_definition(node)).max_by_key(|node| node.span.start_line);
-                let within = within.map_or_else(|| holder.clone(), |node| survey.adopt(node.clone()));
-                let text = survey.site_text(&holder.file_path, line, 0)?.unwrap_or_default();
-                found.push(Remaining { within, line, text, is_near });
+                let within = around()
+                    .filter(|node| is_definition(node))
+                    .max_by_key(|node| node.span.start_line);
+                let within =
+                    within.map_or_else(|| holder.clone(), |node| survey.adopt(node.clone()));
+                let text = survey
+                    .site_text(&holder.file_path, line, 0)?
+                    .unwrap_or_default();
+                found.push(Remaining {
+                    within,
+                    line,
+                    text,
+                    is_near,
+                });
             }
         }
     }
-    found.sort_by_cached_key(|site| (!site.is_near, site.within.role, site.within.file_path.clone(), site.line));
+    found.sort_by_cached_key(|site| {
+        (
+            !site.is_near,
+            site.within.role,
+            site.within.file_path.clone(),
+            site.line,
+        )
+    });
     Ok(found)
 }
 
 /// The lines where the name is a namesake's, by its definition or by an edge.
 fn explained_lines(survey: &Survey, gone: &ChangedSymbol) -> Result<FxHashSet<(FileId, u32)>> {
     let mut lines = FxHashSet::default();
-    for namesake in survey.reader.nodes_named(&gone.name)?.into_iter().filter(is_definition) {
+    for namesake in survey
+        .reader
+        .nodes_named(&gone.name)?
+        .into_iter()
+        .filter(is_definition)
+    {
         lines.insert((namesake.key.file(), namesake.span.start_line));
         let edges = survey.reader.edges_to(namesake.key, &[])?;
-        lines.extend(edges.iter().filter_map(|edge| Some((edge.source_key.file(), edge.at?.line))));
+        lines.extend(
+            edges
+                .iter()
+                .filter_map(|edge| Some((edge.source_key.file(), edge.at?.line))),
+        );
     }
     Ok(lines)
 }

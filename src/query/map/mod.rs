@@ -23,7 +23,8 @@ const MAX_PARAMETER_BYTES: usize = 32;
 pub enum Form {
     /// So many files, and their symbols, with the most used first.
     Ranked(usize),
-    /// Every file by path, and its symbols as they are written, so that an edit elsewhere moves nothing.
+    /// Every file by path, and its symbols as they are written, so that an edit elsewhere moves
+    /// nothing.
     Whole,
 }
 
@@ -69,7 +70,11 @@ pub struct MappedFile {
 
 pub fn find(survey: &Survey, folder: Option<&str>, form: Form) -> Result<Map> {
     let records = files::in_folder(survey, folder)?;
-    let mut files = Vec::from_iter(records.iter().map(|file| (file.path.as_str(), survey.role_of_file(&file.path))));
+    let mut files = Vec::from_iter(
+        records
+            .iter()
+            .map(|file| (file.path.as_str(), survey.role_of_file(&file.path))),
+    );
     let mut links = survey.reader.file_links()?;
     links.retain(|link| link.proven > 0);
     if form != Form::Whole {
@@ -78,7 +83,9 @@ pub fn find(survey: &Survey, folder: Option<&str>, form: Form) -> Result<Map> {
     let mut uses: FxHashMap<&str, Vec<String>> = FxHashMap::default();
     let mut used_by: FxHashMap<&str, usize> = FxHashMap::default();
     for link in &links {
-        uses.entry(&link.source).or_default().push(link.target.clone());
+        uses.entry(&link.source)
+            .or_default()
+            .push(link.target.clone());
         *used_by.entry(&link.target).or_default() += 1;
     }
     let dependents = |file: &str| used_by.get(file).copied().unwrap_or(0);
@@ -98,7 +105,11 @@ pub fn find(survey: &Survey, folder: Option<&str>, form: Form) -> Result<Map> {
     };
     if let Form::Ranked(limit) = form {
         files.sort_by_cached_key(|&(file, role)| {
-            (role, survey.config.is_deprioritized(file), Reverse(dependents(file)))
+            (
+                role,
+                survey.config.is_deprioritized(file),
+                Reverse(dependents(file)),
+            )
         });
         files.truncate(limit);
     }
@@ -112,7 +123,10 @@ pub fn find(survey: &Survey, folder: Option<&str>, form: Form) -> Result<Map> {
             uses: uses.remove(file).unwrap_or_default(),
             used_by: dependents(file),
             external: external(survey, &nodes)?,
-            todos: todos::in_file(survey, file, &text)?.into_iter().map(|todo| todo.text).collect(),
+            todos: todos::in_file(survey, file, &text)?
+                .into_iter()
+                .map(|todo| todo.text)
+                .collect(),
             symbols: symbols(survey, survey.adopt_all(nodes), role, form)?,
         });
     }
@@ -121,54 +135,110 @@ pub fn find(survey: &Survey, folder: Option<&str>, form: Form) -> Result<Map> {
 
 /// The product's programs, its outermost packages, and the files that declare routes.
 fn entry_points(survey: &Survey, files: &[(&str, Role)]) -> Result<Vec<EntryPoint>> {
-    let mains = [survey.reader.nodes_named("main")?, survey.reader.nodes_named("Main")?].concat();
-    let mains =
-        mains.iter().filter(|node| node.kind == NodeKind::Function || node.kind.is_callable() && node.is_static);
+    let mains = [
+        survey.reader.nodes_named("main")?,
+        survey.reader.nodes_named("Main")?,
+    ]
+    .concat();
+    let mains = mains.iter().filter(|node| {
+        node.kind == NodeKind::Function || node.kind.is_callable() && node.is_static
+    });
     let mains = FxHashSet::from_iter(mains.map(|node| node.file_path.as_str()));
     let routes = survey.reader.nodes_of_kinds(&[NodeKind::Route])?;
     let routes = FxHashSet::from_iter(routes.iter().map(|node| node.file_path.as_str()));
-    let is_code = |file: &str| survey.config.language_of(file).is_some_and(|language| language.keys.is_none());
-    let product = files.iter().filter(|(file, role)| *role == Role::Product && is_code(file)).map(|(file, _)| *file);
+    let is_code = |file: &str| {
+        survey
+            .config
+            .language_of(file)
+            .is_some_and(|language| language.keys.is_none())
+    };
+    let product = files
+        .iter()
+        .filter(|(file, role)| *role == Role::Product && is_code(file))
+        .map(|(file, _)| *file);
     let is_package = |file: &str| matches!(path::stem(file), "__init__" | "index" | "lib");
     // Deep in a tree, `main.py` is as likely a module of something else.
-    let is_script =
-        |file: &str| path::stem(file) == "__main__" || path::stem(file) == "main" && file.split('/').count() <= 3;
-    let packages = FxHashSet::from_iter(product.clone().filter(|file| is_package(file)).map(path::parent));
+    let is_script = |file: &str| {
+        path::stem(file) == "__main__" || path::stem(file) == "main" && file.split('/').count() <= 3
+    };
+    let packages = FxHashSet::from_iter(
+        product
+            .clone()
+            .filter(|file| is_package(file))
+            .map(path::parent),
+    );
 
     let mut found = Vec::from_iter(product.filter_map(|file| {
         let reason = match file {
             _ if mains.contains(file) || is_script(file) => "main",
-            _ if is_package(file) && !path::ancestors(file).skip(1).any(|outer| packages.contains(outer)) => "package",
+            _ if is_package(file)
+                && !path::ancestors(file)
+                    .skip(1)
+                    .any(|outer| packages.contains(outer)) =>
+            {
+                "package"
+            }
             _ if routes.contains(file) => "routes",
             _ => return None,
         };
-        Some(EntryPoint { path: file.to_owned(), reason })
+        Some(EntryPoint {
+            path: file.to_owned(),
+            reason,
+        })
     }));
     found.sort_by_key(|entry| (entry.reason == "routes", entry.path.matches('/').count()));
     Ok(found)
 }
 
 fn external(survey: &Survey, nodes: &[Node]) -> Result<Vec<String>> {
-    let Some(file) = nodes.first() else { return Ok(Vec::new()) };
-    let edges = survey.reader.edges_from(file.key, &[EdgeKind::Imports, EdgeKind::Exports])?;
-    let inward = edges.iter().filter(|edge| edge.target_key.file() != file.key.file());
+    let Some(file) = nodes.first() else {
+        return Ok(Vec::new());
+    };
+    let edges = survey
+        .reader
+        .edges_from(file.key, &[EdgeKind::Imports, EdgeKind::Exports])?;
+    let inward = edges
+        .iter()
+        .filter(|edge| edge.target_key.file() != file.key.file());
     let lines = FxHashSet::from_iter(inward.filter_map(|edge| Some(edge.at?.line)));
-    let imports = nodes.iter().filter(|node| node.kind == NodeKind::Import && !node.name.is_empty());
-    let (inner, outer): (Vec<_>, Vec<_>) =
-        imports.partition(|node| (node.span.start_line..=node.span.end_line).any(|line| lines.contains(&line)));
+    let imports = nodes
+        .iter()
+        .filter(|node| node.kind == NodeKind::Import && !node.name.is_empty());
+    let (inner, outer): (Vec<_>, Vec<_>) = imports.partition(|node| {
+        (node.span.start_line..=node.span.end_line).any(|line| lines.contains(&line))
+    });
     let mut seen = FxHashSet::from_iter(inner.iter().map(|node| &node.name));
-    Ok(outer.into_iter().filter(|node| seen.insert(&node.name)).map(|node| node.name.clone()).collect())
+    Ok(outer
+        .into_iter()
+        .filter(|node| seen.insert(&node.name))
+        .map(|node| node.name.clone())
+        .collect())
 }
 
 /// What another file could use: nothing private, local or merely a field.
-fn symbols(survey: &Survey, mut definitions: Vec<Definition>, role: Role, form: Form) -> Result<Vec<String>> {
-    let functions = Vec::from_iter(definitions.iter().filter(|found| found.kind.is_callable()).cloned());
+fn symbols(
+    survey: &Survey,
+    mut definitions: Vec<Definition>,
+    role: Role,
+    form: Form,
+) -> Result<Vec<String>> {
+    let functions = Vec::from_iter(
+        definitions
+            .iter()
+            .filter(|found| found.kind.is_callable())
+            .cloned(),
+    );
     definitions.retain(|found| {
         use NodeKind::*;
-        let is_hidden = found.visibility == Some(Visibility::Private) || found.name.starts_with(['_', '#']);
-        let is_local =
-            functions.iter().any(|outer| outer.line() < found.line() && outer.lines().contains(&found.line()));
-        let is_minor = matches!(found.kind, File | Module | Namespace | Field | Property | EnumMember);
+        let is_hidden =
+            found.visibility == Some(Visibility::Private) || found.name.starts_with(['_', '#']);
+        let is_local = functions
+            .iter()
+            .any(|outer| outer.line() < found.line() && outer.lines().contains(&found.line()));
+        let is_minor = matches!(
+            found.kind,
+            File | Module | Namespace | Field | Property | EnumMember
+        );
         found.role == role && !is_minor && (found.kind == Route || !is_hidden && !is_local)
     });
     let mut ranked = Vec::new();
@@ -176,31 +246,67 @@ fn symbols(survey: &Survey, mut definitions: Vec<Definition>, role: Role, form: 
         let mut users = FxHashSet::default();
         if form != Form::Whole {
             // Whoever uses a member uses its type.
-            let members = if found.kind.is_class_like() { survey.members(&found)? } else { Vec::new() };
+            let members = if found.kind.is_class_like() {
+                survey.members(&found)?
+            } else {
+                Vec::new()
+            };
             for used in members.iter().chain([&found]) {
-                let edges = survey.reader.edges_to(used.key, &[])?.into_iter().filter(|edge| edge.rule.is_none());
-                users.extend(edges.map(|edge| edge.source_key.file()).filter(|&file| file != found.key.file()));
+                let edges = survey
+                    .reader
+                    .edges_to(used.key, &[])?
+                    .into_iter()
+                    .filter(|edge| edge.rule.is_none());
+                users.extend(
+                    edges
+                        .map(|edge| edge.source_key.file())
+                        .filter(|&file| file != found.key.file()),
+                );
             }
         }
         let is_value = matches!(found.kind, NodeKind::Variable | NodeKind::Constant);
-        ranked.push(((Reverse(users.len()), is_value, found.kind == NodeKind::Method), outline(survey, &found)?));
+        ranked.push((
+            (
+                Reverse(users.len()),
+                is_value,
+                found.kind == NodeKind::Method,
+            ),
+            outline(survey, &found)?,
+        ));
     }
     ranked.sort_by_key(|(rank, _)| *rank);
     let mut seen = FxHashSet::default();
-    Ok(ranked.into_iter().map(|(_, outline)| outline).filter(|outline| seen.insert(outline.clone())).collect())
+    Ok(ranked
+        .into_iter()
+        .map(|(_, outline)| outline)
+        .filter(|outline| seen.insert(outline.clone()))
+        .collect())
 }
 
 /// `Cart(Base)` or `Cart.add(item)`.
 fn outline(survey: &Survey, symbol: &Definition) -> Result<String> {
     let inside = if symbol.kind.is_class_like() {
         let bases = survey.targets(symbol.key, &[EdgeKind::Extends])?;
-        Some(Vec::from_iter(bases.iter().map(|base| base.name.as_str())).join(", ")).filter(|bases| !bases.is_empty())
+        Some(Vec::from_iter(bases.iter().map(|base| base.name.as_str())).join(", "))
+            .filter(|bases| !bases.is_empty())
     } else {
         signature::parameters(symbol).map(|parameters| {
             let names = parameters.into_iter().map(signature::bare);
-            Vec::from_iter(names.filter(|name| !matches!(*name, "self" | "&self" | "&mut self" | "cls"))).join(", ")
+            Vec::from_iter(
+                names.filter(|name| !matches!(*name, "self" | "&self" | "&mut self" | "cls")),
+            )
+            .join(", ")
         })
     };
-    let inside = inside.map(|inside| if inside.len() > MAX_PARAMETER_BYTES { "…".to_owned() } else { inside });
-    Ok(symbol.label() + &inside.map(|inside| format!("({inside})")).unwrap_or_default())
+    let inside = inside.map(|inside| {
+        if inside.len() > MAX_PARAMETER_BYTES {
+            "…".to_owned()
+        } else {
+            inside
+        }
+    });
+    Ok(symbol.label()
+        + &inside
+            .map(|inside| format!("({inside})"))
+            .unwrap_or_default())
 }

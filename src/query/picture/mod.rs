@@ -1,4 +1,5 @@
-//! A part of the graph that is small enough to draw: the calls around a symbol, or the uses between folders or files.
+//! A part of the graph that is small enough to draw: the calls around a symbol, or the uses between
+//! folders or files.
 
 mod calls;
 mod places;
@@ -68,13 +69,16 @@ pub struct Omitted {
     pub possible: usize,
 }
 
-/// `subject` is a symbol, a file or a folder. Where a name could be either, a final slash makes it the folder.
+/// `subject` is a symbol, a file or a folder. Where a name could be either, a final slash makes it
+/// the folder.
 pub fn find(survey: &Survey, subject: Option<&str>, options: Options) -> Result<Picture> {
     let limit = options.limit.unwrap_or(DEFAULT_LIMIT).clamp(1, MAX_LIMIT);
     let depth = options.depth.map(|depth| depth.clamp(1, MAX_DEPTH));
     let mut picture = match subject {
         None => places::folders(survey, None, depth, limit)?,
-        Some(given) if is_folder(survey, given)? => places::folders(survey, Some(given), depth, limit)?,
+        Some(given) if is_folder(survey, given)? => {
+            places::folders(survey, Some(given), depth, limit)?
+        }
         Some(given) => {
             let found = lookup::symbol(survey, Wanted::named(given))?;
             found.ambiguity().map_or(Ok(()), Err)?;
@@ -92,10 +96,9 @@ pub fn find(survey: &Survey, subject: Option<&str>, options: Options) -> Result<
 
 fn is_folder(survey: &Survey, given: &str) -> Result<bool> {
     let definitions = lookup::definitions(survey, given)?;
-    if definitions
-        .iter()
-        .any(|found| found.name == given && !matches!(found.kind, NodeKind::Module | NodeKind::Namespace))
-    {
+    if definitions.iter().any(|found| {
+        found.name == given && !matches!(found.kind, NodeKind::Module | NodeKind::Namespace)
+    }) {
         return Ok(false);
     }
     let folder = normalize_path(survey.root, given);
@@ -106,8 +109,10 @@ fn is_folder(survey: &Survey, given: &str) -> Result<bool> {
 impl Picture {
     /// Keeps the focus's edges, then the heaviest.
     fn thin_to(&mut self, most: usize) {
-        let is_far = |edge: &Arrow| !self.nodes[edge.source].is_focus && !self.nodes[edge.target].is_focus;
-        self.edges.sort_by_key(|edge| (is_far(edge), std::cmp::Reverse(edge.count)));
+        let is_far =
+            |edge: &Arrow| !self.nodes[edge.source].is_focus && !self.nodes[edge.target].is_focus;
+        self.edges
+            .sort_by_key(|edge| (is_far(edge), std::cmp::Reverse(edge.count)));
         self.omitted.edges += self.edges.len().saturating_sub(most);
         self.edges.truncate(most);
         self.edges.sort_by_key(|edge| (edge.source, edge.target));

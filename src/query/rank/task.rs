@@ -17,7 +17,8 @@ pub struct Task {
     /// The paths with a line number, as a stack trace has them.
     pub places: Vec<(String, u32)>,
     pub terms: Vec<Term>,
-    /// The acronyms that runs of its words would make, as code says `csrf` for "cross-site request forgery".
+    /// The acronyms that runs of its words would make, as code says `csrf` for "cross-site request
+    /// forgery".
     pub acronyms: Vec<Acronym>,
     pub is_about_tests: bool,
 }
@@ -26,7 +27,8 @@ pub struct Task {
 #[derive(Debug, PartialEq)]
 pub struct Mention {
     pub text: String,
-    /// Whether it is written as only code is: `snake_case`, `camelCase`, `a.b`, `f()` or in backticks.
+    /// Whether it is written as only code is: `snake_case`, `camelCase`, `a.b`, `f()` or in
+    /// backticks.
     pub is_code: bool,
 }
 
@@ -51,30 +53,48 @@ impl Task {
         task.places = places(text);
         for &(text, is_marked) in &found {
             let parts = words::for_query(text);
-            let is_compound = text.contains(['_', '$']) || (parts.len() > 1 && text.is_ascii() && !text.contains('-'));
+            let is_compound = text.contains(['_', '$'])
+                || (parts.len() > 1 && text.is_ascii() && !text.contains('-'));
             // A task of one word can only be a name.
             let is_code = is_compound || found.len() == 1 || is_marked;
             if is_code || parts.iter().any(|word| !is_common(word)) {
-                task.add_mention(Mention { text: text.to_owned(), is_code });
+                task.add_mention(Mention {
+                    text: text.to_owned(),
+                    is_code,
+                });
             }
             if parts.len() > 1 {
-                task.add_term(Phrase::exact(text), (parts.len() as f64 / 2.0).clamp(1.0, 2.0));
+                task.add_term(
+                    Phrase::exact(text),
+                    (parts.len() as f64 / 2.0).clamp(1.0, 2.0),
+                );
             }
-            // A script without spaces gives a word for each character, and it takes two of them to mean something.
-            for pair in parts.windows(2).filter(|pair| pair.iter().all(|word| is_lone_character(word))) {
+            // A script without spaces gives a word for each character, and it takes two of them to
+            // mean something.
+            for pair in parts
+                .windows(2)
+                .filter(|pair| pair.iter().all(|word| is_lone_character(word)))
+            {
                 task.add_term(Phrase::exact(&pair.join(" ")), 1.0);
             }
             // The digits of `sha256` mean something only there.
-            let is_filler =
-                |word: &str| is_common(word) || is_compound && word.bytes().all(|byte| byte.is_ascii_digit());
-            for word in parts.iter().filter(|word| found.len() == 1 || !is_filler(word)) {
+            let is_filler = |word: &str| {
+                is_common(word) || is_compound && word.bytes().all(|byte| byte.is_ascii_digit())
+            };
+            for word in parts
+                .iter()
+                .filter(|word| found.len() == 1 || !is_filler(word))
+            {
                 task.is_about_tests |= matches!(word.as_str(), "test" | "tests" | "spec" | "specs");
                 // The parts of an identifier were already counted together.
                 task.add_term(forms(word, &stemmer), if is_compound { 0.6 } else { 1.0 });
             }
         }
         for quotation in text.split(['"', '“', '”']).skip(1).step_by(2) {
-            task.add_term(Phrase::exact(quotation).filter(|phrase| phrase.words().len() > 1), 1.5);
+            task.add_term(
+                Phrase::exact(quotation).filter(|phrase| phrase.words().len() > 1),
+                1.5,
+            );
         }
         let words = Vec::from_iter(found.iter().flat_map(|(text, _)| words::for_query(text)));
         task.acronyms = acronyms(&words, &stemmer);
@@ -82,7 +102,11 @@ impl Task {
     }
 
     fn add_mention(&mut self, mention: Mention) {
-        if let Some(known) = self.mentions.iter_mut().find(|known| known.text == mention.text) {
+        if let Some(known) = self
+            .mentions
+            .iter_mut()
+            .find(|known| known.text == mention.text)
+        {
             known.is_code |= mention.is_code;
         } else if mention.is_code || self.mentions.len() < MAX_TERMS {
             self.mentions.push(mention);
@@ -105,16 +129,19 @@ fn places(text: &str) -> Vec<(String, u32)> {
         Regex::new(r#"([^\x00- "'`(:]+\.[A-Za-z][A-Za-z0-9]*)(?:"?,? (?:on )?line |:line |:|\(|#L)([0-9]+)"#)
             .expect("it is valid")
     });
-    let found =
-        PLACE.captures_iter(text).filter_map(|found| Some((found[1].replace('\\', "/"), found[2].parse().ok()?)));
+    let found = PLACE
+        .captures_iter(text)
+        .filter_map(|found| Some((found[1].replace('\\', "/"), found[2].parse().ok()?)));
     found.take(MAX_TERMS).collect()
 }
 
-/// Words, qualified names and paths, each with whether backticks or a call's bracket mark it as code.
+/// Words, qualified names and paths, each with whether backticks or a call's bracket mark it as
+/// code.
 fn tokens(text: &str) -> impl Iterator<Item = (&str, bool)> {
     let joins = |character| matches!(character, '.' | ':' | '/' | '#' | '-' | '>');
-    let ends =
-        move |character: char| !(character.is_alphanumeric() || matches!(character, '_' | '$') || joins(character));
+    let ends = move |character: char| {
+        !(character.is_alphanumeric() || matches!(character, '_' | '$') || joins(character))
+    };
     text.split_inclusive(ends).filter_map(move |piece| {
         let token = piece.trim_end_matches(ends).trim_matches(joins);
         (!token.is_empty()).then(|| (token, piece.ends_with(['`', '('])))
@@ -122,29 +149,52 @@ fn tokens(text: &str) -> impl Iterator<Item = (&str, bool)> {
 }
 
 fn acronyms(words: &[String], stemmer: &Stemmer) -> Vec<Acronym> {
-    let is_plain = |word: &String| !is_common(word) && word.bytes().all(|byte| byte.is_ascii_lowercase());
-    let runs = (3..=5).flat_map(|length| words.windows(length)).filter(|run| run.iter().all(is_plain));
+    let is_plain =
+        |word: &String| !is_common(word) && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    let runs = (3..=5)
+        .flat_map(|length| words.windows(length))
+        .filter(|run| run.iter().all(is_plain));
     let acronym = |run: &[String]| {
         let (last, leading) = run.split_last()?;
         Some(Acronym {
             short: Phrase::exact(&String::from_iter(run.iter().map(|word| &word[..1])))?,
-            spelt_out: Phrase::prefix(&format!("{} {}", leading.join(" "), stemmer.stem(last).trim_end_matches('i')))?,
+            spelt_out: Phrase::prefix(&format!(
+                "{} {}",
+                leading.join(" "),
+                stemmer.stem(last).trim_end_matches('i')
+            ))?,
         })
     };
     runs.filter_map(acronym).take(MAX_TERMS).collect()
 }
 
-/// The index holds words as written, so a word's inflections are found as the words that start with its stem.
+/// The index holds words as written, so a word's inflections are found as the words that start with
+/// its stem.
 fn forms(word: &str, stemmer: &Stemmer) -> Vec<Phrase> {
     let stem = stemmer.stem(word);
-    // The stemmer may end a stem in a letter that the word lacks, as in `retri` for "retry" and `cache` for "caching".
-    let shared = word.chars().zip(stem.chars()).take_while(|(a, b)| a == b).map(|(letter, _)| letter);
-    let (shared, of_y) = (shared.collect::<String>(), stem.strip_suffix('i').filter(|base| base.len() > 2));
+    // The stemmer may end a stem in a letter that the word lacks, as in `retri` for "retry" and
+    // `cache` for "caching".
+    let shared = word
+        .chars()
+        .zip(stem.chars())
+        .take_while(|(a, b)| a == b)
+        .map(|(letter, _)| letter);
+    let (shared, of_y) = (
+        shared.collect::<String>(),
+        stem.strip_suffix('i').filter(|base| base.len() > 2),
+    );
     let mut forms: Vec<_> = match of_y {
-        Some(base) => vec![Phrase::prefix(&format!("{base}i")), Phrase::prefix(&format!("{base}y"))],
+        Some(base) => vec![
+            Phrase::prefix(&format!("{base}i")),
+            Phrase::prefix(&format!("{base}y")),
+        ],
         None if shared.len() > 3 => vec![Phrase::prefix(&shared)],
         // So short a stem starts too many other words.
-        None => vec![Phrase::exact(&stem), Phrase::exact(&format!("{stem}s")), Phrase::exact(word)],
+        None => vec![
+            Phrase::exact(&stem),
+            Phrase::exact(&format!("{stem}s")),
+            Phrase::exact(word),
+        ],
     };
     if forms[..forms.len() - 1].contains(&forms[forms.len() - 1]) {
         forms.pop();

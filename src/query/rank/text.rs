@@ -1,4 +1,5 @@
-//! How well each symbol's words match a task's, by BM25F: name, description and body each count by their own length.
+//! How well each symbol's words match a task's, by BM25F: name, description and body each count by
+//! their own length.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -29,12 +30,19 @@ impl Vocabulary {
     /// What the terms in a text weigh together.
     pub fn weigh(&self, text: &str) -> f64 {
         let words = words::for_query(text);
-        let found = self.0.iter().filter(|(phrases, _)| phrases.iter().any(|phrase| phrase.find_in(&words).is_some()));
+        let found = self.0.iter().filter(|(phrases, _)| {
+            phrases
+                .iter()
+                .any(|phrase| phrase.find_in(&words).is_some())
+        });
         found.map(|(_, weight)| weight).sum()
     }
 }
 
-pub fn matches(reader: &Reader, task: &Task) -> Result<(FxHashMap<NodeKey, TextMatch>, Vocabulary)> {
+pub fn matches(
+    reader: &Reader,
+    task: &Task,
+) -> Result<(FxHashMap<NodeKey, TextMatch>, Vocabulary)> {
     let total = f64::from(reader.searchable_count()?);
     let mut matches: FxHashMap<NodeKey, TextMatch> = FxHashMap::default();
     let mut vocabulary = Vocabulary::default();
@@ -43,22 +51,38 @@ pub fn matches(reader: &Reader, task: &Task) -> Result<(FxHashMap<NodeKey, TextM
         let rows = reader.occurrences(&term.phrases)?;
         let with_term = rows.len() as f64;
         let weight = term.weight * ((total.max(with_term) + 1.0) / (with_term + 0.5)).ln();
-        vocabulary.0.extend((!rows.is_empty()).then(|| (term.phrases.clone(), weight)));
-        // A long text holds many words by chance, but not a given run of them, such as an error message.
-        let longest = if term.phrases[0].words().len() > 1 { 2.0 } else { f64::INFINITY };
+        vocabulary
+            .0
+            .extend((!rows.is_empty()).then(|| (term.phrases.clone(), weight)));
+        // A long text holds many words by chance, but not a given run of them, such as an error
+        // message.
+        let longest = if term.phrases[0].words().len() > 1 {
+            2.0
+        } else {
+            f64::INFINITY
+        };
         for (key, occurrences) in rows {
             let found = matches.entry(key).or_default();
             found.score += weight * strength(occurrences, longest);
-            found.terms |= if index < task.terms.len() { 1 << index } else { 0 };
+            found.terms |= if index < task.terms.len() {
+                1 << index
+            } else {
+                0
+            };
         }
     }
     Ok((matches, vocabulary))
 }
 
-/// Initials often make a word by chance, so an acronym counts only if some file has it both short and spelt out.
+/// Initials often make a word by chance, so an acronym counts only if some file has it both short
+/// and spelt out.
 fn acronyms_in_use(reader: &Reader, task: &Task) -> Result<Vec<Term>> {
     let files = |phrase: &Phrase| -> Result<FxHashSet<_>> {
-        Ok(reader.occurrences(std::slice::from_ref(phrase))?.iter().map(|(key, _)| key.file()).collect())
+        Ok(reader
+            .occurrences(std::slice::from_ref(phrase))?
+            .iter()
+            .map(|(key, _)| key.file())
+            .collect())
     };
     let mut terms = Vec::new();
     for acronym in &task.acronyms {
@@ -66,7 +90,10 @@ fn acronyms_in_use(reader: &Reader, task: &Task) -> Result<Vec<Term>> {
         if !spelling_files.is_empty() && !spelling_files.is_disjoint(&files(&acronym.short)?) {
             // It stands for several words, which are not independent evidence.
             let weight = acronym.spelt_out.words().len() as f64 / 2.0;
-            let term = Term { phrases: vec![acronym.short.clone()], weight };
+            let term = Term {
+                phrases: vec![acronym.short.clone()],
+                weight,
+            };
             terms.extend((!terms.contains(&term)).then_some(term));
         }
     }
@@ -75,7 +102,10 @@ fn acronyms_in_use(reader: &Reader, task: &Task) -> Result<Vec<Term>> {
 
 /// From 0 towards 1. No text counts as more than `longest` times the usual length.
 fn strength(
-    Occurrences { counts: [in_name, counts @ ..], lengths: [_, lengths @ ..] }: Occurrences,
+    Occurrences {
+        counts: [in_name, counts @ ..],
+        lengths: [_, lengths @ ..],
+    }: Occurrences,
     longest: f64,
 ) -> f64 {
     let discounted = |column: usize| {

@@ -1,4 +1,5 @@
-//! The query language: words, and the filters `kind:`, `lang:`, `path:`, `name:`, `returns:` and `param:`.
+//! The query language: words, and the filters `kind:`, `lang:`, `path:`, `name:`, `returns:` and
+//! `param:`.
 
 use crate::model::{LANGUAGE_NAMES, Node, NodeKind};
 use crate::query::signature::{self, has_word};
@@ -29,14 +30,25 @@ impl Query {
     }
 
     pub fn has_filters(&self) -> bool {
-        *self != Query { words: self.words.clone(), ..Query::default() }
+        *self
+            != Query {
+                words: self.words.clone(),
+                ..Query::default()
+            }
     }
 
     pub fn allows(&self, node: &Node) -> bool {
-        let returns =
-            |word: &String| node.return_type.as_deref().is_some_and(|result| has_word(&result.to_lowercase(), word));
-        let takes =
-            |word: &String| signature::parameters(node).iter().flatten().any(|one| has_word(&one.to_lowercase(), word));
+        let returns = |word: &String| {
+            node.return_type
+                .as_deref()
+                .is_some_and(|result| has_word(&result.to_lowercase(), word))
+        };
+        let takes = |word: &String| {
+            signature::parameters(node)
+                .iter()
+                .flatten()
+                .any(|one| has_word(&one.to_lowercase(), word))
+        };
         (self.kinds.is_empty() || self.kinds.contains(&node.kind))
             && contains_any(&node.name, &self.names)
             && self.allows_file(&node.file_path, &node.language)
@@ -45,16 +57,20 @@ impl Query {
     }
 
     pub fn allows_file(&self, file_path: &str, language: &String) -> bool {
-        (self.languages.is_empty() || self.languages.contains(language)) && contains_any(file_path, &self.paths)
+        (self.languages.is_empty() || self.languages.contains(language))
+            && contains_any(file_path, &self.paths)
     }
 
     fn take_filter(&mut self, token: &str) -> Option<()> {
         let (key, value) = token.split_once(':')?;
         // `path::join` is a qualified name.
-        let value = Some(value.trim_matches('"').to_lowercase()).filter(|v| !v.is_empty() && !v.starts_with(':'))?;
+        let value = Some(value.trim_matches('"').to_lowercase())
+            .filter(|v| !v.is_empty() && !v.starts_with(':'))?;
         match key.to_ascii_lowercase().as_str() {
             "kind" => self.kinds.push(value.parse().ok()?),
-            "lang" | "language" if LANGUAGE_NAMES.contains(&value.as_str()) => self.languages.push(value),
+            "lang" | "language" if LANGUAGE_NAMES.contains(&value.as_str()) => {
+                self.languages.push(value)
+            }
             "path" => self.paths.push(value.replace('\\', "/")),
             "name" => self.names.push(value),
             "returns" => self.results.push(value),

@@ -24,14 +24,22 @@ pub const EXACT_FIT: f64 = 0.8;
 
 impl Term {
     pub fn new(word: &str, is_case_sensitive: bool) -> Term {
-        let is_inner = |character: char| character.is_alphanumeric() || matches!(character, '_' | '$' | '#');
+        let is_inner =
+            |character: char| character.is_alphanumeric() || matches!(character, '_' | '$' | '#');
         // A name may be punctuation alone, as an operator's is.
-        let text = Some(word.trim_matches(|character| !is_inner(character))).filter(|t| !t.is_empty()).unwrap_or(word);
-        let member = text.rsplit_once(['.', ':']).filter(|(_, name)| !name.is_empty());
+        let text = Some(word.trim_matches(|character| !is_inner(character)))
+            .filter(|t| !t.is_empty())
+            .unwrap_or(word);
+        let member = text
+            .rsplit_once(['.', ':'])
+            .filter(|(_, name)| !name.is_empty());
         Term {
             text: text.to_owned(),
             lower_case: text.to_lowercase(),
-            member: member.map(|(owner, name)| Member { name: name.to_owned(), owner: words::for_query(owner) }),
+            member: member.map(|(owner, name)| Member {
+                name: name.to_owned(),
+                owner: words::for_query(owner),
+            }),
             phrase: Phrase::prefix(text),
             is_case_sensitive,
         }
@@ -39,7 +47,11 @@ impl Term {
 
     /// What the index of names is asked for.
     pub fn name_phrases(&self) -> impl Iterator<Item = Phrase> {
-        self.phrase.clone().into_iter().chain(self.member.as_ref().and_then(|member| Phrase::exact(&member.name)))
+        self.phrase.clone().into_iter().chain(
+            self.member
+                .as_ref()
+                .and_then(|member| Phrase::exact(&member.name)),
+        )
     }
 
     /// Whether the text has the term in the letter case that was asked for, if any was.
@@ -48,7 +60,8 @@ impl Term {
     }
 
     pub fn fit_of_name(&self, node: &Node) -> Option<f64> {
-        self.fit_of_own_name(&node.name).or_else(|| self.fit_as_member(node))
+        self.fit_of_own_name(&node.name)
+            .or_else(|| self.fit_as_member(node))
     }
 
     fn fit_of_own_name(&self, name: &str) -> Option<f64> {
@@ -75,20 +88,37 @@ impl Term {
 
     fn fit_as_member(&self, node: &Node) -> Option<f64> {
         let member = self.member.as_ref()?;
-        if node.name != member.name && (self.is_case_sensitive || !node.name.eq_ignore_ascii_case(&member.name)) {
+        if node.name != member.name
+            && (self.is_case_sensitive || !node.name.eq_ignore_ascii_case(&member.name))
+        {
             return None;
         }
-        let qualifier = node.qualified_name.strip_suffix(&node.name).unwrap_or_default();
-        let module = node.file_path.rsplit_once('.').map_or(node.file_path.as_str(), |(module, _)| module);
+        let qualifier = node
+            .qualified_name
+            .strip_suffix(&node.name)
+            .unwrap_or_default();
+        let module = node
+            .file_path
+            .rsplit_once('.')
+            .map_or(node.file_path.as_str(), |(module, _)| module);
         let is_owned = words::for_query(&format!("{module} {qualifier}")).ends_with(&member.owner);
         Some(if is_owned { 1.0 } else { 0.35 })
     }
 
     /// Whether a word of the qualified name, the signature or the doc starts with the term.
     pub fn is_in_description(&self, node: &Node) -> bool {
-        let texts = [Some(&node.qualified_name), node.signature.as_ref(), node.docstring.as_ref()];
-        let Some(phrase) = &self.phrase else { return false };
-        texts.into_iter().flatten().any(|text| self.has_case(text) && phrase.find_in(&words::for_query(text)).is_some())
+        let texts = [
+            Some(&node.qualified_name),
+            node.signature.as_ref(),
+            node.docstring.as_ref(),
+        ];
+        let Some(phrase) = &self.phrase else {
+            return false;
+        };
+        texts
+            .into_iter()
+            .flatten()
+            .any(|text| self.has_case(text) && phrase.find_in(&words::for_query(text)).is_some())
     }
 
     pub fn fit_as_substring(&self, name: &str) -> Option<f64> {
@@ -106,7 +136,8 @@ impl Term {
         let lower_case = name.to_lowercase();
         let edits = if self.is_case_sensitive {
             // A name in another case was turned down on purpose, and is no typo.
-            Some(strsim::osa_distance(name, &self.text)).filter(|_| lower_case != self.lower_case)?
+            Some(strsim::osa_distance(name, &self.text))
+                .filter(|_| lower_case != self.lower_case)?
         } else {
             strsim::osa_distance(&lower_case, &self.lower_case)
         };

@@ -30,7 +30,9 @@ fn read_edge(row: &Row) -> rusqlite::Result<Edge> {
         source: row.get(2)?,
         target: row.get(3)?,
         kind: variant(row, 4, EdgeKind::from_repr)?,
-        at: line.zip(column).map(|(line, column)| Position { line, column }),
+        at: line
+            .zip(column)
+            .map(|(line, column)| Position { line, column }),
         rule: optional_variant(row, 7, Rule::from_repr)?,
     })
 }
@@ -43,7 +45,11 @@ type WantsFile<'w> = &'w mut dyn FnMut(FileId) -> Result<bool>;
 
 /// Whether the link `l` is a call, or leads from a route to its handler.
 fn is_call() -> String {
-    let (calls, references, route) = (EdgeKind::Calls as u8, EdgeKind::References as u8, NodeKind::Route as u8);
+    let (calls, references, route) = (
+        EdgeKind::Calls as u8,
+        EdgeKind::References as u8,
+        NodeKind::Route as u8,
+    );
     // Routes are added by linking, which saves looking at the source of any other reference.
     let linked = NodeKey::FIRST_LINKED_SLOT;
     format!(
@@ -77,10 +83,15 @@ impl Reader<'_> {
         self.rows(&sql, params![target.0, kind_mask(kinds)], read_edge)
     }
 
-    /// The other nodes that a node calls, or a route's handlers: each once, in the files that are wanted.
+    /// The other nodes that a node calls, or a route's handlers: each once, in the files that are
+    /// wanted.
     pub fn callee_keys(&self, source: NodeKey, is_wanted: WantsFile) -> Result<Vec<NodeKey>> {
-        static SQL: LazyLock<String> =
-            LazyLock::new(|| format!("SELECT target FROM links l WHERE source = ? AND {}", is_call()));
+        static SQL: LazyLock<String> = LazyLock::new(|| {
+            format!(
+                "SELECT target FROM links l WHERE source = ? AND {}",
+                is_call()
+            )
+        });
         let mut found = Vec::new();
         for target in self.rows(&SQL, [source.0], |row| row.get(0).map(NodeKey))? {
             found.extend(is_wanted(target.file())?.then_some(target));
@@ -88,16 +99,25 @@ impl Reader<'_> {
         Ok(others(found, source))
     }
 
-    /// The other nodes that call a node, and the routes that it handles: each once, in the files that are wanted.
+    /// The other nodes that call a node, and the routes that it handles: each once, in the files
+    /// that are wanted.
     pub fn caller_keys(&self, target: NodeKey, is_wanted: WantsFile) -> Result<Vec<NodeKey>> {
         static SQL: LazyLock<String> =
             LazyLock::new(|| format!("SELECT source FROM links l WHERE key = ? AND {}", is_call()));
         let mut select = self.connection.prepare_cached(&SQL)?;
         let mut found = Vec::new();
         // The index alone tells in which file a call is, so the thousands in tests are never read.
-        for key in self.rows("SELECT key FROM links WHERE target = ?", [target.0], |row| row.get(0).map(NodeKey))? {
+        for key in self.rows(
+            "SELECT key FROM links WHERE target = ?",
+            [target.0],
+            |row| row.get(0).map(NodeKey),
+        )? {
             if is_wanted(key.file())? {
-                found.extend(select.query_row([key.0], |row| row.get(0).map(NodeKey)).optional()?);
+                found.extend(
+                    select
+                        .query_row([key.0], |row| row.get(0).map(NodeKey))
+                        .optional()?,
+                );
             }
         }
         Ok(others(found, target))
@@ -121,7 +141,9 @@ impl Reader<'_> {
                WHERE f.path = ?1 AND l.kind <> ?2)
              ORDER BY path"
         );
-        self.rows(&sql, params![path, EdgeKind::Contains as u8], |row| row.get(0))
+        self.rows(&sql, params![path, EdgeKind::Contains as u8], |row| {
+            row.get(0)
+        })
     }
 
     /// The whole graph of files. It reads every edge.
@@ -131,7 +153,12 @@ impl Reader<'_> {
                FROM links WHERE kind <> ? AND near <> far GROUP BY near, far) l
              JOIN sources s ON s.id = l.near JOIN sources t ON t.id = l.far ORDER BY s.path, t.path";
         self.rows(sql, [EdgeKind::Contains as u8], |row| {
-            Ok(FileLink { source: row.get(0)?, target: row.get(1)?, proven: row.get(2)?, inferred: row.get(3)? })
+            Ok(FileLink {
+                source: row.get(0)?,
+                target: row.get(1)?,
+                proven: row.get(2)?,
+                inferred: row.get(3)?,
+            })
         })
     }
 
@@ -142,6 +169,10 @@ impl Reader<'_> {
                WHERE kind <> ? AND source <> target GROUP BY target) l
              JOIN symbols s ON s.key = l.target JOIN sources f ON f.id = s.key >> 20
              ORDER BY l.dependents DESC, f.path, s.start_line, s.start_column, s.id LIMIT ?";
-        self.rows(sql, params![EdgeKind::Contains as u8, super::limit(limit)], |row| Ok((row.get(0)?, row.get(1)?)))
+        self.rows(
+            sql,
+            params![EdgeKind::Contains as u8, super::limit(limit)],
+            |row| Ok((row.get(0)?, row.get(1)?)),
+        )
     }
 }

@@ -6,8 +6,7 @@ use super::json_list;
 use crate::model::{FileId, FileRecord, Problem, Result};
 use crate::store::Reader;
 
-const SELECT: &str =
-    "SELECT path, content_hash, language, size, modified_at, indexed_at, node_count, errors, generated FROM sources";
+const SELECT: &str = "SELECT path, content_hash, language, size, modified_at, indexed_at, node_count, errors, generated FROM sources";
 
 fn read_file(row: &Row) -> rusqlite::Result<FileRecord> {
     Ok(FileRecord {
@@ -33,17 +32,24 @@ impl Reader<'_> {
     }
 
     pub fn path_of(&self, file: FileId) -> Result<Option<String>> {
-        self.row("SELECT path FROM sources WHERE id = ?", [file.0], |row| row.get(0))
+        self.row("SELECT path FROM sources WHERE id = ?", [file.0], |row| {
+            row.get(0)
+        })
     }
 
     /// The paths of the files that a tool wrote.
     pub fn generated_paths(&self) -> Result<Vec<String>> {
-        self.rows("SELECT path FROM sources WHERE generated ORDER BY path", [], |row| row.get(0))
+        self.rows(
+            "SELECT path FROM sources WHERE generated ORDER BY path",
+            [],
+            |row| row.get(0),
+        )
     }
 
     /// The paths of the files that gave nothing, because they are too large, binary or unreadable.
     pub fn unread_paths(&self) -> Result<Vec<String>> {
-        let sql = "SELECT path FROM sources WHERE errors IS NOT NULL AND node_count = 0 ORDER BY path";
+        let sql =
+            "SELECT path FROM sources WHERE errors IS NOT NULL AND node_count = 0 ORDER BY path";
         self.rows(sql, [], |row| row.get(0))
     }
 

@@ -13,8 +13,7 @@ const SELECT: &str = "SELECT s.key, s.id, s.kind, s.name, s.qualifier, f.path, f
 const FROM: &str = "FROM symbols s CROSS JOIN sources f ON f.id = s.key >> 20";
 
 /// A file comes before its symbols, and a container before what it holds.
-const ORDER: &str =
-    "ORDER BY f.path, s.kind <> 0, s.start_line, s.start_column, s.end_line DESC, s.end_column DESC, s.id";
+const ORDER: &str = "ORDER BY f.path, s.kind <> 0, s.start_line, s.start_column, s.end_line DESC, s.end_column DESC, s.id";
 
 fn read_node(row: &Row) -> rusqlite::Result<Node> {
     let name: String = row.get(3)?;
@@ -54,7 +53,11 @@ fn kind_mask(kinds: &[NodeKind]) -> i64 {
 impl Reader<'_> {
     /// The nodes that meet a condition on the symbol `s` and its file `f`.
     pub(super) fn nodes_where(&self, condition: &str, params: impl Params) -> Result<Vec<Node>> {
-        self.rows(&format!("{SELECT} {FROM} WHERE {condition} {ORDER}"), params, read_node)
+        self.rows(
+            &format!("{SELECT} {FROM} WHERE {condition} {ORDER}"),
+            params,
+            read_node,
+        )
     }
 
     pub fn node(&self, key: NodeKey) -> Result<Option<Node>> {
@@ -67,7 +70,10 @@ impl Reader<'_> {
 
     /// Each node once. Unknown keys are left out.
     pub fn nodes(&self, keys: impl IntoIterator<Item = NodeKey>) -> Result<Vec<Node>> {
-        self.nodes_where("s.key IN (SELECT value FROM json_each(?))", [list(keys.into_iter().map(|key| key.0))])
+        self.nodes_where(
+            "s.key IN (SELECT value FROM json_each(?))",
+            [list(keys.into_iter().map(|key| key.0))],
+        )
     }
 
     /// The same, which is quicker for many.
@@ -86,8 +92,11 @@ impl Reader<'_> {
     }
 
     pub fn nodes_by_qualified_name(&self, qualified_name: &str) -> Result<Vec<Node>> {
-        // Only names are indexed, and a name may itself hold a separator, as that of an import or a route does.
-        let after_separators = qualified_name.match_indices([':', '/']).map(|(at, _)| &qualified_name[at + 1..]);
+        // Only names are indexed, and a name may itself hold a separator, as that of an import or a
+        // route does.
+        let after_separators = qualified_name
+            .match_indices([':', '/'])
+            .map(|(at, _)| &qualified_name[at + 1..]);
         let names = list(after_separators.take(256).chain([qualified_name]));
         let condition = "s.name IN (SELECT value FROM json_each(?)) AND s.qualifier || s.name = ?";
         self.nodes_where(condition, params![names, qualified_name])
@@ -98,14 +107,18 @@ impl Reader<'_> {
         self.nodes_where("s.name >= ?1 AND s.name < ?1 || char(1114111)", [prefix])
     }
 
-    /// The keys of the nodes whose name starts with the text in any letter case, in no order. It follows only the
-    /// spellings that some name has, a letter at a time.
+    /// The keys of the nodes whose name starts with the text in any letter case, in no order. It
+    /// follows only the spellings that some name has, a letter at a time.
     pub fn keys_with_name_start(&self, text: &str) -> Result<Vec<NodeKey>> {
         let sql = "SELECT key FROM symbols WHERE name >= ?1 AND name < ?1 || char(1114111)";
         let mut select = self.connection.prepare_cached(sql)?;
         let mut spellings = vec![String::new()];
         for letter in text.chars() {
-            let mut cases = vec![letter.to_string(), letter.to_lowercase().collect(), letter.to_uppercase().collect()];
+            let mut cases = vec![
+                letter.to_string(),
+                letter.to_lowercase().collect(),
+                letter.to_uppercase().collect(),
+            ];
             cases.sort_unstable();
             cases.dedup();
             for start in std::mem::take(&mut spellings) {
@@ -114,13 +127,17 @@ impl Reader<'_> {
                 }
             }
         }
-        let keys = spellings.iter().map(|spelling| self.rows(sql, [spelling], |row| row.get(0).map(NodeKey)));
+        let keys = spellings
+            .iter()
+            .map(|spelling| self.rows(sql, [spelling], |row| row.get(0).map(NodeKey)));
         Ok(keys.collect::<Result<Vec<_>>>()?.concat())
     }
 
     /// The keys of the nodes whose name passes a test, in no order. It reads every name.
     pub fn keys_whose_name(&self, mut passes: impl FnMut(&str) -> bool) -> Result<Vec<NodeKey>> {
-        let mut statement = self.connection.prepare_cached("SELECT key, name FROM symbols")?;
+        let mut statement = self
+            .connection
+            .prepare_cached("SELECT key, name FROM symbols")?;
         let mut rows = statement.query([])?;
         let mut keys = Vec::new();
         while let Some(row) = rows.next()? {
@@ -151,6 +168,9 @@ impl Reader<'_> {
     /// The nodes that no edge but `contains` leads to. No kinds means all.
     pub fn unreferenced_nodes(&self, kinds: &[NodeKind]) -> Result<Vec<Node>> {
         let condition = "(1 << s.kind) & ? AND NOT EXISTS (SELECT 1 FROM links WHERE target = s.key AND kind <> ?)";
-        self.nodes_where(condition, params![kind_mask(kinds), EdgeKind::Contains as u8])
+        self.nodes_where(
+            condition,
+            params![kind_mask(kinds), EdgeKind::Contains as u8],
+        )
     }
 }

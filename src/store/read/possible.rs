@@ -27,7 +27,10 @@ fn read_use(row: &Row) -> rusqlite::Result<PossibleUse> {
         name: row.get(2)?,
         kind: variant(row, 3, EdgeKind::from_repr)?,
         doubt: variant(row, 4, Doubt::from_repr)?,
-        at: Position { line: row.get(5)?, column: row.get(6)? },
+        at: Position {
+            line: row.get(5)?,
+            column: row.get(6)?,
+        },
         file_path: row.get(7)?,
         language: row.get(8)?,
     })
@@ -49,7 +52,10 @@ impl Reader<'_> {
 
     pub fn possible_uses_from(&self, source: NodeKey) -> Result<Vec<PossibleUse>> {
         let (first, last) = NodeKey::range(source.file());
-        self.possible_where("p.key BETWEEN ? AND ? AND p.source = ?", [first.0, last.0, source.0])
+        self.possible_where(
+            "p.key BETWEEN ? AND ? AND p.source = ?",
+            [first.0, last.0, source.0],
+        )
     }
 
     pub fn possible_uses_in_file(&self, path: &str) -> Result<Vec<PossibleUse>> {
@@ -60,6 +66,10 @@ impl Reader<'_> {
 
     /// The distinct names that possible uses have, sorted.
     pub fn possible_names(&self) -> Result<Vec<String>> {
-        self.rows("SELECT DISTINCT name FROM possible ORDER BY name", [], |row| row.get(0))
+        self.rows(
+            "SELECT DISTINCT name FROM possible ORDER BY name",
+            [],
+            |row| row.get(0),
+        )
     }
 }

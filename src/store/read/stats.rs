@@ -26,7 +26,8 @@ impl Reader<'_> {
         let nodes_by_kind = self.count_by_kind("symbols", NodeKind::from_repr)?;
         let edges_by_kind = self.count_by_kind("links", EdgeKind::from_repr)?;
         let sql = "SELECT language, count(*) FROM sources GROUP BY language";
-        let files_by_language = BTreeMap::from_iter(self.rows(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?);
+        let files_by_language =
+            BTreeMap::from_iter(self.rows(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?);
         Ok(Stats {
             node_count: nodes_by_kind.values().sum(),
             edge_count: edges_by_kind.values().sum(),
@@ -39,12 +40,21 @@ impl Reader<'_> {
 
     /// Reads every page, and fails with `INDEX_DAMAGED` unless all are sound.
     pub fn verify(&self) -> Result<()> {
-        let verdict: Option<String> = self.row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
-        if verdict.as_deref() == Some("ok") { Ok(()) } else { Err(damaged("its file is damaged")) }
+        let verdict: Option<String> =
+            self.row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+        if verdict.as_deref() == Some("ok") {
+            Ok(())
+        } else {
+            Err(damaged("its file is damaged"))
+        }
     }
 
     /// Counted here, as `GROUP BY` would sort the whole table first.
-    fn count_by_kind<K: Ord>(&self, table: &str, from_repr: fn(u8) -> Option<K>) -> Result<BTreeMap<K, u32>> {
+    fn count_by_kind<K: Ord>(
+        &self,
+        table: &str,
+        from_repr: fn(u8) -> Option<K>,
+    ) -> Result<BTreeMap<K, u32>> {
         let mut counts = BTreeMap::new();
         self.rows(&format!("SELECT kind FROM {table}"), [], |row| {
             *counts.entry(variant(row, 0, from_repr)?).or_default() += 1;

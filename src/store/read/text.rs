@@ -25,12 +25,18 @@ impl Phrase {
     /// Gives nothing for a text without words.
     pub fn exact(text: &str) -> Option<Phrase> {
         let words = words::for_query(text);
-        (!words.is_empty()).then_some(Phrase { words, open_ended: false })
+        (!words.is_empty()).then_some(Phrase {
+            words,
+            open_ended: false,
+        })
     }
 
     /// As [`Phrase::exact`], but the last word may go on.
     pub fn prefix(text: &str) -> Option<Phrase> {
-        Phrase::exact(text).map(|phrase| Phrase { open_ended: true, ..phrase })
+        Phrase::exact(text).map(|phrase| Phrase {
+            open_ended: true,
+            ..phrase
+        })
     }
 
     pub fn words(&self) -> &[String] {
@@ -42,14 +48,25 @@ impl Phrase {
         let (last, leading) = self.words.split_last()?;
         text.windows(self.words.len()).position(|window| {
             let end = &window[leading.len()];
-            window.starts_with(leading) && if self.open_ended { end.starts_with(last) } else { end == last }
+            window.starts_with(leading)
+                && if self.open_ended {
+                    end.starts_with(last)
+                } else {
+                    end == last
+                }
         })
     }
 }
 
 /// Words are letters and digits, so they need no escaping.
 fn any_of(phrases: &[Phrase]) -> String {
-    let quote = |phrase: &Phrase| format!("\"{}\"{}", phrase.words.join(" "), if phrase.open_ended { "*" } else { "" });
+    let quote = |phrase: &Phrase| {
+        format!(
+            "\"{}\"{}",
+            phrase.words.join(" "),
+            if phrase.open_ended { "*" } else { "" }
+        )
+    };
     phrases.iter().map(quote).collect::<Vec<_>>().join(" OR ")
 }
 
@@ -65,36 +82,56 @@ impl Reader<'_> {
             Column::Body => "body",
         };
         let expression = format!("{column}: ({})", any_of(phrases));
-        self.nodes_where("s.key IN (SELECT rowid FROM words WHERE words MATCH ?)", [expression])
+        self.nodes_where(
+            "s.key IN (SELECT rowid FROM words WHERE words MATCH ?)",
+            [expression],
+        )
     }
 
     /// Every node that has any of the phrases, in no order.
     pub fn occurrences(&self, phrases: &[Phrase]) -> Result<Vec<(NodeKey, Occurrences)>> {
         let sql = "SELECT rowid, occurrences(words) FROM words WHERE words MATCH ?";
-        self.rows(sql, [any_of(phrases)], |row| Ok((NodeKey(row.get(0)?), row.get(1)?)))
+        self.rows(sql, [any_of(phrases)], |row| {
+            Ok((NodeKey(row.get(0)?), row.get(1)?))
+        })
     }
 
     /// Some of the nodes that have a text's words in a row.
     pub fn keys_with_words(&self, text: &str, limit: usize) -> Result<Vec<NodeKey>> {
-        let Some(phrase) = Phrase::exact(text) else { return Ok(Vec::new()) };
+        let Some(phrase) = Phrase::exact(text) else {
+            return Ok(Vec::new());
+        };
         let sql = "SELECT rowid FROM words WHERE words MATCH ? LIMIT ?";
-        self.rows(sql, params![any_of(&[phrase]), super::limit(limit)], |row| row.get(0).map(NodeKey))
+        self.rows(
+            sql,
+            params![any_of(&[phrase]), super::limit(limit)],
+            |row| row.get(0).map(NodeKey),
+        )
     }
 
     /// How many nodes a search looks through.
     pub fn searchable_count(&self) -> Result<u32> {
         let sql = "SELECT coalesce(sum(node_count), 0) FROM sources";
-        Ok(self.connection.prepare_cached(sql)?.query_row([], |row| row.get(0))?)
+        Ok(self
+            .connection
+            .prepare_cached(sql)?
+            .query_row([], |row| row.get(0))?)
     }
 
     /// Every node that has any of the phrases, with its BM25 score, in no order. Higher is better.
     /// `weights` are those of the name, the about and the body.
-    pub fn text_scores(&self, phrases: &[Phrase], weights: [f64; 3]) -> Result<Vec<(NodeKey, f64)>> {
+    pub fn text_scores(
+        &self,
+        phrases: &[Phrase],
+        weights: [f64; 3],
+    ) -> Result<Vec<(NodeKey, f64)>> {
         if phrases.is_empty() {
             return Ok(Vec::new());
         }
         let [name, about, body] = weights;
         let sql = "SELECT rowid, -bm25(words, ?, ?, ?) FROM words WHERE words MATCH ?";
-        self.rows(sql, params![name, about, body, any_of(phrases)], |row| Ok((NodeKey(row.get(0)?), row.get(1)?)))
+        self.rows(sql, params![name, about, body, any_of(phrases)], |row| {
+            Ok((NodeKey(row.get(0)?), row.get(1)?))
+        })
     }
 }
