@@ -1,4 +1,4 @@
-// The library's types. `docs/library.md` is the guide.
+// The library's types. `docs/reference/library.md` is the guide.
 //
 // Times are milliseconds since the epoch. Paths are relative to the project's root, with `/` on every platform.
 

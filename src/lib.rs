@@ -1,4 +1,4 @@
-//! A local knowledge graph of a codebase. `docs/architecture.md` is the map.
+//! A local knowledge graph of a codebase. `docs/internals/architecture.md` is the map.
 //!
 //! The modules are layers: each uses only those declared above it.
 

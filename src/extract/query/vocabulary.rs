@@ -1,4 +1,4 @@
-//! The capture names that queries use. `docs/adding-a-language.md` explains each with its parts.
+//! The capture names that queries use. `docs/internals/adding-a-language.md` explains each with its parts.
 
 use strum::EnumString;
 
