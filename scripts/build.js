@@ -1,4 +1,5 @@
-// Builds the release addon and puts it where `js/addon.js` loads it from.
+// Builds the release addon and puts it where `js/addon.js` loads it from. With `--dev`, builds the
+// development addon in its place.
 'use strict';
 
 const { spawnSync } = require('node:child_process');
@@ -9,11 +10,24 @@ const ROOT = path.join(__dirname, '..');
 const ADDON = path.join(ROOT, 'codegraph.node');
 
 /**
+ * The development addon shares the release's optimised grammars and SQLite. Only our own code differs: it is compiled
+ * incrementally, and reads queries and models from the checkout.
+ */
+const DEVELOPMENT = [
+  '--features=dev',
+  ...[`opt-level=${process.env.CODEGRAPH_DEV_OPT_LEVEL ?? 0}`, 'incremental=true', 'codegen-units=256'].map(
+    (setting) => `--config=profile.release.package.codegraph.${setting}`,
+  ),
+];
+
+/**
  * Asking Cargo for the path, rather than guessing it, honours its target folder and target triple settings.
  * @returns {string} the shared library that Cargo built
  */
 function compile() {
-  const cargo = spawnSync('cargo', ['build', '--release', '--lib', '--message-format=json-render-diagnostics'], {
+  const args = ['rustc', '--release', '--lib', '--crate-type=cdylib', '--message-format=json-render-diagnostics'];
+  if (process.argv.includes('--dev')) args.push(...DEVELOPMENT);
+  const cargo = spawnSync('cargo', args, {
     cwd: ROOT,
     encoding: 'utf8',
     maxBuffer: Infinity,

@@ -32,8 +32,8 @@ pub use tables::{Hash, Key, Scope, special};
 
 use crate::model::Problem;
 
-/// Raise it when the facts or edges of unchanged files would change: indexes are then rebuilt.
-pub const VERSION: u32 = 4;
+/// A digest of the code, queries and models that make an index. One made by another is rebuilt.
+pub const VERSION: u32 = include!(concat!(env!("OUT_DIR"), "/version.rs"));
 
 pub struct Extraction {
     /// The file's nodes. The first is the file itself.

@@ -7,11 +7,12 @@ use tree_sitter_language::LanguageFn;
 
 use super::query::Query;
 use super::{Draft, Flags, Markup, Twig};
+use crate::model::resources;
 
 /// A parser and the query that reads its trees. The query is compiled on first use.
 pub struct Grammar {
     pub(super) parser: LanguageFn,
-    /// The texts of the query's files. An earlier pattern wins.
+    /// The paths of the query's files. An earlier pattern wins.
     sources: &'static [&'static str],
     query: OnceLock<Query>,
 }
@@ -164,7 +165,8 @@ impl Syntax {
         } = self.grammar;
         query.get_or_init(|| {
             let keywords = self.modifiers.iter().map(|&(word, _)| word);
-            Query::compile(&(*parser).into(), sources, keywords).unwrap_or_else(|error| {
+            let sources = Vec::from_iter(sources.iter().map(|path| resources::text(path)));
+            Query::compile(&(*parser).into(), &sources, keywords).unwrap_or_else(|error| {
                 panic!("a query of the {} family is wrong: {error}", self.family)
             })
         })

@@ -37,10 +37,10 @@ use crate::extract::Syntax;
 use crate::model::path;
 use crate::resolve::Semantics;
 
-/// The text of a file under `queries/`.
+/// The path of a file under `queries/`.
 macro_rules! queries {
     ($path:literal) => {
-        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/queries/", $path))
+        concat!("queries/", $path)
     };
 }
 use queries;

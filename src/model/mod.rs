@@ -6,6 +6,7 @@ mod keys;
 mod kinds;
 mod language_names;
 pub mod path;
+pub mod resources;
 pub mod words;
 
 pub use error::{Error, ErrorType, Result};

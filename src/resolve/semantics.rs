@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::{Probe, Unit};
 use crate::extract::{Operation, Syntax, extract};
-use crate::model::{FileId, Rule};
+use crate::model::{FileId, Rule, resources};
 
 /// Where a module is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,22 +67,23 @@ pub struct Bridge {
 /// them.
 pub struct Stubs {
     syntax: &'static Syntax,
-    text: &'static str,
+    /// From the package's root, or empty where a language has none.
+    path: &'static str,
     unit: OnceLock<Unit>,
 }
 
 impl Stubs {
-    pub const fn new(syntax: &'static Syntax, text: &'static str) -> Stubs {
+    pub const fn new(syntax: &'static Syntax, path: &'static str) -> Stubs {
         Stubs {
             syntax,
-            text,
+            path,
             unit: OnceLock::new(),
         }
     }
 
     /// What the language's own extractor finds wrong with them.
     pub fn problems(&self) -> Vec<crate::model::Problem> {
-        extract(self.syntax, "", self.text).problems
+        extract(self.syntax, "", resources::text(self.path)).problems
     }
 }
 
@@ -246,11 +247,11 @@ impl Semantics {
 
     /// The stubs as a file that has no number, so that they never become nodes.
     pub(super) fn stub_unit(&'static self) -> &'static Unit {
-        let Stubs { syntax, text, unit } = self.stubs;
+        let Stubs { syntax, path, unit } = self.stubs;
         unit.get_or_init(|| Unit {
             file: Unit::STUBS,
             semantics: self,
-            facts: extract(syntax, "", text).facts,
+            facts: extract(syntax, "", resources::text(path)).facts,
             slots: Vec::new(),
         })
     }
