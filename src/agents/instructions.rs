@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::edit::block::Markers;
+use super::edit::file::TextFile;
 use super::edit::{self, Refusal};
 use super::report::Outcome;
 
@@ -27,13 +28,28 @@ In a project without an index, offer to run `{command} init -i`.
     )
 }
 
-pub fn add(path: &Path, front_matter: &str, command: &str) -> Result<Outcome, Refusal> {
+/// `hidden` is a file of the user's that agents pass over for this one, so the text leads on to it.
+pub fn add(
+    path: &Path,
+    front_matter: &str,
+    command: &str,
+    hidden: Option<&str>,
+) -> Result<Outcome, Refusal> {
+    let mut body = text(command);
+    if let Some(file) = hidden {
+        body += &format!(
+            "\nThe user's own instructions are in `{file}`. Read it first, and follow it.\n"
+        );
+    }
     edit::text(path, |old| {
-        Markers::named(BLOCK).put(
-            if old.is_empty() { front_matter } else { old },
-            &text(command),
-        )
+        Markers::named(BLOCK).put(if old.is_empty() { front_matter } else { old }, &body)
     })
+}
+
+/// Whether a file holds any text besides our block.
+pub fn is_users(path: &Path) -> bool {
+    let rest = TextFile::read(path).and_then(|file| Markers::named(BLOCK).remove(&file.text));
+    rest.map_or_else(|_| path.is_file(), |rest| !rest.trim().is_empty())
 }
 
 pub fn remove(path: &Path, has_front_matter: bool) -> Result<Outcome, Refusal> {

@@ -101,7 +101,7 @@ impl Machine {
         )
     }
 
-    fn variable(&self, name: &str) -> Option<&OsString> {
+    pub(super) fn variable(&self, name: &str) -> Option<&OsString> {
         self.variables
             .get(&OsString::from(name))
             .filter(|value| !value.is_empty())

@@ -10,6 +10,7 @@ mod instructions;
 mod launcher;
 pub mod lessons;
 mod machine;
+mod reading;
 mod report;
 mod setup;
 pub mod skills;

@@ -10,7 +10,7 @@ use super::launcher::{Launcher, Program};
 use super::machine::{Location, Machine, System};
 use super::report::{Outcome, Report};
 use super::targets::{ProjectArgument, Shape, Site, TARGETS, Target};
-use super::{claude, instructions};
+use super::{claude, instructions, reading};
 
 /// Our key among an agent's servers.
 const SERVER: &str = "codegraph";
@@ -191,29 +191,57 @@ impl<'m> Setup<'m> {
         if let Some(path) = self.site.settings.map(|path| self.machine.path(path)) {
             clean(&path, edit::config(&path, claude::remove));
         }
-        if let Some(template) = self.site.instructions {
-            let path = self.machine.path(template);
-            let is_shared = Setup::all(self.machine, self.location).any(|other| {
-                other.target.id != self.target.id
-                    && other.site.instructions == Some(template)
-                    && other.is_configured()
-            });
-            if !is_shared {
-                clean(
-                    &path,
-                    instructions::remove(&path, !self.site.front_matter.is_empty()),
-                );
-            }
+        for path in self.own_instructions() {
+            clean(
+                &path,
+                instructions::remove(&path, !self.site.front_matter.is_empty()),
+            );
         }
         report.without_unchanged()
     }
 
+    /// Every file that may hold our text for this agent, and that no other agent needs it in.
+    fn own_instructions(&self) -> Vec<PathBuf> {
+        let templates = self
+            .site
+            .instructions
+            .iter()
+            .chain(self.site.other_instructions);
+        let mut paths = Vec::from_iter(templates.map(|path| self.machine.path(path)));
+        paths.extend(self.site.instructions(self.machine));
+        paths.sort();
+        paths.dedup();
+        let is_shared = |path: &PathBuf| {
+            Setup::all(self.machine, self.location).any(|other| {
+                other.target.id != self.target.id
+                    && other.site.instructions(self.machine).as_ref() == Some(path)
+                    && other.is_configured()
+            })
+        };
+        paths.retain(|path| !is_shared(path));
+        paths
+    }
+
     fn add_instructions(&self, command: &str, report: &mut Report) {
-        if let Some(path) = self.site.instructions.map(|path| self.machine.path(path)) {
-            report.add(
-                &path,
-                instructions::add(&path, self.site.front_matter, command),
-            );
+        let Some(path) = self.site.instructions(self.machine) else {
+            return;
+        };
+        let hidden = reading::hidden_by(self.machine, &path);
+        if !report.add(
+            &path,
+            instructions::add(&path, self.site.front_matter, command, hidden),
+        ) {
+            return;
+        }
+        // A file that an earlier run made may be hiding the user's. `CLAUDE.md` is often a link to
+        // `AGENTS.md`, and then it is no other file.
+        for other in self.own_instructions() {
+            if mentions_us(&other) && !same_file::is_same_file(&other, &path).unwrap_or(true) {
+                match instructions::remove(&other, false) {
+                    Ok(Outcome::Unchanged) => {}
+                    result => _ = report.add(&other, result),
+                }
+            }
         }
     }
 

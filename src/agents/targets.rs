@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::machine::{Location, Machine};
+use super::reading;
 use crate::model::{Error, Result};
 
 pub struct Target {
@@ -32,6 +33,10 @@ pub(super) struct Site {
     pub signs: &'static [&'static str],
     pub detect: Option<fn(&Machine) -> bool>,
     pub instructions: Option<&'static str>,
+    /// For an agent that may read another file in place of that one.
+    pub reads_instead: Option<fn(&Machine) -> Option<PathBuf>>,
+    /// The files that `reads_instead` may have given earlier.
+    pub other_instructions: &'static [&'static str],
     /// What a new instructions file starts with.
     pub front_matter: &'static str,
     /// Claude's file of permissions and hooks.
@@ -74,6 +79,8 @@ const SITE: Site = Site {
     signs: &[],
     detect: None,
     instructions: None,
+    reads_instead: None,
+    other_instructions: &[],
     front_matter: "",
     settings: None,
     project: None,
@@ -118,6 +125,8 @@ pub static TARGETS: [Target; 11] = [
             retired: &["./.claude.json"],
             signs: &["./.claude"],
             instructions: Some("./.claude/CLAUDE.md"),
+            reads_instead: Some(reading::claude),
+            other_instructions: &["./.claude/rules/codegraph.md"],
             settings: Some("./.claude/settings.json"),
             ..SITE
         }),
@@ -153,12 +162,16 @@ pub static TARGETS: [Target; 11] = [
             configs: &["{codex}/config.toml"],
             signs: &["{codex}"],
             instructions: Some("{codex}/AGENTS.md"),
+            reads_instead: Some(reading::codex_global),
+            other_instructions: &["{codex}/AGENTS.override.md"],
             ..SITE
         },
         local: Some(Site {
             configs: &["./.codex/config.toml"],
             signs: &["./.codex"],
             instructions: Some("./AGENTS.md"),
+            reads_instead: Some(reading::codex),
+            other_instructions: &["./AGENTS.override.md"],
             note: Some(
                 "Codex reads a project's config only once you have marked the project as trusted.",
             ),
@@ -191,6 +204,8 @@ pub static TARGETS: [Target; 11] = [
             configs: &["./opencode.jsonc", "./opencode.json"],
             signs: &["./.opencode"],
             instructions: Some("./AGENTS.md"),
+            reads_instead: Some(reading::opencode),
+            other_instructions: &["./CLAUDE.md"],
             ..SITE
         }),
         shape: Shape {
@@ -238,12 +253,14 @@ pub static TARGETS: [Target; 11] = [
             configs: &["~/.gemini/settings.json"],
             signs: &["~/.gemini"],
             instructions: Some("~/.gemini/GEMINI.md"),
+            reads_instead: Some(reading::gemini_global),
             ..SITE
         },
         local: Some(Site {
             configs: &["./.gemini/settings.json"],
             signs: &["./.gemini"],
             instructions: Some("./GEMINI.md"),
+            reads_instead: Some(reading::gemini),
             ..SITE
         }),
         ..TARGET
@@ -375,6 +392,12 @@ impl Target {
 }
 
 impl Site {
+    /// The file of instructions that the agent reads now.
+    pub fn instructions(&self, machine: &Machine) -> Option<PathBuf> {
+        let other = self.reads_instead.and_then(|reads| reads(machine));
+        other.or_else(|| Some(machine.path(self.instructions?)))
+    }
+
     pub fn config(&self, machine: &Machine) -> PathBuf {
         let existing = || {
             self.configs
