@@ -52,7 +52,7 @@ test('it lists the files with problems, by kind', async () => {
     ...good,
     'broken.py': 'def fine():\n    pass\n\ndef (:\n',
     'big.py': '#'.repeat(2 ** 20 + 1),
-    'latin.py': Buffer.from('# café\n', 'latin1'),
+    'stray.py': Buffer.from('\xef\xbb\xbf# caf\xe9\n', 'latin1'),
     'codegraph.json': '{ "exlude": [] }',
     'tsconfig.json': '{\n  "compilerOptions": {\n',
     'Cargo.toml': '[package]\nname = \n',
@@ -62,7 +62,7 @@ test('it lists the files with problems, by kind', async () => {
   assert.deepEqual(lines, [
     'warning files: 1 file only partly parsed',
     'warning files: 1 file too large to index',
-    'warning files: 1 file not in UTF-8',
+    'warning files: 1 file with undecodable bytes',
     'warning files: 3 files with settings that are ignored',
   ]);
   const text = await cli.ok(['doctor'], { cwd: root });

@@ -1,8 +1,7 @@
 // The library's one class. `index.d.ts` documents it; each method only converts and calls the addon.
 'use strict';
 
-const fs = require('node:fs');
-const { expectOptions, expectString, toSubgraph } = require('./bridge');
+const { ask, expectOptions, expectString, toSubgraph } = require('./bridge');
 const { CompatMethods } = require('./compat/methods');
 const { invalidInput } = require('./errors');
 const { getLogger } = require('./logger');
@@ -92,7 +91,7 @@ class CodeGraph extends CompatMethods {
     if (this.#session.isReadOnly)
       throw invalidInput('this CodeGraph is read-only. Open it without `readOnly` to delete its index.');
     this.close();
-    fs.rmSync(this.#session.indexDir, { recursive: true, force: true, maxRetries: 3 });
+    ask('removeIndex', { indexDir: this.#session.indexDir });
   }
 
   /** @type {Api['getProjectRoot']} */

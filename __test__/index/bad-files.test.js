@@ -6,7 +6,7 @@ const { createHash } = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
-const { cli, fields, folder, has, read, runNode, write } = require('../support');
+const { cli, fields, folder, has, read, runNode, sameSet, write } = require('../support');
 const { CodeGraph, assertFresh, functionsOf, projectFor } = require('../support/graph');
 const { connected } = require('../support/mcp');
 
@@ -34,8 +34,8 @@ test('every way of saving a file gives the same nodes', async (t) => {
   assert.deepEqual(others, Array(5).fill(first));
 });
 
-test('a file in another encoding is indexed, with a warning and the hash of its bytes', async (t) => {
-  const bytes = Buffer.from('# café\ndef latin():\n    pass\n', 'latin1');
+test('a file with bytes that fit no encoding is indexed, with a warning and the hash of its bytes', async (t) => {
+  const bytes = Buffer.from('\xef\xbb\xbf# caf\xe9\ndef latin():\n    pass\n', 'latin1');
   const { graph } = await projectFor(t, { 'a.py': bytes });
   assert.deepEqual([functionsOf(graph), codes(graph, 'a.py')], [['latin'], ['encoding']]);
   fields(graph.getFile('a.py'), { size: bytes.length, contentHash: createHash('sha256').update(bytes).digest('hex') });
@@ -158,21 +158,40 @@ test(
   },
 );
 
-test('a file is read in the encoding that it declares', async (t) => {
-  const latin = (text) => Buffer.from(text, 'latin1');
-  const { graph, result } = await projectFor(t, {
-    'a.py': latin('# -*- coding: latin-1 -*-\ndef naïve():\n    pass\n'),
-    'b.py': latin('#!/usr/bin/env python\r\n# vim: set fileencoding=iso8859_15 :\r\ndef c\xbdur():\r\n    pass\r\n'),
-    'c.rb': latin('# encoding: Shift_JIS\ndef \x93\xfa\x96\x7b\nend\n'),
-    'converted.py': '# coding: latin-1\ndef déjà():\n    pass\n',
-    'too-late.py': latin('#\n#\n# coding: latin-1\n# é\n'),
-  });
-  for (const name of ['naïve', 'cœur', '日本', 'déjà']) assert.equal(graph.getNodesByName(name).length, 1, name);
-  has(await graph.getCode(graph.getNodesByName('naïve')[0].id), 'def naïve');
-  assert.deepEqual(
-    result.errors.map((problem) => `${problem.filePath} ${problem.code}`),
-    ['too-late.py encoding'],
+test('a file in a legacy encoding is read as its UTF-8 twin is', async (t) => {
+  // In Shift-JIS and GBK, the last character of the comment ends in the byte of a backslash.
+  const saved = {
+    'western.py': [
+      'windows-1252',
+      '23204c6520636ffb7420e02072e9676c65720a64656620707269785f68e928293a20310a64656620707269785f68e828293a20320a',
+    ],
+    'japanese.c': [
+      'shift_jis',
+      '2f2f208d878c768be08a7a82f0955c8ea682b782e98b40945c0a696e742073746172742829207b2072657475726e20313b207d0a',
+    ],
+    'chinese.c': [
+      'gbk',
+      '2f2f20bcc6cbe3b6a9b5a5b5c4d7dcbdf0b6eedf5cd55c0a696e7420746f74616c2829207b2072657475726e20323b207d0a',
+    ],
+    'russian.py': ['windows-1251', '2320d1f7e8f2e0e5f220e8f2eee320e7e0eae0e7e00a64656620f1f3ecece028293a20310a'],
+  };
+  const each = (read) =>
+    Object.fromEntries(
+      Object.entries(saved).map(([file, [label, hex]]) => [file, read(Buffer.from(hex, 'hex'), label)]),
+    );
+  const { graph, result } = await projectFor(
+    t,
+    each((bytes) => bytes),
   );
+  const twin = await projectFor(
+    t,
+    each((bytes, label) => new TextDecoder(label).decode(bytes)),
+  );
+  assert.deepEqual(result.errors, []);
+  sameSet(functionsOf(graph), ['prix_hé', 'prix_hè', 'start', 'total', 'сумма']);
+  for (const { id } of twin.graph.getNodesByKind('function')) {
+    assert.equal(await graph.getCode(id), await twin.graph.getCode(id));
+  }
 });
 
 test('answers name a file that was not read, and why', async () => {

@@ -5,7 +5,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
-const { fields, folder, has, sameSet, words, write } = require('../support');
+const { cli, fields, folder, has, lacks, sameSet, words, write } = require('../support');
 const { assertFresh, projectFor, pathsOf } = require('../support/graph');
 
 const empty = (paths) => Object.fromEntries(paths.map((file) => [file, '']));
@@ -40,9 +40,9 @@ chooses(
 chooses(
   'dependencies and build output are left out at any depth',
   {},
-  'builder/a.py src/build.py src/main/java/shop/build/A.java res/raw/a.py',
+  'builder/a.py src/build.py src/main/java/shop/build/A.java src/main/build/A.java res/raw/a.py',
   'node_modules/a.js a/b/dist/a.js x.egg-info/a.py cmake-build-debug/a.c bazel-out/a.go .git/a.py .codegraph-wsl/a.py ' +
-    'src/main/build/A.java app/res/values-night/a.py',
+    'build/A.java app/res/values-night/a.py',
 );
 chooses(
   'root and nested ignore files, the nearest winning',
@@ -61,7 +61,7 @@ chooses("the repository's own exclude file", { '.git/info/exclude': 'mine/\n' },
 chooses(
   'a negation readmits a built-in folder',
   { '.gitignore': '!vendor/\n' },
-  'vendor/a.go a/vendor/b.go',
+  'vendor/a.go public/vendor/b.js',
   'dist/a.js',
 );
 chooses('an allow-list does not', { '.gitignore': '*\n!*/\n!*.js\n' }, 'src/a.js', 'src/a.py node_modules/a.js');
@@ -78,13 +78,19 @@ chooses(
   'trees/w/a.py',
 );
 chooses(
-  'include beats .gitignore, but not exclude or the built-in folders',
+  'include beats .gitignore but not exclude, and leaves the packages under what it names',
   {
     '.gitignore': 'private/\nlocal.py\n',
     ...config({ include: ['private/tools/', 'local.py'], exclude: ['./theme/', 'secret.py'] }),
   },
   'local.py private/tools/a.py private/local.py lib/theme/a.py',
   'private/a.py private/tools/secret.py private/tools/node_modules/a.js theme/a.py',
+);
+chooses(
+  'include brings back a built-in folder, or a part of one',
+  config({ include: ['vendor/acme/', 'node_modules/kit/', 'build/**/*.py'] }),
+  'a.py vendor/acme/a.go node_modules/kit/a.js build/tools/a.py',
+  'vendor/other/a.go node_modules/other/a.js build/tools/a.js dist/a.js',
 );
 chooses(
   'includeIgnored takes in repositories, and nothing else',
@@ -151,6 +157,48 @@ test(
     assert.deepEqual(pathsOf(graph), ['real.py']);
   },
 );
+
+test(
+  'an import leads through links inside the project, as they are now',
+  { skip: process.platform === 'win32' },
+  async (t) => {
+    const trim = 'export function trim() {}\n';
+    const page = "import { trim } from './common/text';\nexport function page() { trim(); }\n";
+    const { root, graph } = await projectFor(t, { 'one/text.ts': trim, 'two/text.ts': trim, 'web/page.ts': page });
+    const link = (from, to) => {
+      fs.rmSync(path.join(root, from), { force: true });
+      fs.symlinkSync(to, path.join(root, from));
+    };
+    const reaches = async (...files) => {
+      await graph.sync();
+      const callees = graph.getCallees(graph.getNodesByName('page')[0].id);
+      sameSet(
+        callees.map(({ node }) => node.filePath),
+        files,
+      );
+    };
+    await reaches();
+    link('web/common', '../one');
+    await reaches('one/text.ts');
+    link('web/common', '../later');
+    await reaches();
+    link('later', path.join(root, 'two'));
+    await reaches('two/text.ts');
+    link('later', 'web/common');
+    await reaches();
+    await assertFresh(graph);
+  },
+);
+
+test('a link out of the project is named', { skip: process.platform === 'win32' }, async () => {
+  const cwd = folder({ 'a.py': '', '.gitignore': 'result\n' });
+  const outside = folder({ 'kit.py': 'def polish():\n    pass\n' });
+  for (const name of ['linked-kit', 'result']) fs.symlinkSync(outside, path.join(cwd, name));
+  const { stderr } = await cli.run(['init'], { cwd });
+  has(stderr, 'linked-kit', 'leads out of the project');
+  lacks(stderr, 'result');
+  has(await cli.ok(['callers', 'polish'], { cwd }), 'linked-kit');
+});
 
 test('an index that finds no files says why', async (t) => {
   const why = async (files) => (await projectFor(t, files)).result.errors.map((problem) => problem.message).join();

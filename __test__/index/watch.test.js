@@ -7,8 +7,8 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
-const { PACKAGE_ROOT, cli, fields, sleep, until, write } = require('../support');
-const { assertFresh, functionsOf, projectFor, pathsOf } = require('../support/graph');
+const { PACKAGE_ROOT, cli, fields, folder, sleep, until, write } = require('../support');
+const { CodeGraph, assertFresh, functionsOf, projectFor, pathsOf } = require('../support/graph');
 
 const def = (name) => `def ${name}():\n    pass\n`;
 const onLinux = { skip: process.platform !== 'linux' };
@@ -80,6 +80,32 @@ test('it keeps its grip on folders that are made, renamed and made again', async
   write(root, { 'z/b/c/f.py': def('edited') });
   await reaches('edited');
 });
+
+test(
+  'it follows the project when a folder above it is replaced, or a link to it leads elsewhere',
+  onLinux,
+  async (t) => {
+    const top = folder({ 'parent/app/src/a.py': def('first') });
+    const at = (file) => path.join(top, file);
+    fs.symlinkSync('parent', at('current'));
+    const graph = await CodeGraph.init(at('current/app'), { index: true });
+    t.after(() => graph.close());
+    graph.watch({ debounceMs: 20, onSyncError: () => {} });
+    await graph.waitUntilWatcherReady();
+    const hears = async (...names) => {
+      for (const name of names) {
+        write(top, { 'current/app/src/a.py': def(name) });
+        await until(name, () => functionsOf(graph).join() === name);
+      }
+    };
+    fs.renameSync(at('parent'), at('old'));
+    fs.cpSync(at('old'), at('parent'), { recursive: true });
+    await hears('replaced', 'edited');
+    fs.rmSync(at('current'));
+    fs.symlinkSync('old', at('current'));
+    await hears('retargeted', 'again');
+  },
+);
 
 test('it follows a folder that another process indexed first', async (t) => {
   const { root, reaches } = await watched(t, { 'a.py': '' }, { debounceMs: 1000 });

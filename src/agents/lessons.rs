@@ -6,15 +6,16 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::Encoding;
 use same_file::Handle;
 use serde::Serialize;
 
-use super::edit::file::replace;
+use super::edit::file::{encode, replace};
 use crate::model::{Error, ErrorType, Result};
 use crate::query::lessons::{self, FILE, FILES, Lesson};
 use crate::query::lookup::abbreviate;
 use crate::query::survey::Survey;
+use crate::scan::{self, encoding_of};
 
 const HEADING: &str =
     "# Lessons\n\nWhat was learned about this project, one lesson a line. Edit it freely.\n\n";
@@ -71,10 +72,12 @@ pub fn add(
     } else {
         line_end
     };
-    bytes.extend(encode(
-        encoding,
-        &format!("{lead}{}{line_end}", lesson.line()),
-    ));
+    let line = format!("{lead}{}{line_end}", lesson.line());
+    bytes = match [&bytes[..], &encode(encoding, &line)].concat() {
+        longer if scan::decode(&longer).0.contains(&lesson.line()) => longer,
+        // A legacy encoding may lack one of its characters, or no longer be recognised with them.
+        _ => (saved.into_owned() + &line).into_bytes(),
+    };
     save(root, FILE, &bytes)?;
     Ok(Added {
         lesson,
@@ -112,18 +115,6 @@ pub fn remove(root: &Path, id: &str) -> Result<Lesson> {
         Error::invalid_input(format!("no lesson has the id `{}`", abbreviate(id)))
             .with_action("`codegraph lessons list` prints the ids.")
     })
-}
-
-fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding)
-}
-
-fn encode(encoding: &'static Encoding, text: &str) -> Vec<u8> {
-    match encoding {
-        _ if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        _ => text.into(),
-    }
 }
 
 /// Each line with its end, undecoded, so that a byte of some other encoding survives.

@@ -1,6 +1,5 @@
 //! The commands that make, update, describe and remove an index.
 
-use std::fs;
 use std::path::Path;
 
 use serde_json::json;
@@ -9,7 +8,7 @@ use super::hooks::Hooks;
 use super::progress::with_bar;
 use super::terminal::{self, BOLD};
 use super::{Session, args, install, start};
-use crate::index::{Wait, watch_disabled_reason};
+use crate::index::{Wait, remove_index, watch_disabled_reason};
 use crate::model::{Error, ErrorType, Problem, ProblemCode, Result};
 use crate::project::{Access, Project, worktree_mismatch};
 use crate::reply::text::{count, lines_of, paragraphs};
@@ -229,18 +228,17 @@ pub fn uninit(session: &Session, args: &args::Uninit) -> Result<()> {
         ));
     };
     let index_dir = session.folder.of(&root);
-    if !args.force
-        && !terminal.confirm(&format!(
-            "Delete {} and all that it holds?",
-            index_dir.display()
-        ))?
-    {
+    if !args.force && !terminal.confirm(&format!("Delete the index in {}?", index_dir.display()))? {
         return terminal.print("Nothing was removed.");
     }
     let had_hooks = Hooks::of(&root).map_or(Ok(false), |hooks| hooks.remove())?;
-    fs::remove_dir_all(&index_dir).map_err(|cause| Error::io("remove", &index_dir, cause))?;
+    let what = if remove_index(&index_dir)? {
+        ""
+    } else {
+        "only CodeGraph's own files from "
+    };
     terminal.print_success(format!(
-        "Removed {}{}",
+        "Removed {what}{}{}",
         index_dir.display(),
         if had_hooks { " and the git hooks" } else { "" }
     ))

@@ -8,6 +8,7 @@ use std::time::Instant;
 
 use parking_lot::{Mutex, MutexGuard};
 
+use super::folder::write_ignore_file;
 use super::lock::{PATIENCE, RETRY_INTERVAL, WriteLock, busy};
 use super::plan::{Plan, Scope};
 use super::run::{Pace, Phase};
@@ -215,7 +216,7 @@ impl Indexer {
             .try_lock_for(PATIENCE)
             .ok_or_else(|| busy("another call"))?;
         let _lock = self.lock(&pace)?;
-        self.write_ignore_file()?;
+        write_ignore_file(&self.index_dir)?;
         self.database.create()?;
         self.is_damaged.store(false, Ordering::Relaxed);
         Ok(())
@@ -345,7 +346,7 @@ impl Indexer {
         let memo = recall(turn, &reader)?;
         if !memo.is_verified && !self.database.is_read_only() {
             // `git clean` removes it. If it cannot be put back, the answer is no less true.
-            let _ = self.write_ignore_file();
+            let _ = write_ignore_file(&self.index_dir);
         }
         // A watcher knows what changed on disk, but not what another writer made of it.
         if !memo.is_verified && matches!(scope, Scope::Changed(_)) {
@@ -384,7 +385,7 @@ impl Indexer {
     /// The caller holds the lock.
     fn build(&self, turn: &mut Turn, pace: &Pace) -> Result<(Plan, Tally)> {
         **turn = None;
-        self.write_ignore_file()?;
+        write_ignore_file(&self.index_dir)?;
         let mut plan = Plan::for_build(&self.root, &self.index_dir)?;
         let (memo, tally) = carry_out(
             &self.root,
@@ -451,17 +452,6 @@ impl Indexer {
                 .with_action("Open it without `readOnly` to write."));
         }
         Ok(())
-    }
-
-    /// Keeps the index out of version control. An older list of patterns would not cover all of our
-    /// files.
-    fn write_ignore_file(&self) -> Result<()> {
-        let path = self.index_dir.join(".gitignore");
-        if fs::read_to_string(&path).is_ok_and(|text| text.lines().any(|line| line == "*")) {
-            return Ok(());
-        }
-        let text = "# CodeGraph's index is derived from the source, and local to this machine.\n*\n!.gitignore\n";
-        fs::write(&path, text).map_err(|cause| Error::io("write", &path, cause))
     }
 
     /// Takes paths that are relative to the root or absolute, with either separator.

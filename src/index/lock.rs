@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::run::{Pace, Wait};
 use crate::model::{Error, ErrorType, Result};
 
-const LOCK_FILE: &str = "codegraph.lock";
+pub(super) const LOCK_FILE: &str = "codegraph.lock";
 
 /// How long a writer waits for another.
 pub(super) const PATIENCE: Duration = Duration::from_secs(5);
@@ -19,6 +19,7 @@ pub(super) struct WriteLock(File);
 
 impl WriteLock {
     pub fn acquire(index_dir: &Path, pace: &Pace) -> Result<WriteLock> {
+        super::folder::remove_links(index_dir)?;
         let path = index_dir.join(LOCK_FILE);
         let refused = |cause| {
             Error::io("lock", &path, cause)

@@ -1,5 +1,6 @@
 //! Keeps the index equal to the files: building, syncing and watching.
 
+mod folder;
 mod indexer;
 mod linking;
 mod lock;
@@ -14,6 +15,7 @@ mod update;
 mod watch;
 mod workers;
 
+pub use folder::remove_index;
 pub use indexer::Indexer;
 pub use lock::remove_stale_files;
 pub use report::{ChangedFiles, ExtensionCount, Freshness, IndexResult, SyncResult};

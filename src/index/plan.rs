@@ -117,12 +117,10 @@ impl Plan {
     pub fn read_manifests(&self, root: &Path, known: &Tree) -> Manifests {
         let changes = &self.survey.changes;
         let kept = known
-            .paths(Roles::MANIFEST)
-            .filter(|path| !changes.contains_key(*path));
-        let changed = changes
+            .entries
             .iter()
-            .filter(|(_, entry)| entry.is_some_and(|entry| entry.roles.contains(Roles::MANIFEST)));
-        Manifests::read(root, kept.chain(changed.map(|(path, _)| path.as_str())))
+            .filter(|(path, _)| !changes.contains_key(*path));
+        Manifests::read(root, kept.chain(self.survey.present()))
     }
 
     pub fn changes_graph(&self) -> bool {
@@ -135,6 +133,7 @@ impl Plan {
             .changes
             .iter()
             .any(|(path, entry)| entry.as_ref() != known.entries.get(path))
+            || self.survey.witnesses.is_some()
             || self
                 .manifests
                 .as_ref()

@@ -18,7 +18,7 @@ use super::run::{Pace, Phase};
 use super::units::{Draft, Published, RESTING_BUDGET, UnitCache, WORKING_BUDGET, new_cache};
 use super::workers::in_order;
 use crate::extract::Key;
-use crate::frameworks::{self, Contributions};
+use crate::frameworks;
 use crate::model::{Error, ErrorType, FileId, NodeKey, Problem, ProblemCode, Result, Severity};
 use crate::resolve::{IncludeGraph, Layout, Resolution, Resolver, STEP_LIMIT};
 use crate::scan::Tree;
@@ -26,6 +26,8 @@ use crate::store::{ResolutionRows, Writer};
 
 /// To resolve more files than this, it pays to load every published key at once.
 const MANY_FILES: usize = 500;
+
+const EDGES_MISSING: &str = "its edges are missing";
 
 /// What a process remembers of one revision, so that its next run need not load it again.
 pub(super) struct Memo {
@@ -239,6 +241,7 @@ impl Update<'_> {
         let layout = Layout::new(
             reader.unit_files()?,
             manifests.texts.clone().into_iter().collect(),
+            manifests.links.clone().into_iter().collect(),
         );
         plan.manifests = Some(manifests);
         if !has_same_paths && !plan.manifests_changed {
@@ -272,6 +275,7 @@ impl Update<'_> {
         }
         files.sort_unstable();
         files.dedup();
+        writer.remove_problems(&files, EDGES_MISSING)?;
 
         reach.published.sort_unstable();
         let published = if self.is_build {
@@ -311,14 +315,18 @@ impl Update<'_> {
         let resolver = Resolver::new(&draft, includes);
         let work = |&file: &FileId| {
             let (resolution, contributions) = resolver.resolve(file, frameworks::contribute);
-            let rows = within_limit(resolution)
-                .map(|resolution| ResolutionRows::new(resolution, &contributions));
-            let weight = rows.as_ref().map_or(0, ResolutionRows::weight);
-            (rows, weight)
+            let failure = check_limits(&resolution).err();
+            let rows = match failure {
+                // What it looked up may change, and bring it within the limits.
+                Some(_) => ResolutionRows::without_edges(resolution.lookups),
+                None => ResolutionRows::new(resolution, &contributions),
+            };
+            let weight = rows.weight();
+            ((rows, failure), weight)
         };
         let mut failures = Vec::new();
         pace.step(Phase::Resolving, 0, files.len(), None)?;
-        in_order(&files, work, |position, rows| {
+        in_order(&files, work, |position, outcome| {
             // A build has this left to write, and the workers are busy now.
             if is_build && position == 0 {
                 writer
@@ -326,10 +334,9 @@ impl Update<'_> {
                     .publish(draft.published.map_or(&[], |published| &published.entries))?;
                 writer.lock().index_symbols()?;
             }
-            let rows = rows.flatten().unwrap_or_else(|error| {
-                failures.push((files[position], error));
-                ResolutionRows::new(Resolution::default(), &Contributions::default())
-            });
+            let (rows, failure) = outcome
+                .unwrap_or_else(|panic| (ResolutionRows::without_edges(Vec::new()), Some(panic)));
+            failures.extend(failure.map(|error| (files[position], error)));
             writer.lock().put_resolution(files[position], &rows)?;
             lookups.learn(rows.lookups());
             tally.edges += rows.edge_count();
@@ -354,6 +361,10 @@ impl Update<'_> {
             pace.step(Phase::Linking, 0, 1, None)?;
         }
         writer.put_tree(&plan.survey.changes)?;
+        if let Some(witnesses) = plan.survey.witnesses.take() {
+            writer.put_witnesses(&witnesses)?;
+            memo.tree.witnesses = witnesses;
+        }
         if let Some(manifests) = plan.manifests.take() {
             writer.put_manifests(manifests.digest(), &manifests.included)?;
             memo.tree.included = manifests.included;
@@ -379,7 +390,7 @@ impl Update<'_> {
 }
 
 /// A file's rows have to be whole, and fit its range of keys.
-fn within_limit(resolution: Resolution) -> Result<Resolution> {
+fn check_limits(resolution: &Resolution) -> Result<()> {
     const MAX_ROWS: usize = NodeKey::FIRST_LINKED_SLOT as usize;
     if resolution.is_cut_short {
         return Err(Error::invalid_input(format!(
@@ -392,7 +403,7 @@ fn within_limit(resolution: Resolution) -> Result<Resolution> {
             format!("it is over the limit of {MAX_ROWS} edges"),
         ));
     }
-    Ok(resolution)
+    Ok(())
 }
 
 /// A file that could not be resolved keeps its symbols, and its record says that it has no edges.
@@ -416,7 +427,7 @@ fn report_failures(
             Severity::Error,
             code,
             &path,
-            format!("its edges are missing: {error}"),
+            format!("{EDGES_MISSING}: {error}"),
         );
         writer.add_problem(file, &problem)?;
         tally.problems.push(problem);

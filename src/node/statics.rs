@@ -21,6 +21,9 @@ enum Request {
     IsInitialized {
         index_dir: PathBuf,
     },
+    RemoveIndex {
+        index_dir: PathBuf,
+    },
     Language {
         path: String,
         source: Option<String>,
@@ -49,6 +52,7 @@ pub fn ask(request: String) -> napi::Result<String, Code> {
         Request::IsInitialized { index_dir } => {
             to_json(IndexFolder::new(move |_| index_dir.clone()).is_initialized(Path::new("")))
         }
+        Request::RemoveIndex { index_dir } => to_json(crate::index::remove_index(&index_dir)?),
         Request::Language { path, source } => {
             to_json(language_of(&path, source.as_deref()).map(|found| found.name))
         }

@@ -211,7 +211,7 @@ fn explain(code: ProblemCode) -> (&'static str, String) {
         ProblemCode::ReadError => ("unreadable", format!("Give yourself permission to read it, or {exclude}.")),
         ProblemCode::SizeExceeded => ("too large to index", format!("Split it, or {exclude}.")),
         ProblemCode::BinaryContent => ("not text", format!("Save it as UTF-8, or {exclude}.")),
-        ProblemCode::Encoding => ("not in UTF-8", "Save it as UTF-8. Until then, names with accents are cut.".into()),
+        ProblemCode::Encoding => ("with undecodable bytes", "Save it as UTF-8. Until then, names are cut at those bytes.".into()),
         ProblemCode::LimitExceeded => ("past a limit", format!("Simplify it, or {exclude}.")),
         ProblemCode::BadConfig => ("with settings that are ignored", "Mend what is named.".into()),
         ProblemCode::Internal => ("that CodeGraph failed on", format!("Report it as a bug, and meanwhile {exclude}.")),

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::model::{Error, Result};
 use crate::scan;
-use crate::store::DATABASE_FILE;
+use crate::store::{DATABASE_FILE, Database};
 
 /// The usual name of the index folder.
 pub const INDEX_FOLDER_NAME: &str = ".codegraph";
@@ -34,7 +34,7 @@ impl IndexFolder {
 
     /// An index that is damaged, or that another version wrote, counts: it is rebuilt on first use.
     pub fn is_initialized(&self, root: &Path) -> bool {
-        self.of(root).join(DATABASE_FILE).is_file()
+        Database::at(self.of(root).join(DATABASE_FILE)).exists()
     }
 
     /// The nearest indexed folder at or above a path.

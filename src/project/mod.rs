@@ -61,6 +61,9 @@ impl Project {
             return Err(Error::invalid_input(message)
                 .with_action("Open it, or run `codegraph index` to rebuild it."));
         }
+        if project.index_dir().is_symlink() {
+            return Err(linked_folder(project.index_dir()));
+        }
         for path in [project.root(), project.index_dir()] {
             fs::create_dir_all(path).map_err(|cause| Error::io("create", path, cause))?;
         }
@@ -96,6 +99,10 @@ impl Project {
     fn at(root: &Path, folder: &IndexFolder, access: Access) -> Result<Project> {
         let root = absolute(root)?;
         let index_dir = folder.of(&root);
+        // The user may link to an index that they moved. A clone's link may lead to any other.
+        if index_dir.is_symlink() && scan::is_tracked(&index_dir) {
+            return Err(linked_folder(&index_dir));
+        }
         let database = match access {
             Access::ReadWrite => Database::at(index_dir.join(DATABASE_FILE)),
             Access::ReadOnly => Database::read_only(index_dir.join(DATABASE_FILE)),
@@ -108,7 +115,7 @@ impl Project {
 
     /// Whether the index is still there.
     pub fn is_initialized(&self) -> bool {
-        self.database().path().is_file()
+        self.database().exists()
     }
 
     pub fn root(&self) -> &Path {
@@ -281,4 +288,13 @@ impl Project {
     fn watcher(&self) -> Option<Arc<Watcher>> {
         self.watcher.lock().clone()
     }
+}
+
+fn linked_folder(index_dir: &Path) -> Error {
+    let message = format!(
+        "{} is a symbolic link, and nothing is written through it",
+        index_dir.display()
+    );
+    Error::new(ErrorType::InvalidPath, message)
+        .with_action("Remove the link, or name another folder in CODEGRAPH_DIR.")
 }

@@ -1,6 +1,7 @@
 //! The project's paths and manifests: all that finding a module may depend on.
 
 use std::any::{Any, TypeId};
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
@@ -21,6 +22,8 @@ pub struct Layout {
     by_folder_name: OnceLock<FxHashMap<Hash, Vec<(u32, u32)>>>,
     /// Sorted by path.
     manifests: Vec<(String, String)>,
+    /// The path that each symbolic link names. A change to one counts as one to a manifest.
+    links: FxHashMap<String, String>,
     derived: Mutex<FxHashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
 }
 
@@ -41,7 +44,11 @@ fn name_key(name: &str) -> Key {
 
 impl Layout {
     /// Takes every indexed file, and the path and text of every manifest, in any order.
-    pub fn new(mut files: Vec<(FileId, String)>, mut manifests: Vec<(String, String)>) -> Layout {
+    pub fn new(
+        mut files: Vec<(FileId, String)>,
+        mut manifests: Vec<(String, String)>,
+        links: FxHashMap<String, String>,
+    ) -> Layout {
         files.sort_unstable_by(|one, other| one.1.cmp(&other.1));
         manifests.sort_unstable();
         let mut places = vec![
@@ -68,6 +75,7 @@ impl Layout {
             by_stem,
             by_folder_name,
             manifests,
+            links,
             derived,
         }
     }
@@ -114,6 +122,23 @@ impl Layout {
             .map_or("", |(_, path)| path)
     }
 
+    /// The path that a file or folder is indexed under, if symbolic links lead to it.
+    fn through_links<'p>(&self, given: &'p str) -> Cow<'p, str> {
+        // Links may form a ring.
+        const MAX_HOPS: usize = 8;
+        let mut real = Cow::Borrowed(given);
+        for _ in 0..MAX_HOPS.min(2 * self.links.len()) {
+            let followed = std::iter::once(&*real)
+                .chain(path::ancestors(&real))
+                .find_map(|step| path::join(self.links.get(step)?, &real[step.len()..]));
+            match followed {
+                Some(followed) => real = Cow::Owned(followed),
+                None => break,
+            }
+        }
+        real
+    }
+
     fn within(&self, folder: &str) -> &[(FileId, String)] {
         let prefix = if folder.is_empty() {
             String::new()
@@ -139,12 +164,14 @@ impl<'a> Probe<'a> {
     }
 
     pub fn file(&mut self, file_path: &str) -> Option<FileId> {
+        let file_path = &*self.layout.through_links(file_path);
         self.record(path_key(file_path));
         self.layout.by_path.get(&Hash::of(file_path)).copied()
     }
 
     /// Whether any indexed file lies under a folder.
     pub fn has_folder(&mut self, folder: &str) -> bool {
+        let folder = &*self.layout.through_links(folder);
         self.record(path_key(folder));
         !self.layout.within(folder).is_empty()
     }

@@ -111,7 +111,7 @@ impl Config {
                 line
             }
         });
-        Patterns::new(lines, |cause| {
+        Patterns::new(lines, false, |cause| {
             self.warn(format!("a pattern in {key:?} is ignored: {cause}"))
         })
     }
@@ -144,26 +144,51 @@ pub(super) struct Patterns {
     matcher: Option<Gitignore>,
     /// For each pattern, the folder outside which it cannot match.
     anchors: Vec<String>,
+    /// What the patterns have between their slashes, wildcards aside.
+    names: Vec<String>,
 }
 
 impl Patterns {
-    pub fn new<'l>(
+    /// The patterns of one of git's ignore files.
+    pub fn of_git(text: &str, ignores_case: bool, reject: impl FnMut(ignore::Error)) -> Patterns {
+        // To git a brace is a plain character, and to the matcher it opens a list of choices.
+        let text = text.replace("\\{", "{").replace("\\}", "}");
+        let text = text.replace('{', "\\{").replace('}', "\\}");
+        Patterns::new(text.lines(), ignores_case, reject)
+    }
+
+    fn new<'l>(
         lines: impl Iterator<Item = &'l str>,
+        ignores_case: bool,
         mut reject: impl FnMut(ignore::Error),
     ) -> Patterns {
         let mut builder = GitignoreBuilder::new(".");
-        let mut anchors = Vec::new();
+        builder
+            .case_insensitive(ignores_case)
+            .expect("it only sets a flag");
+        let mut patterns = Patterns::default();
         for line in lines {
             match builder.add_line(None, line) {
                 Ok(_) if line.is_empty() || line.starts_with(['!', '#']) => {}
-                Ok(_) => anchors.push(anchor(line)),
+                Ok(_) => {
+                    patterns.anchors.push(anchor(line));
+                    let names = line.split('/').map(|part| part.replace('*', ""));
+                    patterns.names.extend(names.filter(|name| !name.is_empty()));
+                }
                 Err(cause) => reject(cause),
             }
         }
-        Patterns {
-            matcher: builder.build().map_err(reject).ok(),
-            anchors,
-        }
+        patterns.matcher = builder.build().map_err(reject).ok();
+        patterns
+    }
+
+    /// Whether a pattern spells out the name of a folder, as `node_modules/kit/` and `bazel-*` do.
+    pub fn names(&self, folder_name: &str) -> bool {
+        self.names.iter().any(|name| {
+            name == folder_name
+                || (name.ends_with('-') && folder_name.starts_with(name))
+                || (name.starts_with('.') && folder_name.ends_with(name))
+        })
     }
 
     /// The last pattern that matches the path itself. It starts with `!` if it takes the path back

@@ -1,14 +1,13 @@
-//! Reads the files that tell where modules are. The index keeps only a digest of them.
+//! Reads the files and links that tell where modules are. The index keeps only a digest of them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
-use std::fs;
 use std::path::Path;
 use std::time::SystemTime;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Stamp, is_binary, read_inside};
+use super::{Entry, Roles, Stamp, is_binary, links, read_inside};
 use crate::languages;
 use crate::model::{Problem, ProblemCode, Severity};
 
@@ -16,17 +15,31 @@ use crate::model::{Problem, ProblemCode, Severity};
 pub struct Manifests {
     /// By path.
     pub texts: BTreeMap<String, String>,
+    /// The links that stay inside the project, each with the path that it names.
+    pub links: BTreeMap<String, String>,
     /// See [`super::Tree::included`].
     pub included: Vec<(String, Stamp)>,
     pub problems: Vec<Problem>,
 }
 
 impl Manifests {
-    /// Reads these manifests and, in turn, all that they include.
-    pub fn read<'p>(root: &Path, paths: impl Iterator<Item = &'p str>) -> Manifests {
+    /// Reads the links and manifests among these entries and, in turn, all that they include.
+    pub fn read<'p>(
+        root: &Path,
+        entries: impl Iterator<Item = (&'p String, &'p Entry)>,
+    ) -> Manifests {
         let now = SystemTime::now();
         let mut manifests = Manifests::default();
-        let mut waiting: Vec<String> = paths.map(str::to_owned).collect();
+        let mut waiting = Vec::new();
+        for (path, entry) in entries {
+            if entry.roles.contains(Roles::MANIFEST) {
+                waiting.push(path.clone());
+            } else if entry.roles == Roles::INNER_LINK
+                && let Some(target) = links::target(root, path)
+            {
+                manifests.links.insert(path.clone(), target);
+            }
+        }
         let mut seen: BTreeSet<String> = waiting.iter().cloned().collect();
         while let Some(path) = waiting.pop() {
             match read_inside(root, &path) {
@@ -35,7 +48,7 @@ impl Manifests {
                         if seen.insert(included.clone()) {
                             manifests.included.push((
                                 included.clone(),
-                                stamp_through_links(root, &included, now),
+                                Stamp::through_links(&root.join(&included), now),
                             ));
                             waiting.push(included);
                         }
@@ -55,7 +68,8 @@ impl Manifests {
 
     pub fn digest(&self) -> i64 {
         let mut hasher = Xxh3::new();
-        for part in self.texts.iter().flat_map(|(path, text)| [path, text]) {
+        let pairs = self.texts.iter().chain(&self.links);
+        for part in pairs.flat_map(|(path, text)| [path, text]) {
             hasher.update(&(part.len() as u64).to_le_bytes());
             hasher.update(part.as_bytes());
         }
@@ -94,14 +108,5 @@ fn syntax_fault(path: &str, text: &str) -> Option<String> {
             )
         }),
         _ => None,
-    }
-}
-
-/// The stamp of what [`read_inside`] would read.
-pub(super) fn stamp_through_links(root: &Path, file_path: &str, now: SystemTime) -> Stamp {
-    match fs::metadata(root.join(file_path)) {
-        Ok(metadata) if metadata.is_dir() => Stamp::PRESENT,
-        Ok(metadata) => Stamp::of(&metadata, now),
-        Err(_) => Stamp::MISSING,
     }
 }

@@ -2,6 +2,8 @@
 
 mod config;
 mod generated;
+mod git;
+mod links;
 mod manifests;
 mod place;
 mod rules;
@@ -14,12 +16,13 @@ mod tree;
 
 pub use config::{CONFIG_FILE, Config};
 pub use generated::is_generated;
+pub use git::{Witnesses, git, is_tracked};
 pub use manifests::Manifests;
-pub use place::{is_on_windows_drive, shared_git_folder};
+pub use place::{FolderIdentity, is_on_windows_drive, shared_git_folder};
 pub use rules::Rules;
 pub use skipped::is_skipped_folder;
 pub use source::Source;
 pub use stamp::Stamp;
 pub use survey::{LeftOut, Survey, problems};
-pub use text::{MAX_FILE_BYTES, decode, is_binary, read_inside};
+pub use text::{MAX_FILE_BYTES, decode, encoding_of, is_binary, read_bytes_inside, read_inside};
 pub use tree::{Entry, Roles, Tree};

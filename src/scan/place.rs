@@ -1,7 +1,38 @@
 //! Where a folder lies: on which kind of drive, and in which git worktree.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::time::UNIX_EPOCH;
+use std::{fs, io};
+
+/// Tells a folder from a copy of it. It stays when the folder is moved.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct FolderIdentity {
+    /// In nanoseconds, where the file system keeps it.
+    created_at: Option<u64>,
+    inode: u64,
+}
+
+impl FolderIdentity {
+    pub fn of(folder: &Path) -> io::Result<FolderIdentity> {
+        let metadata = fs::metadata(folder)?;
+        let age = metadata
+            .created()
+            .ok()
+            .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        Ok(FolderIdentity {
+            created_at: age.map(|age| age.as_nanos() as u64).filter(|&age| age > 0),
+            #[cfg(unix)]
+            inode: std::os::unix::fs::MetadataExt::ino(&metadata),
+            #[cfg(not(unix))]
+            inode: 0,
+        })
+    }
+
+    /// The part to store. Some file systems number their inodes anew each time they are mounted.
+    pub fn lasting(self) -> i64 {
+        self.created_at.unwrap_or(self.inode) as i64
+    }
+}
 
 /// Whether this is WSL and the path is under `/mnt/<drive>`, where locks and file events do not
 /// cross to Windows.
@@ -18,20 +49,22 @@ pub fn is_on_windows_drive(path: &Path) -> bool {
                 .is_ok_and(|text| text.to_lowercase().contains("microsoft")))
 }
 
+/// A worktree's own git folder, given its top folder.
+pub(super) fn git_folder(worktree: &Path) -> Option<PathBuf> {
+    let folder = worktree.join(".git");
+    if !folder.is_file() {
+        return Some(folder);
+    }
+    let pointer = fs::read_to_string(&folder).ok()?;
+    Some(worktree.join(pointer.strip_prefix("gitdir:")?.trim()))
+}
+
 /// The git folder that all worktrees of a repository share, given the top folder of one of them.
 pub fn shared_git_folder(worktree: &Path) -> Option<PathBuf> {
-    let mut folder = worktree.join(".git");
-    if folder.is_file() {
-        folder = worktree.join(
-            fs::read_to_string(&folder)
-                .ok()?
-                .strip_prefix("gitdir:")?
-                .trim(),
-        );
-        // A submodule has a git folder of its own, and so no such file.
-        if let Ok(shared) = fs::read_to_string(folder.join("commondir")) {
-            folder = folder.join(shared.trim());
-        }
+    let mut folder = git_folder(worktree)?;
+    // Only a linked worktree has this file.
+    if let Ok(shared) = fs::read_to_string(folder.join("commondir")) {
+        folder = folder.join(shared.trim());
     }
     dunce::canonicalize(folder).ok()
 }

@@ -93,8 +93,7 @@ impl Source {
         }
         self.language = languages::refine(self.language, file_path, &text);
         self.text = Some(text);
-        let message =
-            "not valid UTF-8, so names are cut at stray bytes. Save it as UTF-8 to have them right";
+        let message = "some bytes fit no encoding, so names are cut there. Save it as UTF-8 to have them right";
         has_stray_bytes.then(|| (Severity::Warning, ProblemCode::Encoding, message.to_owned()))
     }
 }

@@ -1,6 +1,7 @@
 //! A digest of a file's metadata. While it holds, the content is not read again.
 
-use std::fs::Metadata;
+use std::fs::{self, Metadata};
+use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -33,6 +34,15 @@ impl Stamp {
             return Stamp::UNSETTLED;
         }
         Stamp(xxh3_64(fields.map(u64::to_le_bytes).as_flattened()) as i64)
+    }
+
+    /// The stamp of a file that is read through any links, and may be missing.
+    pub fn through_links(path: &Path, now: SystemTime) -> Stamp {
+        match fs::metadata(path) {
+            Ok(metadata) if metadata.is_file() => Stamp::of(&metadata, now),
+            Ok(_) => Stamp::PRESENT,
+            Err(_) => Stamp::MISSING,
+        }
     }
 
     /// Whether it proves that nothing changed since the earlier stamp.

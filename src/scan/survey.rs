@@ -11,10 +11,9 @@ use std::time::SystemTime;
 
 use rustc_hash::FxHashSet;
 
-use super::manifests::stamp_through_links;
-use super::rules::{GIT_EXCLUDE, IGNORE_FILE, child};
+use super::rules::{IGNORE_FILE, child};
 use super::text::is_missing;
-use super::{CONFIG_FILE, Entry, Manifests, Roles, Rules, Stamp, Tree};
+use super::{CONFIG_FILE, Entry, Manifests, Roles, Rules, Stamp, Tree, Witnesses, git, links};
 use crate::languages::{self, Language};
 use crate::model::{Error, ErrorType, Problem, ProblemCode, Result, Severity, path};
 
@@ -26,6 +25,8 @@ pub struct Survey {
     pub suspects: Vec<(String, &'static Language)>,
     /// Whether a manifest, or a file that one includes, may have changed.
     pub doubts_manifests: bool,
+    /// What [`Tree::witnesses`] becomes, if that is news.
+    pub witnesses: Option<Witnesses>,
     /// The source files that were looked at.
     pub files_checked: usize,
     /// It covers the whole project only in a first scan.
@@ -59,7 +60,7 @@ impl Survey {
             survey: Survey::default(),
         };
         let mut folders = surveyor.check_known(paths);
-        if !known.entries.contains_key("") {
+        if !known.entries.contains_key("") || !git::still_hold(&known.witnesses) {
             folders.insert("", Depth::Whole);
         }
         let mut listed_whole: Vec<&str> = Vec::new();
@@ -79,7 +80,13 @@ impl Survey {
                 listed_whole.push(folder);
             }
         }
-        Ok(surveyor.finish())
+        Ok(surveyor.finish(listed_whole.contains(&"")))
+    }
+
+    /// The changed entries that exist.
+    pub fn present(&self) -> impl Iterator<Item = (&String, &Entry)> {
+        let changes = self.changes.iter();
+        changes.filter_map(|(path, entry)| Some((path, entry.as_ref()?)))
     }
 
     /// Keeps only the files at or under `paths`. Folders and rules stay unrecorded, so a later
@@ -93,6 +100,7 @@ impl Survey {
         self.changes.retain(|path, entry| {
             is_chosen(path) && entry.iter().chain(known.entries.get(path)).all(is_file)
         });
+        self.witnesses = None;
         self.suspects
             .retain(|(path, _)| self.changes.contains_key(path));
     }
@@ -102,11 +110,7 @@ impl Survey {
 /// these.
 pub fn problems(root: &Path, index_dir: &Path) -> Result<Vec<Problem>> {
     let survey = Survey::take(root, index_dir, &Tree::default(), None)?;
-    let manifests = survey
-        .changes
-        .iter()
-        .filter(|(_, entry)| entry.is_some_and(|it| it.roles.contains(Roles::MANIFEST)));
-    let manifests = Manifests::read(root, manifests.map(|(path, _)| path.as_str()));
+    let manifests = Manifests::read(root, survey.present());
     Ok([survey.problems, manifests.problems].concat())
 }
 
@@ -142,7 +146,6 @@ impl<'s> Surveyor<'s> {
                     .collect();
                 let above = above
                     .into_iter()
-                    .chain([GIT_EXCLUDE])
                     .filter_map(|path| known.entries.get_key_value(path));
                 let entries = above.chain(paths.iter().flat_map(|path| known.within(path)));
                 entries.collect::<BTreeMap<_, _>>().into_iter().collect()
@@ -156,7 +159,11 @@ impl<'s> Surveyor<'s> {
             self.survey.files_checked += usize::from(entry.roles.contains(Roles::SOURCE));
             let (folder, depth) = match stamp {
                 Some(stamp) if stamp.confirms(entry.stamp) => continue,
-                _ if path == GIT_EXCLUDE => ("", Depth::Whole),
+                // It may lead elsewhere now, and so have another role.
+                _ if is_link(entry.roles) => {
+                    self.forget(path);
+                    (path::parent(path), Depth::Entries)
+                }
                 _ if entry.roles.contains(Roles::RULES) => (path::parent(path), Depth::Whole),
                 Some(_) if entry.roles.contains(Roles::FOLDER) => (path.as_str(), Depth::Entries),
                 Some(stamp) => {
@@ -177,7 +184,7 @@ impl<'s> Surveyor<'s> {
             *wanted = depth.max(*wanted);
         }
         let is_unchanged = |(path, stamp): &(String, Stamp)| {
-            stamp_through_links(self.root, path, self.now).confirms(*stamp)
+            Stamp::through_links(&self.root.join(path), self.now).confirms(*stamp)
         };
         self.survey.doubts_manifests = !known.included.iter().all(is_unchanged);
         folders
@@ -233,8 +240,8 @@ impl<'s> Surveyor<'s> {
             .iter()
             .map(|(path, _)| path.as_str())
             .filter(|path| is_rule_file(path));
-        for path in rule_files.chain(folder.is_empty().then_some(GIT_EXCLUDE)) {
-            let stamp = stamp_through_links(self.root, path, self.now);
+        for path in rule_files {
+            let stamp = Stamp::through_links(&self.root.join(path), self.now);
             if self.record(
                 path,
                 Entry {
@@ -244,7 +251,7 @@ impl<'s> Surveyor<'s> {
             ) {
                 depth = Depth::Whole;
             }
-            kept.insert(if path == GIT_EXCLUDE { ".git" } else { path });
+            kept.insert(path);
         }
         let known_children = self.known.children(folder);
         if known_children
@@ -264,13 +271,19 @@ impl<'s> Surveyor<'s> {
             let Some(roles) = self.roles_of(path, item) else {
                 continue;
             };
-            if let Err(rule) = self.rules().judge(&scope, path, roles == Roles::FOLDER) {
+            let is_folder = roles == Roles::FOLDER || (is_link(roles) && item.path().is_dir());
+            if let Err(rule) = self.rules().judge(&scope, path, is_folder) {
                 if !rule.is_empty() && roles != Roles::MANIFEST {
                     *self.survey.left_out.rules.entry(rule).or_default() += 1;
                 }
                 continue;
             }
             kept.insert(path);
+            if roles == Roles::OUTER_LINK && depth == Depth::Whole {
+                let message = "not followed: it is a link that leads out of the project";
+                let problem = Problem::new(Severity::Warning, ProblemCode::NoFiles, path, message);
+                self.survey.problems.push(problem);
+            }
             let known = self.known.entries.get(path);
             let is_forgotten = matches!(self.survey.changes.get(path), Some(None));
             if depth == Depth::Entries
@@ -306,10 +319,15 @@ impl<'s> Surveyor<'s> {
         Ok(depth)
     }
 
-    /// Links are never followed: what one leads to is either outside the project, or indexed under
-    /// its own path.
     fn roles_of(&mut self, path: &str, item: &DirEntry) -> Option<Roles> {
         let kind = item.file_type().ok()?;
+        if kind.is_symlink() {
+            let is_source = self.rules().config.language_of(path).is_some();
+            return match links::target(self.root, path) {
+                Some(_) => Some(Roles::INNER_LINK),
+                None => (is_source || item.path().is_dir()).then_some(Roles::OUTER_LINK),
+            };
+        }
         if !kind.is_file() {
             return kind.is_dir().then_some(Roles::FOLDER);
         }
@@ -393,10 +411,11 @@ impl<'s> Surveyor<'s> {
             .get_or_insert_with(|| Rules::new(self.root, self.index_dir))
     }
 
-    fn finish(mut self) -> Survey {
+    fn finish(mut self, has_listed_all: bool) -> Survey {
         let changes = std::mem::take(&mut self.survey.changes);
         for (path, entry) in &changes {
-            let is_manifest = |entry: &Entry| entry.roles.contains(Roles::MANIFEST);
+            let is_manifest =
+                |entry: &Entry| entry.roles.intersects(Roles::MANIFEST | Roles::INNER_LINK);
             self.survey.doubts_manifests |= entry
                 .iter()
                 .chain(self.known.entries.get(path))
@@ -407,9 +426,18 @@ impl<'s> Surveyor<'s> {
                 self.survey.suspects.push((path.clone(), language));
             }
         }
-        self.survey
-            .problems
-            .extend(self.rules.into_iter().flat_map(|rules| rules.problems));
+        if let Some(rules) = self.rules {
+            self.survey.problems.extend(rules.problems);
+            let mut witnesses = Vec::new();
+            if !has_listed_all {
+                witnesses.clone_from(&self.known.witnesses);
+            }
+            // Of two stamps of one file the earlier stays, so that a change between them is seen.
+            witnesses.extend(rules.witnesses);
+            witnesses.sort_by(|a, b| a.0.cmp(&b.0));
+            witnesses.dedup_by(|a, b| a.0 == b.0);
+            self.survey.witnesses = (witnesses != self.known.witnesses).then_some(witnesses);
+        }
         Survey {
             changes,
             ..self.survey
@@ -418,7 +446,11 @@ impl<'s> Surveyor<'s> {
 }
 
 fn is_rule_file(path: &str) -> bool {
-    path == CONFIG_FILE || path::file_name(path) == IGNORE_FILE || path.ends_with("/.git")
+    path == CONFIG_FILE || matches!(path::file_name(path), IGNORE_FILE | ".git")
+}
+
+fn is_link(roles: Roles) -> bool {
+    roles.intersects(Roles::INNER_LINK | Roles::OUTER_LINK)
 }
 
 /// The present stamps of entries. One that is gone, or is now another kind of thing, has none.
@@ -450,10 +482,12 @@ fn restamp_all(root: &Path, entries: &[(&String, &Entry)], now: SystemTime) -> V
 
 fn restamp(root: &Path, path: &str, roles: Roles, now: SystemTime) -> Option<Stamp> {
     if roles.contains(Roles::RULES) {
-        return Some(stamp_through_links(root, path, now));
+        return Some(Stamp::through_links(&root.join(path), now));
     }
     let is_same_kind = if roles.contains(Roles::FOLDER) {
         Metadata::is_dir
+    } else if is_link(roles) {
+        Metadata::is_symlink
     } else {
         Metadata::is_file
     };

@@ -3,22 +3,30 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
-use std::sync::LazyLock;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
-use regex::bytes::Regex;
 
 /// A larger file is recorded, but not read.
 pub const MAX_FILE_BYTES: u64 = 1 << 20;
 
-/// Decodes UTF-8, UTF-16 with a byte-order mark, or else the encoding that the text declares, and
-/// ends every line with LF. Also tells whether any stray bytes became U+FFFD.
-pub fn decode(bytes: &[u8]) -> (String, bool) {
-    let (mut text, _, mut has_stray_bytes) = UTF_8.decode(bytes);
-    // Valid UTF-8 is hardly ever anything else, while a declaration often outlives a conversion.
-    if has_stray_bytes && let Some(declared) = declared_encoding(bytes) {
-        (text, _, has_stray_bytes) = declared.decode(bytes);
+/// The encoding that a byte-order mark names, or else UTF-8, or else the likeliest legacy one.
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    if let Some((marked, _)) = Encoding::for_bom(bytes) {
+        return marked;
     }
+    // Some legacy encoding would make text of any data, so what holds a NUL is not put to them.
+    if str::from_utf8(bytes).is_ok() || bytes.contains(&0) {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Deny)
+}
+
+/// Ends every line with LF. Also tells whether any stray bytes became U+FFFD.
+pub fn decode(bytes: &[u8]) -> (String, bool) {
+    let (text, _, has_stray_bytes) = encoding_of(bytes).decode(bytes);
     if text.contains('\r') {
         (
             text.replace("\r\n", "\n").replace('\r', "\n"),
@@ -27,28 +35,6 @@ pub fn decode(bytes: &[u8]) -> (String, bool) {
     } else {
         (text.into_owned(), has_stray_bytes)
     }
-}
-
-/// What the first two lines say, as in `# -*- coding: latin-1 -*-` or
-/// `<?xml version="1.0" encoding="Shift_JIS"?>`.
-fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r#"(?-u)\A(?:[^\r\n]*(?:\r\n?|\n))??[^\r\n]*?coding[ \t]*[:=][ \t]*["']?([-\w]+)"#,
-        )
-        .expect("it is valid")
-    });
-    let label = str::from_utf8(DECLARATION.captures(bytes)?.get(1)?.as_bytes()).ok()?;
-    // Python takes `latin-1`, `latin_1` and `euc_jp` for the standard's `latin1` and `euc-jp`.
-    let spellings = [
-        label.to_owned(),
-        label.replace('_', "-"),
-        label.replace(['_', '-'], ""),
-    ];
-    spellings
-        .iter()
-        .find_map(|label| Encoding::for_label(label.as_bytes()))
-        .filter(|found| found.is_ascii_compatible())
 }
 
 /// Whether decoded text is really data. Like git, it looks for NUL near the start, but it lets
@@ -63,11 +49,14 @@ pub fn is_binary(text: &str) -> bool {
 /// The text of a file, which may be reached through symbolic links as long as it lies in the
 /// project. Gives nothing if there is no such file.
 pub fn read_inside(root: &Path, file_path: &str) -> io::Result<Option<String>> {
+    Ok(read_bytes_inside(root, file_path)?.map(|bytes| decode(&bytes).0))
+}
+
+/// Like [`read_inside`], undecoded.
+pub fn read_bytes_inside(root: &Path, file_path: &str) -> io::Result<Option<Vec<u8>>> {
     let path = root.join(file_path);
-    let metadata = match fs::metadata(&path) {
-        Ok(metadata) if metadata.is_file() => metadata,
-        Err(cause) if !is_missing(&cause) => return Err(cause),
-        _ => return Ok(None),
+    let Some(size) = size_of_file(&path)? else {
+        return Ok(None);
     };
     let path = dunce::canonicalize(path)?;
     if !path.starts_with(dunce::canonicalize(root)?) {
@@ -76,7 +65,23 @@ pub fn read_inside(root: &Path, file_path: &str) -> io::Result<Option<String>> {
             "it links to a file outside the project",
         ));
     }
-    Ok(Some(decode(&read_within_limit(&path, metadata.len())?).0))
+    read_within_limit(&path, size).map(Some)
+}
+
+/// The text of a file anywhere, if there is one.
+pub(super) fn read_text(path: &Path) -> io::Result<Option<String>> {
+    let Some(size) = size_of_file(path)? else {
+        return Ok(None);
+    };
+    Ok(Some(decode(&read_within_limit(path, size)?).0))
+}
+
+fn size_of_file(path: &Path) -> io::Result<Option<u64>> {
+    match fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() => Ok(Some(metadata.len())),
+        Err(cause) if !is_missing(&cause) => Err(cause),
+        _ => Ok(None),
+    }
 }
 
 /// Fails with [`ErrorKind::FileTooLarge`] past the limit, even if the file has grown since its size

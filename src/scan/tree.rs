@@ -6,8 +6,8 @@ use std::ops::Bound::{Excluded, Included, Unbounded};
 
 use bitflags::bitflags;
 
-use super::Stamp;
 use super::rules::child;
+use super::{Stamp, Witnesses};
 
 bitflags! {
     /// Why a path is tracked.
@@ -16,9 +16,12 @@ bitflags! {
         const FOLDER = 1;
         const SOURCE = 2;
         const MANIFEST = 4;
-        /// It decides which files belong: an ignore file, `codegraph.json`, or a nested
-        /// repository's `.git`.
+        /// It decides which files belong: an ignore file, `codegraph.json`, or a `.git`.
         const RULES = 8;
+        /// A symbolic link to a path in the project, which imports may lead through.
+        const INNER_LINK = 16;
+        /// A symbolic link to a folder or a source file outside, which replies name.
+        const OUTER_LINK = 32;
     }
 }
 
@@ -33,6 +36,8 @@ pub struct Tree {
     pub entries: BTreeMap<String, Entry>,
     /// The paths that manifests take settings from. They may be missing, or lie in ignored folders.
     pub included: Vec<(String, Stamp)>,
+    /// Git's settings, index and uncommitted ignore files, as far as the rules read them.
+    pub witnesses: Witnesses,
 }
 
 impl Tree {

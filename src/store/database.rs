@@ -8,8 +8,11 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::{FORMAT, damaged};
 use crate::model::{Error, ErrorType, Result};
+use crate::scan::{self, FolderIdentity};
 
 pub const DATABASE_FILE: &str = "codegraph.db";
+/// What follows that name in the names of all its files, the database itself last.
+pub const SIBLINGS: [&str; 5] = ["-build", "-wal", "-shm", "-journal", ""];
 
 /// Readers wait only while a log is recovered, or where the file system cannot have one.
 pub(super) const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
@@ -57,6 +60,11 @@ impl Database {
         &self.path
     }
 
+    /// A link does not count: it may lead to any file of the user's.
+    pub fn exists(&self) -> bool {
+        self.path.symlink_metadata().is_ok_and(|it| it.is_file())
+    }
+
     pub fn is_read_only(&self) -> bool {
         self.is_read_only
     }
@@ -71,7 +79,7 @@ impl Database {
         query(&self.begin()?.reader())
     }
 
-    /// Fails with `INDEX_DAMAGED` if the file is not an index in this format.
+    /// Fails with `INDEX_DAMAGED` if the file is not an index in this format, or was made elsewhere.
     pub fn begin(&self) -> Result<Session<'_>> {
         let identity = self.identity()?;
         let idle = {
@@ -90,11 +98,45 @@ impl Database {
         if format != FORMAT {
             return Err(damaged("it is empty, or another version wrote it"));
         }
+        // A handle that cannot rebuild takes a copy that the user made, but not one from a clone.
+        if !self.was_made_here(&connection)? && (!self.is_read_only || scan::is_tracked(&self.path))
+        {
+            return Err(damaged(
+                "another version wrote it, or it was made elsewhere",
+            ));
+        }
         Ok(Session {
             database: self,
             identity: is_live.then_some(identity),
             connection: Some(connection),
         })
+    }
+
+    /// What an index records of the folder that it is built in. One that comes with a clone or an
+    /// archive cannot know it, and may hold anything.
+    pub(super) fn origin(&self) -> Result<i64> {
+        let folder = self.path.parent().unwrap_or(&self.path);
+        let identity =
+            FolderIdentity::of(folder).map_err(|cause| Error::io("open", folder, cause))?;
+        Ok(identity.lasting())
+    }
+
+    pub(super) fn was_made_here(&self, connection: &Connection) -> Result<bool> {
+        let origin = self.origin()?;
+        let found = connection
+            .prepare_cached("SELECT 1 FROM meta WHERE name = 'origin' AND value = ?")
+            .and_then(|mut select| select.exists([origin]));
+        match found {
+            // It lacks the table.
+            Err(cause)
+                if cause
+                    .sqlite_error_code()
+                    .is_none_or(|it| it == ErrorCode::Unknown) =>
+            {
+                Ok(false)
+            }
+            found => Ok(found?),
+        }
     }
 
     /// Closes the connections that are not in use.
@@ -110,6 +152,9 @@ impl Database {
 
     /// Also tells whether the connection will see later writes.
     fn connect_reader(&self) -> Result<(Connection, bool)> {
+        if SIBLINGS.iter().any(|it| self.sibling(it).is_symlink()) {
+            return Err(damaged("one of its files is a symbolic link"));
+        }
         let (connection, is_live) = self.open_for_reading()?;
         super::occurrences::register(&connection)?;
         Ok((connection, is_live))

@@ -11,7 +11,7 @@ mod schema;
 mod state;
 mod writer;
 
-pub use database::{DATABASE_FILE, Database, Reader, Session};
+pub use database::{DATABASE_FILE, Database, Reader, SIBLINGS, Session};
 pub use errors::{damaged, stopped};
 pub use meta::{BuildInfo, FORMAT};
 pub use occurrences::Occurrences;

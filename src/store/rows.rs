@@ -109,6 +109,15 @@ impl ResolutionRows {
         }
     }
 
+    /// For a file that could not be resolved.
+    pub fn without_edges(lookups: Vec<Key>) -> ResolutionRows {
+        let resolution = Resolution {
+            lookups,
+            ..Resolution::default()
+        };
+        ResolutionRows::new(resolution, &Contributions::default())
+    }
+
     pub fn lookups(&self) -> impl Iterator<Item = Key> {
         keys_in(&self.lookups)
     }

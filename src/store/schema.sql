@@ -85,6 +85,8 @@ INSERT INTO words (words, rank) VALUES ('hashsize', 16000000);
 
 -- `scan::Tree`: every path whose metadata is checked, with its `Roles` and `Stamp`.
 CREATE TABLE tree (path TEXT PRIMARY KEY, roles INTEGER NOT NULL, stamp INTEGER NOT NULL) WITHOUT ROWID;
+CREATE INDEX outer_links ON tree (path) WHERE roles = 32;
+CREATE TABLE witnesses (path TEXT NOT NULL, stamp INTEGER NOT NULL);
 CREATE TABLE included (path TEXT PRIMARY KEY, stamp INTEGER NOT NULL) WITHOUT ROWID;
 
 -- A file's `Facts` and the slots of its symbols.

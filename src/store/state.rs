@@ -30,7 +30,25 @@ impl Reader<'_> {
         let included = self.gather("SELECT path, stamp FROM included", [], |row| {
             Ok((row.get(0)?, Stamp(row.get(1)?)))
         })?;
-        Ok(Tree { entries, included })
+        let witnesses = self.gather(
+            "SELECT path, stamp FROM witnesses ORDER BY rowid",
+            [],
+            |row| Ok((row.get::<_, String>(0)?.into(), Stamp(row.get(1)?))),
+        )?;
+        Ok(Tree {
+            entries,
+            included,
+            witnesses,
+        })
+    }
+
+    /// The stamp that a file had when it was last compared with the index.
+    pub fn stored_stamp(&self, path: &str) -> Result<Option<Stamp>> {
+        let sql = "SELECT stamp FROM tree WHERE path = ?";
+        let mut select = self.connection.prepare_cached(sql)?;
+        Ok(select
+            .query_row([path], |row| row.get(0).map(Stamp))
+            .optional()?)
     }
 
     /// The digest of the manifests that the edges were resolved with.
@@ -122,7 +140,7 @@ impl Reader<'_> {
             .collect::<rusqlite::Result<_>>()?)
     }
 
-    fn gather<T, C: FromIterator<T>>(
+    pub(super) fn gather<T, C: FromIterator<T>>(
         &self,
         sql: &str,
         params: impl Params,

@@ -20,7 +20,7 @@ use rusqlite::{
 };
 
 use super::database::connect;
-use super::{Database, FileRow, Reader, ResolutionRows, SymbolRow, schema};
+use super::{Database, FileRow, Reader, ResolutionRows, SIBLINGS, SymbolRow, damaged, schema};
 use crate::extract::{self, Key};
 use crate::model::{self, Error, ErrorType, FileId, NodeKey, Problem, Result};
 use crate::resolve::{Link, Possible};
@@ -59,6 +59,7 @@ impl Database {
     /// Starts an empty index that will replace this one, whatever state it is in.
     pub fn start_build(&self) -> Result<Writer<'_>> {
         let scratch = Scratch(self.clear_scratch()?);
+        create_private(&scratch.0)?;
         let connection = connect(&scratch.0, CREATE)?;
         connection.execute_batch(
             "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA locking_mode = EXCLUSIVE;
@@ -99,7 +100,7 @@ impl Database {
     /// A log that outlived its database would be applied to the next.
     fn remove(&self) -> Result<()> {
         self.close();
-        ["-wal", "-shm", "-journal", ""]
+        SIBLINGS[1..]
             .iter()
             .try_for_each(|suffix| remove_if_present(&self.sibling(suffix)))
     }
@@ -112,6 +113,16 @@ impl Database {
 
     fn overwrite_with(&self, built: &Connection, check: Check) -> Result<Connection> {
         let mut connection = connect(self.path(), CREATE)?;
+        let page_size =
+            |it: &Connection| it.pragma_query_value(None, "page_size", |row| row.get::<_, i64>(0));
+        if !self.was_made_here(&connection)? {
+            if page_size(&connection)? != page_size(built)? {
+                return Err(damaged("its pages have another size"));
+            }
+            SIBLINGS
+                .iter()
+                .for_each(|it| make_private(&self.sibling(it)));
+        }
         // Where the file system cannot have a log, this leaves the journal as it is.
         connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
         // The steps share one transaction, which only the last commits.
@@ -207,6 +218,22 @@ impl Writer<'_> {
              WHERE id = ?1 AND NOT instr(coalesce(errors, ''), ?2)",
             params![file.0, serde_json::json!(problem).to_string()],
         )
+    }
+
+    /// Takes the problems whose message starts so out of the records of the sorted files.
+    pub fn remove_problems(&self, files: &[FileId], start: &str) -> Result<()> {
+        let sql = "SELECT id FROM sources WHERE errors IS NOT NULL AND instr(errors, ?)";
+        let troubled: Vec<FileId> = self
+            .reader()
+            .gather(sql, [start], |row| row.get(0).map(FileId))?;
+        for file in troubled.iter().filter(|it| files.binary_search(it).is_ok()) {
+            self.run(
+                "UPDATE sources SET errors = (SELECT nullif(json_group_array(json(value)), '[]')
+                   FROM json_each(errors) WHERE instr(value ->> 'message', ?2) <> 1) WHERE id = ?1",
+                params![file.0, start],
+            )?;
+        }
+        Ok(())
     }
 
     pub fn publish(&self, keys: &[(Key, FileId)]) -> Result<()> {
@@ -329,6 +356,16 @@ impl Writer<'_> {
         })
     }
 
+    pub fn put_witnesses(&self, witnesses: &[(PathBuf, Stamp)]) -> Result<()> {
+        self.run("DELETE FROM witnesses", [])?;
+        witnesses.iter().try_for_each(|(path, stamp)| {
+            self.run(
+                "INSERT INTO witnesses VALUES (?, ?)",
+                (path.to_string_lossy(), stamp.0),
+            )
+        })
+    }
+
     pub fn put_manifests(&self, digest: i64, included: &[(String, Stamp)]) -> Result<()> {
         self.run("DELETE FROM included", [])?;
         for (path, stamp) in included {
@@ -354,6 +391,7 @@ impl Writer<'_> {
         let revision = RandomState::new().hash_one(()) as i64;
         self.set_meta("revision", revision)?;
         if self.is_build() {
+            self.set_meta("origin", self.database.origin()?)?;
             self.index_symbols()?;
             for statement in schema::LINK_INDEXES {
                 check()?;
@@ -398,6 +436,7 @@ impl Writer<'_> {
             // Nobody can be reading a file that SQLite does not take for a database.
             Err(error) if error.kind == ErrorType::IndexDamaged => {
                 self.database.remove()?;
+                create_private(self.database.path())?;
                 self.database.overwrite_with(&self.connection, &|| Ok(()))
             }
             outcome => outcome,
@@ -512,6 +551,25 @@ fn empty_log(connection: &Connection) {
     let _ = connection
         .busy_timeout(Duration::from_millis(200))
         .and_then(|()| connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)"));
+}
+
+/// The index holds words and signatures from files that only their owner may read. SQLite gives a
+/// database's mode to its logs.
+fn create_private(path: &Path) -> Result<()> {
+    let mut options = fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let created = options.write(true).create_new(true).open(path);
+    created.map(drop).map_err(|cause| {
+        Error::io("create", path, cause).with_action("Check that the index folder can be written.")
+    })
+}
+
+/// The file may be missing or another user's, and some file systems have no modes.
+#[cfg_attr(not(unix), allow(unused_variables))]
+fn make_private(path: &Path) {
+    #[cfg(unix)]
+    let _ = fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600));
 }
 
 fn json_list(items: &[impl serde::Serialize]) -> Option<String> {

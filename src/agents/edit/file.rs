@@ -130,15 +130,18 @@ impl<'p> TextFile<'p> {
         } else {
             text.to_owned()
         };
-        match self.marked {
-            Some(encoding) if encoding == UTF_16LE => {
-                text.encode_utf16().flat_map(u16::to_le_bytes).collect()
-            }
-            Some(encoding) if encoding == UTF_16BE => {
-                text.encode_utf16().flat_map(u16::to_be_bytes).collect()
-            }
-            _ => text.into_bytes(),
-        }
+        encode(self.marked.unwrap_or(UTF_8), &text)
+    }
+}
+
+/// `encoding_rs` reads UTF-16, but does not write it.
+pub fn encode(encoding: &'static Encoding, text: &str) -> Vec<u8> {
+    if encoding == UTF_16LE {
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+    } else if encoding == UTF_16BE {
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+    } else {
+        encoding.encode(text).0.into_owned()
     }
 }
 

@@ -28,7 +28,7 @@ pub(super) struct Inbox {
     pub needs_rescan: bool,
     /// Events were lost, those that tell of replaced folders too.
     has_overflowed: bool,
-    /// Folders that were listed before their watch was set.
+    /// Paths to look at though no event came, such as folders listed before their watch was set.
     revisited: Vec<String>,
     /// The cookies that callers wait for. Each is removed when its event comes.
     pub cookies: BTreeSet<String>,

@@ -3,6 +3,7 @@
 //! Events only say where to look: a sync still compares the disk with the index. So a lost event,
 //! once known of, costs a look at the whole tree, and a spurious one costs nothing.
 
+mod anchor;
 mod coverage;
 mod inbox;
 mod options;
@@ -10,7 +11,7 @@ mod options;
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
@@ -18,9 +19,11 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 
+use self::anchor::Anchor;
 use self::coverage::Coverage;
 use self::inbox::Inbox;
 pub use self::options::{PendingFile, WatchEvent, WatchOptions, WatchState, watch_disabled_reason};
+use super::folder::COOKIE_PREFIX;
 use super::indexer::Synced;
 use super::lock::RETRY_INTERVAL;
 use super::plan::Scope;
@@ -31,6 +34,8 @@ use crate::scan::Rules;
 
 /// How long a refresh waits for its cookie before it looks at the whole tree instead.
 const COOKIE_TIMEOUT: Duration = Duration::from_millis(250);
+/// How often an idle watcher checks that the project is still the folder that it watches.
+const ANCHOR_INTERVAL: Duration = Duration::from_secs(1);
 const MAX_BACKOFF: Duration = Duration::from_secs(30);
 
 pub struct Watcher {
@@ -44,9 +49,9 @@ struct Shared {
     mail: Arc<Mail>,
     /// Held for a whole round of syncing. Nothing while starting, and once degraded or stopped.
     coverage: Mutex<Option<Coverage>>,
-    /// Without links, as events name it.
-    index_dir: PathBuf,
-    trusts_cookies: bool,
+    anchor: Mutex<Anchor>,
+    /// Whether the last refresh went by events alone, and did not look at the whole tree.
+    went_by_events: AtomicBool,
     is_stopped: AtomicBool,
 }
 
@@ -63,10 +68,7 @@ impl Watcher {
         options: WatchOptions,
         listener: Arc<dyn Fn(WatchEvent) + Send + Sync>,
     ) -> Result<Watcher> {
-        let real = |path: &Path| {
-            dunce::canonicalize(path).map_err(|cause| Error::io("watch", path, cause))
-        };
-        let (root, index_dir) = (real(indexer.root())?, real(indexer.index_dir())?);
+        let anchor = Anchor::of(&indexer)?;
         let shared = Arc::new(Shared {
             indexer,
             listener,
@@ -76,15 +78,15 @@ impl Watcher {
                 cookie_arrived: Condvar::new(),
             }),
             coverage: Mutex::new(None),
-            index_dir,
-            trusts_cookies: coverage::hears_everything(&root),
+            anchor: Mutex::new(anchor.clone()),
+            went_by_events: AtomicBool::new(false),
             is_stopped: AtomicBool::new(false),
         });
         let ours = shared.clone();
         let thread = thread::Builder::new()
             .name("codegraph watcher".to_owned())
             .spawn(move || {
-                ours.open(root);
+                ours.open(anchor);
                 ours.serve(options.debounce);
             });
         let thread = thread.map_err(|cause| {
@@ -104,10 +106,29 @@ impl Watcher {
         if wait == Wait::Never {
             return self.shared.indexer.refresh(wait);
         }
-        let has_heard_all = self.shared.trusts_cookies && self.shared.pass_cookie();
+        self.shared.follow_root();
+        let has_heard_all = self.shared.pass_cookie();
+        let synced = self
+            .shared
+            .catch_up(!has_heard_all, &Pace::new(Run::default(), wait))?;
+        let went_by_events = has_heard_all && matches!(synced, Synced::Done { .. });
         self.shared
-            .catch_up(!has_heard_all, &Pace::new(Run::default(), wait))
-            .map(Synced::freshness)
+            .went_by_events
+            .store(went_by_events, Ordering::Relaxed);
+        Ok(synced.freshness())
+    }
+
+    /// Whether the last refresh may have missed a write that sends no event, as one through `mmap`
+    /// or through a hard link elsewhere does.
+    pub fn went_by_events(&self) -> bool {
+        self.shared.went_by_events.load(Ordering::Relaxed)
+    }
+
+    /// Takes in these files as if their events had come.
+    pub fn take_in(&self, paths: Vec<String>) -> Result<()> {
+        self.shared.mail.inbox.lock().revisit(paths);
+        let pace = Pace::new(Run::default(), Wait::Patiently);
+        self.shared.catch_up(false, &pace).map(drop)
     }
 
     pub fn state(&self) -> WatchState {
@@ -185,16 +206,31 @@ impl Shared {
         )
     }
 
-    fn open(&self, root: PathBuf) {
-        let (mail, index_dir, heard_root) =
-            (self.mail.clone(), self.index_dir.clone(), root.clone());
-        let opened = Coverage::new(root, move |event| mail.hear(&heard_root, &index_dir, event))
-            .and_then(|mut coverage| {
-                if self.trusts_cookies {
-                    coverage.watch_cookies(&self.index_dir)?;
-                }
-                Ok(coverage)
-            });
+    /// Starts over if the project's path has come to lead to another folder. While it leads to
+    /// none, every sync looks at the whole tree, and so fails.
+    fn follow_root(&self) {
+        let Ok(found) = Anchor::of(&self.indexer) else {
+            return self.mail.inbox.lock().rescan();
+        };
+        let mut anchor = self.anchor.lock();
+        if *anchor != found {
+            // No cookie is trusted from here until the new watches are set.
+            self.set_state(WatchState::Starting);
+            *anchor = found.clone();
+            drop(anchor);
+            self.open(found);
+        }
+    }
+
+    fn open(&self, anchor: Anchor) {
+        let (mail, heard) = (self.mail.clone(), anchor.clone());
+        let hear = move |event| mail.hear(&heard.root, &heard.index_dir, event);
+        let opened = Coverage::new(anchor.root, hear).and_then(|mut coverage| {
+            if anchor.trusts_cookies {
+                coverage.watch_cookies(&anchor.index_dir)?;
+            }
+            Ok(coverage)
+        });
         let mut coverage = self.coverage.lock();
         // A refresh may have used up the first rescan while nothing was watched.
         self.mail.inbox.lock().rescan();
@@ -212,7 +248,8 @@ impl Shared {
 
     fn serve(&self, debounce: Duration) {
         let mut rest = Duration::ZERO;
-        while self.sleep_until_due(debounce, Instant::now() + rest) {
+        let mut followed_at = Instant::now();
+        while self.sleep_until_due(debounce, Instant::now() + rest, &mut followed_at) {
             let started = Instant::now();
             let outcome = catch_unwind(AssertUnwindSafe(|| self.catch_up(false, &self.pace())));
             rest = match outcome.map_err(Error::from_panic).flatten() {
@@ -236,7 +273,12 @@ impl Shared {
     }
 
     /// Gives `false` once the watcher is stopped.
-    fn sleep_until_due(&self, debounce: Duration, earliest: Instant) -> bool {
+    fn sleep_until_due(
+        &self,
+        debounce: Duration,
+        earliest: Instant,
+        followed_at: &mut Instant,
+    ) -> bool {
         let mut inbox = self.mail.inbox.lock();
         while !self.is_stopped.load(Ordering::Relaxed) {
             if matches!(inbox.state, WatchState::Degraded(_)) {
@@ -245,7 +287,11 @@ impl Shared {
             match inbox.due(debounce).map(|due| due.max(earliest)) {
                 Some(due) if due <= Instant::now() => return true,
                 Some(due) => _ = self.mail.arrived.wait_until(&mut inbox, due),
-                None => self.mail.arrived.wait(&mut inbox),
+                None => _ = self.mail.arrived.wait_for(&mut inbox, ANCHOR_INTERVAL),
+            }
+            if followed_at.elapsed() >= ANCHOR_INTERVAL {
+                parking_lot::MutexGuard::unlocked(&mut inbox, || self.follow_root());
+                *followed_at = Instant::now();
             }
         }
         false
@@ -352,12 +398,17 @@ impl Shared {
     /// been heard.
     fn pass_cookie(&self) -> bool {
         let name = format!(
-            "cookie-{:016x}",
+            "{COOKIE_PREFIX}{:016x}",
             RandomState::new().hash_one(std::process::id())
         );
-        let path = self.index_dir.join(&name);
+        let Anchor {
+            index_dir,
+            trusts_cookies,
+            ..
+        } = self.anchor.lock().clone();
+        let path = index_dir.join(&name);
         let mut inbox = self.mail.inbox.lock();
-        if inbox.state != WatchState::Ready || inbox.needs_rescan {
+        if !trusts_cookies || inbox.state != WatchState::Ready || inbox.needs_rescan {
             return false;
         }
         inbox.cookies.insert(name.clone());
@@ -383,7 +434,7 @@ impl Shared {
             && !is_heard
             && let Some(coverage) = &mut *self.coverage.lock()
         {
-            let _ = coverage.watch_cookies(&self.index_dir);
+            let _ = coverage.watch_cookies(&index_dir);
         }
         is_heard
     }

@@ -4,6 +4,7 @@ use rusqlite::Row;
 
 use super::json_list;
 use crate::model::{FileId, FileRecord, Problem, Result};
+use crate::scan::Roles;
 use crate::store::Reader;
 
 const SELECT: &str = "SELECT path, content_hash, language, size, modified_at, indexed_at, node_count, errors, generated FROM sources";
@@ -46,11 +47,15 @@ impl Reader<'_> {
         )
     }
 
-    /// The paths of the files that gave nothing, because they are too large, binary or unreadable.
+    /// The paths of the files that gave nothing, because they are too large, binary or unreadable,
+    /// and of the links that lead out of the project.
     pub fn unread_paths(&self) -> Result<Vec<String>> {
-        let sql =
-            "SELECT path FROM sources WHERE errors IS NOT NULL AND node_count = 0 ORDER BY path";
-        self.rows(sql, [], |row| row.get(0))
+        let sql = format!(
+            "SELECT path FROM sources WHERE errors IS NOT NULL AND node_count = 0
+             UNION ALL SELECT path FROM tree WHERE roles = {} ORDER BY path",
+            Roles::OUTER_LINK.bits()
+        );
+        self.rows(&sql, [], |row| row.get(0))
     }
 
     /// The problems of every file, by path.
