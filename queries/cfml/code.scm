@@ -7,13 +7,34 @@
 ; Definitions
 
 ((namespace_import value: (_) @value) @export (#set! name "="))
-(object_pattern name: (_) @name source: (_)* @extends alias: (_)* @implements label: (_)? @doc) @definition.class
+
+(object_pattern
+  name: (_) @name
+  source: (_)* @extends
+  alias: (_)* @implements
+  label: (_)? @doc) @definition.class
+
 (object_pattern key: (_) @name source: (_)* @extends label: (_)? @doc) @definition.interface
 (pair_pattern name: (_) @name type: (_)? @type label: (_)? @doc) @definition.property
-(function_declaration (access_type)* @modifier name: (_) @name parameters: (_) @parameters type: (_)? @type label: (_)? @doc) @definition.function
-([(function_expression parameters: (_) @parameters) (arrow_function [parameters: (_) @parameters parameter: (_) @parameter]? body: [(statement_block) (_) @value])]
- @lambda (#set! arrow))
-(assignment_pattern [left: (_) name: (_)] @pattern type: (path)? @type right: (_)? @default) @parameter
+
+(function_declaration
+  (access_type)* @modifier
+  name: (_) @name
+  parameters: (_) @parameters
+  type: (_)? @type
+  label: (_)? @doc) @definition.function
+
+([(function_expression parameters: (_) @parameters)
+  (arrow_function
+    [parameters: (_) @parameters parameter: (_) @parameter]?
+    body: [(statement_block) (_) @value])] @lambda
+ (#set! arrow))
+
+(assignment_pattern
+  [left: (_) name: (_)] @pattern
+  type: (path)? @type
+  right: (_)? @default) @parameter
+
 (identifier) @parameter @pattern
 
 ; Variables

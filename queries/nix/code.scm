@@ -4,17 +4,27 @@
 
 ; Imports. `callPackage` imports a file and calls it, as `import` followed by an argument does.
 
-((apply_expression function: (_) @_function argument: [(path_expression . (path_fragment) .) (spath_expression)] @module) @import
+((apply_expression
+   function: (_) @_function
+   argument: [(path_expression . (path_fragment) .) (spath_expression)] @module) @import
  (#any-of? @_function "import" "builtins.import"))
-((apply_expression function: (_) @_function argument: (path_expression . (path_fragment) .) @module) @import
+
+((apply_expression
+   function: (_) @_function
+   argument: (path_expression . (path_fragment) .) @module) @import
  (#suffix? @_function "callPackage" "callPackages"))
+
 ((path_expression . (path_fragment) @module .) @import (#suffix? @module ".nix"))
 (uri_expression (path_fragment) @module) @import
 
 ; Bindings
 
 (binding attrpath: (_ (interpolation))) @plain
-(binding attrpath: (_) @name expression: (function_expression formals: (_) @parameters body: (_) @value)) @definition.function
+
+(binding
+  attrpath: (_) @name
+  expression: (function_expression formals: (_) @parameters body: (_) @value)) @definition.function
+
 ((binding attrpath: (_) @name expression: (_) @value) @entry (#set! kind variable))
 (ellipses) @entry @name
 ((inherit_from expression: (_) @value attrs: (_) @pattern) @bind (#set! hidden))
@@ -32,7 +42,16 @@
 ; Expressions
 
 (variable_expression name: (_) @name) @name
-(select_expression expression: (_) @object attr: [(identifier) (string_expression . (string_fragment) .)] @name) @member
+
+(select_expression
+  expression: (_) @object
+  attr: [(identifier) (string_expression . (string_fragment) .)] @name) @member
+
 (apply_expression function: (_) @callee argument: (_) @argument) @call
-[(parenthesized_expression expression: (_) @value) (with_expression body: (_) @value) (assert_expression body: (_) @value)] @same
-[(if_expression consequence: (_) @value alternative: (_) @value) (binary_expression left: (_) @value "//" right: (_) @value)] @either
+
+[(parenthesized_expression expression: (_) @value)
+ (with_expression body: (_) @value)
+ (assert_expression body: (_) @value)] @same
+
+[(if_expression consequence: (_) @value alternative: (_) @value)
+ (binary_expression left: (_) @value "//" right: (_) @value)] @either

@@ -167,6 +167,14 @@ impl Facts {
         self.exprs[id.index()]
     }
 
+    /// The definition that an expression is, such as a lambda.
+    pub fn defined(&self, id: ExprId) -> Option<&Definition> {
+        match self.expr(id) {
+            Expr::Definition(id) => Some(self.definition(id)),
+            _ => None,
+        }
+    }
+
     pub fn list(&self, list: List) -> &[ExprId] {
         list.of(&self.lists)
     }

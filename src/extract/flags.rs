@@ -1,5 +1,5 @@
-//! Yes-or-no facts about definitions, parameters and patterns. A query sets one with
-//! `(#set! name)`.
+//! Yes-or-no facts about definitions and parameters, which are stored with them. A query sets one
+//! with `(#set! name)`, and a keyword through `Syntax::modifiers`.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,97 +9,67 @@ bitflags::bitflags! {
     pub struct Flags: u64 {
         /// Other modules may use it.
         const EXPORTED = 1 << 0;
-        /// Takes its receiver as a written first parameter, which is not among its parameters. On a
-        /// member or a call without an object, the object is `this`.
+        /// Its receiver is written as a first parameter, which is not listed among the others.
+        /// Python: `def add(self, item)`.
         const RECEIVER = 1 << 1;
-        /// Comes from an assignment, not a declaration.
+        /// Comes from an assignment, not a declaration. Python: `self.items = []`.
         const ASSIGNED = 1 << 2;
         const PUBLIC = 1 << 3;
         const PRIVATE = 1 << 4;
         const STATIC = 1 << 5;
-        /// Is seen only by the files that include its file. A wildcard import that shares private
-        /// names too.
-        const INCLUDED = 1 << 6;
+        /// Is seen only by its file, and by those that include it. C: `static int total;`.
+        const FILE_LOCAL = 1 << 6;
         const PROTECTED = 1 << 7;
         const INTERNAL = 1 << 8;
         const ASYNC = 1 << 9;
         const ABSTRACT = 1 << 10;
         /// An interface, trait or protocol.
         const CONTRACT = 1 << 11;
-        /// A signature. If a function of that name follows with a body, the two are one symbol.
+        /// A function without its body. TypeScript: `function add(id: number): void;`.
         const SIGNATURE = 1 << 12;
-        /// A function that is read like a field, or a field that is called like a function.
+        /// A function that is read like a field. JavaScript: `get total() {}`.
         const GETTER = 1 << 13;
         const SETTER = 1 << 14;
-        /// Its receiver is the class, not an instance.
+        /// Its receiver is the class, not an instance. Python: `@classmethod`.
         const CLASS_RECEIVER = 1 << 15;
         const GENERATOR = 1 << 16;
-        /// A contract that types can meet without naming it, so it is found by the names of its
-        /// methods.
+        /// A contract that is found by the names of its methods. Go: `interface { Read() }`.
         const STRUCTURAL = 1 << 17;
-        /// Is found from any file of its language, wherever it is written.
+        /// Its names are found from any file of its language. C#: `global using Shop;`.
         const GLOBAL = 1 << 18;
         /// Its body is a pattern for code elsewhere, so the names in it are only possible uses.
+        /// Rust: `macro_rules! total { … }`.
         const TEMPLATE = 1 << 19;
         /// A parameter that may be left out.
         const OPTIONAL = 1 << 20;
-        /// A parameter that takes the remaining arguments.
+        /// A parameter that takes the remaining arguments. Python: `*items`.
         const VARIADIC = 1 << 21;
-        /// A parameter that takes the remaining labelled arguments.
+        /// A parameter that takes the remaining labelled arguments. Python: `**options`.
         const LABELS = 1 << 22;
-        /// Exists only as a type, so a value of the same name is something else.
+        /// Exists only as a type, so a value of the same name is something else. C: `struct stat`.
         const TYPE_ONLY = 1 << 23;
-        /// Its members are also names of the scope around it, as those of a C enum are.
+        /// Its members are also names of the scope around it. C: `enum { RED, GREEN }`.
         const TRANSPARENT = 1 << 24;
         /// A macro that puts the items it is given under a build condition that is off by default.
         const DISABLES = 1 << 25;
-        /// A type whose name, as a value, is its one instance.
+        /// A type whose name, as a value, is its one instance. Kotlin: `object Registry`.
         const SINGLETON = 1 << 26;
-        /// A type that any file may open again and add to.
+        /// A type that any file may open again and add to. Ruby: `class String`.
         const OPEN = 1 << 27;
-        /// A function that gives a new instance of the type around it.
+        /// A function that gives a new instance of the type around it. Dart: `Cart.empty()`.
         const CONSTRUCTS = 1 << 28;
-        /// One of several declarations that together make a type.
+        /// A field that is read by a call. Ruby: `attr_reader :total`.
+        const CALLED_TO_READ = 1 << 29;
+        /// A type parameter that each implementation gives. Rust: `type Item;` in a trait.
+        const ASSOCIATED = 1 << 30;
+        /// One of several declarations that together make a type. C#: `partial class Cart`.
         const PARTIAL = 1 << 31;
-
-        // The rest only steer extraction, and are not stored.
-
+        /// A file that others include. C: `cart.h`.
+        const HEADER = 1 << 32;
+        /// A wildcard import that shares private names too. Dart: `part 'cart.g.dart';`.
+        const SAME_MODULE = 1 << 33;
         /// Is no node.
-        const HIDDEN = 1 << 32;
-        /// A function that sees the `this` around it.
-        const ARROW = 1 << 33;
-        /// A binding that belongs to the whole function, not its block. A supertype that comes
-        /// before the earlier ones.
-        const HOIST = 1 << 34;
-        /// An assignment that declares its target where the function has no such local.
-        const DECLARE = 1 << 35;
-        /// Opens a scope for its bindings.
-        const SCOPED = 1 << 36;
-        /// One of the branches is always taken.
-        const EXHAUSTIVE = 1 << 37;
-        /// A path that starts at the root namespace.
-        const ABSOLUTE = 1 << 38;
-        const CONSTANT = 1 << 39;
-        /// A parameter that is also a field.
-        const FIELD = 1 << 40;
-        /// A record whose functions are no nodes when it is an argument inside a function.
-        const QUIET = 1 << 41;
-        /// A declared type that is each remaining argument's, not their list's. An import whose
-        /// items are each a module.
-        /// A result that takes one more call, of the `@curried` parameters.
-        const EACH = 1 << 42;
-        /// A member or a call whose object is the subject around it, as in a cascade.
-        const SUBJECT = 1 << 52;
-        /// A name that is a call unless it is a local.
-        const CALLS = 1 << 53;
-        /// An index that, when it is a constant and the result is called, names the member
-        /// `[constant]`.
-        const KEYED = 1 << 54;
-    }
-}
-
-impl Flags {
-    pub(super) fn stored(self) -> Flags {
-        Flags::from_bits_truncate(self.bits() & u64::from(u32::MAX))
+        const HIDDEN = 1 << 34;
+        const CONSTANT = 1 << 35;
     }
 }

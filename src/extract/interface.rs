@@ -78,10 +78,7 @@ impl<'f> Digests<'f> {
         }
         // What a header includes reaches too many files to record each, so all headers share one
         // entry.
-        let is_header = facts
-            .definition(DefId::FILE)
-            .flags
-            .contains(Flags::INCLUDED);
+        let is_header = facts.definition(DefId::FILE).flags.contains(Flags::HEADER);
         let all_includes = facts.root().entry(special::INCLUDE);
         if is_header {
             add(all_includes, 0);

@@ -1,10 +1,11 @@
 //! Getting the most out of a text that the grammar cannot parse whole.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::time::Duration;
 
-use super::Syntax;
 use super::tree::{self, Parsed};
+use super::{Repair, Syntax};
 
 /// An error longer than this has swallowed declarations that are sound, and not just one
 /// expression.
@@ -26,37 +27,8 @@ pub fn parse_file(syntax: &Syntax, text: &str, time_left: &mut Duration) -> Opti
     }
     let masked = syntax.mask.map(|mask| mask(text));
     let text = masked.as_deref().unwrap_or(text);
-    let repair = || {
-        syntax
-            .repair
-            .map(|repair| repair(text))
-            .filter(|repaired| repaired != text)
-    };
-    let mut repaired = syntax.repairs_first.then(repair).flatten();
-    let mut parsed = tree::parse(
-        syntax.grammar,
-        repaired.as_deref().unwrap_or(text),
-        time_left,
-    )?;
-    let mut is_repaired = repaired.is_some();
-    if parsed.has_errors() {
-        repaired = if syntax.repairs_first {
-            repaired
-        } else {
-            repair()
-        };
-        let other = repaired
-            .as_deref()
-            .map(|repaired| if is_repaired { text } else { repaired });
-        let other = other.and_then(|other| tree::parse(syntax.grammar, other, time_left));
-        // The repaired text wins a tie.
-        if let Some(better) =
-            other.filter(|other| (other.damage(), is_repaired) < (parsed.damage(), !is_repaired))
-        {
-            (parsed, is_repaired) = (better, !is_repaired);
-        }
-    }
-    let text = repaired.as_deref().filter(|_| is_repaired).unwrap_or(text);
+    let (parsed, text) = parse_repaired(syntax, text, time_left)?;
+    let text = &*text;
     let is_swallowed = parsed.has_errors()
         && parsed
             .errors()
@@ -79,6 +51,42 @@ pub fn parse_file(syntax: &Syntax, text: &str, time_left: &mut Duration) -> Opti
             parsed,
         }]
     }))
+}
+
+/// Parses a text or its repair, whichever has less damage. The repair wins a tie.
+fn parse_repaired<'t>(
+    syntax: &Syntax,
+    text: &'t str,
+    time_left: &mut Duration,
+) -> Option<(Parsed, Cow<'t, str>)> {
+    let mut parse = |text: &str| tree::parse(syntax.grammar, text, time_left);
+    match syntax.repair {
+        Repair::None => Some((parse(text)?, text.into())),
+        Repair::First(repair) => {
+            let repaired = repair(text);
+            let parsed = parse(&repaired)?;
+            if parsed.has_errors()
+                && repaired != text
+                && let Some(written) = parse(text)
+                && written.damage() < parsed.damage()
+            {
+                return Some((written, text.into()));
+            }
+            Some((parsed, repaired.into()))
+        }
+        Repair::AfterErrors(repair) => {
+            let written = parse(text)?;
+            if written.has_errors()
+                && let repaired = repair(text)
+                && repaired != text
+                && let Some(parsed) = parse(&repaired)
+                && parsed.damage() <= written.damage()
+            {
+                return Some((parsed, repaired.into()));
+            }
+            Some((written, text.into()))
+        }
+    }
 }
 
 /// Directives and labels are unindented inside a body too, so the first other line decides.

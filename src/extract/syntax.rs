@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use tree_sitter_language::LanguageFn;
 
 use super::query::Query;
-use super::{Draft, Flags, Markup, Twig};
+use super::{Assignments, Closures, Draft, Flags, Markup, Receiver, Repair, Signatures, Twig};
 use crate::model::resources;
 
 /// A parser and the query that reads its trees. The query is compiled on first use.
@@ -59,27 +59,17 @@ pub struct Syntax {
     /// The keywords and decorators that set flags.
     pub modifiers: &'static [(&'static str, Flags)],
     pub path_keywords: &'static [(&'static str, PathKeyword)],
-    /// The name that means the receiver without being declared.
-    pub this: Option<&'static str>,
-    /// Whether a method's first parameter is its receiver, whatever its name.
-    pub first_parameter_receives: bool,
-    /// Whether a nested function sees locals that are declared after it.
-    pub binds_late: bool,
-    /// Whether an assignment in a nested function is to the local around it, where there is one.
-    pub blocks_share_locals: bool,
-    /// Whether a variable with a declared type takes the type of what is assigned to it.
-    pub assignment_narrows: bool,
-    /// Whether a call of a local that holds a known function is a call of that function. It is so
-    /// only where the query reports every assignment.
-    pub follows_locals: bool,
-    /// Whether a lambda or class that a top-level name or a field is given takes that name, as a
-    /// symbol.
+    pub receiver: Receiver,
+    pub closures: Closures,
+    pub assignments: Assignments,
+    pub signatures: Signatures,
+    /// A lambda or class takes the name that it is given, as a symbol. JavaScript:
+    /// `const add = () => {}`.
     pub names_lambdas: bool,
-    /// Whether a signature stays a symbol of its own when its body follows.
-    pub keeps_signatures: bool,
+
     /// The flags that a definition has by its name alone.
     pub flags_of_name: fn(name: &str) -> Flags,
-    /// The flags of the file itself: `GLOBAL` if every file sees its names, and `INCLUDED` if it is
+    /// The flags of the file itself: `GLOBAL` if every file sees its names, and `HEADER` if it is
     /// a header.
     pub flags_of_file: fn(path: &str) -> Flags,
     /// The build condition that a whole file needs, if that is off by default.
@@ -95,12 +85,7 @@ pub struct Syntax {
     pub import_name: fn(module: &str) -> &str,
     /// The name that an import binds when it gives none.
     pub default_alias: fn(module: &str) -> &str,
-    /// Rewrites, at the same length, valid code that the grammar cannot parse. It is tried when a
-    /// file has errors.
-    pub repair: Option<fn(text: &str) -> String>,
-    /// Whether `repair` changes only what would not parse. It is then tried first, since errors are
-    /// slow to parse.
-    pub repairs_first: bool,
+    pub repair: Repair,
     /// Rewrites, at the same length, a file of which only parts are code, before it is parsed.
     pub mask: Option<fn(text: &str) -> String>,
     /// Scans a file that is markup. Its scripts are then parsed in place of its text.
@@ -127,13 +112,12 @@ impl Syntax {
             ignores_case: false,
             modifiers: &[],
             path_keywords: &[],
-            this: None,
-            first_parameter_receives: false,
-            binds_late: false,
-            assignment_narrows: false,
-            follows_locals: false,
+            receiver: Receiver::None,
+            closures: Closures::SeeEarlierLocals,
+            assignments: Assignments::Unread,
+            signatures: Signatures::Merged,
             names_lambdas: false,
-            keeps_signatures: false,
+
             flags_of_name: |_| Flags::empty(),
             flags_of_file: |_| Flags::empty(),
             condition_of_file: |_, _| None,
@@ -141,10 +125,9 @@ impl Syntax {
             package_of: None,
             module_specifier: |_, name, _| name.to_owned(),
             default_alias: |module| module.rsplit(['/', '.']).next().unwrap_or(module),
-            repair: None,
-            repairs_first: false,
+            repair: Repair::None,
             mask: None,
-            blocks_share_locals: false,
+
             import_name: |module| module.trim_matches(['<', '>']),
             markup: None,
             script: None,

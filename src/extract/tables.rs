@@ -107,11 +107,12 @@ pub(super) struct Tables {
     /// For each definition, the scope that it opens. It survives edits elsewhere in the file.
     scopes: Vec<Scope>,
     /// Sorted by hash, then by position.
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<Listing>,
 }
 
+/// A definition under one of its entries.
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct Listing {
     pub hash: Hash,
     pub definition: DefId,
     /// Whether other files can find it without naming this file.
@@ -217,7 +218,7 @@ impl Tables {
                 .and_modify(|rank| *rank += 1)
                 .or_default();
             tables.scopes.push(Scope(entry.and(Hash(*rank))));
-            tables.entries.push(Entry {
+            tables.entries.push(Listing {
                 hash: entry,
                 definition: id,
                 published: false,
@@ -240,7 +241,7 @@ impl Tables {
         let definition = facts.definition(id);
         let name = names[definition.name.index()];
         let mut add = |hash, published| {
-            entries.push(Entry {
+            entries.push(Listing {
                 hash,
                 definition: id,
                 published,
@@ -291,13 +292,10 @@ impl Tables {
             _ if definition.flags.contains(Flags::GLOBAL) => add(root.entry(name), true),
             // Only headers are included, so the private names of other files need no place in the
             // index, unless the file may open their namespace again.
-            _ if definition.flags.contains(Flags::INCLUDED)
+            _ if definition.flags.contains(Flags::FILE_LOCAL)
                 && parent.role != Role::Namespace
-                && !facts
-                    .definition(DefId::FILE)
-                    .flags
-                    .contains(Flags::INCLUDED) => {}
-            _ if is_shared && definition.flags.contains(Flags::INCLUDED) => {
+                && !facts.definition(DefId::FILE).flags.contains(Flags::HEADER) => {}
+            _ if is_shared && definition.flags.contains(Flags::FILE_LOCAL) => {
                 add(namespace(facts, names, holder).included().entry(name), true)
             }
             _ if is_shared => add(namespace(facts, names, holder).entry(name), true),

@@ -50,7 +50,10 @@ fn without_pwd(written: &str) -> String {
     let Some((head, tail)) = written.split_once("pwd") else {
         return written.to_owned();
     };
-    let Some((_, after)) = tail.split_once(')').filter(|_| head.contains("cd ")) else {
+    if !head.contains("cd ") {
+        return written.to_owned();
+    }
+    let Some((_, after)) = tail.split_once(')') else {
         return written.to_owned();
     };
     let start = head.rfind(')').or(head.rfind('$')).unwrap_or(0);
@@ -98,7 +101,8 @@ fn define_variables(draft: &mut Draft, program: Twig) {
                 let is_source = draft
                     .get(twig, "name")
                     .is_some_and(|name| matches!(draft.text(name), "source" | "."));
-                if let Some(path) = draft.get(twig, "argument").filter(|_| is_source)
+                if is_source
+                    && let Some(path) = draft.get(twig, "argument")
                     && let Some(spelling) = expanded(draft.text(path), &values)
                 {
                     draft.spell(path, &spelling);

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Language, queries};
-use crate::extract::{Flags, Grammar, Operation, Syntax};
+use crate::extract::{Flags, Grammar, Operation, Receiver, Syntax};
 use crate::model::path;
-use crate::resolve::{Located, Probe, Semantics, Stubs};
+use crate::resolve::{BareMembers, Extensions, Located, Modules, Probe, Semantics, Statics, Stubs};
 
 pub static DART: Language = Language {
     is_manifest: |name| name == "pubspec.yaml",
@@ -20,7 +20,7 @@ static SYNTAX: Syntax = Syntax {
         ("abstract", Flags::ABSTRACT),
         ("const", Flags::CONSTANT),
     ],
-    this: Some("this"),
+    receiver: Receiver::Word("this"),
     flags_of_name: |name| {
         if name.starts_with('_') {
             Flags::empty()
@@ -41,9 +41,10 @@ static SEMANTICS: Semantics = Semantics {
         (Operation::Await, &["awaited"]),
     ],
     locate,
-    explicit_exports: true,
-    has_extensions: true,
-    implicit_members: true,
+    modules: Modules::Exporting,
+    extensions: Extensions::Apart,
+    bare_members: BareMembers::All,
+    statics: Statics::Mixed,
     call_constructs: true,
     constructor: Some("<init>"),
     call_member: Some("call"),

@@ -1,8 +1,11 @@
 //! Java. Packages are namespaces, so no import needs a path.
 
 use super::{Language, queries};
-use crate::extract::{Flags, Grammar, Operation, Syntax};
-use crate::resolve::{Overloading, Semantics, Stubs};
+use crate::extract::{Flags, Grammar, Operation, Receiver, Syntax};
+use crate::resolve::{
+    BareMembers, Contracts, FieldsAndMethods, Namespaces, Overloading, Overriding, Semantics,
+    Statics, Stubs,
+};
 
 pub static JAVA: Language = Language::new("java", &["java"], &SYNTAX, &SEMANTICS);
 
@@ -16,7 +19,7 @@ pub(super) static SYNTAX: Syntax = Syntax {
         ("static", Flags::STATIC),
         ("abstract", Flags::ABSTRACT),
     ],
-    this: Some("this"),
+    receiver: Receiver::Word("this"),
     flags_of_file: |_| Flags::GLOBAL,
     ..Syntax::new(&GRAMMAR, "jvm")
 };
@@ -114,11 +117,13 @@ static SEMANTICS: Semantics = Semantics {
         ("Array", &["Cloneable", "Serializable"]),
     ],
     is_builtin: |_| false,
-    has_namespaces: true,
-    implicit_members: true,
-    separate_methods: true,
-    functional_contracts: true,
+    namespaces: Namespaces::Flat,
+    bare_members: BareMembers::All,
+    statics: Statics::Mixed,
+    fields_and_methods: FieldsAndMethods::Apart,
+    contracts: Contracts::Functional,
     overloading: Overloading::BestFit,
+    overriding: Overriding::ByParameters,
     constructor: Some("<init>"),
     ..Semantics::new(&STUBS)
 };

@@ -1,9 +1,12 @@
 //! Kotlin. It shares Java's packages, so each calls the other.
 
 use super::{Language, queries};
-use crate::extract::{Draft, Flags, Grammar, Operation, Syntax, Twig};
+use crate::extract::{Draft, Flags, Grammar, Operation, Receiver, Syntax, Twig};
 use crate::model::path;
-use crate::resolve::{Overloading, Semantics, Stubs};
+use crate::resolve::{
+    Arguments, BareMembers, Contracts, Extensions, Namespaces, Overloading, Overriding, Semantics,
+    Statics, Stubs,
+};
 
 pub static KOTLIN: Language = Language::new("kotlin", &["kt", "kts"], &SYNTAX, &SEMANTICS);
 
@@ -23,7 +26,7 @@ static SYNTAX: Syntax = Syntax {
         ("const", Flags::CONSTANT),
         ("vararg", Flags::VARIADIC),
     ],
-    this: Some("this"),
+    receiver: Receiver::Word("this"),
     implicit_parameter: Some("it"),
     flags_of_name: |_| Flags::EXPORTED,
     flags_of_file: |_| Flags::GLOBAL,
@@ -89,14 +92,16 @@ static SEMANTICS: Semantics = Semantics {
             .split_ascii_whitespace()
             .any(|builtin| builtin == name)
     },
-    has_namespaces: true,
-    has_extensions: true,
-    implicit_members: true,
-    lambda_receivers: true,
+    namespaces: Namespaces::Flat,
+    extensions: Extensions::Apart,
+    bare_members: BareMembers::AllAndLambdaReceivers,
+    statics: Statics::Mixed,
+    arguments: Arguments::TrailingLambda,
     infers_results: true,
     call_constructs: true,
-    functional_contracts: true,
+    contracts: Contracts::Functional,
     overloading: Overloading::BestFit,
+    overriding: Overriding::ByParameters,
     constructor: Some("<init>"),
     call_member: Some("invoke"),
     ..Semantics::new(&STUBS)

@@ -1,9 +1,9 @@
 //! Lua and Luau.
 
 use super::{Language, queries};
-use crate::extract::{Flags, Grammar, Syntax};
+use crate::extract::{Assignments, Closures, Flags, Grammar, Receiver, Syntax};
 use crate::model::{FileId, path};
-use crate::resolve::{Located, Probe, Semantics, Stubs};
+use crate::resolve::{Extensions, Located, Modules, Objects, Probe, Semantics, Stubs, Unpacking};
 
 pub static LUA: Language = Language::new("lua", &["lua"], &LUA_SYNTAX, &SEMANTICS);
 pub static LUAU: Language = Language::new("luau", &["luau"], &LUAU_SYNTAX, &SEMANTICS);
@@ -25,9 +25,9 @@ static LUAU_SYNTAX: Syntax = Syntax {
 
 const fn syntax(grammar: &'static Grammar) -> Syntax {
     Syntax {
-        this: Some("self"),
-        binds_late: true,
-        follows_locals: true,
+        receiver: Receiver::Word("self"),
+        closures: Closures::SeeLaterLocals,
+        assignments: Assignments::Followed,
         names_lambdas: true,
         flags_of_file: |_| Flags::GLOBAL,
         ..Syntax::new(grammar, "lua")
@@ -44,11 +44,12 @@ static SEMANTICS: Semantics = Semantics {
             .split_ascii_whitespace()
             .any(|global| global == name)
     },
-    explicit_exports: true,
-    has_extensions: true,
+    modules: Modules::Exporting,
+    extensions: Extensions::Apart,
+    objects: Objects::Patched,
     infers_results: true,
     follows_variables: true,
-    first_is_whole: true,
+    unpacking: Unpacking::FirstTakesAll,
     types_are_values: true,
     ..Semantics::new(&STUBS)
 };
@@ -120,9 +121,11 @@ fn by_ending(probe: &mut Probe, from: &str, relative: &str) -> Located {
     let is_standard = GLOBALS
         .split_ascii_whitespace()
         .any(|global| global == relative);
+    if is_standard {
+        return Located::External;
+    }
     let mut found = roots
         .flatten()
-        .filter(|_| !is_standard)
         .filter_map(|root| module_at(probe, &path::join(&root, relative)?));
     found.next().map_or(Located::External, Located::File)
 }

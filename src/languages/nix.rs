@@ -3,7 +3,7 @@
 use super::{Language, queries};
 use crate::extract::{Draft, Grammar, Syntax, Twig, Twigs};
 use crate::model::path;
-use crate::resolve::{Located, Probe, Semantics, Stubs};
+use crate::resolve::{Located, Modules, Probe, Semantics, Stubs};
 
 pub static NIX: Language = Language::new("nix", &["nix"], &SYNTAX, &SEMANTICS);
 
@@ -23,7 +23,7 @@ static SEMANTICS: Semantics = Semantics {
             .split_ascii_whitespace()
             .any(|global| global == name)
     },
-    explicit_exports: true,
+    modules: Modules::Exporting,
     infers_results: true,
     follows_variables: true,
     ..Semantics::new(&STUBS)
@@ -101,9 +101,11 @@ fn gather_parameters(draft: &mut Draft, twig: Twig) {
         .into_iter()
         .filter(|&child| child != body)
         .collect();
-    let curried = draft
-        .get(body, "formals")
-        .filter(|_| draft.kind(body) == "function_expression");
+    let curried = if draft.kind(body) == "function_expression" {
+        draft.get(body, "formals")
+    } else {
+        None
+    };
     let Some(last) = curried.or(written.last().copied()) else {
         return;
     };

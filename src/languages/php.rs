@@ -1,9 +1,9 @@
 //! PHP. Names are found by namespace, so no autoloader's map is needed.
 
 use super::{Language, queries};
-use crate::extract::{Flags, Grammar, Syntax};
+use crate::extract::{Assignments, Flags, Grammar, Receiver, Syntax};
 use crate::model::path;
-use crate::resolve::{Located, Probe, Semantics, Stubs};
+use crate::resolve::{FieldsAndMethods, Located, Namespaces, Probe, Semantics, Stubs};
 
 pub static PHP: Language = Language::new(
     "php",
@@ -23,9 +23,8 @@ static SYNTAX: Syntax = Syntax {
         ("static", Flags::STATIC),
         ("abstract", Flags::ABSTRACT),
     ],
-    this: Some("$this"),
-    assignment_narrows: true,
-    follows_locals: true,
+    receiver: Receiver::Word("$this"),
+    assignments: Assignments::Narrowing,
     flags_of_name: |_| Flags::EXPORTED,
     flags_of_file: |_| Flags::GLOBAL,
     import_name: |written| written.rsplit(['\'', '"']).next().unwrap_or(written),
@@ -38,9 +37,9 @@ static SEMANTICS: Semantics = Semantics {
     string_type: "string",
     locate,
     is_builtin: |name| !name.starts_with('$'),
-    has_namespaces: true,
-    nested_namespaces: true,
-    separate_methods: true,
+    namespaces: Namespaces::Nested,
+    has_undeclared_variables: true,
+    fields_and_methods: FieldsAndMethods::Apart,
     infers_results: true,
     follows_variables: true,
     constructor: Some("__construct"),

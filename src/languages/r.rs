@@ -1,7 +1,7 @@
 //! R. A file sees what it sources, and the `R` folder of its package.
 
 use super::{Language, queries};
-use crate::extract::{Draft, Flags, Grammar, Syntax, Twig, Twigs};
+use crate::extract::{Assignments, Closures, Draft, Flags, Grammar, Receiver, Syntax, Twig, Twigs};
 use crate::model::path;
 use crate::resolve::{Located, Probe, Semantics, Stubs};
 
@@ -10,9 +10,9 @@ pub static R: Language = Language::new("r", &["r"], &SYNTAX, &SEMANTICS);
 static GRAMMAR: Grammar = Grammar::new(tree_sitter_r::LANGUAGE, &[queries!("r/code.scm")]);
 
 static SYNTAX: Syntax = Syntax {
-    this: Some("self"),
-    binds_late: true,
-    follows_locals: true,
+    receiver: Receiver::Word("self"),
+    closures: Closures::SeeLaterLocals,
+    assignments: Assignments::Followed,
     names_lambdas: true,
     flags_of_file: |_| Flags::GLOBAL,
     reshape: Some(reshape),
@@ -103,9 +103,10 @@ fn class(draft: &mut Draft, call: Twig) -> Option<()> {
         .text(draft.get(call, "function")?)
         .rsplit(':')
         .next()?;
-    let list = draft
-        .get(call, "arguments")
-        .filter(|_| matches!(function, "R6Class" | "setRefClass" | "setClass"))?;
+    if !matches!(function, "R6Class" | "setRefClass" | "setClass") {
+        return None;
+    }
+    let list = draft.get(call, "arguments")?;
     let mut parts: Vec<(&str, Twig)> = Vec::new();
     for (index, argument) in draft.children(list).into_iter().enumerate() {
         let Some(value) = draft.get(argument, "value") else {

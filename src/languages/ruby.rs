@@ -1,18 +1,20 @@
 //! Ruby. Constants are shared by the whole program, whichever file requires which.
 
 use super::{Language, queries};
-use crate::extract::{Flags, Grammar, Syntax};
+use crate::extract::{Assignments, Closures, Flags, Grammar, Receiver, Syntax};
 use crate::model::path;
-use crate::resolve::{Located, Probe, Semantics, Stubs};
+use crate::resolve::{
+    BareMembers, Extensions, Located, Namespaces, Objects, Probe, Semantics, Statics, Stubs,
+};
 
 pub static RUBY: Language = Language::new("ruby", &["rb", "rake"], &SYNTAX, &SEMANTICS);
 
 static GRAMMAR: Grammar = Grammar::new(tree_sitter_ruby::LANGUAGE, &[queries!("ruby/code.scm")]);
 
 static SYNTAX: Syntax = Syntax {
-    this: Some("self"),
-    follows_locals: true,
-    blocks_share_locals: true,
+    receiver: Receiver::Word("self"),
+    assignments: Assignments::Followed,
+    closures: Closures::AssignOuterLocals,
     flags_of_file: |_| Flags::GLOBAL,
     import_name: |call| {
         call.rsplit(['\'', '"'])
@@ -28,10 +30,12 @@ static SEMANTICS: Semantics = Semantics {
     root_type: Some("Object"),
     locate,
     is_builtin: |name| name.starts_with(char::is_uppercase),
-    has_namespaces: true,
-    has_extensions: true,
-    implicit_constants: true,
-    strict_statics: true,
+    namespaces: Namespaces::Flat,
+    has_undeclared_variables: true,
+    extensions: Extensions::Apart,
+    objects: Objects::Patched,
+    bare_members: BareMembers::Constants,
+    statics: Statics::Apart,
     types_are_values: true,
     infers_results: true,
     follows_variables: true,

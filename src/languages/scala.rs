@@ -1,8 +1,10 @@
 //! Scala. It shares Java's packages, so each calls the other.
 
 use super::{Language, queries};
-use crate::extract::{Flags, Grammar, Operation, PathKeyword, Syntax};
-use crate::resolve::{Overloading, Semantics, Stubs};
+use crate::extract::{Flags, Grammar, Operation, PathKeyword, Receiver, Syntax};
+use crate::resolve::{
+    BareMembers, Extensions, Namespaces, Overloading, Overriding, Semantics, Statics, Stubs,
+};
 
 pub static SCALA: Language = Language::new("scala", &["scala", "sc"], &SYNTAX, &SEMANTICS);
 
@@ -15,7 +17,7 @@ static SYNTAX: Syntax = Syntax {
         ("abstract", Flags::ABSTRACT),
     ],
     path_keywords: &[("_root_", PathKeyword::Root)],
-    this: Some("this"),
+    receiver: Receiver::Word("this"),
     flags_of_name: |_| Flags::EXPORTED,
     flags_of_file: |_| Flags::GLOBAL,
     ..Syntax::new(&GRAMMAR, "jvm")
@@ -34,13 +36,14 @@ static SEMANTICS: Semantics = Semantics {
         ("String", &["CharSequence"]),
     ],
     is_builtin: |name| ["println", "print", "require", "assert"].contains(&name),
-    has_namespaces: true,
-    nested_namespaces: true,
-    has_extensions: true,
-    implicit_members: true,
+    namespaces: Namespaces::Nested,
+    extensions: Extensions::Apart,
+    bare_members: BareMembers::All,
+    statics: Statics::Mixed,
     infers_results: true,
     call_constructs: true,
     overloading: Overloading::BestFit,
+    overriding: Overriding::ByParameters,
     constructor: Some("<init>"),
     call_member: Some("apply"),
     ..Semantics::new(&STUBS)

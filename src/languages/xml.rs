@@ -3,7 +3,7 @@
 
 use super::{Language, queries};
 use crate::extract::{Grammar, Syntax};
-use crate::resolve::{Semantics, Stubs};
+use crate::resolve::{BareMembers, Semantics, Statics, Stubs};
 
 pub static XML: Language = Language::new("xml", &["xml"], &SYNTAX, &SEMANTICS);
 
@@ -17,6 +17,7 @@ static SYNTAX: Syntax = Syntax {
 static STUBS: Stubs = Stubs::new(&SYNTAX, "");
 
 static SEMANTICS: Semantics = Semantics {
-    implicit_members: true,
+    bare_members: BareMembers::All,
+    statics: Statics::Mixed,
     ..Semantics::new(&STUBS)
 };

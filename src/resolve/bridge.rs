@@ -22,7 +22,10 @@ impl<'a> Evaluator<'a> {
         name: Name<'a>,
         space: Space,
     ) -> Option<Meaning<'a>> {
-        let root = far_root(unit).filter(|_| unit.file != Unit::STUBS)?;
+        if unit.file == Unit::STUBS {
+            return None;
+        }
+        let root = far_root(unit)?;
         // A class that both sides can use descends from their common root, and so has a supertype.
         let crosses = |def: &Def| {
             def.role() == Role::Type
@@ -43,9 +46,10 @@ impl<'a> Evaluator<'a> {
         let Value::Instance(class, _) = value else {
             return None;
         };
-        far_root(class.unit)
-            .filter(|_| !class.is_stub())
-            .map(|root| root.extensions(class.name().hash))
+        if class.is_stub() {
+            return None;
+        }
+        far_root(class.unit).map(|root| root.extensions(class.name().hash))
     }
 
     /// No import proves an edge that crosses, so it is an inferred one.

@@ -1,11 +1,11 @@
-//! Calls: what one reaches, and what it gives.
+//! What a call reaches.
 
 use smallvec::SmallVec;
 
 use super::evaluator::{Evaluator, ValueList};
-use super::generics::{Inferred, is_generic};
 use super::overloads::Choice;
 use super::value::{Candidate, Def, Found, Meaning, Outside, Site, Value};
+use super::{ImplicitCalls, Objects};
 use crate::extract::{Expr, Flags, List, Operation, Role, Space};
 
 #[derive(Clone, Copy)]
@@ -44,14 +44,28 @@ pub struct Callee<'a> {
     pub has_twins: bool,
 }
 
-/// A call's callee and arguments, and whether it is written as a construction.
-pub fn parts(call: Site) -> (Site, List, bool) {
-    match call.expr() {
-        Expr::Call { callee, arguments } => (call.site(callee), arguments, false),
-        Expr::New {
-            class, arguments, ..
-        } => (call.site(class), arguments, true),
-        _ => (call, List::default(), false),
+pub struct CallParts<'a> {
+    pub callee: Site<'a>,
+    pub arguments: List,
+    /// Whether it is written as a construction: `new Cart()`.
+    pub is_new: bool,
+}
+
+/// Anything that is no call is taken for its own callee.
+pub fn parts(call: Site) -> CallParts {
+    let (callee, arguments) = match call.expr() {
+        Expr::Call { callee, arguments }
+        | Expr::New {
+            class: callee,
+            arguments,
+            ..
+        } => (call.site(callee), arguments),
+        _ => (call, List::default()),
+    };
+    CallParts {
+        callee,
+        arguments,
+        is_new: matches!(call.expr(), Expr::New { .. }),
     }
 }
 
@@ -62,9 +76,7 @@ fn is_imported(site: Site) -> bool {
         Expr::Member { object: inner, .. } | Expr::Operate(Operation::Await, inner) => {
             is_imported(site.site(inner))
         }
-        Expr::Either(values) => {
-            matches!(*site.facts().list(values), [only] if only < site.id && is_imported(site.site(only)))
-        }
+        Expr::Either(values) => captured(site, values).is_some_and(is_imported),
         // Nor is a function that is written for it a mere value, or the class that a method was
         // called on.
         expr => matches!(
@@ -74,15 +86,21 @@ fn is_imported(site: Site) -> bool {
     }
 }
 
+/// The one value of a local that a nested function reads.
+fn captured(site: Site, values: List) -> Option<Site> {
+    match *site.facts().list(values) {
+        [only] if only < site.id => Some(site.site(only)),
+        _ => None,
+    }
+}
+
 /// Whether an expression only names something.
 fn is_path(site: Site) -> bool {
     match site.expr() {
         Expr::Member { object: inner, .. } | Expr::Operate(Operation::Await, inner) => {
             is_path(site.site(inner))
         }
-        Expr::Either(values) => {
-            matches!(*site.facts().list(values), [only] if only < site.id && is_path(site.site(only)))
-        }
+        Expr::Either(values) => captured(site, values).is_some_and(is_path),
         expr => {
             matches!(
                 expr,
@@ -110,7 +128,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn find_target(&mut self, call: Site<'a>) -> Target<'a> {
-        let (callee, ..) = parts(call);
+        let callee = parts(call).callee;
         match callee.expr() {
             Expr::Local(inner) => {
                 let value = self.value(call.site(inner));
@@ -192,7 +210,7 @@ impl<'a> Evaluator<'a> {
                     constructor,
                 }
             }
-            Role::Variable if def.is(Flags::GETTER) => {
+            Role::Variable if def.is(Flags::CALLED_TO_READ) => {
                 Target::Through(def, self.arena.alloc(Target::Read(self.value_of(meaning))))
             }
             Role::Type if def.is(Flags::SINGLETON) && def.semantics().call_member.is_some() => {
@@ -255,7 +273,7 @@ impl<'a> Evaluator<'a> {
             Value::Super(_) => self
                 .constructor(value, call)
                 .map_or(Target::Value(Value::Unknown, None), Target::Function),
-            Value::Type(&instance) if !parts(call).2 && !call.semantics().call_constructs => {
+            Value::Type(&instance) if !parts(call).is_new && !call.semantics().call_constructs => {
                 Target::Conversion(instance)
             }
             Value::Type(&instance) => match self.concrete(instance) {
@@ -310,7 +328,8 @@ impl<'a> Evaluator<'a> {
         }
         match choice {
             Choice::One(callee)
-                if parts(call).2 && callee.candidate.def.semantics().follows_variables =>
+                if parts(call).is_new
+                    && callee.candidate.def.semantics().objects == Objects::Patched =>
             {
                 let def = callee.candidate.def;
                 Target::New {
@@ -369,10 +388,12 @@ impl<'a> Evaluator<'a> {
                 ..
             }
         );
-        // Where only fields go without a receiver, a bare function is a pointer to it.
-        let is_pointer =
-            site.semantics().implicit_fields && matches!(site.expr(), Expr::Name { .. });
-        if !site.semantics().uniform_access || !is_read || is_pointer {
+        let is_called = match site.semantics().implicit_calls {
+            ImplicitCalls::None => false,
+            ImplicitCalls::Members => matches!(site.expr(), Expr::Member { .. }),
+            ImplicitCalls::All => true,
+        };
+        if !is_read || !is_called {
             return None;
         }
         let Meaning::Found(found) = self.meaning(site) else {
@@ -394,7 +415,10 @@ impl<'a> Evaluator<'a> {
 
     /// The member that runs when an instance is called.
     fn call_signature(&mut self, value: Value<'a>, call: Site<'a>) -> Option<Callee<'a>> {
-        let name = call.word(call.semantics().call_member.filter(|_| value.is_known())?);
+        if !value.is_known() {
+            return None;
+        }
+        let name = call.word(call.semantics().call_member?);
         let Meaning::Found(found) = self
             .find_member(value, name, Space::Callee, false)
             .meaning?
@@ -406,182 +430,5 @@ impl<'a> Evaluator<'a> {
         } else {
             None
         }
-    }
-
-    pub fn call_value(&mut self, call: Site<'a>) -> Value<'a> {
-        let target = self.target(call);
-        self.target_value(target, call)
-    }
-
-    fn target_value(&mut self, target: Target<'a>, call: Site<'a>) -> Value<'a> {
-        match target {
-            Target::Unknown => Value::Unknown,
-            Target::Several => self.shared_result(call),
-            Target::Outside(outside) if parts(call).2 => Value::Outside(outside),
-            Target::Outside(outside) => self.outside_result(outside),
-            Target::Conversion(value) | Target::Read(value) => value,
-            Target::Through(_, &Target::Value(value, None))
-                if call.semantics().uniform_access && parts(call).1.is_empty() =>
-            {
-                value
-            }
-            Target::Through(_, &inner) | Target::Held(&inner) => self.target_value(inner, call),
-            Target::Either(targets) => {
-                let values: ValueList = targets
-                    .iter()
-                    .map(|&target| self.target_value(target, call))
-                    .collect();
-                self.either(&values)
-            }
-            Target::Value(value, None) => self.result_of_calling(value),
-            Target::Function(callee) | Target::Value(_, Some(callee)) => {
-                let declared = self.declared_result(callee.candidate.def);
-                if !is_generic(declared) {
-                    return declared;
-                }
-                let bindings = self.infer(callee, call, true);
-                self.substitute(declared, &bindings)
-            }
-            Target::New {
-                instance: Value::Instance(def, []),
-                constructor: Some(constructor),
-                ..
-            } if !self.type_parameters(def).is_empty() => {
-                let bindings = self.infer(constructor, call, true);
-                let inferred = |parameter: &Def<'a>| {
-                    bindings
-                        .iter()
-                        .find(|binding| binding.0 == *parameter)
-                        .map_or(Value::Unknown, |binding| binding.1)
-                };
-                let arguments: ValueList = self.type_parameters(def).iter().map(inferred).collect();
-                Value::Instance(def, self.slice(&arguments))
-            }
-            Target::New { instance, .. } => instance,
-        }
-    }
-
-    /// The result of overloads that could not be told apart, if they all have the same.
-    fn shared_result(&mut self, call: Site<'a>) -> Value<'a> {
-        let Meaning::Found(found) = self.meaning(parts(call).0) else {
-            return Value::Unknown;
-        };
-        let results: ValueList = found
-            .candidates
-            .iter()
-            .map(|&candidate| self.result(candidate))
-            .collect();
-        if results.iter().all(|result| *result == results[0]) {
-            results[0]
-        } else {
-            Value::Unknown
-        }
-    }
-
-    /// What a function gives when nothing is known of its arguments.
-    pub fn result(&mut self, function: Candidate<'a>) -> Value<'a> {
-        let declared = self.declared_result(function.def);
-        self.substitute(declared, function.bindings)
-    }
-
-    /// What a function gives, in terms of its own and its owner's type parameters.
-    pub fn declared_result(&mut self, function: Def<'a>) -> Value<'a> {
-        let semantics = function.semantics();
-        let is_lambda = function.name().text.is_empty();
-        let (mut result, is_declared) = match function.declared() {
-            Some(declared) => (self.typed(declared), true),
-            None if function.is(Flags::CONSTRUCTS) => (Value::This(self.parent(function)), true),
-            None if semantics.infers_results || is_lambda => {
-                // What a placeholder returns says nothing of its overrides.
-                let returned = self
-                    .written_value(function)
-                    .map_or(Value::Nothing, |returned| self.value(returned));
-                (
-                    if returned == Value::Nothing {
-                        Value::Unknown
-                    } else {
-                        returned
-                    },
-                    false,
-                )
-            }
-            None => (Value::Nothing, true),
-        };
-        let wrapper = match (function.is(Flags::GENERATOR), function.is(Flags::ASYNC)) {
-            (true, _) => semantics.generator_type.filter(|_| !is_declared),
-            (false, true) => semantics
-                .async_type
-                .filter(|_| !is_declared || semantics.declares_awaited),
-            (false, false) => None,
-        };
-        if let Some(wrapper) = wrapper {
-            if !is_declared && !function.is(Flags::GENERATOR) && !semantics.declares_awaited {
-                result = self.operate(function.unit, Operation::Await, result);
-            }
-            result = self.builtin(function.unit, function.word(wrapper), &[result]);
-        }
-        result
-    }
-
-    /// What calling a value gives, whatever its arguments.
-    pub fn result_of_calling(&mut self, value: Value<'a>) -> Value<'a> {
-        match value {
-            Value::Function(found) => self.result(found.candidates[0]),
-            Value::Type(&instance) => instance,
-            Value::Outside(outside) => self.outside_result(outside),
-            _ => self
-                .signature_of(value)
-                .map_or(Value::Unknown, |signature| signature.1),
-        }
-    }
-
-    /// What a call's arguments say of the callee's type parameters. Lambdas come last, since their
-    /// parameters depend on the others; and they are left out when it is their parameters that are
-    /// sought.
-    pub fn infer(
-        &mut self,
-        callee: Callee<'a>,
-        call: Site<'a>,
-        with_lambdas: bool,
-    ) -> Inferred<'a> {
-        let def = callee.candidate.def;
-        let mut inferred: Inferred = callee.candidate.bindings.into();
-        let arguments = parts(call).1;
-        let is_lambda = |argument: Site| matches!(argument.expr(), Expr::Definition(id) if argument.facts().definition(id).context.is_some());
-        for lambdas in [false, true]
-            .into_iter()
-            .take(1 + usize::from(with_lambdas))
-        {
-            for index in 0..call.facts().list(arguments).len() {
-                let Some((parameter, argument)) = self.parameter_for(callee, call, index) else {
-                    continue;
-                };
-                let Some(declared) = parameter
-                    .declared
-                    .filter(|_| is_lambda(argument) == lambdas)
-                else {
-                    continue;
-                };
-                let pattern = self.typed(def.site(declared));
-                if is_generic(pattern) {
-                    let actual = self.value(argument);
-                    self.unify(pattern, actual, &mut inferred);
-                }
-            }
-        }
-        // In `Vec::new()`, `Self` is the type with the arguments that were just inferred.
-        let owner = def.get().parent;
-        let is_bare = |binding: &(Def<'a>, Value<'a>)| {
-            binding.0.id == owner && matches!(binding.1, Value::Instance(_, []))
-        };
-        if let Some(index) = inferred.iter().position(is_bare) {
-            let (owner, bare) = inferred[index];
-            let own = self.concrete(Value::This(owner));
-            if matches!((own, bare), (Value::Instance(own, [_, ..]), Value::Instance(bare, _)) if own == bare)
-            {
-                inferred[index].1 = self.substitute(own, &inferred);
-            }
-        }
-        inferred
     }
 }

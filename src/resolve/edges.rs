@@ -63,7 +63,7 @@ impl<'a> Evaluator<'a> {
             if let (Some(doubt), Some(name), Some(at)) =
                 (verdict.doubt, unit.facts.last_name(used.expr), at)
             {
-                let kind = if parts(site).2 {
+                let kind = if parts(site).is_new {
                     EdgeKind::Instantiates
                 } else {
                     used.kind
@@ -259,10 +259,9 @@ impl<'a> Evaluator<'a> {
                     Some(_) => verdict.doubt = Some(Doubt::SeveralTargets),
                     None => verdict.doubt = verdicts.iter().find_map(|one| one.doubt),
                 }
-                verdict.outside = verdicts
-                    .iter()
-                    .find_map(|one| one.outside)
-                    .filter(|_| verdict.doubt.is_none());
+                if verdict.doubt.is_none() {
+                    verdict.outside = verdicts.iter().find_map(|one| one.outside);
+                }
             }
         }
     }
@@ -340,9 +339,10 @@ impl<'a> Evaluator<'a> {
             return Some(def);
         }
         // As `const { helper } = require(…)` and `module.exports = { helper }` do.
-        let written = self
-            .written_value(def)
-            .filter(|_| def.get().declared.is_none())?;
+        if def.get().declared.is_some() {
+            return None;
+        }
+        let written = self.written_value(def)?;
         let meaning = matches!(
             written.expr(),
             Expr::Name { .. } | Expr::Member { .. } | Expr::Module(_)

@@ -8,6 +8,7 @@ use super::generics::Inferred;
 use super::members::Candidates;
 use super::names::{Defs, admits};
 use super::value::{Candidate, Def, In, Meaning, Name, Value};
+use super::{Contracts, Extensions, Objects};
 use crate::extract::{Flags, Hash, Operation, Role, Scope, Space, special};
 
 impl<'a> Evaluator<'a> {
@@ -22,7 +23,8 @@ impl<'a> Evaluator<'a> {
             }
             _ => return None,
         };
-        let is_extended = def.semantics().has_extensions || self.home.semantics.has_extensions;
+        let is_extended = def.semantics().extensions != Extensions::None
+            || self.home.semantics.extensions != Extensions::None;
         (is_extended && !name.text.is_empty()).then(|| def.facts().root().extensions(name.hash))
     }
 
@@ -53,7 +55,7 @@ impl<'a> Evaluator<'a> {
             // Patching a library's object at run time says nothing of what other files call.
             (Value::Outside(own), Value::Outside(other)) => {
                 own.path == other.path
-                    && (!extension.semantics().follows_variables
+                    && (extension.semantics().objects == Objects::Declared
                         || extension.unit.file == self.home.file)
             }
             _ => false,
@@ -90,7 +92,9 @@ impl<'a> Evaluator<'a> {
                 def,
                 bindings: self.slice(&bindings),
             };
-            if extension.get().supertypes.is_empty() && !def.semantics().open_types {
+            if extension.get().supertypes.is_empty()
+                && def.semantics().extensions != Extensions::Merged
+            {
                 own.push(candidate)
             } else {
                 into.push(candidate)
@@ -152,7 +156,7 @@ impl<'a> Evaluator<'a> {
             for parameter in self
                 .type_parameters(def)
                 .iter()
-                .filter(|parameter| parameter.is(Flags::ABSTRACT))
+                .filter(|parameter| parameter.is(Flags::ASSOCIATED))
             {
                 let given = self
                     .children(extension, parameter.name().hash)
@@ -173,7 +177,10 @@ impl<'a> Evaluator<'a> {
         else {
             return false;
         };
-        let Some(scope) = self.extensions_of(target).filter(|_| def.is_stub()) else {
+        if !def.is_stub() {
+            return false;
+        }
+        let Some(scope) = self.extensions_of(target) else {
             return false;
         };
         let mut derefs = def
@@ -206,9 +213,9 @@ impl<'a> Evaluator<'a> {
         into: &mut Candidates<'a>,
     ) {
         let home = self.home;
-        if !home.semantics.has_extensions
+        if home.semantics.extensions == Extensions::None
             || space != Space::Callee
-            || home.semantics.implicit_contracts
+            || home.semantics.contracts == Contracts::Implicit
         {
             return;
         }
@@ -220,7 +227,10 @@ impl<'a> Evaluator<'a> {
                 continue;
             };
             let is_met = |bound: &Value<'a>| {
-                ancestors.iter().any(|ancestor| matches!((ancestor, bound), (Value::Instance(one, _), Value::Instance(other, _)) if one == other))
+                bound.class().is_some()
+                    && ancestors
+                        .iter()
+                        .any(|ancestor| ancestor.class() == bound.class())
             };
             if extension.get().supertypes.is_empty() && self.lineage(parameter).iter().all(is_met) {
                 into.push(Candidate {
@@ -289,6 +299,9 @@ impl<'a> Evaluator<'a> {
             matches!(ancestors.first(), Some(Value::Instance(def, _)) if !def.is_stub());
         is_proven
             || (is_own_type
-                && matches!(self.look_up(self.viewer, contract.name(), Space::Type), Some(Meaning::Found(found)) if found.first() == contract))
+                && self
+                    .look_up(self.viewer, contract.name(), Space::Type)
+                    .and_then(Meaning::first)
+                    == Some(contract))
     }
 }

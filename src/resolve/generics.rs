@@ -62,7 +62,12 @@ impl<'a> Evaluator<'a> {
             let owner = self.parent(def);
             parameters.extend_from_slice(self.type_parameters(owner));
         }
-        for supertype in def.sites(definition.supertypes).filter(|_| is_implied) {
+        let implying = if is_implied {
+            definition.supertypes
+        } else {
+            List::default()
+        };
+        for supertype in def.sites(implying) {
             let Expr::Apply { arguments, .. } = supertype.expr() else {
                 continue;
             };

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::evaluator::{Evaluator, ValueList};
 use super::names::Defs;
 use super::value::{Candidate, Def, In, Meaning, Value};
-use super::{Link, Overloading};
+use super::{Arguments, Contracts, Extensions, FieldsAndMethods, Link, Overriding, Statics};
 use crate::extract::{Flags, Hash, Role, Space, special};
 use crate::model::{EdgeKind, NodeKey, Rule};
 
@@ -60,7 +60,7 @@ impl<'a> Evaluator<'a> {
                     .for_each(|base| add_override(def, base, links));
             }
             if definition.role == Role::Type
-                && unit.semantics.implicit_contracts
+                && unit.semantics.contracts == Contracts::Implicit
                 && !def.is(Flags::CONTRACT)
             {
                 self.link_implicit_contracts(def, links);
@@ -113,26 +113,25 @@ impl<'a> Evaluator<'a> {
                     && matches!(base.role(), Role::Function | Role::Variable)
                     && !base.is(Flags::PRIVATE | Flags::SETTER)
                     && base.is(Flags::STATIC) == method.is(Flags::STATIC)
-                    && !(base.is(Flags::STATIC) && semantics.implicit_members)
+                    && !(base.is(Flags::STATIC) && semantics.statics == Statics::Mixed)
             };
             let mut namesakes: Defs = self
                 .children(class, method.name().hash)
                 .filter(is_overridable)
                 .collect();
-            if semantics.open_types && namesakes.is_empty() {
+            if semantics.extensions == Extensions::Merged && namesakes.is_empty() {
                 namesakes.extend(
                     self.declared_away(class, method.name())
                         .into_iter()
                         .filter(is_overridable),
                 );
             }
-            if semantics.separate_methods {
+            if semantics.fields_and_methods == FieldsAndMethods::Apart {
                 namesakes.retain(|base| base.role() == Role::Function);
             }
             let bindings = self.bind(class, arguments);
             let bindings = self.slice(&bindings);
-            let is_overloaded = semantics.overloading == Overloading::BestFit
-                || (semantics.has_prototypes && semantics.overloading == Overloading::BestOwn);
+            let is_overloaded = semantics.overriding == Overriding::ByParameters;
             let own = Candidate {
                 def: method,
                 bindings: &[],
@@ -154,7 +153,9 @@ impl<'a> Evaluator<'a> {
                 .iter()
                 .map(move |parameter| def.spell(parameter.name))
         };
-        if one.def.semantics().ordered_labels && !labels(one.def).eq(labels(other.def)) {
+        if one.def.semantics().arguments == Arguments::OrderedLabels
+            && !labels(one.def).eq(labels(other.def))
+        {
             return false;
         }
         let (ones, others) = (self.own_signature(one).0, self.own_signature(other).0);

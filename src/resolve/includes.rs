@@ -82,10 +82,7 @@ impl<'a> Evaluator<'a> {
             .filter(|unit| unit.facts.definitions().next().is_some())
         {
             let (facts, layout) = (&unit.facts, workspace.layout());
-            let is_header = facts
-                .definition(DefId::FILE)
-                .flags
-                .contains(Flags::INCLUDED);
+            let is_header = facts.definition(DefId::FILE).flags.contains(Flags::HEADER);
             let entry = facts.scope(DefId::FILE).entry(special::INCLUDE);
             let (mut exact, mut probed) = (vec![entry.key()], Vec::new());
             for id in facts.find(entry) {
@@ -126,6 +123,6 @@ fn is_header_file(workspace: &dyn super::Workspace, file: FileId) -> bool {
         unit.facts
             .definitions()
             .next()
-            .is_some_and(|(_, file)| file.flags.contains(Flags::INCLUDED))
+            .is_some_and(|(_, file)| file.flags.contains(Flags::HEADER))
     })
 }

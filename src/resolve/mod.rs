@@ -8,7 +8,9 @@ mod bridge;
 mod calls;
 mod edges;
 mod evaluator;
+mod expressions;
 mod extensions;
+mod fit;
 mod generics;
 mod hierarchy;
 mod includes;
@@ -17,12 +19,18 @@ mod layout;
 mod members;
 mod modules;
 mod names;
+mod namesakes;
+mod operations;
 mod output;
 mod overloads;
 mod parameters;
 mod parts;
+mod policies;
+mod published;
 mod receivers;
+mod results;
 mod semantics;
+mod supertypes;
 mod value;
 mod workspace;
 
@@ -31,7 +39,11 @@ pub use includes::IncludeGraph;
 pub use inspect::UNKNOWN_TEXT;
 pub use layout::{Layout, Probe};
 pub use output::{External, Link, Possible, Resolution};
-pub use semantics::{Bridge, Injection, Located, Overloading, Semantics, Stubs, TypeForm};
+pub use policies::{
+    Arguments, AsyncResult, BareMembers, Contracts, ExtensionMethods, Extensions, FieldsAndMethods,
+    ImplicitCalls, Modules, Namespaces, Objects, Overloading, Overriding, Statics, Unpacking,
+};
+pub use semantics::{Bridge, Injection, Located, Semantics, Stubs, TypeForm};
 pub use value::{Def, Meaning, Site, Value};
 pub use workspace::{Unit, Workspace};
 

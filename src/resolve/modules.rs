@@ -7,7 +7,7 @@ use super::evaluator::Evaluator;
 use super::members::Search;
 use super::names::Defs;
 use super::value::{Def, In, Meaning, Name, Outside, Site, Value};
-use super::{Located, Unit};
+use super::{Located, Modules, Namespaces, Unit};
 use crate::extract::{DefId, Expr, Flags, Role, Scope, Space, special};
 
 /// Longer paths are cut in the middle, so that a long chain of calls costs no more than a short
@@ -126,11 +126,10 @@ impl<'a> Evaluator<'a> {
             return search.meaning;
         }
         let (unit, semantics) = (module.unit, module.semantics());
-        if semantics.explicit_exports && module.id == DefId::FILE {
+        if semantics.modules == Modules::Exporting && module.id == DefId::FILE {
             let whole = self.whole(module);
-            if let Some(member) = whole
-                .and_then(|whole| self.member(whole, name, space))
-                .filter(|_| name.text != "default")
+            if name.text != "default"
+                && let Some(member) = whole.and_then(|whole| self.member(whole, name, space))
             {
                 return Some(member);
             }
@@ -197,11 +196,11 @@ impl<'a> Evaluator<'a> {
         self.lookups.push(special::ANY.and(name.hash).key());
         let mut seen = FxHashSet::from_iter([scope]);
         let mut next = 0;
-        while let Some(&(wildcard, is_outsider)) =
-            queue.get(next).filter(|_| search.meaning.is_none())
+        while search.meaning.is_none()
+            && let Some(&(wildcard, is_outsider)) = queue.get(next)
         {
             next += 1;
-            let is_outsider = is_outsider || !wildcard.is(Flags::INCLUDED);
+            let is_outsider = is_outsider || !wildcard.is(Flags::SAME_MODULE);
             match self.wildcard_source(wildcard) {
                 Value::Module(module) if seen.insert(module) => {
                     let entry = module.scope().entry(name.hash);
@@ -272,7 +271,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn wildcards(&mut self, scope: Def<'a>, is_outsider: bool) -> Defs<'a> {
-        let role = if is_outsider && scope.semantics().explicit_exports {
+        let role = if is_outsider && scope.semantics().modules == Modules::Exporting {
             Role::Export
         } else {
             Role::Import
@@ -283,8 +282,11 @@ impl<'a> Evaluator<'a> {
             .iter()
             .position(|wildcard| self.memo.wildcards.get(wildcard) == Some(&None));
         wildcards.truncate(open.unwrap_or(wildcards.len()));
-        wildcards.retain(|def| def.role() == role || (!is_outsider && def.is(Flags::INCLUDED)));
-        if scope.id == DefId::FILE && scope.semantics().nested_namespaces && !scope.is_stub() {
+        wildcards.retain(|def| def.role() == role || (!is_outsider && def.is(Flags::SAME_MODULE)));
+        if scope.id == DefId::FILE
+            && scope.semantics().namespaces == Namespaces::Nested
+            && !scope.is_stub()
+        {
             wildcards.extend_from_slice(self.published(scope.facts().root().entry(special::ANY)));
         }
         // Those that are built by default come first.

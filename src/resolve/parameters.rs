@@ -1,10 +1,10 @@
 //! What a parameter holds: by its type, by what its function is passed to, or by what a test
 //! framework injects.
 
-use super::Injection;
 use super::calls::{Callee, Target, parts};
 use super::evaluator::{Evaluator, ValueList};
 use super::value::{Candidate, Def, In, Meaning, Site, Value, Values};
+use super::{Arguments, Contracts, Injection};
 use crate::extract::{DefId, Expr, Flags, NameId, Parameter, Role, Space, special};
 use crate::model::path;
 
@@ -15,13 +15,16 @@ use crate::model::path;
 pub fn place_by_labels<'a>(function: Def<'a>, call: Site<'a>, index: usize) -> Option<usize> {
     let parameters = function.facts().parameters(function.id);
     let mut place: Option<usize> = None;
-    for argument in call.sites(parts(call).1).take(index + 1) {
+    for argument in call.sites(parts(call).arguments).take(index + 1) {
         let label = if let Expr::Labelled(label, _) = argument.expr() {
             call.facts().name(label)
         } else {
             "_"
         };
-        let is_lambda = matches!(argument.expr(), Expr::Definition(id) if call.facts().definition(id).name == NameId::EMPTY);
+        let is_lambda = match argument.expr() {
+            Expr::Definition(id) => call.facts().definition(id).name == NameId::EMPTY,
+            _ => false,
+        };
         if label == "_"
             && !is_lambda
             && place.is_some_and(|last| parameters[last].flags.contains(Flags::VARIADIC))
@@ -63,9 +66,9 @@ impl<'a> Evaluator<'a> {
         let def = callee.candidate.def;
         let (parameters, argument) = (
             def.facts().parameters(def.id),
-            call.site(*call.facts().list(parts(call).1).get(index)?),
+            call.site(*call.facts().list(parts(call).arguments).get(index)?),
         );
-        if def.semantics().ordered_labels {
+        if def.semantics().arguments == Arguments::OrderedLabels {
             let value = if let Expr::Labelled(_, value) = argument.expr() {
                 call.site(value)
             } else {
@@ -88,9 +91,9 @@ impl<'a> Evaluator<'a> {
         }
         let mut position = index.checked_sub(callee.skipped)?;
         // A trailing lambda goes to the last parameter, past those that are optional or labelled.
-        let is_last = index + 1 == call.facts().list(parts(call).1).len();
+        let is_last = index + 1 == call.facts().list(parts(call).arguments).len();
         if is_last
-            && call.semantics().lambda_receivers
+            && call.semantics().arguments == Arguments::TrailingLambda
             && matches!(argument.expr(), Expr::Definition(_))
         {
             position = position.max(parameters.len().saturating_sub(1));
@@ -238,11 +241,14 @@ impl<'a> Evaluator<'a> {
     /// The member that makes a type's instances functions.
     fn functional_member(&mut self, def: Def<'a>) -> Option<Def<'a>> {
         let semantics = def.semantics();
-        if semantics.functional_contracts && def.is(Flags::CONTRACT) {
+        if semantics.contracts == Contracts::Functional && def.is(Flags::CONTRACT) {
             let mut methods = self
                 .children(def, special::MEMBERS)
                 .filter(|method| method.is(Flags::SIGNATURE | Flags::ABSTRACT));
-            return methods.next().filter(|_| methods.next().is_none());
+            return match (methods.next(), methods.next()) {
+                (only, None) => only,
+                _ => None,
+            };
         }
         self.children(def, def.word(semantics.call_member?).hash)
             .next()

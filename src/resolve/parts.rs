@@ -1,10 +1,10 @@
 //! What is written in several places: a type in parts, and a function as a prototype and a body.
 
-use super::Overloading;
 use super::evaluator::{Evaluator, ValueList};
 use super::members::Candidates;
 use super::names::Defs;
 use super::value::{Candidate, Def, Name, Value};
+use super::{Extensions, Overloading};
 use crate::extract::{Flags, Role, Space};
 
 /// A prototype has the defaults and the modifiers, so calls are matched with it. The edge goes to
@@ -30,7 +30,7 @@ impl<'a> Evaluator<'a> {
     /// The type that an extension adds to, where that makes its members the type's own. Anything
     /// else stays as it is.
     pub fn open_type(&mut self, holder: Def<'a>) -> Def<'a> {
-        if holder.role() != Role::Extension || !holder.semantics().open_types {
+        if holder.role() != Role::Extension || holder.semantics().extensions != Extensions::Merged {
             return holder;
         }
         match self.concrete(Value::This(holder)) {

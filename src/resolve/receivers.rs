@@ -1,5 +1,6 @@
 //! Extension methods: static functions that are called as members of their first parameter's type.
 
+use super::ExtensionMethods;
 use super::calls::parts;
 use super::evaluator::Evaluator;
 use super::generics::Inferred;
@@ -16,7 +17,8 @@ impl<'a> Evaluator<'a> {
         name: Name<'a>,
         space: Space,
     ) -> Option<Meaning<'a>> {
-        if !self.home.semantics.extension_methods || space != Space::Callee {
+        if self.home.semantics.extension_methods == ExtensionMethods::None || space != Space::Callee
+        {
             return None;
         }
         let (mut candidates, mut is_open) = (Candidates::new(), false);
@@ -27,9 +29,12 @@ impl<'a> Evaluator<'a> {
             .extensions(special::ANY)
             .entry(name.hash);
         for &def in self.published(entry) {
-            let Some(extended) = def.get().context.filter(|_| self.is_class_in_scope(def)) else {
+            let Some(extended) = def.get().context else {
                 continue;
             };
+            if !self.is_class_in_scope(def) {
+                continue;
+            }
             let extended = self.value(def.site(extended));
             match self.is_of_type(receiver, extended) {
                 Some(true) => {
@@ -66,10 +71,12 @@ impl<'a> Evaluator<'a> {
     /// The extension methods that a call may mean when none of the members that it found takes its
     /// arguments.
     pub fn extension_instead(&mut self, found: &Found<'a>, call: Site<'a>) -> Option<Meaning<'a>> {
-        let Expr::Member { object, .. } = parts(call).0.expr() else {
+        let Expr::Member { object, .. } = parts(call).callee.expr() else {
             return None;
         };
-        if !call.semantics().extension_methods || found.first().get().context.is_some() {
+        if call.semantics().extension_methods == ExtensionMethods::None
+            || found.first().get().context.is_some()
+        {
             return None;
         }
         let receiver = self.value(call.site(object));
@@ -78,12 +85,14 @@ impl<'a> Evaluator<'a> {
 
     fn is_class_in_scope(&mut self, method: Def<'a>) -> bool {
         let class = self.parent(method);
-        if let Some(name) = class.semantics().attachment {
+        if let ExtensionMethods::Attached(name) = class.semantics().extension_methods {
             let viewer = self.viewer;
             return viewer.facts().enclosing(viewer.id).any(|id| {
                 let scope = self.def(viewer.unit, id);
-                let mut attached = self.children(scope, scope.word(name).hash).filter_map(Def::declared);
-                attached.any(|declared| matches!(self.typed(declared), Value::Instance(def, _) if def == class))
+                let mut attached = self
+                    .children(scope, scope.word(name).hash)
+                    .filter_map(Def::declared);
+                attached.any(|declared| self.typed(declared).class() == Some(class))
             });
         }
         let Some(Meaning::Found(found)) = self.look_up(self.viewer, class.name(), Space::Type)

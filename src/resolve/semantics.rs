@@ -2,7 +2,11 @@
 
 use std::sync::OnceLock;
 
-use super::{Probe, Unit};
+use super::{
+    Arguments, AsyncResult, BareMembers, Contracts, ExtensionMethods, Extensions, FieldsAndMethods,
+    ImplicitCalls, Modules, Namespaces, Objects, Overloading, Overriding, Probe, Statics, Unit,
+    Unpacking,
+};
 use crate::extract::{Operation, Syntax, extract};
 use crate::model::{FileId, Rule, resources};
 
@@ -20,17 +24,6 @@ pub enum Located {
     External,
     /// Not found, though it may be the project's.
     Unknown,
-}
-
-/// How one of several functions of the same name is chosen.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Overloading {
-    /// The first whose parameters fit. They are views of one function, and hide inherited ones.
-    FirstFit,
-    /// The best fit among one type's own.
-    BestOwn,
-    /// The best fit, inherited ones too. One whose parameters cannot fit is never the target.
-    BestFit,
 }
 
 /// A generic of the standard library that is really syntax, as `Union[A, B]` is.
@@ -101,11 +94,9 @@ pub struct Semantics {
     /// For each operation, the chains of methods that perform it. The first that a value has is
     /// used.
     pub protocols: &'static [(Operation, &'static [&'static str])],
-    /// The stubs that wrap the result of an `async` function and of a generator.
-    pub async_type: Option<&'static str>,
+    pub async_result: AsyncResult,
+    /// The stub that wraps what a generator yields.
     pub generator_type: Option<&'static str>,
-    /// Whether an `async` function's declared result leaves the wrapper out.
-    pub declares_awaited: bool,
     /// The built-in types that have no subtypes, each with the types that it converts to, nearest
     /// first.
     pub conversions: &'static [(&'static str, &'static [&'static str])],
@@ -126,68 +117,41 @@ pub struct Semantics {
     pub injection: Option<Injection>,
     pub bridge: Option<Bridge>,
 
-    /// Whether other modules see only what is exported.
-    pub explicit_exports: bool,
-    /// Whether a module hides the names of those around it.
-    pub sealed_modules: bool,
-    /// Whether a dotted name may lead through namespaces that any file adds to.
-    pub has_namespaces: bool,
-    /// Whether code in a namespace sees the names of those around it.
-    pub nested_namespaces: bool,
-    /// Whether files see names through `#include`.
-    pub has_includes: bool,
-    /// Whether members may be declared away from their type.
-    pub has_extensions: bool,
-    /// Whether those are the type's own in every way: they overload, override and construct as the
-    /// others do.
-    pub open_types: bool,
-    /// Whether a signature only announces a function, whose body is written elsewhere.
-    pub has_prototypes: bool,
-    /// Whether naming a function calls it, and so calling a field without arguments only reads it.
-    pub uniform_access: bool,
-    /// Whether labels are part of a function's name, and are written in the order of its
-    /// parameters.
-    pub ordered_labels: bool,
-    /// Whether a static function with a receiver is a member of the receiver's type wherever its
-    /// class is in scope.
-    pub extension_methods: bool,
-    /// The name of the aliases that attach a class's such functions, where its being in scope is
-    /// not enough.
-    pub attachment: Option<&'static str>,
-    /// Whether a type's fields, though not its methods, are in scope in its methods.
-    pub implicit_fields: bool,
-    /// Whether a type meets a contract just by having its methods.
-    pub implicit_contracts: bool,
-    /// Whether a type's members are in scope in its methods, without a receiver.
-    pub implicit_members: bool,
-    /// Whether at least its constants and nested types are.
-    pub implicit_constants: bool,
-    /// Whether a class has only its static methods, and not its instances'.
-    pub strict_statics: bool,
-    /// Whether a lambda's type may give it a receiver, whose members are then in scope.
-    pub lambda_receivers: bool,
-    /// Whether a type's members are in scope in its body, outside its methods.
-    pub body_sees_members: bool,
-    /// Whether a field and a method may share a name.
-    pub separate_methods: bool,
-    /// Whether a variable may stand for a type.
-    pub types_are_values: bool,
-    /// Whether a function with no declared result has that of what it returns.
-    pub infers_results: bool,
-    /// Whether calling a variable that holds a known function is a call of that function.
-    pub follows_variables: bool,
-    /// Whether calling a type constructs one, and is no conversion.
-    pub call_constructs: bool,
-    /// Whether a lambda can stand for a contract that has one abstract method.
-    pub functional_contracts: bool,
-    /// Whether the first of several results that are asked of a single value is that value.
-    pub first_is_whole: bool,
+    pub modules: Modules,
+    pub namespaces: Namespaces,
+    pub extensions: Extensions,
+    pub extension_methods: ExtensionMethods,
+    pub objects: Objects,
+    pub bare_members: BareMembers,
+    pub statics: Statics,
+    pub fields_and_methods: FieldsAndMethods,
+    pub implicit_calls: ImplicitCalls,
+    pub arguments: Arguments,
     pub overloading: Overloading,
-    /// The name under which constructors are found.
+    pub overriding: Overriding,
+    pub contracts: Contracts,
+    pub unpacking: Unpacking,
+
+    /// Files see names through the headers that they include. C: `#include "cart.h"`.
+    pub has_includes: bool,
+    /// A signature only announces a body that is written elsewhere. C++: `void add(int);` in a
+    /// class, and `void Cart::add(int) {}` in another file.
+    pub has_prototypes: bool,
+    /// A value that nothing declares may be a variable, and so starts no path. PHP: `$cart->add()`.
+    pub has_undeclared_variables: bool,
+    /// A variable may stand for a type. Python: `Items = list[Item]`.
+    pub types_are_values: bool,
+    /// A function that declares no result has that of what it returns. Kotlin: `fun f() = Cart()`.
+    pub infers_results: bool,
+    /// Calling a variable calls the function that it holds. JavaScript: `const run = start; run()`.
+    pub follows_variables: bool,
+    /// Calling a type constructs one, as in Python's `Cart()`. In Go, `Cart(x)` converts.
+    pub call_constructs: bool,
+    /// The name under which constructors are found. Python: `__init__`.
     pub constructor: Option<&'static str>,
-    /// The member by which a type converts to or from others without a word being written.
+    /// The member by which a type converts unasked. C#: `implicit operator Money(int cents)`.
     pub conversion_member: Option<&'static str>,
-    /// The member that calling an instance runs.
+    /// The member that calling an instance runs. Python: `__call__`.
     pub call_member: Option<&'static str>,
 }
 
@@ -200,9 +164,9 @@ impl Semantics {
             string_type: "String",
             type_forms: &[],
             protocols: &[],
-            async_type: None,
+            async_result: AsyncResult::Plain,
             generator_type: None,
-            declares_awaited: false,
+
             conversions: &[],
             locate: |_, _, _| Located::Unknown,
             locate_member: None,
@@ -212,33 +176,27 @@ impl Semantics {
             is_builtin: |_| true,
             injection: None,
             bridge: None,
-            explicit_exports: false,
-            sealed_modules: false,
-            has_namespaces: false,
-            nested_namespaces: false,
+            modules: Modules::Open,
+            namespaces: Namespaces::None,
+            extensions: Extensions::None,
+            extension_methods: ExtensionMethods::None,
+            objects: Objects::Declared,
+            bare_members: BareMembers::None,
+            statics: Statics::ByReceiver,
+            fields_and_methods: FieldsAndMethods::OneName,
+            implicit_calls: ImplicitCalls::None,
+            arguments: Arguments::Keyword,
+            overloading: Overloading::FirstFit,
+            overriding: Overriding::ByName,
+            contracts: Contracts::Named,
+            unpacking: Unpacking::Elements,
             has_includes: false,
-            has_extensions: false,
-            open_types: false,
             has_prototypes: false,
-            uniform_access: false,
-            ordered_labels: false,
-            extension_methods: false,
-            attachment: None,
-            implicit_fields: false,
-            implicit_contracts: false,
-            implicit_members: false,
-            implicit_constants: false,
-            strict_statics: false,
-            lambda_receivers: false,
-            body_sees_members: false,
-            separate_methods: false,
+            has_undeclared_variables: false,
             types_are_values: false,
             infers_results: false,
             follows_variables: false,
             call_constructs: false,
-            functional_contracts: false,
-            first_is_whole: false,
-            overloading: Overloading::FirstFit,
             constructor: None,
             conversion_member: None,
             call_member: None,

@@ -205,8 +205,16 @@ pub enum Meaning<'a> {
     Either(&'a [Meaning<'a>]),
 }
 
-impl Meaning<'_> {
+impl<'a> Meaning<'a> {
     pub const UNKNOWN: Self = Meaning::Value(Value::Unknown);
+
+    /// The first definition that it leads to.
+    pub fn first(self) -> Option<Def<'a>> {
+        match self {
+            Meaning::Found(found) => Some(found.first()),
+            _ => None,
+        }
+    }
 }
 
 impl<'a> Found<'a> {
@@ -227,6 +235,14 @@ impl<'a> Value<'a> {
             Value::Unknown | Value::Nothing => false,
             Value::Outside(outside) => !outside.is_result,
             _ => true,
+        }
+    }
+
+    /// What it is an instance of.
+    pub fn class(self) -> Option<Def<'a>> {
+        match self {
+            Value::Instance(def, _) => Some(def),
+            _ => None,
         }
     }
 

@@ -2,20 +2,18 @@
 //! anywhere else.
 
 use super::decorators::Modifiers;
-use super::definitions::{Header, Naming, role_of};
+use super::definitions::Naming;
+use super::locals::Declaration;
 use super::{Lowering, Want};
-use crate::extract::query::{Form, Match, Part, Table};
+use crate::extract::query::{Form, Match, Options, Part, Table};
 use crate::extract::tree::NodeId;
-use crate::extract::{DefId, Expr, ExprId, Flags, NameId, Role, Space, docs};
+use crate::extract::{Assignments, Closures, DefId, Expr, ExprId, Flags, Role, Space};
 use crate::model::EdgeKind;
-
-/// A variable's value is part of its signature only when it is this short.
-const SHOWN_VALUE_LIMIT: usize = 80;
 
 /// Syntax that is read when it is first needed, so that its uses belong to the variable being
 /// defined.
 #[derive(Clone, Copy)]
-enum Lazy {
+pub enum Lazy {
     Absent,
     Node(NodeId),
     Done(ExprId),
@@ -24,11 +22,11 @@ enum Lazy {
 /// What a pattern is bound to.
 #[derive(Clone, Copy)]
 pub struct Source {
-    declared: Lazy,
-    value: Lazy,
+    pub declared: Lazy,
+    pub value: Lazy,
     /// For a parameter: a value of its declared type, which later assignments keep.
     typed: Option<ExprId>,
-    written_type: Option<NodeId>,
+    pub written_type: Option<NodeId>,
 }
 
 impl Source {
@@ -59,11 +57,12 @@ impl Source {
 /// The statement that binds a pattern.
 #[derive(Clone, Copy)]
 pub struct Binding<'m> {
-    statement: &'m Match,
+    pub statement: &'m Match,
     /// What a definition spans: the statement, or one of its several declarators.
-    node: NodeId,
+    pub node: NodeId,
     is_assignment: bool,
     flags: Flags,
+    options: Options,
 }
 
 impl<'m> Binding<'m> {
@@ -74,16 +73,18 @@ impl<'m> Binding<'m> {
             node: statement.node,
             is_assignment: false,
             flags: Flags::empty(),
+            options: Options::empty(),
         }
     }
 }
 
 impl<'t> Lowering<'t> {
     pub(super) fn bind(&mut self, found: &Match) -> ExprId {
-        self.in_block(found.has(Flags::SCOPED), |this| {
+        self.in_block(found.has(Options::SCOPED), |this| {
             let binding = Binding {
                 is_assignment: found.form == Form::Assign,
                 flags: found.settings.flags,
+                options: found.settings.options,
                 ..Binding::local(found)
             };
             let mut source = Source::written(found.get(Part::Type), found.get(Part::Value));
@@ -127,7 +128,7 @@ impl<'t> Lowering<'t> {
         })
     }
 
-    fn force_value(&mut self, source: &mut Source) -> Option<ExprId> {
+    pub(super) fn force_value(&mut self, source: &mut Source) -> Option<ExprId> {
         if let Lazy::Node(node) = source.value {
             let value = self.lower(node, Want::Value);
             source.value = Lazy::Done(value);
@@ -142,7 +143,7 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    fn force_type(&mut self, source: &mut Source) -> Option<ExprId> {
+    pub(super) fn force_type(&mut self, source: &mut Source) -> Option<ExprId> {
         if let Lazy::Node(node) = source.declared {
             let is_own = self.out.facts.definition(self.user).role == Role::Variable;
             let declared = self.lower(
@@ -168,7 +169,7 @@ impl<'t> Lowering<'t> {
     }
 
     /// What a source stands for: its declared type, or else its value.
-    fn force(&mut self, source: &mut Source) -> (ExprId, Option<ExprId>) {
+    pub(super) fn force(&mut self, source: &mut Source) -> (ExprId, Option<ExprId>) {
         let typed = self
             .force_type(source)
             .map(|declared| self.out.expr(Expr::Typed(declared)))
@@ -179,7 +180,9 @@ impl<'t> Lowering<'t> {
 
     fn settled(&mut self, value: Option<ExprId>, typed: Option<ExprId>) -> ExprId {
         match (value, typed) {
-            (Some(value), Some(typed)) if value != typed && self.syntax.assignment_narrows => {
+            (Some(value), Some(typed))
+                if value != typed && self.syntax.assignments == Assignments::Narrowing =>
+            {
                 self.out.expr(Expr::Fallback(value, typed))
             }
             (_, Some(typed)) => typed,
@@ -242,6 +245,7 @@ impl<'t> Lowering<'t> {
                 &mut own,
                 &Binding {
                     flags: binding.flags | found.settings.flags,
+                    options: binding.options | found.settings.options,
                     ..*binding
                 },
             );
@@ -292,8 +296,8 @@ impl<'t> Lowering<'t> {
     fn bind_name(&mut self, text: &'t str, source: &mut Source, binding: &Binding) {
         let name = self.out.name(text);
         let declares =
-            binding.flags.contains(Flags::DECLARE) && !self.frame().outer_names.contains(&name);
-        let is_hoisted = declares || binding.flags.contains(Flags::HOIST);
+            binding.options.contains(Options::DECLARE) && !self.frame().outer_names.contains(&name);
+        let is_hoisted = declares || binding.options.contains(Options::HOIST);
         let is_assignment = binding.is_assignment && !declares;
         if !is_assignment && !self.locals.are_open(is_hoisted) {
             let is_repeat = !self.assigned.insert((self.scope, name)) && declares;
@@ -341,7 +345,9 @@ impl<'t> Lowering<'t> {
         let (value, typed) = self.force(source);
         match self.locals.find(name).filter(|&local| {
             is_assignment
-                || (is_hoisted && (self.locals.is_own(local) || self.syntax.blocks_share_locals))
+                || (is_hoisted
+                    && (self.locals.is_own(local)
+                        || self.syntax.closures == Closures::AssignOuterLocals))
         }) {
             Some(local) => {
                 let value = self.settled(Some(value), typed.or(self.locals.declared(local)));
@@ -349,206 +355,19 @@ impl<'t> Lowering<'t> {
             }
             None if is_assignment => self.assign_to(DefId::FILE, name, Flags::empty(), source),
             None => {
-                // Where the query reports no assignments, a local keeps what it was declared with.
-                let mut flags = binding.flags & Flags::CONSTANT;
-                flags.set(
-                    Flags::CONSTANT,
-                    flags.contains(Flags::CONSTANT) || !self.syntax.follows_locals,
+                let is_fixed = binding.flags.contains(Flags::CONSTANT)
+                    || self.syntax.assignments == Assignments::Unread;
+                self.locals.declare(
+                    name,
+                    value,
+                    typed,
+                    Declaration {
+                        is_fixed,
+                        is_hoisted,
+                    },
                 );
-                flags.set(Flags::HOIST, is_hoisted);
-                self.locals.declare(name, value, typed, flags);
             }
         }
-    }
-
-    /// A name outside any function. It is a function or a class if that is what it is given.
-    pub(super) fn define_variable(
-        &mut self,
-        name: &'t str,
-        binding: &Binding,
-        mut modifiers: Modifiers,
-        source: &mut Source,
-    ) -> DefId {
-        let Binding {
-            statement, node, ..
-        } = *binding;
-        if let Some(value) = self
-            .nameable(source)
-            .filter(|_| !modifiers.flags.contains(Flags::HIDDEN))
-        {
-            let declared = self.force_type(source);
-            let id = self.definition(
-                &value,
-                Some(Naming {
-                    name,
-                    node,
-                    modifiers,
-                }),
-            );
-            self.out.definition(id).context =
-                declared.map(|declared| self.out.expr(Expr::Typed(declared)));
-            source.value = Lazy::Done(self.out.expr(Expr::Definition(id)));
-            return id;
-        }
-        let (holder_id, holder) = (self.scope, self.out.facts.definition(self.scope));
-        if holder.role == Role::Record
-            && self.out.facts.definition(holder.parent).role != Role::Alias
-        {
-            modifiers.flags |= Flags::HIDDEN;
-        }
-        let kind = statement.settings.kind;
-        let written_value = if let Lazy::Node(node) = source.value {
-            Some(node)
-        } else {
-            None
-        };
-        let id = self.define(Header {
-            name,
-            role: kind.map_or(Role::Variable, role_of),
-            kind,
-            node,
-            modifiers,
-        });
-        let was_argument = self.is_argument;
-        self.inside(id, |this| {
-            this.is_argument = was_argument;
-            let (declared, value) = (this.force_type(source), this.force_value(source));
-            // An accessor gives the field of its name, after the pattern's prefix.
-            let value = value.or_else(|| {
-                let (name, object) = (
-                    this.out
-                        .name(&format!("{}{name}", statement.settings.name?)),
-                    this.out.expr(Expr::This(holder_id)),
-                );
-                Some(this.out.expr(Expr::Member {
-                    object,
-                    name,
-                    space: Space::Value,
-                }))
-            });
-            let definition = this.out.definition(id);
-            (definition.declared, definition.value) = (declared, value);
-        });
-        if self.out.facts.definition(id).symbol.is_some() {
-            let declared = source
-                .written_type
-                .map(|node| format!(": {}", self.text_of(node).trim_start_matches([':', ' '])));
-            let value = written_value
-                .map(|node| self.text_of(node))
-                .filter(|text| text.len() <= SHOWN_VALUE_LIMIT);
-            let signature = declared
-                .or(value.map(|text| format!("= {text}")))
-                .map(|text| docs::one_line(&text));
-            self.symbol_of(id)
-                .into_iter()
-                .for_each(|symbol| symbol.signature.clone_from(&signature));
-        }
-        id
-    }
-
-    /// The lambda or class that a source is, where the language lets it take a name.
-    pub(super) fn nameable(&self, source: &Source) -> Option<Match> {
-        let Lazy::Node(node) = source.value else {
-            return None;
-        };
-        let found = self
-            .syntax
-            .names_lambdas
-            .then(|| self.find(Table::Code, node))
-            .flatten()?;
-        matches!(found.form, Form::Lambda | Form::Definition).then_some(found)
-    }
-
-    /// An assignment to `object.name`. On the receiver it gives a field its value, and a function
-    /// becomes a method.
-    fn bind_member(&mut self, found: &Match, source: &mut Source, binding: &Binding) {
-        let (object_node, Some(name_node)) = (found.get(Part::Object), found.get(Part::Name))
-        else {
-            return;
-        };
-        let root = self.out.name(object_node.map_or("", |node| {
-            self.text_of(node).split('.').next().unwrap_or_default()
-        }));
-        let is_definition = |this: &mut Self, local| {
-            let value = this.locals.read(local, &mut this.out);
-            matches!(this.out.facts.expr(value), Expr::Definition(id) if this.out.facts.definition(id).name == root)
-        };
-        let is_named = found.has(Flags::DECLARE)
-            && self
-                .locals
-                .find(root)
-                .is_none_or(|local| is_definition(self, local));
-        // Inside a function, only a method is taken to last.
-        let lasts = self.nameable(source).is_some() || self.locals.function() == DefId::FILE;
-        if let Some(object_node) = object_node.filter(|_| is_named && lasts) {
-            let outer_scope = self.scope;
-            self.scope = self.extension_for(object_node, None);
-            let mut flags = found.settings.flags & Flags::STATIC;
-            flags.set(Flags::HIDDEN, self.nameable(source).is_none());
-            self.define_variable(
-                self.name_text(name_node),
-                binding,
-                Modifiers {
-                    flags,
-                    decorators: Vec::new(),
-                },
-                source,
-            );
-            self.scope = outer_scope;
-            return;
-        }
-        self.force(source);
-        let (object, name) = (
-            self.object(found).unwrap_or(ExprId::UNKNOWN),
-            self.out.name(self.name_text(name_node)),
-        );
-        let member = self.out.expr(Expr::Member {
-            object,
-            name,
-            space: Space::Value,
-        });
-        self.record_use(member, EdgeKind::References, name_node);
-        match self.out.facts.expr(object) {
-            Expr::This(owner) => self.assign_to(owner, name, Flags::empty(), source),
-            Expr::TypeOf(inner) => {
-                if let Expr::This(owner) = self.out.facts.expr(inner) {
-                    self.assign_to(owner, name, Flags::STATIC, source);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    /// One more value for a variable or a field that is declared elsewhere, or nowhere.
-    fn assign_to(&mut self, owner: DefId, name: NameId, flags: Flags, source: &mut Source) {
-        let (declared, value) = (self.force_type(source), self.force_value(source));
-        let id = self.out.define(
-            name,
-            Role::Variable,
-            flags | Flags::ASSIGNED,
-            owner,
-            self.condition,
-        );
-        let definition = self.out.definition(id);
-        (definition.declared, definition.value) = (declared, value);
-    }
-
-    /// A key and value of a record.
-    pub(super) fn entry(&mut self, found: &Match) {
-        let name = found
-            .get(Part::Name)
-            .map_or("", |node| self.name_text(node));
-        let mut source = Source::written(None, found.get(Part::Value));
-        if found.get(Part::Value).is_none() {
-            // A shorthand is its own value.
-            source.value = Lazy::Done(self.name(found, Want::Value, false));
-        }
-        self.define_variable(
-            name,
-            &Binding::local(found),
-            Modifiers::default(),
-            &mut source,
-        );
     }
 
     /// Names that this function assigns to without declaring them.

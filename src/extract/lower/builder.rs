@@ -144,7 +144,7 @@ impl Builder {
         self.facts.definitions.push(Definition {
             name,
             role,
-            flags: flags.stored(),
+            flags,
             parent,
             symbol: None,
             declared: None,

@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 
 use super::bindings::{Binding, Source};
-use super::locals::{Changes, LocalId, ScopeKind};
+use super::locals::{BlockKind, Changes, Declaration, LocalId};
 use super::{Lowering, Want};
-use crate::extract::query::{Form, Match, Part, Table};
+use crate::extract::query::{Form, Match, Options, Part, Table};
 use crate::extract::tree::NodeId;
-use crate::extract::{Expr, ExprId, Flags, Operation, Role};
+use crate::extract::{Assignments, Expr, ExprId, Operation, Role};
 
 type Narrowings = SmallVec<[(LocalId, ExprId); 2]>;
 
@@ -32,7 +32,7 @@ impl Lowering<'_> {
     /// Runs a step in a block's scope if `is_scoped`, and else where it stands.
     pub(super) fn in_block<T>(&mut self, is_scoped: bool, step: impl FnOnce(&mut Self) -> T) -> T {
         if is_scoped {
-            self.locals.open(ScopeKind::Block, self.scope);
+            self.locals.open(BlockKind::Statements, self.scope);
         }
         let result = step(self);
         if is_scoped {
@@ -75,7 +75,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn choice(&mut self, found: &Match) -> ExprId {
-        self.in_block(found.has(Flags::SCOPED), |this| {
+        self.in_block(found.has(Options::SCOPED), |this| {
             this.rest(found);
             let subject = found.get(Part::Subject).map(|node| {
                 let value = this.lower(node, Want::Value);
@@ -84,7 +84,10 @@ impl Lowering<'_> {
                     .map(|name| this.out.name(this.text_of(name)));
                 (
                     value,
-                    name.map(|name| this.locals.declare(name, value, None, Flags::empty())),
+                    name.map(|name| {
+                        this.locals
+                            .declare(name, value, None, Declaration::VARIABLE)
+                    }),
                 )
             });
             this.subjects.extend(subject);
@@ -98,7 +101,7 @@ impl Lowering<'_> {
             for node in found.all(Part::Else) {
                 ends.extend(this.branch(&test.if_false, Some(node)));
             }
-            if !found.has(Flags::EXHAUSTIVE) {
+            if !found.has(Options::EXHAUSTIVE) {
                 ends.extend(this.branch(&test.if_false, None));
             }
             this.subjects
@@ -175,9 +178,9 @@ impl Lowering<'_> {
             }
             found => {
                 // Any call may turn out to be a type guard of its first argument.
-                let call = found
-                    .as_ref()
-                    .filter(|found| found.form == Form::Call && self.syntax.follows_locals);
+                let call = found.as_ref().filter(|found| {
+                    found.form == Form::Call && self.syntax.assignments != Assignments::Unread
+                });
                 let tested = call
                     .and_then(|call| call.get(Part::Argument))
                     .map(|argument| self.text_of(argument));
@@ -257,10 +260,10 @@ impl Lowering<'_> {
             self.bind_pattern(pattern, &mut Source::of(narrowed), &Binding::local(found));
         }
         let name = self.out.name(self.text_of(found.get(Part::Subject)?));
-        let local = self
-            .locals
-            .find(name)
-            .filter(|_| found.has(Flags::DECLARE))?;
+        if !found.has(Options::NARROWS) {
+            return None;
+        }
+        let local = self.locals.find(name)?;
         let both = self.out.list(&[narrowed, before]);
         Some((local, self.out.unique(Expr::Both(both))))
     }

@@ -1,14 +1,12 @@
 //! Functions, types, modules and the other things that open a scope.
 
 use super::decorators::Modifiers;
-use super::locals::ScopeKind;
+use super::locals::{BlockKind, Declaration};
 use super::{Frame, Lowering, Want};
-use crate::extract::query::{Form, Match, Part};
+use crate::extract::query::{Form, Match, Options, Part};
 use crate::extract::tree::NodeId;
-use crate::extract::{
-    DefId, Expr, ExprId, Flags, List, NameId, Role, Space, Symbol, docs, special,
-};
-use crate::model::{EdgeKind, NodeKind, Visibility};
+use crate::extract::{Closures, DefId, Expr, ExprId, Flags, List, NameId, Receiver, Role, Space};
+use crate::model::{EdgeKind, NodeKind};
 
 /// The name that a lambda or an unnamed class gets from what it is assigned to.
 pub struct Naming<'t> {
@@ -31,7 +29,7 @@ pub struct Header<'t> {
 impl<'t> Lowering<'t> {
     pub(super) fn definition(&mut self, found: &Match, naming: Option<Naming<'t>>) -> DefId {
         let outer_scope = self.scope;
-        if found.has(Flags::HOIST) {
+        if found.has(Options::LIFTED) {
             let facts = &self.out.facts;
             let is_open = |&id: &DefId| {
                 matches!(
@@ -44,9 +42,10 @@ impl<'t> Lowering<'t> {
                 .find(is_open)
                 .unwrap_or(DefId::FILE);
         }
-        let extension = found
-            .get(Part::Owner)
-            .filter(|_| found.form != Form::Extension);
+        let extension = match found.form {
+            Form::Extension => None,
+            _ => found.get(Part::Owner),
+        };
         if let Some(owner) = extension {
             self.scope = self.extension_for(owner, Some(found));
         }
@@ -87,11 +86,12 @@ impl<'t> Lowering<'t> {
         // A nested definition hides the locals of the functions around it.
         if is_local
             && found.form == Form::Definition
-            && self.syntax.binds_late
+            && self.syntax.closures == Closures::SeeLaterLocals
             && !flags.contains(Flags::TYPE_ONLY)
         {
             let name = self.out.name(name);
-            self.locals.declare(name, own_value, None, Flags::CONSTANT);
+            self.locals
+                .declare(name, own_value, None, Declaration::FIXED);
         }
         if let Some(specifier) = specifier {
             self.out.definition(id).value = Some(specifier);
@@ -99,7 +99,7 @@ impl<'t> Lowering<'t> {
         }
 
         let hides = flags.contains(Flags::TEMPLATE)
-            || (flags.contains(Flags::QUIET)
+            || (found.has(Options::QUIET)
                 && self.is_argument
                 && self.locals.function() != DefId::FILE);
         let was_hiding = self.is_hiding;
@@ -119,24 +119,6 @@ impl<'t> Lowering<'t> {
         id
     }
 
-    /// Enters the namespaces that a dotted name passes through, which are no nodes. Returns its
-    /// last name.
-    fn open_namespaces(&mut self, path: &'t str) -> &'t str {
-        let mut segments: Vec<&str> = super::imports::segments(path).collect();
-        let last = segments.pop().unwrap_or_default();
-        for segment in segments {
-            let name = self.out.name(segment);
-            self.scope = self.out.define(
-                name,
-                Role::Namespace,
-                Flags::empty(),
-                self.scope,
-                self.condition,
-            );
-        }
-        last
-    }
-
     fn header(&mut self, found: &Match, naming: Option<Naming<'t>>) -> Header<'t> {
         let mut modifiers = self.modifiers(
             found,
@@ -145,7 +127,7 @@ impl<'t> Lowering<'t> {
         let written = found.get(Part::Name).map(|node| self.name_text(node));
         let (name, node) = match naming {
             Some(naming) => {
-                modifiers.flags |= naming.modifiers.flags - Flags::HOIST;
+                modifiers.flags |= naming.modifiers.flags;
                 modifiers.decorators.extend(naming.modifiers.decorators);
                 (naming.name, naming.node)
             }
@@ -197,7 +179,7 @@ impl<'t> Lowering<'t> {
         if self.given.0 == self.scope {
             flags |= self.given.1;
         }
-        if flags.contains(Flags::INCLUDED) {
+        if flags.contains(Flags::FILE_LOCAL) {
             flags.remove(Flags::EXPORTED);
         }
         let name_id = self.out.name(name);
@@ -205,9 +187,8 @@ impl<'t> Lowering<'t> {
             .out
             .define(name_id, role, flags, self.scope, self.condition);
         let is_member = self.out.facts.definition(self.scope).role.has_members();
-        let kind =
-            kind.filter(|_| !name.is_empty() && !self.is_hiding && !flags.contains(Flags::HIDDEN));
-        if let Some(kind) = kind {
+        let is_shown = !name.is_empty() && !self.is_hiding && !flags.contains(Flags::HIDDEN);
+        if is_shown && let Some(kind) = kind {
             let kind = match kind {
                 NodeKind::Function if is_member && role == Role::Function => NodeKind::Method,
                 NodeKind::Variable if is_member => NodeKind::Field,
@@ -220,120 +201,6 @@ impl<'t> Lowering<'t> {
         }
         self.decorate(id, &decorators);
         id
-    }
-
-    fn symbol(
-        &self,
-        kind: NodeKind,
-        name: &str,
-        node: NodeId,
-        flags: Flags,
-        decorators: &[Match],
-    ) -> Symbol {
-        let mut bytes = self.tree.range(node);
-        bytes.end = bytes.start + self.text_of(node).trim_end().len();
-        let starts = [
-            Some(bytes.start),
-            decorators
-                .first()
-                .map(|decorator| self.tree.range(decorator.node).start),
-        ];
-        let is_documented = kind != NodeKind::Import;
-        let docstring = starts
-            .into_iter()
-            .flatten()
-            .filter(|&start| is_documented && self.text.is_char_boundary(start));
-        let docstring = docstring
-            .filter_map(|start| docs::comment_before(self.text, &self.tree.comments, start))
-            .next();
-        let visibilities = [
-            (Flags::PRIVATE, Visibility::Private),
-            (Flags::PROTECTED, Visibility::Protected),
-            (Flags::INTERNAL, Visibility::Internal),
-            (Flags::PUBLIC, Visibility::Public),
-        ];
-        Symbol {
-            docstring,
-            decorators: decorators
-                .iter()
-                .map(|decorator| self.decorator_name(decorator).to_owned())
-                .collect(),
-            visibility: visibilities
-                .into_iter()
-                .find(|&(flag, _)| flags.contains(flag))
-                .map(|(_, visibility)| visibility),
-            is_exported: flags.contains(Flags::EXPORTED),
-            is_async: flags.contains(Flags::ASYNC),
-            is_static: flags.contains(Flags::STATIC)
-                || (flags.contains(Flags::CLASS_RECEIVER) && !flags.contains(Flags::OPEN)),
-            is_abstract: flags.contains(Flags::ABSTRACT),
-            ..Symbol::new(kind, name, self.lines.span(&bytes), bytes)
-        }
-    }
-
-    pub(super) fn symbol_of(&mut self, id: DefId) -> Option<&mut Symbol> {
-        let index = self.out.facts.definition(id).symbol?;
-        Some(&mut self.symbols[index as usize].1)
-    }
-
-    /// Fills in a symbol's signature, and what else is known only once it has been read.
-    fn describe(&mut self, id: DefId, found: &Match) {
-        let facts = &self.out.facts;
-        let definition = facts.definition(id);
-        if definition.symbol.is_none() {
-            return;
-        }
-        let type_parameters = facts
-            .list(definition.type_parameters)
-            .iter()
-            .filter_map(|&parameter| facts.last_name(parameter));
-        let type_parameters = type_parameters
-            .map(|name| facts.name(name).to_owned())
-            .collect();
-        let is_function = matches!(definition.role, Role::Function | Role::Macro);
-        let declared = found.get(Part::Type);
-        let declared_text =
-            declared.map(|node| docs::one_line(self.text_of(node).trim_start_matches([':', ' '])));
-        let declared_text = declared_text.filter(|text| !text.is_empty());
-        let parameters = found.get(Part::Parameters).or(found.get(Part::Parameter));
-        let signature = parameters.map(|parameters| {
-            let (own, text) = (
-                self.tree.range(parameters),
-                docs::one_line(self.text_of(parameters)),
-            );
-            let text = if text.starts_with('(') {
-                text
-            } else {
-                format!("({})", text.trim_matches('|'))
-            };
-            match (declared.map(|node| self.tree.range(node)), &declared_text) {
-                (Some(result), Some(_)) if result.start >= own.end => {
-                    docs::one_line(self.text.get(own.start..result.end).unwrap_or_default())
-                }
-                (_, Some(result)) => format!("{text}: {result}"),
-                _ => text,
-            }
-        });
-        let doc = found
-            .get(Part::Doc)
-            .and_then(|node| docs::dedent(self.text_of(node)));
-        let qualifier = found.get(Part::Qualifier).map(|node| self.text_of(node));
-        let Some(symbol) = self.symbol_of(id) else {
-            return;
-        };
-        symbol.qualifier.extend(qualifier);
-        symbol.type_parameters = type_parameters;
-        symbol.docstring = doc.or(symbol.docstring.take());
-        if is_function {
-            (symbol.signature, symbol.return_type) = (signature, declared_text);
-        } else {
-            let lead = if symbol.kind == NodeKind::TypeAlias {
-                "="
-            } else {
-                ":"
-            };
-            symbol.signature = signature.or(declared_text.map(|text| format!("{lead} {text}")));
-        }
     }
 
     /// Reads the inside of a definition, and stores what its frame gathered.
@@ -380,7 +247,7 @@ impl<'t> Lowering<'t> {
             Some(parent).filter(|&parent| self.out.facts.definition(parent).role.has_members());
         let is_anonymous = self.out.facts.definition(id).name == NameId::EMPTY;
         self.optional(|this| {
-            this.locals.open(ScopeKind::Function, id);
+            this.locals.open(BlockKind::Function, id);
             let is_type = flags.intersects(Flags::STATIC | Flags::CLASS_RECEIVER);
             let receiver = match holder {
                 _ if is_anonymous => ExprId::UNKNOWN,
@@ -388,25 +255,22 @@ impl<'t> Lowering<'t> {
                 // Any named function may be a constructor.
                 None => this.receiver(id, false),
             };
-            let own_name = found
-                .get(Part::Name)
-                .filter(|_| found.form == Form::Lambda)
-                .map(|node| this.text_of(node));
-            let own_value = this.out.expr(Expr::Definition(id));
-            let receivers = [
-                this.syntax.this.filter(|_| !flags.contains(Flags::ARROW)),
-                found.get(Part::Receiver).map(|node| this.text_of(node)),
-            ];
-            for (name, value) in receivers
-                .into_iter()
-                .flatten()
-                .map(|name| (name, receiver))
-                .chain(own_name.map(|name| (name, own_value)))
+            if !found.has(Options::ARROW)
+                && let Some(word) = this.syntax.receiver.word()
             {
-                let name = this.out.name(name);
-                this.locals.declare(name, value, None, Flags::CONSTANT);
+                this.declare_fixed(word, receiver);
             }
-            let receives = this.syntax.first_parameter_receives
+            if let Some(node) = found.get(Part::Receiver) {
+                this.declare_fixed(this.text_of(node), receiver);
+            }
+            // JavaScript: `function again() { again() }` as a value sees its own name.
+            if found.form == Form::Lambda
+                && let Some(node) = found.get(Part::Name)
+            {
+                let own_value = this.out.expr(Expr::Definition(id));
+                this.declare_fixed(this.text_of(node), own_value);
+            }
+            let receives = this.syntax.receiver == Receiver::FirstParameter
                 && holder.is_some()
                 && !is_anonymous
                 && !flags.contains(Flags::STATIC);
@@ -420,30 +284,33 @@ impl<'t> Lowering<'t> {
         });
     }
 
+    fn declare_fixed(&mut self, name: &str, value: ExprId) {
+        let name = self.out.name(name);
+        self.locals.declare(name, value, None, Declaration::FIXED);
+    }
+
     /// Anything that is no function: a type, a module, an extension, a record, a variant or an
     /// alias.
     fn container(&mut self, found: &Match, id: DefId) {
         let role = self.out.facts.definition(id).role;
-        if let Some(owner) = found.get(Part::Owner).filter(|_| role == Role::Extension) {
+        if role == Role::Extension
+            && let Some(owner) = found.get(Part::Owner)
+        {
             self.extend(id, owner);
         }
         self.supertypes(found);
-        self.locals.open(ScopeKind::Definitions, id);
+        self.locals.open(BlockKind::Definitions, id);
         // The arrow functions of an object literal see the `this` around it.
-        if let Some(this) = self
-            .syntax
-            .this
-            .filter(|_| role.has_members() && !found.has(Flags::ARROW))
+        if role.has_members()
+            && !found.has(Options::ARROW)
+            && let Some(word) = self.syntax.receiver.word()
         {
-            let (name, value) = (
-                self.out.name(this),
-                self.receiver(id, found.has(Flags::CLASS_RECEIVER)),
-            );
-            self.locals.declare(name, value, None, Flags::CONSTANT);
+            let value = self.receiver(id, found.settings.flags.contains(Flags::CLASS_RECEIVER));
+            self.declare_fixed(word, value);
         }
         if let Some(node) = found.get(Part::Receiver) {
-            let (name, value) = (self.out.name(self.text_of(node)), self.receiver(id, false));
-            self.locals.declare(name, value, None, Flags::CONSTANT);
+            let value = self.receiver(id, false);
+            self.declare_fixed(self.text_of(node), value);
         }
         self.parameters(found, id, ExprId::UNKNOWN, false);
         self.positional_fields(found, id);
@@ -476,162 +343,6 @@ impl<'t> Lowering<'t> {
                 default: None,
             });
         }
-    }
-
-    pub(super) fn supertypes(&mut self, found: &Match) {
-        for (part, node) in found.captures() {
-            let want = match part {
-                Part::Extends => Want::Type(EdgeKind::Extends),
-                Part::Implements => Want::Type(EdgeKind::Implements),
-                Part::Underlying => Want::MENTION,
-                _ => continue,
-            };
-            let mut supertype = self.lower(node, want);
-            if found.get(Part::TypeArgument).is_some() && part == Part::Extends {
-                let arguments = self.values(found, Part::TypeArgument, Want::MENTION);
-                let arguments = self.out.list(&arguments);
-                supertype = self.out.expr(Expr::Apply {
-                    base: supertype,
-                    arguments,
-                });
-            }
-            let supertypes = &mut self.frame().supertypes;
-            supertypes.insert(
-                if found.has(Flags::HOIST) {
-                    0
-                } else {
-                    supertypes.len()
-                },
-                supertype,
-            );
-            // An embedded type is also a field, named after it.
-            if let Some(name) = self
-                .out
-                .facts
-                .last_name(supertype)
-                .filter(|_| found.has(Flags::FIELD))
-            {
-                let field = self.out.define(
-                    name,
-                    Role::Variable,
-                    Flags::empty(),
-                    self.scope,
-                    self.condition,
-                );
-                self.out.definition(field).declared = Some(supertype);
-            }
-        }
-    }
-
-    /// An extension for one member that names its own type. The member's type parameters are the
-    /// type's.
-    pub(super) fn extension_for(&mut self, owner: NodeId, member: Option<&Match>) -> DefId {
-        let id = self.out.define(
-            NameId::EMPTY,
-            Role::Extension,
-            Flags::empty(),
-            self.scope,
-            self.condition,
-        );
-        self.inside(id, |this| {
-            member
-                .into_iter()
-                .for_each(|member| this.type_parameters(member));
-            this.extend(id, owner);
-        });
-        id
-    }
-
-    /// Says which type an extension is for. That is no use of the type, so no edge is made for it.
-    fn extend(&mut self, id: DefId, owner: NodeId) {
-        let uses = self.out.facts.uses.len();
-        let target = self.lower(owner, Want::MENTION);
-        self.out.facts.uses.truncate(uses);
-        let facts = &self.out.facts;
-        let name = facts.last_name(target).unwrap_or(NameId::EMPTY);
-        let frame = self
-            .frames
-            .last()
-            .map_or(&[][..], |frame| &frame.type_parameters);
-        let is_for_any = frame
-            .iter()
-            .any(|&parameter| facts.last_name(parameter) == Some(name));
-        let written = self.text_of(owner);
-        let label = written.find(facts.name(name)).map_or(written, |start| {
-            &written[start..start + facts.name(name).len()]
-        });
-        self.labels
-            .insert(id, if label.is_empty() { written } else { label });
-        let name = if is_for_any {
-            self.out.name(special::ANY_TEXT)
-        } else {
-            name
-        };
-        let definition = self.out.definition(id);
-        (definition.name, definition.declared) = (name, Some(target));
-    }
-
-    /// The module that a declaration without a body stands for.
-    fn specifier(&mut self, header: &Header<'t>) -> ExprId {
-        let facts = &self.out.facts;
-        let modules = facts
-            .enclosing(self.scope)
-            .filter(|&id| id != DefId::FILE && facts.definition(id).role == Role::Module);
-        let mut enclosing: Vec<&str> = modules
-            .map(|id| facts.name(facts.definition(id).name))
-            .collect();
-        enclosing.reverse();
-        let decorators: Vec<&str> = header
-            .modifiers
-            .decorators
-            .iter()
-            .map(|decorator| self.text_of(decorator.node))
-            .collect();
-        let specifier = (self.syntax.module_specifier)(&enclosing, header.name, &decorators);
-        let specifier = self.out.name(&specifier);
-        self.out.expr(Expr::Module(specifier))
-    }
-
-    /// Puts the rest of the file into a namespace.
-    pub(super) fn package(&mut self, found: &Match) {
-        let written = found.get(Part::Name).map_or("", |node| self.text_of(node));
-        let folder = self
-            .syntax
-            .package_of
-            .map(|package_of| package_of(self.path, written));
-        let segments = folder.as_deref().map_or_else(
-            || super::imports::segments(written).collect(),
-            |folder| vec![folder],
-        );
-        if found.has(Flags::ABSOLUTE) {
-            self.scope = DefId::FILE;
-        }
-        for segment in segments {
-            let name = self.out.name(segment);
-            self.scope = self.out.define(
-                name,
-                Role::Namespace,
-                Flags::empty(),
-                self.scope,
-                self.condition,
-            );
-        }
-        self.user = self.scope;
-        if let Some(facade) = (self.syntax.facade)(self.path) {
-            let name = self.out.name(&facade);
-            let id = self.out.define(
-                name,
-                Role::Module,
-                Flags::empty(),
-                self.scope,
-                self.condition,
-            );
-            self.out.definition(id).value = Some(self.out.expr(Expr::Definition(self.scope)));
-        }
-        if folder.is_none() {
-            self.labels.insert(self.scope, written);
-        }
-        self.rest(found);
     }
 }
 

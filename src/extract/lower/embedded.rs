@@ -2,7 +2,7 @@
 //! string.
 
 use super::{Lowering, Want};
-use crate::extract::query::{Match, Part};
+use crate::extract::query::{Match, Options, Part};
 use crate::extract::tree::{self, NodeId, Parsed};
 use crate::extract::{Expr, ExprId, Flags, List, Syntax};
 use crate::model::EdgeKind;
@@ -30,10 +30,10 @@ impl Lowering<'_> {
             }
         }
         let settings = found.settings;
-        let has_value = found.has(Flags::TRANSPARENT) || settings.operation.is_some();
+        let has_value = found.has(Options::VALUED) || settings.operation.is_some();
         let mut value = ExprId::UNKNOWN;
         let was_hiding = self.is_hiding;
-        self.is_hiding |= found.has(Flags::HIDDEN);
+        self.is_hiding |= settings.flags.contains(Flags::HIDDEN);
         let outer_syntax = self.syntax;
         self.read_as(
             outer_syntax
@@ -47,12 +47,9 @@ impl Lowering<'_> {
             };
             let statement = self.only_child(root);
             self.embedding_depth += 1;
-            match statement
-                .and_then(|statement| self.only_child(statement))
-                .filter(|_| has_value)
-            {
-                Some(expression) => value = self.lower(expression, want),
-                None => _ = self.optional(|this| this.children(root, None, Want::Value)),
+            match statement.and_then(|statement| self.only_child(statement)) {
+                Some(expression) if has_value => value = self.lower(expression, want),
+                _ => _ = self.optional(|this| this.children(root, None, Want::Value)),
             }
             self.embedding_depth -= 1;
         }

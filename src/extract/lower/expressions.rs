@@ -3,9 +3,9 @@
 use smallvec::SmallVec;
 
 use super::{Lowering, Want};
-use crate::extract::query::{Form, Match, Part, Table};
+use crate::extract::query::{Form, Match, Options, Part};
 use crate::extract::tree::NodeId;
-use crate::extract::{DefId, Expr, ExprId, Flags, List, NameId, Role, Space, Use};
+use crate::extract::{Closures, DefId, Expr, ExprId, List, NameId, Role, Space};
 use crate::model::EdgeKind;
 
 /// Strings are kept when they could be a route, an event or a key. Prose is not.
@@ -108,7 +108,7 @@ impl<'t> Lowering<'t> {
                 let value = self.lower_or_unknown(found.get(Part::Value), Want::Value);
                 self.out.expr(Expr::TypeOf(value))
             }
-            Form::Apply if found.has(Flags::KEYED) && want == Want::Callee => {
+            Form::Apply if found.has(Options::KEYED) && want == Want::Callee => {
                 self.keyed_callee(found)
             }
             Form::Apply => {
@@ -154,7 +154,7 @@ impl<'t> Lowering<'t> {
         found.all(part).map(|node| self.lower(node, want)).collect()
     }
 
-    fn list(&mut self, found: &Match, part: Part, want: Want) -> List {
+    pub(super) fn list(&mut self, found: &Match, part: Part, want: Want) -> List {
         let values = self.values(found, part, want);
         self.out.list(&values)
     }
@@ -224,9 +224,12 @@ impl<'t> Lowering<'t> {
         let name = self
             .out
             .name(found.settings.name.unwrap_or(self.text_of(node)));
-        if let Some(local) = self.locals.find(name).filter(|_| !is_type_pattern) {
+        if !is_type_pattern && let Some(local) = self.locals.find(name) {
             let value = self.locals.read(local, &mut self.out);
-            let is_function = matches!(self.out.facts.expr(value), Expr::Definition(id) if self.out.facts.definition(id).name == name || self.out.facts.definition(id).symbol.is_some());
+            let is_function =
+                self.out.facts.defined(value).is_some_and(|definition| {
+                    definition.name == name || definition.symbol.is_some()
+                });
             if is_function {
                 self.mention(value, want, node);
             }
@@ -236,10 +239,10 @@ impl<'t> Lowering<'t> {
                 value
             };
         }
-        if found.has(Flags::CALLS) && want == Want::Value {
+        if found.has(Options::CALLS) && want == Want::Value {
             return self.call(found);
         }
-        if self.syntax.binds_late {
+        if self.syntax.closures == Closures::SeeLaterLocals {
             self.locals.note_free(name);
         }
         let expr = self.out.expr(Expr::Name {
@@ -263,36 +266,6 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    /// `stream[kClose]()` calls the method that was declared as `[kClose]`. Any other index picks
-    /// an item.
-    fn keyed_callee(&mut self, found: &Match) -> ExprId {
-        let base = self.lower_or_unknown(found.get(Part::Value), Want::Value);
-        let Some(node) = found.get(Part::Argument) else {
-            return ExprId::UNKNOWN;
-        };
-        let key = self.lower(node, Want::Value);
-        let head = if let Expr::Member { object, .. } = self.out.facts.expr(key) {
-            object
-        } else {
-            key
-        };
-        let expr = match self.out.facts.expr(head) {
-            Expr::Name { .. } => {
-                let name = self.out.name(&format!("[{}]", self.text_of(node)));
-                Expr::Member {
-                    object: base,
-                    name,
-                    space: Space::Callee,
-                }
-            }
-            _ => Expr::Apply {
-                base,
-                arguments: self.out.list(&[key]),
-            },
-        };
-        self.out.expr(expr)
-    }
-
     fn member(&mut self, found: &Match, want: Want) -> ExprId {
         let object = self.object(found).unwrap_or(ExprId::UNKNOWN);
         let object = self.operated(found, object);
@@ -308,27 +281,25 @@ impl<'t> Lowering<'t> {
 
     /// What a member is taken from: a value, or with `@owner` a type or a module.
     pub(super) fn object(&mut self, found: &Match) -> Option<ExprId> {
-        let value = found
-            .get(Part::Object)
-            .map(|node| self.lower(node, Want::Value));
-        let value = value.or_else(|| {
-            found
-                .get(Part::Owner)
-                .map(|node| self.lower(node, Want::MENTION))
-        });
-        let value = value.or_else(|| {
-            self.subjects
-                .last()
-                .filter(|_| found.has(Flags::SUBJECT))
-                .map(|subject| subject.0)
-        });
-        value.or_else(|| {
-            let this = self.out.known_name(self.syntax.this.filter(|_| found.has(Flags::RECEIVER))?)?;
-            let receiver = self.locals.read(self.locals.find(this)?, &mut self.out);
+        if let Some(node) = found.get(Part::Object) {
+            return Some(self.lower(node, Want::Value));
+        }
+        if let Some(node) = found.get(Part::Owner) {
+            return Some(self.lower(node, Want::MENTION));
+        }
+        if found.has(Options::ON_SUBJECT) {
+            return self.subjects.last().map(|subject| subject.0);
+        }
+        if !found.has(Options::ON_THIS) {
+            return None;
+        }
+        let this = self.out.known_name(self.syntax.receiver.word()?)?;
+        let receiver = self.locals.read(self.locals.find(this)?, &mut self.out);
+        match self.out.facts.expr(receiver) {
             // Outside any type, a name stands alone.
-            let is_free = matches!(self.out.facts.expr(receiver), Expr::This(id) if self.out.facts.definition(id).role == Role::Function);
-            (!is_free).then_some(receiver)
-        })
+            Expr::This(id) if self.out.facts.definition(id).role == Role::Function => None,
+            _ => Some(receiver),
+        }
     }
 
     fn mention(&mut self, expr: ExprId, want: Want, node: NodeId) {
@@ -337,104 +308,6 @@ impl<'t> Lowering<'t> {
             Want::Type(kind) => self.record_use(expr, kind, node),
             Want::Callee => {}
         }
-    }
-
-    /// What a call or a decorator names: an expression, a type, or a `@name` with or without an
-    /// object.
-    pub(super) fn callee(&mut self, found: &Match) -> ExprId {
-        let uses = self.out.facts.uses.len();
-        let mut callee = if let Some(node) = found.get(Part::Callee) {
-            self.lower(node, Want::Callee)
-        } else if let Some(node) = found.get(Part::Type) {
-            let class = self.lower(node, Want::Type(EdgeKind::Instantiates));
-            // The call stands for the mention of its own type; those of the type's arguments stay.
-            let mut is_head = true;
-            for mention in self.out.facts.uses.split_off(uses) {
-                if mention.kind != EdgeKind::Instantiates || !std::mem::take(&mut is_head) {
-                    self.out.facts.uses.push(Use {
-                        kind: EdgeKind::References,
-                        ..mention
-                    });
-                }
-            }
-            class
-        } else {
-            let (object, mut name) = (self.object(found), self.captured_name(found, Part::Name));
-            // A bare `super` calls the method that it is written in.
-            if name == NameId::EMPTY {
-                let facts = &self.out.facts;
-                let mut around = facts.enclosing(self.scope).map(|id| facts.definition(id));
-                name = around
-                    .find(|around| around.role == Role::Function && around.name != name)
-                    .map_or(name, |method| method.name);
-            }
-            let space = found.settings.space.unwrap_or(Space::Callee);
-            self.out.expr(match object {
-                Some(class) if found.form == Form::New => self.out.facts.expr(class),
-                Some(object) => Expr::Member {
-                    object,
-                    name,
-                    space,
-                },
-                None => Expr::Name {
-                    name,
-                    space,
-                    scope: self.scope,
-                },
-            })
-        };
-        let arguments = self.list(found, Part::TypeArgument, Want::MENTION);
-        if !arguments.is_empty() {
-            callee = self.out.expr(Expr::Apply {
-                base: callee,
-                arguments,
-            });
-        }
-        callee
-    }
-
-    pub(super) fn arguments(&mut self, found: &Match, call: ExprId) -> List {
-        let was_argument = std::mem::replace(&mut self.is_argument, true);
-        let arguments = self.values(found, Part::Argument, Want::Value);
-        self.is_argument = was_argument;
-        for (index, &argument) in arguments.iter().enumerate() {
-            self.out.expect(
-                argument,
-                Expr::Expected {
-                    call,
-                    index: index as u32,
-                },
-            );
-        }
-        self.out.list(&arguments)
-    }
-
-    fn call(&mut self, found: &Match) -> ExprId {
-        let callee = self.callee(found);
-        let call = self.out.unique(Expr::Unknown);
-        let arguments = self.arguments(found, call);
-        let expr = if found.form == Form::New {
-            Expr::New {
-                class: callee,
-                arguments,
-                has_body: found.get(Part::Body).is_some(),
-            }
-        } else {
-            Expr::Call { callee, arguments }
-        };
-        self.out.replace(call, expr);
-        self.record_use(call, EdgeKind::Calls, found.node);
-        self.rest(found);
-        // A construction with a body makes an object of an unnamed subtype.
-        let Some(body) = found
-            .get(Part::Body)
-            .and_then(|body| self.find(Table::Type, body))
-        else {
-            return call;
-        };
-        let record = self.definition(&body, None);
-        self.out.definition(record).supertypes = self.out.list(&[callee]);
-        self.out.expr(Expr::Definition(record))
     }
 
     fn literal(&mut self, found: &Match) -> ExprId {
@@ -466,7 +339,7 @@ impl<'t> Lowering<'t> {
 
     /// The loops of a comprehension are read before the item that they bind names for.
     fn collection(&mut self, found: &Match) -> ExprId {
-        self.in_block(found.has(Flags::SCOPED), |this| {
+        self.in_block(found.has(Options::SCOPED), |this| {
             this.rest(found);
             let mut items = this.values(found, Part::Item, Want::Value);
             items.dedup();

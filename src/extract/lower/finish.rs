@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Lowering;
-use crate::extract::{DefId, Expr, Facts, Flags, NameId, Role, Symbol};
+use crate::extract::{DefId, Expr, Facts, Flags, NameId, Role, Signatures, Symbol};
 
 impl Lowering<'_> {
     pub(super) fn finish(mut self) -> (Vec<Symbol>, Facts) {
@@ -30,7 +30,9 @@ impl Lowering<'_> {
                     .take_while(|&id| facts.definition(id).symbol.is_none());
                 let labels: Vec<&str> = hidden.filter_map(|id| labels.get(&id).copied()).collect();
                 if definition.role != Role::Statement {
-                    if let Some(parent) = finished.get(parent as usize).filter(|_| parent != 0) {
+                    if parent != 0
+                        && let Some(parent) = finished.get(parent as usize)
+                    {
                         symbol.qualifier = format!("{}{}::", parent.qualifier, parent.name);
                     }
                     symbol
@@ -106,12 +108,12 @@ impl Lowering<'_> {
             let definition = &definitions[self.symbols[index].0.index()];
             let key = (definition.parent, definition.name);
             if definition.role == Role::Function
-                && (self.syntax.keeps_signatures || !definition.flags.contains(Flags::SIGNATURE))
+                && (self.syntax.signatures == Signatures::Apart
+                    || !definition.flags.contains(Flags::SIGNATURE))
             {
                 bodies.insert(key, index);
-            } else if let Some(&body) = bodies
-                .get(&key)
-                .filter(|_| definition.role == Role::Function)
+            } else if definition.role == Role::Function
+                && let Some(&body) = bodies.get(&key)
             {
                 merged_into[index] = Some(body);
                 let doc = self.symbols[index].1.docstring.take();

@@ -5,7 +5,7 @@ use super::bindings::{Binding, Source};
 use super::decorators::Modifiers;
 use super::definitions::{Header, Naming};
 use super::{Lowering, Want};
-use crate::extract::query::{Form, Match, Part, Table};
+use crate::extract::query::{Form, Match, Options, Part, Table};
 use crate::extract::tree::NodeId;
 use crate::extract::{DefId, Expr, ExprId, Flags, NameId, PathKeyword, Role, Space, docs, special};
 use crate::model::{EdgeKind, NodeKind};
@@ -82,15 +82,16 @@ impl<'t> Lowering<'t> {
         let path = self.path_text(item);
         let alias = item.get(Part::Alias).map(|node| self.name_text(node));
         // In `import a, b` each item is a module of its own.
-        let form = if statement.has(Flags::EACH) {
+        let form = if statement.has(Options::MODULES) {
             Form::Module
         } else {
             item.form
         };
-        let mut value = match (
-            form,
-            path.or(item.settings.name.filter(|_| item.form == Form::Name)),
-        ) {
+        let written = match item.form {
+            Form::Name => path.or(item.settings.name),
+            _ => path,
+        };
+        let mut value = match (form, written) {
             (Form::Ignore, _) => return,
             (Form::Module, Some(path)) => self.module(path),
             (_, Some(path)) => self.path(path, base, statement, Space::Any),
@@ -128,7 +129,7 @@ impl<'t> Lowering<'t> {
             }
             (_, None) => own_name,
         };
-        let role = if statement.has(Flags::EXPORTED) {
+        let role = if statement.settings.flags.contains(Flags::EXPORTED) {
             Role::Export
         } else {
             Role::Import
@@ -169,7 +170,7 @@ impl<'t> Lowering<'t> {
     ) -> ExprId {
         let mut value = base.or_else(|| {
             found
-                .has(Flags::ABSOLUTE)
+                .has(Options::ABSOLUTE)
                 .then(|| self.out.expr(Expr::Root))
         });
         let mut segments = segments(text).peekable();
@@ -300,7 +301,7 @@ impl<'t> Lowering<'t> {
         self.scope = outer_scope;
         let value = match made {
             Some(id) => self.out.expr(Expr::Definition(id)),
-            None if found.has(Flags::TRANSPARENT) => {
+            None if found.has(Options::LISTED) => {
                 // Naming something in an export list is not using it.
                 let name = self.out.name(self.name_text(node));
                 self.out.expr(Expr::Name {

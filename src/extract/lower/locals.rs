@@ -11,18 +11,38 @@ use crate::extract::{Condition, DefId, Expr, ExprId, Flags, NameId, Role};
 pub struct LocalId(u32);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ScopeKind {
+pub enum BlockKind {
     /// A module or a type: what is bound here is a definition.
     Definitions,
     Function,
-    Block,
+    Statements,
 }
 
-struct Scope {
-    kind: ScopeKind,
+struct Block {
+    kind: BlockKind,
     /// The function that it lies in.
     function: DefId,
     locals: SmallVec<[LocalId; 4]>,
+}
+
+/// How a local is declared.
+#[derive(Clone, Copy)]
+pub struct Declaration {
+    /// It is never assigned to again.
+    pub is_fixed: bool,
+    /// It belongs to the whole function, not to the innermost block.
+    pub is_hoisted: bool,
+}
+
+impl Declaration {
+    pub const FIXED: Declaration = Declaration {
+        is_fixed: true,
+        is_hoisted: false,
+    };
+    pub const VARIABLE: Declaration = Declaration {
+        is_fixed: false,
+        is_hoisted: false,
+    };
 }
 
 /// What a local holds at one point of the code.
@@ -44,7 +64,7 @@ struct Local {
     is_fixed: bool,
     /// Everything that it is ever given.
     values: SmallVec<[ExprId; 2]>,
-    /// What nested functions see, since they may run at any time. It is filled in when the scope
+    /// What nested functions see, since they may run at any time. It is filled in when the block
     /// closes.
     captured: Option<ExprId>,
     /// Whether a nested function mentioned it before it was declared.
@@ -53,7 +73,7 @@ struct Local {
 
 pub struct Locals {
     all: Vec<Local>,
-    scopes: Vec<Scope>,
+    blocks: Vec<Block>,
     visible: FxHashMap<NameId, SmallVec<[LocalId; 2]>>,
     /// The states to go back to when a branch ends.
     trail: Vec<(LocalId, State)>,
@@ -70,49 +90,49 @@ impl Changes {
 
 impl Locals {
     pub fn new() -> Locals {
-        let file = Scope {
-            kind: ScopeKind::Definitions,
+        let file = Block {
+            kind: BlockKind::Definitions,
             function: DefId::FILE,
             locals: SmallVec::new(),
         };
         Locals {
             all: Vec::new(),
-            scopes: vec![file],
+            blocks: vec![file],
             visible: FxHashMap::default(),
             trail: Vec::new(),
             free: FxHashMap::default(),
         }
     }
 
-    fn innermost(&self) -> &Scope {
-        &self.scopes[self.scopes.len() - 1]
+    fn innermost(&self) -> &Block {
+        &self.blocks[self.blocks.len() - 1]
     }
 
     pub fn function(&self) -> DefId {
         self.innermost().function
     }
 
-    /// The scope that a binding goes into: the innermost, or when hoisted the innermost that is no
-    /// block.
+    /// The block that a binding goes into: the innermost, or when hoisted that of the whole
+    /// function.
     fn target(&self, is_hoisted: bool) -> usize {
-        self.scopes
+        self.blocks
             .iter()
-            .rposition(|scope| !is_hoisted || scope.kind != ScopeKind::Block)
+            .rposition(|block| !is_hoisted || block.kind != BlockKind::Statements)
             .unwrap_or(0)
     }
 
     /// Whether a binding here is a local, and not a definition.
     pub fn are_open(&self, is_hoisted: bool) -> bool {
-        self.scopes[self.target(is_hoisted)].kind != ScopeKind::Definitions
+        self.blocks[self.target(is_hoisted)].kind != BlockKind::Definitions
     }
 
-    pub fn open(&mut self, kind: ScopeKind, owner: DefId) {
-        let function = if kind == ScopeKind::Function {
+    pub fn open(&mut self, kind: BlockKind, owner: DefId) {
+        let function = if kind == BlockKind::Function {
             owner
         } else {
             self.function()
         };
-        self.scopes.push(Scope {
+        self.blocks.push(Block {
             kind,
             function,
             locals: SmallVec::new(),
@@ -120,10 +140,10 @@ impl Locals {
     }
 
     pub fn close(&mut self, out: &mut Builder) {
-        let Some(scope) = self.scopes.pop() else {
+        let Some(block) = self.blocks.pop() else {
             return;
         };
-        for id in scope.locals {
+        for id in block.locals {
             let local = &self.all[id.0 as usize];
             self.visible
                 .entry(local.name)
@@ -155,10 +175,13 @@ impl Locals {
         name: NameId,
         value: ExprId,
         declared: Option<ExprId>,
-        flags: Flags,
+        Declaration {
+            is_fixed,
+            is_hoisted,
+        }: Declaration,
     ) -> LocalId {
         let (id, function) = (LocalId(self.all.len() as u32), self.function());
-        let is_hoisted = flags.contains(Flags::HOIST);
+
         // A hoisted name that a branch sets has no value where that branch was not taken.
         let first = if is_hoisted {
             declared.unwrap_or(ExprId::NOTHING)
@@ -174,7 +197,7 @@ impl Locals {
                 is_narrowed: false,
             },
             declared,
-            is_fixed: flags.contains(Flags::CONSTANT),
+            is_fixed,
             values: smallvec::smallvec![value],
             captured: None,
             // Definitions are numbered in the order written, so a later one lies inside this
@@ -183,7 +206,7 @@ impl Locals {
                 && self.free.get(&name).is_some_and(|&user| user > function),
         });
         let target = self.target(is_hoisted);
-        self.scopes[target].locals.push(id);
+        self.blocks[target].locals.push(id);
         self.visible.entry(name).or_default().push(id);
         if first != value {
             self.set(

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::definitions::Header;
-use super::locals::ScopeKind;
+use super::locals::{BlockKind, Declaration};
 use super::{Lowering, Want};
 use crate::extract::{
     DefId, Expr, ExprId, Flags, List, Markup, MarkupItem, NameId, Role, Space, special,
@@ -55,7 +55,7 @@ impl<'t> Lowering<'t> {
             }));
         }
         self.inside(component, |this| {
-            this.locals.open(ScopeKind::Function, component);
+            this.locals.open(BlockKind::Function, component);
             this.markup_items(markup);
             this.locals.close(&mut this.out);
         });
@@ -106,7 +106,7 @@ impl<'t> Lowering<'t> {
                 MarkupItem::Local(name) => {
                     let name = self.out.name(name);
                     self.locals
-                        .declare(name, ExprId::UNKNOWN, None, Flags::CONSTANT);
+                        .declare(name, ExprId::UNKNOWN, None, Declaration::FIXED);
                 }
                 MarkupItem::Include { name, specifier } => {
                     self.define_at(

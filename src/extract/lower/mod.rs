@@ -5,6 +5,7 @@
 
 mod bindings;
 mod builder;
+mod calls;
 mod control;
 mod decorators;
 mod definitions;
@@ -14,7 +15,11 @@ mod finish;
 mod imports;
 mod locals;
 mod markup;
+mod namespaces;
 mod parameters;
+mod supertypes;
+mod symbols;
+mod variables;
 
 use std::time::Duration;
 

@@ -4,8 +4,9 @@ use smallvec::SmallVec;
 
 use super::bindings::{Binding, Source};
 use super::expressions::Exprs;
+use super::locals::Declaration;
 use super::{Lowering, Want};
-use crate::extract::query::{Form, Match, Part, Table};
+use crate::extract::query::{Form, Match, Options, Part, Table};
 use crate::extract::tree::NodeId;
 use crate::extract::{DefId, Expr, ExprId, Flags, NameId, Parameter, Role};
 use crate::model::{EdgeKind, NodeKind};
@@ -92,13 +93,14 @@ impl Lowering<'_> {
                 parameter.all(Part::Pattern).map(Some).collect();
             patterns.extend(patterns.is_empty().then_some(None));
 
-            let is_first_receiver =
-                std::mem::take(&mut first_receives) && !parameter.has(Flags::VARIADIC);
-            if is_first_receiver || parameter.has(Flags::RECEIVER) {
+            let is_first_receiver = std::mem::take(&mut first_receives)
+                && !parameter.settings.flags.contains(Flags::VARIADIC);
+            if is_first_receiver || parameter.has(Options::THIS_PARAMETER) {
                 self.out.definition(id).flags |= Flags::RECEIVER;
-                let value = written
-                    .filter(|_| !is_first_receiver)
-                    .map_or(receiver, |written| self.out.expr(Expr::Typed(written)));
+                let value = match written {
+                    Some(written) if !is_first_receiver => self.out.expr(Expr::Typed(written)),
+                    _ => receiver,
+                };
                 // A static function with a receiver extends the receiver's type.
                 if self.out.facts.definition(id).flags.contains(Flags::STATIC) {
                     self.out.definition(id).context = Some(value);
@@ -109,14 +111,11 @@ impl Lowering<'_> {
             for pattern in patterns {
                 let label = parameter.get(Part::Name).or(pattern);
                 let name = label.map_or(NameId::EMPTY, |label| self.out.name(self.text_of(label)));
-                let flags = (modifiers.flags
-                    | if default.is_some() {
-                        Flags::OPTIONAL
-                    } else {
-                        Flags::empty()
-                    })
-                .stored();
-                let declared = if parameter.has(Flags::EACH) {
+                let mut flags = modifiers.flags;
+                if default.is_some() {
+                    flags |= Flags::OPTIONAL;
+                }
+                let declared = if parameter.has(Options::EACH) {
                     written
                 } else {
                     whole
@@ -128,7 +127,7 @@ impl Lowering<'_> {
                     declared,
                     default,
                 });
-                let value = match (whole, parameter.has(Flags::EACH)) {
+                let value = match (whole, parameter.has(Options::EACH)) {
                     (Some(whole), true) => self.out.expr(Expr::Typed(whole)),
                     _ if given.contains(Flags::VARIADIC) => ExprId::UNKNOWN,
                     _ => self.out.expr(Expr::Parameter {
@@ -136,8 +135,9 @@ impl Lowering<'_> {
                         index,
                     }),
                 };
-                let is_field = modifiers.flags.contains(Flags::FIELD) || found.has(Flags::FIELD);
-                if let Some(pattern) = pattern.filter(|_| is_field) {
+                let is_field =
+                    parameter.has(Options::FIELD) || found.has(Options::PARAMETER_FIELDS);
+                if is_field && let Some(pattern) = pattern {
                     self.parameter_field(
                         id,
                         &parameter,
@@ -160,7 +160,7 @@ impl Lowering<'_> {
                 EdgeKind::TypeOf
             };
             let mut declared = self.lower(node, Want::Type(kind));
-            if found.has(Flags::EACH) {
+            if found.has(Options::CURRIED) {
                 declared = self.out.expr(Expr::Signature {
                     parameters: Default::default(),
                     result: declared,
@@ -168,10 +168,8 @@ impl Lowering<'_> {
             }
             self.out.definition(id).declared = Some(declared);
         }
-        if let Some(name) = self
-            .syntax
-            .implicit_parameter
-            .filter(|_| found.form == Form::Lambda && found.has(Flags::DECLARE))
+        if found.has(Options::IMPLICIT_PARAMETER)
+            && let Some(name) = self.syntax.implicit_parameter
         {
             let (name, value) = (
                 self.out.name(name),
@@ -186,7 +184,7 @@ impl Lowering<'_> {
                 declared: None,
                 default: None,
             });
-            self.locals.declare(name, value, None, Flags::CONSTANT);
+            self.locals.declare(name, value, None, Declaration::FIXED);
         }
         for (pattern, value, declared) in bindings {
             self.bind_pattern(
@@ -235,8 +233,7 @@ impl Lowering<'_> {
         (field.declared, field.value) = (declared, Some(value));
     }
 
-    /// The types in a parameter list that is part of a type. With `DECLARE`, its names become
-    /// locals.
+    /// The types in a parameter list that is part of a type.
     pub(super) fn parameter_types(&mut self, found: &Match, want: Want) -> Exprs {
         let mut types = Exprs::new();
         for node in self.listed(found, Part::Parameters, None) {
@@ -248,14 +245,14 @@ impl Lowering<'_> {
                 continue;
             };
             let written = self.lower_or_unknown(parameter.get(Part::Type), want);
-            if parameter.has(Flags::RECEIVER) {
+            if parameter.has(Options::THIS_PARAMETER) {
                 continue;
             }
             types.extend(std::iter::repeat_n(
                 written,
                 parameter.all(Part::Pattern).count().max(1),
             ));
-            if found.has(Flags::DECLARE) && self.locals.are_open(false) {
+            if found.has(Options::BINDS_NAMES) && self.locals.are_open(false) {
                 let value = self.out.expr(Expr::Typed(written));
                 for pattern in parameter.all(Part::Pattern) {
                     self.bind_pattern(pattern, &mut Source::of(value), &Binding::local(found));

@@ -2,8 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Check, Form, Part, Query, Settings, Shape, Step, Table, Test};
-use crate::extract::Flags;
+use super::{Check, Form, Options, Part, Query, Settings, Shape, Step, Table, Test};
 use crate::extract::tree::{NodeId, Tree};
 
 type Captures = SmallVec<[(Part, NodeId); 8]>;
@@ -32,8 +31,8 @@ impl Match {
         self.captures.iter().copied()
     }
 
-    pub fn has(&self, flags: Flags) -> bool {
-        self.settings.flags.contains(flags)
+    pub fn has(&self, option: Options) -> bool {
+        self.settings.options.contains(option)
     }
 
     /// The first captured node from `start` on, in preorder.

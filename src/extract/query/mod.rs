@@ -6,10 +6,12 @@
 //! `+` take every child that fits.
 
 mod matcher;
+mod options;
 mod parser;
 mod vocabulary;
 
 pub use matcher::Match;
+pub use options::Options;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use tree_sitter::Language;
@@ -48,6 +50,7 @@ pub struct Pattern {
 #[derive(Default)]
 pub struct Settings {
     pub flags: Flags,
+    pub options: Options,
     pub kind: Option<NodeKind>,
     /// The name to use in place of a written one.
     pub name: Option<&'static str>,

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use tree_sitter::Language;
 
-use super::{Check, Form, Part, Pattern, Settings, Shape, Step, Table, Test};
+use super::{Check, Form, Options, Part, Pattern, Settings, Shape, Step, Table, Test};
 use crate::extract::Flags;
 
 type Result<T> = std::result::Result<T, String>;
@@ -252,9 +252,14 @@ fn set(settings: &mut Settings, words: &[&'static str]) -> Result<()> {
         ["operation", operation] => settings.operation = Some(word(operation)?),
         ["space", space] => settings.space = Some(word(space)?),
         _ => {
-            for flag in words {
-                settings.flags |= Flags::from_name(&flag.to_uppercase())
-                    .ok_or_else(|| format!("`{flag}` is no flag"))?;
+            for word in words {
+                let name = word.to_uppercase();
+                if let Some(option) = Options::from_name(&name) {
+                    settings.options |= option;
+                } else {
+                    settings.flags |= Flags::from_name(&name)
+                        .ok_or_else(|| format!("`{word}` is no flag or option"))?;
+                }
             }
         }
     }

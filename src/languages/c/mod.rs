@@ -22,7 +22,7 @@ pub(super) const fn syntax(grammar: &'static Grammar) -> Syntax {
         modifiers: const { &[STATIC] },
         flags_of_file: |file_path| {
             if is_header(file_path) {
-                Flags::GLOBAL | Flags::INCLUDED
+                Flags::GLOBAL | Flags::HEADER
             } else {
                 Flags::GLOBAL
             }
@@ -35,7 +35,7 @@ pub(super) const fn syntax(grammar: &'static Grammar) -> Syntax {
     }
 }
 
-pub(super) const STATIC: (&str, Flags) = ("static", Flags::STATIC.union(Flags::INCLUDED));
+pub(super) const STATIC: (&str, Flags) = ("static", Flags::STATIC.union(Flags::FILE_LOCAL));
 
 fn is_header(file_path: &str) -> bool {
     let extension = file_path.rsplit('.').next().unwrap_or_default();
@@ -66,9 +66,9 @@ const STANDARD: &str = "assert ctype errno fcntl float inttypes limits locale ma
 pub(super) fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
     let written = specifier.trim_matches(['<', '>']);
     let is_system = written != specifier;
-    if let Some(beside) = path::join(path::parent(from), written)
-        .filter(|_| !is_system)
-        .and_then(|beside| probe.file(&beside))
+    if !is_system
+        && let Some(beside) =
+            path::join(path::parent(from), written).and_then(|beside| probe.file(&beside))
     {
         return Located::File(beside);
     }

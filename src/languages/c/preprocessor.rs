@@ -209,10 +209,10 @@ fn balance(
         });
     }
     let is_end = directive.starts_with(b"endif");
-    let Some(group) = groups
-        .last_mut()
-        .filter(|_| is_end || directive.starts_with(b"el"))
-    else {
+    if !(is_end || directive.starts_with(b"el")) {
+        return;
+    }
+    let Some(group) = groups.last_mut() else {
         return;
     };
     if group.open_after.is_none() {

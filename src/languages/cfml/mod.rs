@@ -4,9 +4,9 @@ mod reshape;
 mod tags;
 
 use super::{Language, queries};
-use crate::extract::{Flags, Grammar, Script, Syntax};
+use crate::extract::{Assignments, Flags, Grammar, Receiver, Script, Syntax};
 use crate::model::path;
-use crate::resolve::{Located, Probe, Semantics, Stubs};
+use crate::resolve::{BareMembers, Located, Probe, Semantics, Statics, Stubs};
 
 pub static CFML: Language = Language::new("cfml", &["cfc", "cfm"], &TAGS, &SEMANTICS);
 pub static CFSCRIPT: Language = Language::new("cfscript", &["cfs"], &SCRIPT, &SEMANTICS);
@@ -41,8 +41,8 @@ const fn syntax(grammar: &'static Grammar) -> Syntax {
             ("private", Flags::PROTECTED),
             ("static", Flags::STATIC),
         ],
-        this: Some("this"),
-        follows_locals: true,
+        receiver: Receiver::Word("this"),
+        assignments: Assignments::Followed,
         reshape: Some(reshape::reshape),
         ..Syntax::new(grammar, "cfml")
     }
@@ -58,7 +58,8 @@ static SEMANTICS: Semantics = Semantics {
             .split_ascii_whitespace()
             .any(|function| function.eq_ignore_ascii_case(name))
     },
-    implicit_members: true,
+    bare_members: BareMembers::All,
+    statics: Statics::Mixed,
     infers_results: true,
     follows_variables: true,
     constructor: Some("init"),

@@ -192,9 +192,10 @@ fn drop_scope(draft: &mut Draft, twig: Twig) -> Option<()> {
 /// `createObject("component", "a.B")` is a value of that type.
 fn created_object(draft: &mut Draft, call: Twig) -> Option<()> {
     let function = draft.text(draft.get(call, "function")?);
-    let list = draft
-        .get(call, "arguments")
-        .filter(|_| function.eq_ignore_ascii_case("createObject"))?;
+    if !function.eq_ignore_ascii_case("createObject") {
+        return None;
+    }
+    let list = draft.get(call, "arguments")?;
     let name = match draft.named_children(list)[..] {
         [kind, name] if unquoted(draft, kind).eq_ignore_ascii_case("component") => name,
         [name] => name,

@@ -6,8 +6,10 @@ mod reshape;
 
 use super::c::{self, annotations, preprocessor};
 use super::{Language, queries};
-use crate::extract::{Flags, Grammar, Operation, Syntax};
-use crate::resolve::{Overloading, Semantics, Stubs};
+use crate::extract::{Flags, Grammar, Operation, Receiver, Syntax};
+use crate::resolve::{
+    BareMembers, Extensions, Namespaces, Overloading, Overriding, Semantics, Statics, Stubs,
+};
 
 pub static CPP: Language = Language {
     claims,
@@ -33,7 +35,7 @@ static SYNTAX: Syntax = Syntax {
         ("protected", Flags::PROTECTED),
         ("private", Flags::PRIVATE),
     ],
-    this: Some("this"),
+    receiver: Receiver::Word("this"),
     mask: Some(|text| annotations::mask(&preprocessor::mask_conditionals(&kernels::mask(text)))),
     reshape: Some(reshape::reshape),
     ..c::syntax(&GRAMMAR)
@@ -66,15 +68,15 @@ static SEMANTICS: Semantics = Semantics {
     locate: c::locate,
     // A function may be found through its arguments' namespaces, which are not searched.
     is_builtin: |_| false,
-    has_namespaces: true,
-    nested_namespaces: true,
+    namespaces: Namespaces::Nested,
     has_includes: true,
-    has_extensions: true,
-    open_types: true,
+    extensions: Extensions::Merged,
     has_prototypes: true,
-    implicit_members: true,
+    bare_members: BareMembers::All,
+    statics: Statics::Mixed,
     call_constructs: true,
     overloading: Overloading::BestOwn,
+    overriding: Overriding::ByParameters,
     conversion_member: Some("<init>"),
     constructor: Some("<init>"),
     call_member: Some("operator()"),

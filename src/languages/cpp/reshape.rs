@@ -39,7 +39,10 @@ pub fn reshape(draft: &mut Draft, twig: Twig) {
 /// `nested_namespace_specifier`.
 fn path(draft: &mut Draft, twig: Twig) {
     let range = draft.range(twig);
-    let Some(name) = draft.get(twig, "name").filter(|_| range.len() < PATH_LIMIT) else {
+    if range.len() >= PATH_LIMIT {
+        return;
+    }
+    let Some(name) = draft.get(twig, "name") else {
         return;
     };
     let scope = draft
@@ -114,11 +117,8 @@ fn function(draft: &mut Draft, twig: Twig) -> Option<()> {
             None
         }
         "parenthesized_declarator" => return None,
-        _ => Some(
-            draft
-                .get(declarator, "parameters")
-                .filter(|_| is_function)?,
-        ),
+        _ if is_function => Some(draft.get(declarator, "parameters")?),
+        _ => return None,
     };
     if let Some(trailing) = draft.child(declarator, "trailing_return_type") {
         result = draft.child(trailing, "type_descriptor");
@@ -267,10 +267,10 @@ fn hide_functions(draft: &mut Draft, namespace: Twig) {
 
 /// In a body, `Lock lock(mutex);` makes an object, though the grammar reads a prototype.
 fn local_object(draft: &mut Draft, twig: Twig) {
-    let Some(declarator) = draft
-        .get(twig, "declarator")
-        .filter(|_| draft.kind(twig) == "declaration")
-    else {
+    if draft.kind(twig) != "declaration" {
+        return;
+    }
+    let Some(declarator) = draft.get(twig, "declarator") else {
         return;
     };
     let name = draft
@@ -340,9 +340,10 @@ fn factory(draft: &mut Draft, call: Twig) -> Option<()> {
     let name = draft
         .text(draft.get(callee, "name")?)
         .trim_start_matches("std::");
-    let types = draft
-        .get(callee, "arguments")
-        .filter(|_| matches!(name, "make_unique" | "make_shared"))?;
+    if !matches!(name, "make_unique" | "make_shared") {
+        return None;
+    }
+    let types = draft.get(callee, "arguments")?;
     let class = draft.get(*draft.named_children(types).first()?, "type")?;
     let construction = draft.node(
         "new_expression",

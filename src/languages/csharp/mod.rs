@@ -3,8 +3,10 @@
 mod reshape;
 
 use super::{Language, blank, queries};
-use crate::extract::{Flags, Grammar, Operation, Syntax};
-use crate::resolve::{Overloading, Semantics, Stubs};
+use crate::extract::{Flags, Grammar, Operation, Receiver, Syntax};
+use crate::resolve::{
+    BareMembers, ExtensionMethods, Namespaces, Overloading, Overriding, Semantics, Statics, Stubs,
+};
 
 pub static CSHARP: Language = Language::new("csharp", &["cs"], &SYNTAX, &SEMANTICS);
 
@@ -24,7 +26,7 @@ static SYNTAX: Syntax = Syntax {
         ("async", Flags::ASYNC),
         ("partial", Flags::PARTIAL),
     ],
-    this: Some("this"),
+    receiver: Receiver::Word("this"),
     flags_of_file: |_| Flags::GLOBAL,
     mask: Some(mask),
     reshape: Some(reshape::reshape),
@@ -73,11 +75,12 @@ static SEMANTICS: Semantics = Semantics {
         ("bool", &["Boolean"]),
     ],
     is_builtin: |_| false,
-    has_namespaces: true,
-    nested_namespaces: true,
-    extension_methods: true,
-    implicit_members: true,
+    namespaces: Namespaces::Nested,
+    extension_methods: ExtensionMethods::InScope,
+    bare_members: BareMembers::All,
+    statics: Statics::Mixed,
     overloading: Overloading::BestFit,
+    overriding: Overriding::ByParameters,
     conversion_member: Some("<convert>"),
     constructor: Some("<init>"),
     ..Semantics::new(&STUBS)

@@ -64,15 +64,12 @@ fn conditional_access(draft: &mut Draft, twig: Twig) -> Option<()> {
         draft.set_range(start, draft.range(object).start..draft.range(start).end);
         start = *draft.named_children(start).first()?;
     }
-    let access = match draft
-        .get(start, "name")
-        .filter(|_| draft.kind(start) == "member_binding_expression")
-    {
-        Some(name) => draft.node(
+    let access = match draft.get(start, "name") {
+        Some(name) if draft.kind(start) == "member_binding_expression" => draft.node(
             "member_access_expression",
             &[("expression", object), ("name", name)],
         ),
-        None => draft.node(
+        _ => draft.node(
             "element_access_expression",
             &[("expression", object), ("subscript", start)],
         ),

@@ -92,17 +92,20 @@ fn call(draft: &mut Draft, twig: Twig) -> Option<()> {
         .filter(|&name| draft.kind(name) == "atom")?;
     let path = function_path(draft, "", &key(draft, twig, "expr", twig)?, name);
     draft.push(twig, "fun", path);
-    let list = draft.get(twig, "args").filter(|_| {
-        APPLIERS
-            .split_ascii_whitespace()
-            .any(|known| known == draft.text(name))
-    })?;
+    if !APPLIERS
+        .split_ascii_whitespace()
+        .any(|known| known == draft.text(name))
+    {
+        return None;
+    }
+    let list = draft.get(twig, "args")?;
     for three in draft.named_children(list).windows(3) {
         let items = draft.named_children(three[2]);
         let is_counted =
             draft.kind(three[2]) == "list" && items.iter().all(|&item| draft.kind(item) != "pipe");
-        if let Some(prefix) =
-            module_prefix(draft, three[0]).filter(|_| is_counted && draft.kind(three[1]) == "atom")
+        if is_counted
+            && draft.kind(three[1]) == "atom"
+            && let Some(prefix) = module_prefix(draft, three[0])
         {
             let key = format!(
                 "{}/{}",
@@ -202,9 +205,11 @@ fn merge_functions(draft: &mut Draft, file: Twig) {
     }
     let (mut merged, mut last_key) = (Twigs::new(), None);
     for form in forms {
-        let clause = draft
-            .get(form, "clause")
-            .filter(|_| draft.kind(form) == "fun_decl");
+        let clause = if draft.kind(form) == "fun_decl" {
+            draft.get(form, "clause")
+        } else {
+            None
+        };
         let own_key = clause.and_then(|clause| key(draft, clause, "name", clause));
         match (clause.zip(own_key.as_ref()), merged.last().copied()) {
             (Some((clause, _)), Some(function)) if own_key == last_key => {

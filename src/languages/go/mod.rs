@@ -5,7 +5,7 @@ mod constraints;
 use super::{Language, queries};
 use crate::extract::{Flags, Grammar, Operation, Syntax};
 use crate::model::path;
-use crate::resolve::{Located, Probe, Semantics, Stubs};
+use crate::resolve::{Contracts, Extensions, Located, Probe, Semantics, Stubs, Unpacking};
 
 pub static GO: Language = Language {
     is_manifest: |name| name == "go.mod",
@@ -38,9 +38,9 @@ static SEMANTICS: Semantics = Semantics {
         (Operation::Item, &["item"]),
     ],
     locate,
-    has_extensions: true,
-    implicit_contracts: true,
-    first_is_whole: true,
+    extensions: Extensions::Apart,
+    contracts: Contracts::Implicit,
+    unpacking: Unpacking::FirstTakesAll,
     ..Semantics::new(&STUBS)
 };
 
@@ -80,10 +80,12 @@ struct Modules(Vec<(String, String)>);
 
 fn read_modules(manifests: &[(String, String)]) -> Modules {
     let module = |(file_path, text): &(String, String)| {
+        if path::file_name(file_path) != "go.mod" {
+            return None;
+        }
         let line = text
             .lines()
-            .find_map(|line| line.trim().strip_prefix("module"))
-            .filter(|_| path::file_name(file_path) == "go.mod")?;
+            .find_map(|line| line.trim().strip_prefix("module"))?;
         let name = line.split_whitespace().next()?.trim_matches('"');
         // The standard library's packages have no prefix.
         Some((
@@ -131,13 +133,9 @@ fn locate(probe: &mut Probe, from: &str, import_path: &str) -> Located {
             .next()
             .is_some_and(|host| host.contains('.'));
         folders.push(import_path.to_owned());
-        folders.extend(
-            import_path
-                .splitn(4, '/')
-                .nth(3)
-                .filter(|_| is_hosted)
-                .map(str::to_owned),
-        );
+        if is_hosted {
+            folders.extend(import_path.splitn(4, '/').nth(3).map(str::to_owned));
+        }
     }
     folders
         .into_iter()

@@ -155,9 +155,9 @@ impl Manifests {
                 .folders
                 .get(package)
                 .map_or((folder, base.as_str()), |package| (package, inner));
-            if let Some(base) = spellings(from, relative)
-                .find(|base| parsed.contains_key(base.as_str()))
-                .filter(|_| *allowance > 0)
+            if *allowance > 0
+                && let Some(base) =
+                    spellings(from, relative).find(|base| parsed.contains_key(base.as_str()))
             {
                 *allowance -= 1;
                 self.inherit(parsed, &base, config, allowance);

@@ -5,8 +5,10 @@ mod modules;
 mod repair;
 
 use super::{Language, queries};
-use crate::extract::{Draft, Flags, Grammar, Operation, Syntax, Twig};
-use crate::resolve::{Semantics, Stubs};
+use crate::extract::{
+    Assignments, Closures, Draft, Flags, Grammar, Operation, Receiver, Repair, Syntax, Twig,
+};
+use crate::resolve::{AsyncResult, Contracts, Extensions, Modules, Objects, Semantics, Stubs};
 
 pub static TYPESCRIPT: Language = Language {
     is_manifest: manifests::is_manifest,
@@ -56,7 +58,7 @@ static ARKTS_SYNTAX: Syntax = Syntax {
     ..syntax(&ARKTS_GRAMMAR)
 };
 static WITHOUT_JSX: Syntax = Syntax {
-    repairs_first: true,
+    repair: Repair::First(repair::repair),
     ..syntax(&PLAIN_GRAMMAR)
 };
 static WITH_JSX: Syntax = syntax(&JSX_GRAMMAR);
@@ -73,9 +75,9 @@ pub(super) const fn syntax(grammar: &'static Grammar) -> Syntax {
             ("private", Flags::PRIVATE),
             ("protected", Flags::PROTECTED),
         ],
-        this: Some("this"),
-        binds_late: true,
-        follows_locals: true,
+        receiver: Receiver::Word("this"),
+        closures: Closures::SeeLaterLocals,
+        assignments: Assignments::Followed,
         names_lambdas: true,
         flags_of_name: |name| {
             if name.starts_with('#') {
@@ -84,7 +86,7 @@ pub(super) const fn syntax(grammar: &'static Grammar) -> Syntax {
                 Flags::empty()
             }
         },
-        repair: Some(repair::repair),
+        repair: Repair::AfterErrors(repair::repair),
         ..Syntax::new(grammar, "javascript")
     }
 }
@@ -120,7 +122,8 @@ const SHARED: Semantics = Semantics {
         (Operation::Await, &["__await"]),
         (Operation::Guard, &["__guarded"]),
     ],
-    async_type: Some("Promise"),
+    async_result: AsyncResult::Written("Promise"),
+    contracts: Contracts::Shaped,
     generator_type: Some("Generator"),
     conversions: &[("String", &[]), ("number", &[]), ("boolean", &[])],
     locate: modules::locate,
@@ -129,8 +132,9 @@ const SHARED: Semantics = Semantics {
             .split_ascii_whitespace()
             .any(|global| global == name)
     },
-    explicit_exports: true,
-    has_extensions: true,
+    modules: Modules::Exporting,
+    extensions: Extensions::Apart,
+    objects: Objects::Patched,
     infers_results: true,
     follows_variables: true,
     constructor: Some("constructor"),

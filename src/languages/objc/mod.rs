@@ -7,9 +7,9 @@ mod reshape;
 
 use super::c::{self, annotations, preprocessor};
 use super::{Language, queries};
-use crate::extract::{Grammar, Operation, Syntax};
+use crate::extract::{Grammar, Operation, Receiver, Repair, Syntax};
 use crate::model::Rule;
-use crate::resolve::{Bridge, Semantics, Stubs};
+use crate::resolve::{BareMembers, Bridge, Extensions, ImplicitCalls, Semantics, Stubs};
 
 pub static OBJC: Language = Language {
     claims,
@@ -22,9 +22,9 @@ static GRAMMAR: Grammar = Grammar::new(
 );
 
 static SYNTAX: Syntax = Syntax {
-    this: Some("self"),
+    receiver: Receiver::Word("self"),
     mask: Some(|text| annotations::mask(&macros::expand(&preprocessor::mask_conditionals(text)))),
-    repair: Some(repair::repair),
+    repair: Repair::AfterErrors(repair::repair),
     reshape: Some(reshape::reshape),
     ..c::syntax(&GRAMMAR)
 };
@@ -44,11 +44,10 @@ static SEMANTICS: Semantics = Semantics {
         rule: Rule::SwiftObjcBridge,
     }),
     has_includes: true,
-    has_extensions: true,
-    open_types: true,
+    extensions: Extensions::Merged,
     has_prototypes: true,
-    uniform_access: true,
-    implicit_fields: true,
+    implicit_calls: ImplicitCalls::Members,
+    bare_members: BareMembers::Fields,
     ..Semantics::new(&STUBS)
 };
 

@@ -128,9 +128,9 @@ fn message(draft: &mut Draft, twig: Twig) -> Option<()> {
         )
     };
     // Whoever declares an initialiser, it gives an instance of the class that was allocated.
-    if let Some(class) = draft
-        .get(receiver, "type")
-        .filter(|_| draft.kind(receiver) == "objc_bridge" && selector.starts_with("init"))
+    if draft.kind(receiver) == "objc_bridge"
+        && selector.starts_with("init")
+        && let Some(class) = draft.get(receiver, "type")
     {
         whole = draft.node("cast_expression", &[("type", class), ("value", whole)]);
     }
@@ -188,10 +188,8 @@ fn class(draft: &mut Draft, twig: Twig) -> Option<()> {
         .for_each(|member| _ = backing_field(draft, twig, member));
     for call in calls {
         let mut decorator = call.decorator(draft);
-        if let Some(property) = call
-            .arguments
-            .first()
-            .filter(|_| call.name.ends_with("_PROPERTY"))
+        if call.name.ends_with("_PROPERTY")
+            && let Some(property) = call.arguments.first()
         {
             let name = draft.word("identifier", property, decorator);
             decorator = draft.node(
@@ -211,9 +209,10 @@ fn class(draft: &mut Draft, twig: Twig) -> Option<()> {
 
 /// A property `title` brings the variable `_title`.
 fn backing_field(draft: &mut Draft, class: Twig, property: Twig) -> Option<()> {
-    let declaration = draft
-        .child(property, "struct_declaration")
-        .filter(|_| draft.kind(property) == "property_declaration")?;
+    if draft.kind(property) != "property_declaration" {
+        return None;
+    }
+    let declaration = draft.child(property, "struct_declaration")?;
     let declarator = draft.child(declaration, "struct_declarator")?;
     let mut name = *draft.named_children(declarator).first()?;
     while let Some(inner) = draft.get(name, "declarator") {

@@ -6,9 +6,10 @@ use crate::extract::{Draft, Twig};
 /// The name and the class on the line that opens an object.
 fn heading(line: &str) -> Option<(&str, &str)> {
     let (keyword, rest) = line.trim().split_once(' ')?;
-    let (name, class) = rest
-        .split_once(':')
-        .filter(|_| matches!(keyword, "object" | "inherited" | "inline"))?;
+    if !matches!(keyword, "object" | "inherited" | "inline") {
+        return None;
+    }
+    let (name, class) = rest.split_once(':')?;
     Some((name.trim(), class.split_whitespace().next()?))
 }
 

@@ -5,9 +5,12 @@ mod forms;
 mod reshape;
 
 use super::{Language, blank, queries};
-use crate::extract::{Flags, Grammar, Operation, Syntax};
+use crate::extract::{Flags, Grammar, Operation, Receiver, Signatures, Syntax};
 use crate::model::path;
-use crate::resolve::{Located, Overloading, Probe, Semantics, Stubs};
+use crate::resolve::{
+    BareMembers, Extensions, ImplicitCalls, Located, Modules, Overloading, Overriding, Probe,
+    Semantics, Statics, Stubs,
+};
 
 pub static PASCAL: Language = Language::new(
     "pascal",
@@ -28,8 +31,8 @@ static SYNTAX: Syntax = Syntax {
         ("private", Flags::PRIVATE),
         ("class", Flags::STATIC),
     ],
-    this: Some("Self"),
-    keeps_signatures: true,
+    receiver: Receiver::Word("Self"),
+    signatures: Signatures::Apart,
     mask: Some(mask),
     reshape: Some(reshape::reshape),
     ..Syntax::new(&GRAMMAR, "pascal")
@@ -45,13 +48,14 @@ static SEMANTICS: Semantics = Semantics {
         (Operation::Offset, &[reshape::DEFAULT_PROPERTY]),
     ],
     locate,
-    explicit_exports: true,
-    has_extensions: true,
-    open_types: true,
+    modules: Modules::Exporting,
+    extensions: Extensions::Merged,
     has_prototypes: true,
-    uniform_access: true,
-    implicit_members: true,
+    implicit_calls: ImplicitCalls::All,
+    bare_members: BareMembers::All,
+    statics: Statics::Mixed,
     overloading: Overloading::BestFit,
+    overriding: Overriding::ByParameters,
     constructor: Some("Create"),
     ..Semantics::new(&STUBS)
 };
@@ -119,7 +123,8 @@ fn mask(text: &str) -> String {
             blank(&mut bytes[at..at + length]);
             if directive.starts_with("if") && !directive.starts_with("ifend") {
                 groups.push((open, None));
-            } else if let Some(group) = groups.last_mut().filter(|_| directive.starts_with("else"))
+            } else if directive.starts_with("else")
+                && let Some(group) = groups.last_mut()
             {
                 group.1 = group
                     .1

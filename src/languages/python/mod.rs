@@ -3,8 +3,8 @@
 mod modules;
 
 use super::{Language, queries};
-use crate::extract::{Flags, Grammar, Operation, Syntax};
-use crate::resolve::{Injection, Semantics, Stubs, TypeForm};
+use crate::extract::{Assignments, Closures, Flags, Grammar, Operation, Receiver, Syntax};
+use crate::resolve::{BareMembers, Injection, Semantics, Stubs, TypeForm};
 
 pub static PYTHON: Language = Language::new("python", &["py", "pyw"], &SYNTAX, &SEMANTICS);
 
@@ -23,10 +23,9 @@ static SYNTAX: Syntax = Syntax {
         ("setter", Flags::SETTER),
         ("deleter", Flags::SETTER),
     ],
-    first_parameter_receives: true,
-    binds_late: true,
-    assignment_narrows: true,
-    follows_locals: true,
+    receiver: Receiver::FirstParameter,
+    closures: Closures::SeeLaterLocals,
+    assignments: Assignments::Narrowing,
     names_lambdas: true,
     flags_of_name: |name| match name {
         "__new__" | "__init_subclass__" | "__class_getitem__" => Flags::CLASS_RECEIVER,
@@ -88,7 +87,7 @@ static SEMANTICS: Semantics = Semantics {
         consumer_prefix: "test",
         shared_file: "conftest.py",
     }),
-    body_sees_members: true,
+    bare_members: BareMembers::InClassBody,
     types_are_values: true,
     infers_results: true,
     follows_variables: true,

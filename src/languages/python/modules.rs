@@ -68,14 +68,15 @@ pub fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
         }
         (Some(_), _) => Located::Unknown,
         // The tree may itself be the package.
-        _ => match relative
-            .split_once('/')
-            .filter(|_| is_package(probe, ""))
-            .map(|(_, inner)| module_at(probe, "", inner))
-        {
-            Some(found @ Located::File(_)) => found,
-            _ => outcome,
-        },
+        _ => {
+            if is_package(probe, "")
+                && let Some((_, inner)) = relative.split_once('/')
+                && let found @ Located::File(_) = module_at(probe, "", inner)
+            {
+                return found;
+            }
+            outcome
+        }
     }
 }
 
@@ -97,11 +98,10 @@ fn is_package(probe: &mut Probe, folder: &str) -> bool {
 
 fn module_at(probe: &mut Probe, root: &str, relative: &str) -> Located {
     let target = inside(root, relative);
-    let file = probe.file(&inside(&target, "__init__.py")).or_else(|| {
-        probe
-            .file(&format!("{target}.py"))
-            .filter(|_| !relative.is_empty())
-    });
+    let mut file = probe.file(&inside(&target, "__init__.py"));
+    if file.is_none() && !relative.is_empty() {
+        file = probe.file(&format!("{target}.py"));
+    }
     match file {
         Some(file) => Located::File(file),
         None if probe.has_folder(&target) => Located::Folder(target),

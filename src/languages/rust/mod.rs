@@ -6,7 +6,9 @@ mod modules;
 
 use super::{Language, queries};
 use crate::extract::{Flags, Grammar, Operation, PathKeyword, Syntax};
-use crate::resolve::{Overloading, Semantics, Stubs};
+use crate::resolve::{
+    AsyncResult, Extensions, FieldsAndMethods, Modules, Overloading, Semantics, Stubs,
+};
 
 pub static RUST: Language = Language {
     is_manifest: |name| name == "Cargo.toml",
@@ -60,15 +62,14 @@ static SEMANTICS: Semantics = Semantics {
         (Operation::Target, &["__target"]),
         (Operation::Target, &["deref"]),
     ],
-    async_type: Some("Future"),
-    declares_awaited: true,
+    async_result: AsyncResult::Implied("Future"),
     locate: modules::locate,
     locate_parents: modules::locate_parents,
     locate_name: Some(modules::locate_crate),
     sees_globals: modules::share_package,
-    sealed_modules: true,
-    has_extensions: true,
-    separate_methods: true,
+    modules: Modules::Sealed,
+    extensions: Extensions::Apart,
+    fields_and_methods: FieldsAndMethods::Apart,
     call_constructs: true,
     overloading: Overloading::BestOwn,
     ..Semantics::new(&STUBS)

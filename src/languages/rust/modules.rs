@@ -28,8 +28,11 @@ pub fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
     if matches!(specifier, "crate" | "$crate") {
         return Located::Outermost;
     }
-    let own_folder = path::join(path::parent(from), path::stem(from))
-        .filter(|_| !matches!(path::stem(from), "mod" | "lib" | "main"));
+    let own_folder = if !matches!(path::stem(from), "mod" | "lib" | "main") {
+        path::join(path::parent(from), path::stem(from))
+    } else {
+        None
+    };
     // A crate's root has its modules beside it whatever its name, so both places are tried.
     let folders = own_folder
         .as_deref()

@@ -46,7 +46,7 @@ static PROPERTIES_SYNTAX: Syntax = Syntax {
 };
 
 /// A key, in a list in which the keys around it come before it.
-struct Entry {
+struct Setting {
     name: String,
     /// Its bytes, with its `:` or `=`.
     key: Range<usize>,
@@ -80,7 +80,7 @@ fn is_spring_config(file_path: &str) -> bool {
 
 /// Each key that has no keys under it is a constant, named by its whole path as code spells it:
 /// `server.port`.
-fn outline(file_path: &str, text: &str, entries: fn(&str) -> Vec<Entry>) -> Markup {
+fn outline(file_path: &str, text: &str, entries: fn(&str) -> Vec<Setting>) -> Markup {
     let entries = if is_spring_config(file_path) {
         entries(text)
     } else {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::Entry;
+use super::Setting;
 
 /// A line may leave out its `=`, but a stray line of a value looks the same, so such a key is not
 /// taken.
@@ -12,7 +12,7 @@ static KEY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?-u)^((?:[^\s\\=:]|\\.)+)[ \t]*[=:]").expect("the pattern is valid")
 });
 
-pub(super) fn entries(text: &str) -> Vec<Entry> {
+pub(super) fn entries(text: &str) -> Vec<Setting> {
     let (mut entries, mut end, mut is_continued) = (Vec::new(), 0, false);
     for line in text.split_inclusive('\n') {
         end += line.len();
@@ -20,12 +20,12 @@ pub(super) fn entries(text: &str) -> Vec<Entry> {
         if !is_continued && line.starts_with(['#', '!']) {
             continue;
         }
-        if let Some(found) = KEY.captures(line.as_bytes()).filter(|_| !is_continued) {
+        if !is_continued && let Some(found) = KEY.captures(line.as_bytes()) {
             let (start, name) = (
                 end - line.len(),
                 String::from_utf8_lossy(&found[1]).into_owned(),
             );
-            entries.push(Entry {
+            entries.push(Setting {
                 name,
                 key: start..start + found[0].len(),
                 parent: None,

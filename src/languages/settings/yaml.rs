@@ -2,7 +2,7 @@
 
 use serde_saphyr::granit_parser::{Event, Parser};
 
-use super::Entry;
+use super::Setting;
 
 /// A mapping or a list that has not ended.
 struct Open {
@@ -15,7 +15,7 @@ struct Open {
 }
 
 /// Past a syntax error nothing tells a key from a value, so the entries end there.
-pub(super) fn entries(text: &str) -> Vec<Entry> {
+pub(super) fn entries(text: &str) -> Vec<Setting> {
     let (mut entries, mut open) = (Vec::new(), Vec::<Open>::new());
     for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
         match event {
@@ -41,7 +41,7 @@ pub(super) fn entries(text: &str) -> Vec<Entry> {
                 {
                     around.last = Some(entries.len());
                     let key = range.start..text.len() - after.len() + 1;
-                    entries.push(Entry {
+                    entries.push(Setting {
                         name: value.to_string(),
                         key,
                         parent: around.parent,

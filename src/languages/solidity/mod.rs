@@ -4,9 +4,12 @@
 mod reshape;
 
 use super::{Language, java, queries};
-use crate::extract::{Flags, Grammar, Operation, Syntax};
+use crate::extract::{Flags, Grammar, Operation, Receiver, Syntax};
 use crate::model::path;
-use crate::resolve::{Located, Overloading, Probe, Semantics, Stubs};
+use crate::resolve::{
+    BareMembers, ExtensionMethods, Located, Overloading, Overriding, Probe, Semantics, Statics,
+    Stubs,
+};
 
 pub static SOLIDITY: Language = Language {
     is_manifest: |name| name == "remappings.txt",
@@ -27,7 +30,7 @@ static SYNTAX: Syntax = Syntax {
         ("abstract", Flags::ABSTRACT),
         ("static", Flags::STATIC),
     ],
-    this: Some("this"),
+    receiver: Receiver::Word("this"),
     reshape: Some(reshape::reshape),
     ..Syntax::new(&GRAMMAR, "solidity")
 };
@@ -45,10 +48,11 @@ static SEMANTICS: Semantics = Semantics {
             .any(|global| global == name)
             || is_elementary(name)
     },
-    extension_methods: true,
-    attachment: Some("<using>"),
-    implicit_members: true,
+    extension_methods: ExtensionMethods::Attached("<using>"),
+    bare_members: BareMembers::All,
+    statics: Statics::Mixed,
     overloading: Overloading::BestFit,
+    overriding: Overriding::ByParameters,
     constructor: Some("<init>"),
     ..Semantics::new(&STUBS)
 };

@@ -64,7 +64,10 @@ fn bind_tightly(draft: &mut Draft, mut twig: Twig) {
                 | "assignment_expression"
                 | "augmented_assignment_expression"
         );
-        let Some(&operand) = draft.named_children(head).last().filter(|_| is_operation) else {
+        if !is_operation {
+            return;
+        }
+        let Some(&operand) = draft.named_children(head).last() else {
             return;
         };
         let swapped = |draft: &Draft, parent, old, new| -> Twigs {
@@ -105,11 +108,10 @@ fn group_parameters(draft: &mut Draft, twig: Twig) {
         .last()
         .map_or(after_name, |&last| draft.range(last).end);
     // A modifier may have no parentheses.
-    let Some(close) = source
-        .get(after..)
-        .filter(|_| rest.starts_with('('))
-        .and_then(|tail| tail.find(')'))
-    else {
+    if !rest.starts_with('(') {
+        return;
+    }
+    let Some(close) = source.get(after..).and_then(|tail| tail.find(')')) else {
         return;
     };
     let list = draft.leaf(

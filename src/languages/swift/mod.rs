@@ -3,9 +3,12 @@
 mod reshape;
 
 use super::{Language, queries};
-use crate::extract::{Flags, Grammar, Operation, Syntax};
+use crate::extract::{Flags, Grammar, Operation, Receiver, Syntax};
 use crate::model::Rule;
-use crate::resolve::{Bridge, Located, Overloading, Semantics, Stubs};
+use crate::resolve::{
+    Arguments, BareMembers, Bridge, Extensions, FieldsAndMethods, Located, Overloading, Overriding,
+    Semantics, Statics, Stubs,
+};
 
 pub static SWIFT: Language = Language::new("swift", &["swift"], &SYNTAX, &SEMANTICS);
 
@@ -13,7 +16,7 @@ static GRAMMAR: Grammar = Grammar::new(tree_sitter_swift::LANGUAGE, &[queries!("
 
 const PUBLIC: Flags = Flags::PUBLIC.union(Flags::EXPORTED);
 /// Nothing includes a Swift file, so only its own file sees such a name.
-const PRIVATE: Flags = Flags::PRIVATE.union(Flags::INCLUDED);
+const PRIVATE: Flags = Flags::PRIVATE.union(Flags::FILE_LOCAL);
 
 static SYNTAX: Syntax = Syntax {
     modifiers: &[
@@ -25,7 +28,7 @@ static SYNTAX: Syntax = Syntax {
         ("static", Flags::STATIC),
         ("async", Flags::ASYNC),
     ],
-    this: Some("self"),
+    receiver: Receiver::Word("self"),
     flags_of_file: |_| Flags::GLOBAL,
     mask: Some(mask),
     reshape: Some(reshape::reshape),
@@ -41,12 +44,14 @@ static SEMANTICS: Semantics = Semantics {
         family: "c",
         rule: Rule::SwiftObjcBridge,
     }),
-    has_extensions: true,
-    open_types: true,
-    ordered_labels: true,
-    implicit_members: true,
+    extensions: Extensions::Merged,
+    arguments: Arguments::OrderedLabels,
+    fields_and_methods: FieldsAndMethods::FieldFirst,
+    bare_members: BareMembers::All,
+    statics: Statics::Mixed,
     call_constructs: true,
     overloading: Overloading::BestFit,
+    overriding: Overriding::ByParameters,
     constructor: Some("init"),
     call_member: Some("callAsFunction"),
     ..Semantics::new(&STUBS)

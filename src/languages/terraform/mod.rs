@@ -45,7 +45,10 @@ fn namespace(folder: &str) -> String {
 fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
     let source = specifier.trim_start_matches(WHOLE_FOLDER);
     let is_local = matches!(source.split('/').next(), Some("." | ".."));
-    let Some(folder) = path::join(path::parent(from), source).filter(|_| is_local) else {
+    if !is_local {
+        return Located::External;
+    }
+    let Some(folder) = path::join(path::parent(from), source) else {
         return Located::External;
     };
     if source != specifier {

@@ -123,8 +123,8 @@ fn address_block(draft: &mut Draft, body: Twig, block: Twig) -> Option<()> {
         }
         _ => return None,
     }
-    if let Some(declared) =
-        value_of(draft, block, "type").filter(|_| heading(draft, block)[0] == "variable")
+    if heading(draft, block)[0] == "variable"
+        && let Some(declared) = value_of(draft, block, "type")
     {
         let declared = draft.leaf("tuple", draft.range(declared));
         draft.push(block, "", declared);

@@ -1,0 +1,136 @@
+//! Calls and constructions.
+
+use super::{Lowering, Want};
+use crate::extract::query::{Form, Match, Part, Table};
+use crate::extract::{Expr, ExprId, List, NameId, Role, Space, Use};
+use crate::model::EdgeKind;
+
+impl<'t> Lowering<'t> {
+    /// `stream[kClose]()` calls the method that was declared as `[kClose]`. Any other index picks
+    /// an item.
+    pub(super) fn keyed_callee(&mut self, found: &Match) -> ExprId {
+        let base = self.lower_or_unknown(found.get(Part::Value), Want::Value);
+        let Some(node) = found.get(Part::Argument) else {
+            return ExprId::UNKNOWN;
+        };
+        let key = self.lower(node, Want::Value);
+        let head = if let Expr::Member { object, .. } = self.out.facts.expr(key) {
+            object
+        } else {
+            key
+        };
+        let expr = match self.out.facts.expr(head) {
+            Expr::Name { .. } => {
+                let name = self.out.name(&format!("[{}]", self.text_of(node)));
+                Expr::Member {
+                    object: base,
+                    name,
+                    space: Space::Callee,
+                }
+            }
+            _ => Expr::Apply {
+                base,
+                arguments: self.out.list(&[key]),
+            },
+        };
+        self.out.expr(expr)
+    }
+
+    /// What a call or a decorator names: an expression, a type, or a `@name` with or without an
+    /// object.
+    pub(super) fn callee(&mut self, found: &Match) -> ExprId {
+        let uses = self.out.facts.uses.len();
+        let mut callee = if let Some(node) = found.get(Part::Callee) {
+            self.lower(node, Want::Callee)
+        } else if let Some(node) = found.get(Part::Type) {
+            let class = self.lower(node, Want::Type(EdgeKind::Instantiates));
+            // The call stands for the mention of its own type; those of the type's arguments stay.
+            let mut is_head = true;
+            for mention in self.out.facts.uses.split_off(uses) {
+                if mention.kind != EdgeKind::Instantiates || !std::mem::take(&mut is_head) {
+                    self.out.facts.uses.push(Use {
+                        kind: EdgeKind::References,
+                        ..mention
+                    });
+                }
+            }
+            class
+        } else {
+            let (object, mut name) = (self.object(found), self.captured_name(found, Part::Name));
+            // A bare `super` calls the method that it is written in.
+            if name == NameId::EMPTY {
+                let facts = &self.out.facts;
+                let mut around = facts.enclosing(self.scope).map(|id| facts.definition(id));
+                name = around
+                    .find(|around| around.role == Role::Function && around.name != name)
+                    .map_or(name, |method| method.name);
+            }
+            let space = found.settings.space.unwrap_or(Space::Callee);
+            self.out.expr(match object {
+                Some(class) if found.form == Form::New => self.out.facts.expr(class),
+                Some(object) => Expr::Member {
+                    object,
+                    name,
+                    space,
+                },
+                None => Expr::Name {
+                    name,
+                    space,
+                    scope: self.scope,
+                },
+            })
+        };
+        let arguments = self.list(found, Part::TypeArgument, Want::MENTION);
+        if !arguments.is_empty() {
+            callee = self.out.expr(Expr::Apply {
+                base: callee,
+                arguments,
+            });
+        }
+        callee
+    }
+
+    pub(super) fn arguments(&mut self, found: &Match, call: ExprId) -> List {
+        let was_argument = std::mem::replace(&mut self.is_argument, true);
+        let arguments = self.values(found, Part::Argument, Want::Value);
+        self.is_argument = was_argument;
+        for (index, &argument) in arguments.iter().enumerate() {
+            self.out.expect(
+                argument,
+                Expr::Expected {
+                    call,
+                    index: index as u32,
+                },
+            );
+        }
+        self.out.list(&arguments)
+    }
+
+    pub(super) fn call(&mut self, found: &Match) -> ExprId {
+        let callee = self.callee(found);
+        let call = self.out.unique(Expr::Unknown);
+        let arguments = self.arguments(found, call);
+        let expr = if found.form == Form::New {
+            Expr::New {
+                class: callee,
+                arguments,
+                has_body: found.get(Part::Body).is_some(),
+            }
+        } else {
+            Expr::Call { callee, arguments }
+        };
+        self.out.replace(call, expr);
+        self.record_use(call, EdgeKind::Calls, found.node);
+        self.rest(found);
+        // A construction with a body makes an object of an unnamed subtype.
+        let Some(body) = found
+            .get(Part::Body)
+            .and_then(|body| self.find(Table::Type, body))
+        else {
+            return call;
+        };
+        let record = self.definition(&body, None);
+        self.out.definition(record).supertypes = self.out.list(&[callee]);
+        self.out.expr(Expr::Definition(record))
+    }
+}

@@ -1,0 +1,177 @@
+//! How well an argument suits a parameter.
+
+use super::evaluator::Evaluator;
+use super::value::{Found, Value};
+use super::{Arguments, Contracts};
+use crate::extract::{Flags, Role};
+
+/// How well an argument suits a parameter, best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    /// Certainly, this many steps from its own type.
+    Steps(u16),
+    /// The parameter takes anything.
+    Any,
+    Maybe,
+    No,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn fit(&mut self, actual: Value<'a>, declared: Value<'a>) -> Fit {
+        match self.nested(|this| this.fit_of(actual, declared)) {
+            Some(Fit::No) if self.converts(actual) || self.converts(declared) => Fit::Maybe,
+            fit => fit.unwrap_or(Fit::Maybe),
+        }
+    }
+
+    fn converts(&mut self, value: Value<'a>) -> bool {
+        let (Value::Instance(def, _), Some(name)) =
+            (self.concrete(value), self.home.semantics.conversion_member)
+        else {
+            return false;
+        };
+        self.children(def, def.word(name).hash).next().is_some()
+    }
+
+    /// Whether a value is of a type. Gives nothing where that cannot be told.
+    pub fn is_of_type(&mut self, actual: Value<'a>, declared: Value<'a>) -> Option<bool> {
+        if let Value::Generic(parameter) = declared {
+            let bounds = self.lineage(parameter);
+            let is_met = |all, &bound: &Value<'a>| Some(all && self.is_of_type(actual, bound)?);
+            return bounds.iter().try_fold(true, is_met);
+        }
+        Some(self.fit_of(actual, declared))
+            .filter(|&fit| fit != Fit::Maybe)
+            .map(|fit| fit != Fit::No)
+    }
+
+    fn fit_of(&mut self, actual: Value<'a>, declared: Value<'a>) -> Fit {
+        let semantics = self.home.semantics;
+        let (actual, declared) = (self.concrete(actual), self.concrete(declared));
+        let conversions = |name: Option<&str>| {
+            semantics
+                .conversions
+                .iter()
+                .find(|entry| Some(entry.0) == name)
+                .map(|entry| entry.1)
+        };
+        let (actual_name, declared_name) = (self.builtin_name(actual), self.builtin_name(declared));
+        match (actual, declared) {
+            (_, Value::Either(options)) => options
+                .iter()
+                .map(|&option| self.fit(actual, option))
+                .min()
+                .unwrap_or(Fit::Maybe),
+            (_, Value::Generic(parameter)) if self.lineage(parameter).is_empty() => Fit::Any,
+            _ if declared_name.is_some()
+                && declared_name == semantics.root_type
+                && actual_name != declared_name =>
+            {
+                let is_lambda = matches!(actual, Value::Function(_))
+                    && semantics.contracts == Contracts::Functional;
+                if is_lambda { Fit::No } else { Fit::Any }
+            }
+            (Value::Either(values), _) => values
+                .iter()
+                .map(|&value| self.fit(value, declared))
+                .max()
+                .unwrap_or(Fit::Maybe)
+                .min(Fit::Maybe),
+            // Null is no number.
+            (Value::Nothing, _)
+                if declared_name.is_some_and(|name| name.starts_with(char::is_lowercase))
+                    && conversions(declared_name).is_some() =>
+            {
+                Fit::No
+            }
+            _ if !actual.is_known() || !declared.is_known() => Fit::Maybe,
+            (Value::Function(function), _) => {
+                self.function_fit(function, declared, conversions(declared_name).is_some())
+            }
+            (_, Value::Instance(..) | Value::Outside(_)) => {
+                let ancestors = self.ancestors(actual);
+                let is_declared = |ancestor: &Value<'a>| match (*ancestor, declared) {
+                    (Value::Instance(one, _), Value::Instance(other, _)) if one == other => true,
+                    _ => declared_name.is_some() && self.builtin_name(*ancestor) == declared_name,
+                };
+                if let Some(steps) = ancestors.iter().position(is_declared) {
+                    // Arrays, unlike generics, tell overloads apart by their elements.
+                    return match (ancestors[steps], declared) {
+                        (Value::Instance(def, &[item]), Value::Instance(_, &[wanted]))
+                            if def.is_stub() && self.fit(item, wanted) == Fit::No =>
+                        {
+                            Fit::No
+                        }
+                        _ => Fit::Steps(steps as u16),
+                    };
+                }
+                if let Some(wider) = conversions(actual_name) {
+                    return wider
+                        .iter()
+                        .position(|&name| Some(name) == declared_name)
+                        .map_or(Fit::No, |steps| Fit::Steps(steps as u16 + 1));
+                }
+                let is_structural = declared.class().is_some_and(|def| {
+                    def.role() == Role::Record
+                        || (def.is(Flags::CONTRACT)
+                            && def.semantics().contracts == Contracts::Shaped)
+                });
+                let is_ours = matches!(declared, Value::Instance(def, _) if !def.is_stub());
+                // Only something outside the project can lead on to a type outside it, and never
+                // back inside.
+                let may_lead_there = |ancestor: &Value| match ancestor {
+                    Value::Instance(def, _) => {
+                        def.is_stub() && !is_ours && Some(def.name().text) != semantics.root_type
+                    }
+                    Value::Outside(_) => !is_ours,
+                    _ => true,
+                };
+                if conversions(declared_name).is_none()
+                    && (is_structural || ancestors.iter().any(may_lead_there))
+                {
+                    Fit::Maybe
+                } else {
+                    Fit::No
+                }
+            }
+            (_, Value::Signature(..)) if conversions(actual_name).is_some() => Fit::No,
+            _ => Fit::Maybe,
+        }
+    }
+
+    fn function_fit(&mut self, function: &Found<'a>, declared: Value<'a>, is_closed: bool) -> Fit {
+        let def = function.first();
+        match (self.signature_of(declared), declared) {
+            (Some((wanted, _)), _)
+                if def.semantics().contracts == Contracts::Functional
+                    && def.name().text.is_empty() =>
+            {
+                let own = def.facts().parameters(def.id);
+                let count = wanted
+                    .iter()
+                    .filter(|parameter| !matches!(parameter, Value::Labelled(_)))
+                    .count();
+                if count == own.len()
+                    || (count == 0
+                        && own
+                            .iter()
+                            .all(|parameter| parameter.flags.contains(Flags::OPTIONAL)))
+                {
+                    Fit::Steps(0)
+                } else {
+                    Fit::No
+                }
+            }
+            (Some((wanted, _)), _)
+                if def.semantics().arguments == Arguments::OrderedLabels
+                    && wanted.len() != def.facts().parameters(def.id).len() =>
+            {
+                Fit::Maybe
+            }
+            (Some(_), _) => Fit::Steps(0),
+            (None, Value::Instance(class, _)) if !class.is(Flags::CONTRACT) => Fit::No,
+            _ if is_closed => Fit::No,
+            _ => Fit::Maybe,
+        }
+    }
+}

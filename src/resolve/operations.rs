@@ -1,0 +1,96 @@
+//! What syntax does to a value: looping over it, indexing, awaiting and unpacking it.
+
+use super::evaluator::{Evaluator, ValueList};
+use super::value::{Meaning, Value};
+use super::{Unit, Unpacking};
+use crate::extract::{Operation, Role, Space};
+
+impl<'a> Evaluator<'a> {
+    pub fn operate(&mut self, unit: &'a Unit, operation: Operation, value: Value<'a>) -> Value<'a> {
+        match (value, operation) {
+            (Value::Nothing, _) => value,
+            (Value::Either(values), _) => {
+                let results: ValueList = values
+                    .iter()
+                    .map(|&value| self.operate(unit, operation, value))
+                    .collect();
+                self.either(&results)
+            }
+            (Value::Tuple(items), Operation::Element | Operation::Item) => self.either(items),
+            // Awaiting or following what is no future or pointer leaves it as it is.
+            (_, Operation::Await | Operation::Target | Operation::Offset) => {
+                self.protocol(unit, operation, value).unwrap_or(value)
+            }
+            _ => self
+                .protocol(unit, operation, value)
+                .unwrap_or(Value::Unknown),
+        }
+    }
+
+    /// Performs an operation by the first chain of methods that the value has.
+    pub(super) fn protocol(
+        &mut self,
+        unit: &'a Unit,
+        operation: Operation,
+        value: Value<'a>,
+    ) -> Option<Value<'a>> {
+        let stubs = self.stubs(unit);
+        let mut chains = unit
+            .semantics
+            .protocols
+            .iter()
+            .filter(|protocol| protocol.0 == operation);
+        chains.find_map(|(_, chain)| {
+            chain.iter().try_fold(value, |receiver, method| {
+                let name = stubs.word(method);
+                let meaning = match operation {
+                    Operation::Deref | Operation::Target | Operation::Offset => {
+                        self.find_member(receiver, name, Space::Callee, false)
+                            .meaning
+                    }
+                    _ => self
+                        .nested(|this| this.member(receiver, name, Space::Callee))
+                        .flatten(),
+                };
+                match meaning? {
+                    Meaning::Found(found) if found.first().role() == Role::Function => {
+                        Some(self.result(found.candidates[0]))
+                    }
+                    _ => None,
+                }
+            })
+        })
+    }
+
+    pub fn nth(&mut self, unit: &'a Unit, whole: Value<'a>, index: usize) -> Value<'a> {
+        match whole {
+            Value::Tuple(items) => items.get(index).copied().unwrap_or(Value::Unknown),
+            Value::Either(values) => {
+                let parts: ValueList = values
+                    .iter()
+                    .map(|&value| self.nth(unit, value, index))
+                    .collect();
+                self.either(&parts)
+            }
+            _ if unit.semantics.unpacking == Unpacking::FirstTakesAll => {
+                if index == 0 {
+                    whole
+                } else {
+                    Value::Unknown
+                }
+            }
+            Value::Instance(def, _)
+                if !def.get().parameters.is_empty() && def.role() != Role::Function =>
+            {
+                let field = def
+                    .facts()
+                    .parameters(def.id)
+                    .get(index)
+                    .map(|parameter| def.spell(parameter.name));
+                let meaning = field.and_then(|field| self.member(whole, field, Space::Value));
+                meaning.map_or(Value::Unknown, |meaning| self.value_of(meaning))
+            }
+            _ => self.operate(unit, Operation::Element, whole),
+        }
+    }
+}

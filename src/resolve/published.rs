@@ -1,0 +1,122 @@
+//! Names that any file may declare: the members of namespaces, and globals.
+
+use super::evaluator::Evaluator;
+use super::names::{Defs, admits};
+use super::value::{Def, Found, In, Meaning, Name};
+use super::{Namespaces, Overloading, Unit};
+use crate::extract::{Flags, Hash, Role, Scope, Space};
+use crate::model::path;
+use smallvec::SmallVec;
+
+impl<'a> Evaluator<'a> {
+    /// The definitions that any file has published under an entry, by path and position.
+    pub fn published(&mut self, entry: Hash) -> &'a [Def<'a>] {
+        if let Some(&known) = self.memo.published.get(&entry) {
+            return known;
+        }
+        let files = self.publishers(entry);
+        let defs = self.published_in(entry, &files);
+        self.memo.published.insert(entry, defs);
+        defs
+    }
+
+    pub fn publishers(&mut self, entry: Hash) -> SmallVec<[crate::model::FileId; 4]> {
+        self.lookups.push(entry.key());
+        let workspace = self.resolver.workspace;
+        let mut files = workspace.publishers(entry.key());
+        files.sort_unstable_by_key(|&file| workspace.layout().place(file));
+        files.dedup();
+        files
+    }
+
+    pub fn published_in(&mut self, entry: Hash, files: &[crate::model::FileId]) -> &'a [Def<'a>] {
+        let units = files.iter().filter_map(|&file| self.unit(file));
+        let defs: Defs = units
+            .flat_map(|unit| unit.facts.find(entry).map(move |id| In { unit, id }))
+            .collect();
+        self.slice(&defs)
+    }
+
+    /// A member of a namespace, from whichever file declares it.
+    pub fn in_namespace(
+        &mut self,
+        unit: &'a Unit,
+        namespace: Scope,
+        name: Name<'a>,
+        space: Space,
+    ) -> Option<Meaning<'a>> {
+        let included = unit
+            .semantics
+            .has_includes
+            .then(|| self.included(namespace.included().entry(name.hash)));
+        let included = included.and_then(|defs| self.nearest(unit, defs.into(), space));
+        let defs = self.published(namespace.entry(name.hash));
+        if let Some(Meaning::Found(seen)) = included {
+            // A header's stand-in for a function gives way to the function, unless it is the one
+            // that is built.
+            let Some(Meaning::Found(linked)) = self.nearest(unit, defs.into(), space) else {
+                return included;
+            };
+            let found = if self.condition(seen.first()).is_some() {
+                linked
+            } else {
+                seen
+            };
+            return Some(Meaning::Found(self.arena.alloc(Found {
+                has_twins: true,
+                ..*found
+            })));
+        }
+        self.nearest(unit, defs.into(), space).or_else(|| {
+            let is_child = unit.semantics.namespaces == Namespaces::Nested
+                && !self
+                    .publishers(namespace.namespaces().entry(name.hash))
+                    .is_empty();
+            is_child.then(|| {
+                Meaning::Value(self.namespace(unit, name.text, namespace.child(name.hash)))
+            })
+        })
+    }
+
+    /// A definition that is flagged `GLOBAL`.
+    pub fn global(&mut self, unit: &'a Unit, name: Name<'a>, space: Space) -> Option<Meaning<'a>> {
+        let mut defs: Defs = self.published(unit.facts.root().entry(name.hash)).into();
+        let from = self.path(unit);
+        defs.retain(|def| {
+            let declaring = self.path(def.unit);
+            (unit.semantics.sees_globals)(&mut self.probe(), from, declaring)
+        });
+        self.nearest(unit, defs, space)
+    }
+
+    /// A tree may hold several programs, each with its own definition of a name. A file means the
+    /// one nearest to it.
+    pub(super) fn nearest(
+        &mut self,
+        unit: &'a Unit,
+        mut defs: Defs<'a>,
+        space: Space,
+    ) -> Option<Meaning<'a>> {
+        defs.retain(|def| admits(*def, space));
+        let mut has_twins = self.drop_twins(&mut defs);
+        let is_spread = unit.semantics.overloading == Overloading::BestFit
+            && defs.iter().all(|def| def.role() == Role::Function);
+        if defs.len() > 1 && !is_spread && !defs[0].is(Flags::OPEN) {
+            let from = self.path(unit);
+            let distance = |def: &Def| {
+                path::ancestors(from)
+                    .position(|folder| path::is_within(self.path(def.unit), folder))
+            };
+            let (least, count) = (defs.iter().map(distance).min(), defs.len());
+            defs.retain(|def| Some(distance(def)) == least);
+            has_twins |= defs.len() < count;
+        }
+        match self.choose(defs, space)? {
+            Meaning::Found(found) if has_twins => Some(Meaning::Found(self.arena.alloc(Found {
+                has_twins,
+                ..*found
+            }))),
+            meaning => Some(meaning),
+        }
+    }
+}
