@@ -1,4 +1,4 @@
-// The values in YAML and properties files may be secrets. Only their keys are indexed and shown.
+// The values in files of settings may be secrets. Only their keys are indexed and shown.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -23,6 +23,13 @@ vault:
 last: zebra
 `,
   'broken.yaml': 'before: zebra\nopen: "zebra\nzebra: zebra\n',
+  'prod.tfvars': '# zebra\ndb_password = "zebra"\ncert = <<-EOT\n  zebra=\n  EOT\ntags = {\n  team = "zebra"\n}\n',
+  'settings.xml': `<!-- <zebra>zebra</zebra> -->
+<server id="main" key='zebra>'>
+  <password>zebra</password><name><![CDATA[<zebra/>]]></name>
+  <add key="Token" value="zebra"/><artifactId>shop</artifactId>zebra
+  <open password="zebra
+`,
   'deep.yml': `nested: ${'['.repeat(5000)}zebra`,
   'application.properties': '# zebra=zebra\nvault.token = zebra\\\n  zebra=zebra\nzebra\nsalt:zebra\n',
 };
@@ -33,6 +40,8 @@ test('replies show keys and no value', async () => {
   const replies = [await ask('explore', 'vault password token'), await ask('todos')];
   for (const name of [...Object.keys(PROJECT), 'vault.password']) replies.push(await ask('node', name));
   has(replies.join('\n'), 'password: …', '"quoted key" : …', 'inner:', 'last: …', 'before: …', 'salt:…');
+  has(replies.join('\n'), 'db_password = …', 'team = …', `<server id="main" key='…'>`, '<password>…</password>');
+  has(replies.join('\n'), '<add key="Token" value="…"/><artifactId>shop</artifactId>…');
   lacks(replies.join('\n'), 'zebra');
 });
 

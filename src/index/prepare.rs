@@ -124,7 +124,7 @@ pub(super) fn prepare(
                 problems,
                 ..
             }) => {
-                if language.keys.is_some() {
+                if language.hides_values(path, text) {
                     symbols
                         .iter_mut()
                         .for_each(|symbol| (symbol.signature, symbol.docstring) = (None, None));
@@ -133,7 +133,7 @@ pub(super) fn prepare(
                 let slots = assign_slots(&ids, previous.as_ref().map(|previous| &previous.slots));
                 let words = search_text(
                     path,
-                    &language.searchable_text(text),
+                    &language.searchable_text(path, text),
                     &symbols,
                     &mut row.words,
                 );

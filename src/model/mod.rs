@@ -7,6 +7,7 @@ mod kinds;
 mod language_names;
 pub mod path;
 pub mod resources;
+pub mod secrets;
 pub mod words;
 
 pub use error::{Error, ErrorType, Result};

@@ -169,7 +169,7 @@ impl Project {
         match scan::read_inside(self.root(), file_path) {
             Ok(text) => Ok(text
                 .filter(|text| !scan::is_binary(text))
-                .map(|text| language.shown_text(&text).into())),
+                .map(|text| language.shown_text(file_path, &text).into())),
             Err(cause)
                 if matches!(
                     cause.kind(),

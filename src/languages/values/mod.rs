@@ -1,32 +1,53 @@
 //! Hides the values in files of settings, which may be secrets. Only what a language names as a key
 //! is let through.
 
+mod tfvars;
+mod xml;
+
 use std::borrow::Cow;
 
-use super::Language;
+use super::terraform::TERRAFORM;
+use super::xml::XML;
+use super::{FindKeys, Language};
 
 impl Language {
+    /// Whether a file holds settings. Terraform and XML have files of both settings and code.
+    pub fn hides_values(&self, file_path: &str, text: &str) -> bool {
+        self.keys_of(file_path, text).is_some()
+    }
+
+    fn keys_of(&self, file_path: &str, text: &str) -> Option<FindKeys> {
+        if self.name == TERRAFORM.name && file_path.to_ascii_lowercase().ends_with(".tfvars") {
+            Some(tfvars::keys)
+        } else if self.name == XML.name && !(self.syntax.is_parsed)(text) {
+            Some(xml::keys)
+        } else {
+            self.keys
+        }
+    }
+
     /// The text that search may index. Values become spaces, so every position stays true.
-    pub fn searchable_text<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        self.replace_values(text, |value, out| {
+    pub fn searchable_text<'t>(&self, file_path: &str, text: &'t str) -> Cow<'t, str> {
+        self.replace_values(file_path, text, |value, out| {
             out.extend(std::iter::repeat_n(' ', value.len()))
         })
     }
 
     /// The text that a reply may show. Lines and indentation stay, and a value becomes `…`,
     /// whatever its length.
-    pub fn shown_text<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        self.replace_values(text, |_, out| out.push('…'))
+    pub fn shown_text<'t>(&self, file_path: &str, text: &'t str) -> Cow<'t, str> {
+        self.replace_values(file_path, text, |_, out| out.push('…'))
     }
 
     /// Calls `replace` for each line of what lies between the keys, without the white space around
     /// it.
     fn replace_values<'t>(
         &self,
+        file_path: &str,
         text: &'t str,
         replace: impl Fn(&str, &mut String),
     ) -> Cow<'t, str> {
-        let Some(keys) = self.keys else {
+        let Some(keys) = self.keys_of(file_path, text) else {
             return Cow::Borrowed(text);
         };
         let mut keys = keys(text);
@@ -67,9 +88,9 @@ mod tests {
             keys: Some(|_| vec![6..11, 0..3, 0..2, 12..13, 90..99]),
             ..*crate::languages::ALL[0]
         };
-        assert_eq!(settings.shown_text(text), "db:\n  user: …\n    …\n…\n");
+        assert_eq!(settings.shown_text("a", text), "db:\n  user: …\n    …\n…\n");
         assert_eq!(
-            settings.searchable_text(text),
+            settings.searchable_text("a", text),
             "db:\n  user:     \n        \n     \n"
         );
     }
