@@ -7,11 +7,13 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { write } = require('../support');
-const { CodeGraph, freshLines, graphDifference, graphLines, projectFor } = require('../support/graph');
+const { projectFor } = require('../support/graph');
 const { seededRandom } = require('../support/random');
+const { assertRows, freshRows, storedRows, syncElsewhere } = require('../support/stored');
 const { caseProjects, firstVersions } = require('./case-projects');
 
 const ROUNDS = Number(process.env.ROUNDS ?? 3);
+const THREADS = [1, 5];
 
 /** Each edit changes a map from paths to texts, and returns a few words on what it did. */
 function editor(versions, random) {
@@ -68,7 +70,11 @@ function editor(versions, random) {
 
 /** Touches only the files that differ. */
 function change(root, before, after) {
-  for (const file of Object.keys(before)) if (!(file in after)) fs.rmSync(path.join(root, file));
+  for (const file of Object.keys(before).filter((name) => !(name in after))) {
+    fs.rmSync(path.join(root, file));
+    let holder = path.dirname(path.join(root, file));
+    for (; holder !== root && fs.readdirSync(holder).length === 0; holder = path.dirname(holder)) fs.rmdirSync(holder);
+  }
   write(root, Object.fromEntries(Object.entries(after).filter(([file, text]) => before[file] !== text)));
 }
 
@@ -78,23 +84,22 @@ for (const { name, files: versions } of caseProjects()) {
     const edit = editor(versions, random);
     const original = firstVersions(versions);
     const { root, graph } = await projectFor(t, original);
-    const originalLines = graphLines(graph);
+    const originalRows = await storedRows(root);
     assert.ok(graph.getFiles().length > 0, 'nothing is indexed, so comparing proves nothing');
 
     // The open handle remembers much between syncs, and a new one nothing.
     const assertSyncs = async (expected, context) => {
       if (random.below(2)) await graph.sync();
-      else (await CodeGraph.open(root, { sync: true })).close();
-      const difference = graphDifference(graphLines(graph), expected);
-      assert.ok(!difference, `${context}: ${difference}`);
+      else await syncElsewhere(root, random.pick(THREADS));
+      await assertRows(root, expected, context);
     };
     for (let round = 0; round < ROUNDS; round++) {
       const edited = { ...original };
       const edits = Array.from({ length: 1 + random.below(3) }, () => edit(edited)).join(', ');
       change(root, original, edited);
-      await assertSyncs(await freshLines(root), `round ${round}, ${edits}`);
+      await assertSyncs(await freshRows(root, random.pick(THREADS)), `round ${round}, ${edits}`);
       change(root, edited, original);
-      await assertSyncs(originalLines, `round ${round}, after undoing: ${edits}`);
+      await assertSyncs(originalRows, `round ${round}, after undoing: ${edits}`);
     }
   });
 }

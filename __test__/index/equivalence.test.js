@@ -1,4 +1,4 @@
-// After any edits, a sync gives exactly the graph that a fresh index gives.
+// After any edits, a sync stores exactly what a fresh index stores. `ROUNDS=50 SEED=2` searches further.
 'use strict';
 
 const assert = require('node:assert/strict');
@@ -6,11 +6,18 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { until, write } = require('../support');
-const { CodeGraph, freshLines, graphDifference, graphLines, projectFor } = require('../support/graph');
+const { graphDifference, projectFor } = require('../support/graph');
 const { seededRandom } = require('../support/random');
+const { assertRows, freshRows, storedRows, syncElsewhere } = require('../support/stored');
 const { PROJECTS } = require('./variants');
 
-const ROUNDS = Number(process.env.ROUNDS ?? 25);
+const ROUNDS = Number(process.env.ROUNDS ?? 8);
+/** Each run has a seed of its own: the threads of its fresh indexes, and of its syncs by a new handle. */
+const RUNS = [
+  { fresh: 1, sync: 7 },
+  { fresh: 7, sync: 1 },
+  { fresh: 3, sync: 3 },
+];
 
 /** Each edit changes the files, and returns a few words on what it did. */
 function editor(root, variants, random) {
@@ -51,9 +58,7 @@ function editor(root, variants, random) {
 /** A handle remembers much between syncs, a new one nothing, and a watcher looks only where it heard a change. */
 const WAYS = {
   'one handle': (graph) => graph.sync(),
-  async 'a new handle each time'(graph) {
-    (await CodeGraph.open(graph.getProjectRoot(), { sync: true })).close();
-  },
+  'a new handle each time': (graph, _, threads) => syncElsewhere(graph.getProjectRoot(), threads),
   async 'a watcher'(graph, isFresh) {
     graph.watch({ debounceMs: 1 });
     await until('the watcher', isFresh).catch(() => {}); // The caller says what differs.
@@ -63,22 +68,22 @@ const WAYS = {
 for (const [language, variants] of Object.entries(PROJECTS)) {
   for (const [way, catchUp] of Object.entries(WAYS)) {
     test(`${language}, by ${way}`, async (t) => {
-      const random = seededRandom(`${language} ${way}`);
-      const { root, graph } = await projectFor(
-        t,
-        Object.fromEntries(Object.entries(variants).map(([file, [first]]) => [file, first])),
-      );
-      const edit = editor(root, variants, random);
-      const calls = new Set();
-      for (let round = 0; round < ROUNDS; round++) {
-        const edits = Array.from({ length: 1 + random.below(3) }, edit);
-        const fresh = await freshLines(root);
-        await catchUp(graph, () => !graphDifference(graphLines(graph), fresh));
-        const difference = graphDifference(graphLines(graph), fresh);
-        assert.ok(!difference, `round ${round}, ${edits.join(', ')}: ${difference}`);
-        for (const line of fresh) if (line.includes(' -calls-> ')) calls.add(line);
+      const edges = new Set();
+      const first = Object.fromEntries(Object.entries(variants).map(([file, [text]]) => [file, text]));
+      for (const [run, threads] of RUNS.entries()) {
+        const random = seededRandom(`${language} ${way} ${run}`);
+        const { root, graph } = await projectFor(t, first);
+        const edit = editor(root, variants, random);
+        for (let round = 0; round < ROUNDS; round++) {
+          const edits = Array.from({ length: 1 + random.below(3) }, edit);
+          const fresh = await freshRows(root, threads.fresh);
+          await catchUp(graph, async () => !graphDifference(await storedRows(root), fresh), threads.sync);
+          await assertRows(root, fresh, `run ${run}, round ${round}, ${edits.join(', ')}`);
+          for (const line of fresh) if (/^links .* line=\d/.test(line)) edges.add(line);
+        }
+        graph.close();
       }
-      assert.ok(calls.size > 2, 'the edits hardly moved a call, so comparing proves nothing');
+      assert.ok(edges.size > 5, 'the edits hardly moved an edge, so comparing proves nothing');
     });
   }
 }

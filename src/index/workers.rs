@@ -1,7 +1,9 @@
 //! Runs a job on every core while the calling thread takes the results in order.
 
 use std::collections::BTreeMap;
+use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::LazyLock;
 use std::thread;
 
 use parking_lot::{Condvar, Mutex};
@@ -11,6 +13,16 @@ use crate::resolve::STACK_SIZE;
 
 /// The bytes of results that may wait to be taken. Past this, the workers rest.
 const MAX_BACKLOG: usize = 32 << 20;
+
+/// `CODEGRAPH_THREADS`, or one for each core.
+static THREADS: LazyLock<usize> = LazyLock::new(|| {
+    let chosen = std::env::var("CODEGRAPH_THREADS").ok();
+    let chosen = chosen.and_then(|text| text.trim().parse::<NonZero<usize>>().ok());
+    chosen
+        .or(thread::available_parallelism().ok())
+        .map_or(1, usize::from)
+        .min(256)
+});
 
 struct Queue<R> {
     next: usize,
@@ -71,10 +83,7 @@ pub(super) fn in_order<T: Sync, R: Send>(
             queue.lock().next = items.len();
             has_room.notify_all();
         });
-        for _ in 0..thread::available_parallelism()
-            .map_or(1, usize::from)
-            .min(items.len())
-        {
+        for _ in 0..THREADS.min(items.len()) {
             spawn(scope, worker)?;
         }
         for position in 0..items.len() {
