@@ -27,6 +27,7 @@ pub struct Facts {
     pub(super) lists: Vec<ExprId>,
     /// Inner expressions come before those around them.
     pub(super) uses: Vec<Use>,
+    pub(super) unread: Vec<Unread>,
     /// Part of each symbol's identity, so that a change of it counts as a change of the definition.
     pub(super) symbol_marks: Vec<u32>,
     #[serde(skip)]
@@ -125,6 +126,15 @@ pub struct Use {
     pub at: Position,
 }
 
+/// A name that may be called in a part of the file that could not be read.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Unread {
+    pub name: NameId,
+    /// The innermost definition around it.
+    pub from: DefId,
+    pub at: Position,
+}
+
 impl Facts {
     pub fn name(&self, name: NameId) -> &str {
         let start = name
@@ -183,6 +193,10 @@ impl Facts {
         &self.uses
     }
 
+    pub fn unread(&self) -> &[Unread] {
+        &self.unread
+    }
+
     /// The last name of what an expression mentions, calls or applies: `save` in `repo.save(x)`.
     pub fn last_name(&self, id: ExprId) -> Option<NameId> {
         match self.expr(id) {
@@ -222,5 +236,6 @@ impl Facts {
             + size_of_val(&*self.exprs)
             + size_of_val(&*self.lists)
             + size_of_val(&*self.uses)
+            + size_of_val(&*self.unread)
     }
 }

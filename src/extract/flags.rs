@@ -71,5 +71,7 @@ bitflags::bitflags! {
         /// Is no node.
         const HIDDEN = 1 << 34;
         const CONSTANT = 1 << 35;
+        /// A file of which some could not be read, so that it may declare more than is known.
+        const DAMAGED = 1 << 36;
     }
 }

@@ -16,6 +16,7 @@ mod markup;
 mod policies;
 mod query;
 mod recovery;
+mod scanner;
 mod scratch;
 mod symbol;
 mod syntax;
@@ -24,7 +25,7 @@ mod tree;
 
 pub use draft::{Draft, Twig, Twigs};
 pub use expr::{DefId, Expr, ExprId, List, NameId, Operation, Space};
-pub use facts::{Condition, Definition, Facts, Parameter, Role, Use};
+pub use facts::{Condition, Definition, Facts, Parameter, Role, Unread, Use};
 pub use flags::Flags;
 pub use markup::{Markup, MarkupItem};
 pub use policies::{Assignments, Closures, Receiver, Repair, Signatures};
@@ -56,10 +57,10 @@ pub fn extract(syntax: &'static Syntax, path: &str, text: &str) -> Extraction {
 }
 
 /// Runs the grammar once and keeps nothing, for benchmarks to compare with. Tells whether it
-/// finished in time.
+/// finished within the limit.
 pub fn parse_only(syntax: &Syntax, path: &str, text: &str) -> bool {
     let markup = syntax.markup.map(|scan| scan(path, text));
     let code = markup.as_ref().map_or(text, |markup| &markup.scripts);
     !(syntax.is_parsed)(code)
-        || tree::parse(syntax.grammar, code, &mut tree::PARSE_TIME_LIMIT.clone()).is_some()
+        || tree::parse(syntax.grammar, code, &mut tree::PARSE_STEP_LIMIT.clone()).is_some()
 }

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::time::Duration;
 
 use super::tree::{self, Parsed};
 use super::{Repair, Syntax};
@@ -19,15 +18,15 @@ pub struct Piece {
     pub parsed: Parsed,
 }
 
-/// Parses a text whole, repaired or in pieces, whichever reads best. Gives nothing past the time
-/// limit.
-pub fn parse_file(syntax: &Syntax, text: &str, time_left: &mut Duration) -> Option<Vec<Piece>> {
+/// Parses a text whole, repaired or in pieces, whichever reads best. Gives nothing past the
+/// limit of work.
+pub fn parse_file(syntax: &Syntax, text: &str, steps_left: &mut u64) -> Option<Vec<Piece>> {
     if !(syntax.is_parsed)(text) {
         return Some(Vec::new());
     }
     let masked = syntax.mask.map(|mask| mask(text));
     let text = masked.as_deref().unwrap_or(text);
-    let (parsed, text) = parse_repaired(syntax, text, time_left)?;
+    let (parsed, text) = parse_repaired(syntax, text, steps_left)?;
     let text = &*text;
     let is_swallowed = parsed.has_errors()
         && parsed
@@ -35,7 +34,7 @@ pub fn parse_file(syntax: &Syntax, text: &str, time_left: &mut Duration) -> Opti
             .iter()
             .any(|error| error.len() > SWALLOWING_ERROR);
     let pieces = is_swallowed
-        .then(|| in_pieces(syntax, text, time_left))
+        .then(|| in_pieces(syntax, text, steps_left))
         .flatten();
     let pieces = pieces.filter(|pieces| {
         pieces
@@ -57,9 +56,9 @@ pub fn parse_file(syntax: &Syntax, text: &str, time_left: &mut Duration) -> Opti
 fn parse_repaired<'t>(
     syntax: &Syntax,
     text: &'t str,
-    time_left: &mut Duration,
+    steps_left: &mut u64,
 ) -> Option<(Parsed, Cow<'t, str>)> {
-    let mut parse = |text: &str| tree::parse(syntax.grammar, text, time_left);
+    let mut parse = |text: &str| tree::parse(syntax.grammar, text, steps_left);
     match syntax.repair {
         Repair::None => Some((parse(text)?, text.into())),
         Repair::First(repair) => {
@@ -107,7 +106,7 @@ fn starts_declaration(text: &str) -> bool {
 
 /// A blank line before an unindented one nearly always lies between two declarations, in any
 /// language.
-fn in_pieces(syntax: &Syntax, text: &str, time_left: &mut Duration) -> Option<Vec<Piece>> {
+fn in_pieces(syntax: &Syntax, text: &str, steps_left: &mut u64) -> Option<Vec<Piece>> {
     let is_start = |&at: &usize| starts_declaration(&text[at..]);
     let starts = memchr::memmem::find_iter(text.as_bytes(), b"\n\n")
         .map(|at| at + 2)
@@ -119,7 +118,7 @@ fn in_pieces(syntax: &Syntax, text: &str, time_left: &mut Duration) -> Option<Ve
     let piece = |bounds: &[usize]| {
         let range = bounds[0]..bounds[1];
         Some(Piece {
-            parsed: tree::parse(syntax.grammar, &text[range.clone()], time_left)?,
+            parsed: tree::parse(syntax.grammar, &text[range.clone()], steps_left)?,
             range,
         })
     };

@@ -4,19 +4,20 @@
 //! and giving the region back whole, spares the walk that frees a tree and keeps its nodes close
 //! for the walk that reads it.
 
+use std::alloc::{Layout, handle_alloc_error};
 use std::cell::Cell;
 use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ptr;
 use std::sync::Once;
 
-use libmimalloc_sys::{mi_free, mi_malloc, mi_realloc};
+use libmimalloc_sys::{mi_free, mi_malloc_aligned, mi_realloc_aligned};
 
 /// Enough for a file of about 400 KB. Past it, blocks come from the allocator and are freed one by
 /// one.
 const REGION_SIZE: usize = 24 << 20;
-/// Each block is preceded by its size, and aligned as that is. Tree-sitter's types need no more.
-const HEADER: usize = size_of::<u64>();
+/// Each block is preceded by its size, and aligned as `malloc` would align it.
+const HEADER: usize = 16;
 
 struct Region {
     start: Cell<*mut u8>,
@@ -24,6 +25,8 @@ struct Region {
     /// How many leases the thread holds. With none, the region is not used.
     leases: Cell<usize>,
     has_overflowed: Cell<bool>,
+    /// The bytes that have been asked for on this thread, freed or not.
+    allocated: Cell<u64>,
 }
 
 /// Frees a thread's region when the thread ends. It is apart so that [`REGION`] needs no check on
@@ -32,7 +35,13 @@ struct Owner;
 
 thread_local! {
     static REGION: Region = const {
-        Region { start: Cell::new(ptr::null_mut()), used: Cell::new(0), leases: Cell::new(0), has_overflowed: Cell::new(false) }
+        Region {
+            start: Cell::new(ptr::null_mut()),
+            used: Cell::new(0),
+            leases: Cell::new(0),
+            has_overflowed: Cell::new(false),
+            allocated: Cell::new(0),
+        }
     };
     static OWNER: Owner = const { Owner };
 }
@@ -48,27 +57,41 @@ impl Drop for Owner {
 /// dropped or forgotten before the last lease is.
 pub struct Lease(PhantomData<*const ()>);
 
+/// Gives tree-sitter this allocator. It must come before any other call of tree-sitter, and does,
+/// since no grammar or parser can be had without it.
+pub fn install() {
+    static INSTALL: Once = Once::new();
+    // SAFETY: the functions are of one family, align as `malloc` does and never give null. Other
+    // threads wait here until they are in place.
+    INSTALL.call_once(|| unsafe {
+        tree_sitter::set_allocator(Some(tree_sitter::Allocator {
+            malloc,
+            calloc,
+            realloc,
+            free,
+        }));
+    });
+}
+
 impl Lease {
     pub fn new() -> Lease {
-        static INSTALL: Once = Once::new();
-        // SAFETY: every parser is made under a lease, so tree-sitter has allocated nothing yet.
-        INSTALL.call_once(|| unsafe {
-            tree_sitter::set_allocator(Some(tree_sitter::Allocator {
-                malloc,
-                calloc,
-                realloc,
-                free,
-            }));
-        });
+        install();
         REGION.with(|region| {
             if region.start.get().is_null() {
                 OWNER.with(|_| {});
                 // SAFETY: a plain allocation. If it fails, every block overflows.
-                region.start.set(unsafe { mi_malloc(REGION_SIZE) }.cast());
+                region
+                    .start
+                    .set(unsafe { mi_malloc_aligned(REGION_SIZE, HEADER) }.cast());
             }
             region.leases.update(|count| count + 1);
         });
         Lease(PhantomData)
+    }
+
+    /// A count of bytes that only grows.
+    pub fn allocated(&self) -> u64 {
+        REGION.with(|region| region.allocated.get())
     }
 
     /// Whether all that was allocated lies in the region, so that forgetting it loses nothing.
@@ -112,24 +135,31 @@ impl Region {
     }
 }
 
+/// Tree-sitter never checks for null, so running out of memory ends the process, as it does in Rust.
+fn checked(block: *mut c_void, size: usize) -> *mut c_void {
+    if block.is_null() {
+        handle_alloc_error(Layout::from_size_align(size, HEADER).unwrap_or(Layout::new::<u8>()));
+    }
+    block
+}
+
 unsafe extern "C" fn malloc(size: usize) -> *mut c_void {
     REGION.with(|region| {
+        region.allocated.update(|count| count + size as u64);
         region.place(region.used.get(), size).unwrap_or_else(|| {
             region.has_overflowed.set(true);
             // SAFETY: a plain allocation.
-            unsafe { mi_malloc(size) }
+            checked(unsafe { mi_malloc_aligned(size, HEADER) }, size)
         })
     })
 }
 
 unsafe extern "C" fn calloc(count: usize, size: usize) -> *mut c_void {
     let size = count.saturating_mul(size);
-    // SAFETY: the block, if there is one, has that size.
+    // SAFETY: the block has that size.
     unsafe {
         let block = malloc(size);
-        if !block.is_null() {
-            block.write_bytes(0, size);
-        }
+        block.write_bytes(0, size);
         block
     }
 }
@@ -142,7 +172,8 @@ unsafe extern "C" fn realloc(block: *mut c_void, size: usize) -> *mut c_void {
             return if block.is_null() {
                 malloc(size)
             } else {
-                mi_realloc(block, size)
+                region.allocated.update(|count| count + size as u64);
+                checked(mi_realloc_aligned(block, size, HEADER), size)
             };
         };
         let old_size = block.byte_sub(HEADER).cast::<usize>().read();
@@ -152,11 +183,9 @@ unsafe extern "C" fn realloc(block: *mut c_void, size: usize) -> *mut c_void {
             .flatten()
             .unwrap_or_else(|| {
                 let moved = malloc(size);
-                if !moved.is_null() {
-                    moved
-                        .cast::<u8>()
-                        .copy_from_nonoverlapping(block.cast(), old_size.min(size));
-                }
+                moved
+                    .cast::<u8>()
+                    .copy_from_nonoverlapping(block.cast(), old_size.min(size));
                 moved
             })
     })
@@ -187,6 +216,7 @@ mod tests {
                     (is_in_place, 7, 0)
                 );
                 assert_eq!(lease.holds_all(), size < REGION_SIZE);
+                assert_eq!(grown.addr() % 16, 0);
                 free(malloc(1));
                 block = grown;
             }

@@ -6,12 +6,15 @@ use std::sync::OnceLock;
 use tree_sitter_language::LanguageFn;
 
 use super::query::Query;
+use super::scanner::{Guarded, STATE_LIMIT};
 use super::{Assignments, Closures, Draft, Flags, Markup, Receiver, Repair, Signatures, Twig};
 use crate::model::resources;
 
 /// A parser and the query that reads its trees. The query is compiled on first use.
 pub struct Grammar {
-    pub(super) parser: LanguageFn,
+    parser: LanguageFn,
+    state_limit: usize,
+    guarded: OnceLock<Guarded>,
     /// The paths of the query's files. An earlier pattern wins.
     sources: &'static [&'static str],
     query: OnceLock<Query>,
@@ -21,9 +24,24 @@ impl Grammar {
     pub const fn new(parser: LanguageFn, sources: &'static [&'static str]) -> Grammar {
         Grammar {
             parser,
+            state_limit: STATE_LIMIT,
+            guarded: OnceLock::new(),
             sources,
             query: OnceLock::new(),
         }
+    }
+
+    /// For a scanner that can keep more or fewer bytes of state than most, up to 1,024.
+    pub const fn with_state_limit(mut self, bytes: usize) -> Grammar {
+        assert!(bytes <= 1024);
+        self.state_limit = bytes;
+        self
+    }
+
+    pub(super) fn language(&self) -> &tree_sitter::Language {
+        self.guarded
+            .get_or_init(|| Guarded::new(self.parser, self.state_limit))
+            .language()
     }
 }
 
@@ -141,15 +159,11 @@ impl Syntax {
     /// # Panics
     /// If the query does not fit the grammar, which a test rules out.
     pub(super) fn query(&self) -> &'static Query {
-        let Grammar {
-            parser,
-            sources,
-            query,
-        } = self.grammar;
+        let Grammar { sources, query, .. } = self.grammar;
         query.get_or_init(|| {
             let keywords = self.modifiers.iter().map(|&(word, _)| word);
             let sources = Vec::from_iter(sources.iter().map(|path| resources::text(path)));
-            Query::compile(&(*parser).into(), &sources, keywords).unwrap_or_else(|error| {
+            Query::compile(self.grammar.language(), &sources, keywords).unwrap_or_else(|error| {
                 panic!("a query of the {} family is wrong: {error}", self.family)
             })
         })

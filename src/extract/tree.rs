@@ -1,9 +1,9 @@
 //! A syntax tree as one flat array. It is copied from tree-sitter's in a single walk, and is cheap
 //! to search.
 
+use std::cell::Cell;
 use std::mem::ManuallyDrop;
 use std::ops::{ControlFlow, Range};
-use std::time::{Duration, Instant};
 
 use tree_sitter::{ParseOptions, ParseState, Parser};
 
@@ -11,9 +11,17 @@ use super::query::Query;
 use super::scratch::Lease;
 use super::{Draft, Grammar, Syntax};
 
-/// An ordinary file of the largest size parses in well under a second. Error recovery can take far
-/// longer.
-pub const PARSE_TIME_LIMIT: Duration = Duration::from_secs(10);
+/// The work that all parses of one file may take. It is counted, not timed, so that the facts do
+/// not depend on the machine. An ordinary file of the largest size takes a tenth of it; recovering
+/// from errors can take far more.
+pub const PARSE_STEP_LIMIT: u64 = 1 << 25;
+/// A step is one action of the parser, which reports after this many.
+const STEPS_PER_REPORT: u64 = 100;
+/// Reading or allocating this many bytes is a step too, since scanners may read far ahead for each
+/// token, and recovery may copy a long list for each.
+const BYTES_PER_STEP: u64 = 16;
+/// The text is handed over in parts of this size, so that reading it again is seen.
+const CHUNK_SIZE: usize = 512;
 
 pub type NodeId = u32;
 
@@ -40,30 +48,40 @@ pub struct Tree {
 /// A text that has been parsed, and is not yet part of a [`Tree`].
 pub struct Parsed(ManuallyDrop<tree_sitter::Tree>, Lease);
 
-/// Takes its time from `time_left`, which all the parses of a file share. Gives nothing once that
+/// Takes its work from `steps_left`, which all the parses of a file share. Gives nothing once that
 /// is used up.
-pub fn parse(grammar: &Grammar, text: &str, time_left: &mut Duration) -> Option<Parsed> {
-    if time_left.is_zero() {
+pub fn parse(grammar: &Grammar, text: &str, steps_left: &mut u64) -> Option<Parsed> {
+    if *steps_left == 0 {
         return None;
     }
     let lease = Lease::new();
     let mut parser = Parser::new();
     parser
-        .set_language(&grammar.parser.into())
+        .set_language(grammar.language())
         .expect("the grammars are built with a matching tree-sitter");
-    let deadline = Instant::now() + *time_left;
+    let (reports, read_bytes, allocated_before) = (Cell::new(0), Cell::new(0), lease.allocated());
+    let steps = || {
+        reports.get() * STEPS_PER_REPORT
+            + (read_bytes.get() + lease.allocated() - allocated_before) / BYTES_PER_STEP
+    };
     let mut progress = |_: &ParseState| {
-        if Instant::now() < deadline {
+        reports.update(|count| count + 1);
+        if steps() < *steps_left {
             ControlFlow::Continue(())
         } else {
             ControlFlow::Break(())
         }
     };
     let options = ParseOptions::new().progress_callback(&mut progress);
-    let mut read = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
+    let mut read = |offset: usize, _| {
+        let rest = text.as_bytes().get(offset..).unwrap_or_default();
+        let chunk = &rest[..rest.len().min(CHUNK_SIZE)];
+        read_bytes.update(|count| count + chunk.len() as u64);
+        chunk
+    };
     let tree = parser.parse_with_options(&mut read, None, Some(options));
     drop(parser);
-    *time_left = deadline.saturating_duration_since(Instant::now());
+    *steps_left = steps_left.saturating_sub(steps());
     Some(Parsed(ManuallyDrop::new(tree?), lease))
 }
 
@@ -201,6 +219,19 @@ impl Tree {
             .rev()
             .for_each(|twig| reshape(&mut draft, twig));
         draft.flatten(&mut self.nodes, spell);
+    }
+
+    pub fn starts(&self) -> impl Iterator<Item = usize> {
+        self.nodes.iter().map(|node| node.start as usize)
+    }
+
+    pub fn is_in_comment(&self, offset: usize) -> bool {
+        let next = self
+            .comments
+            .partition_point(|comment| comment.end <= offset);
+        self.comments
+            .get(next)
+            .is_some_and(|comment| comment.start <= offset)
     }
 
     pub fn node(&self, id: NodeId) -> &Node {

@@ -9,7 +9,9 @@ use crate::resolve::{
 
 pub static RUBY: Language = Language::new("ruby", &["rb", "rake"], &SYNTAX, &SEMANTICS);
 
-static GRAMMAR: Grammar = Grammar::new(tree_sitter_ruby::LANGUAGE, &[queries!("ruby/code.scm")]);
+/// Its scanner writes the length of a heredoc's word in one byte.
+static GRAMMAR: Grammar =
+    Grammar::new(tree_sitter_ruby::LANGUAGE, &[queries!("ruby/code.scm")]).with_state_limit(255);
 
 static SYNTAX: Syntax = Syntax {
     receiver: Receiver::Word("self"),

@@ -7,7 +7,9 @@ use crate::resolve::{BareMembers, Semantics, Statics, Stubs};
 
 pub static XML: Language = Language::new("xml", &["xml"], &SYNTAX, &SEMANTICS);
 
-static GRAMMAR: Grammar = Grammar::new(tree_sitter_xml::LANGUAGE_XML, &[queries!("xml/code.scm")]);
+/// Its scanner fills the whole buffer, and then leaves out the innermost tags.
+static GRAMMAR: Grammar =
+    Grammar::new(tree_sitter_xml::LANGUAGE_XML, &[queries!("xml/code.scm")]).with_state_limit(1024);
 
 static SYNTAX: Syntax = Syntax {
     is_parsed: |text| text.contains("</mapper>") && text.contains("namespace"),

@@ -234,7 +234,9 @@ impl<'a> Evaluator<'a> {
                 return Some(Meaning::Value(self.located(unit, located, name.text)));
             }
         }
-        if passed.doubt {
+        // The import or the definition may lie in what could not be read.
+        let is_damaged = self.def(unit, DefId::FILE).is(Flags::DAMAGED);
+        if passed.doubt || (is_damaged && space == Space::Callee) {
             return None;
         }
         if semantics.namespaces != Namespaces::None

@@ -78,7 +78,7 @@ impl Lowering<'_> {
         }
         let mut best: Option<(usize, usize, Parsed)> = None;
         for (skipped, text) in (self.syntax.embeddings)(self.text_of(code)) {
-            let parsed = tree::parse(self.syntax.grammar, &text, &mut self.parse_time_left)?;
+            let parsed = tree::parse(self.syntax.grammar, &text, &mut self.parse_steps_left)?;
             let damage = if parsed.has_errors() {
                 parsed.damage()
             } else {

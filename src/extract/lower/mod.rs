@@ -19,9 +19,8 @@ mod namespaces;
 mod parameters;
 mod supertypes;
 mod symbols;
+mod unread;
 mod variables;
-
-use std::time::Duration;
 
 use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,7 +30,7 @@ use self::locals::{LocalId, Locals};
 use super::lines::Lines;
 use super::query::{Form, Match, Query, Table};
 use super::recovery::{self, Piece};
-use super::tree::{NodeId, PARSE_TIME_LIMIT, Parsed, Tree};
+use super::tree::{NodeId, PARSE_STEP_LIMIT, Parsed, Tree};
 use super::{
     Condition, DefId, Expr, ExprId, Extraction, Flags, NameId, Parameter, Symbol, Syntax, Use,
 };
@@ -106,7 +105,7 @@ struct Lowering<'t> {
     depth: u32,
     embedding_depth: u32,
     too_deep_at: Option<usize>,
-    parse_time_left: Duration,
+    parse_steps_left: u64,
 }
 
 pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction {
@@ -125,11 +124,13 @@ pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction
     };
     let code = markup.as_ref().map_or(text, |markup| &markup.scripts);
     let pieces =
-        recovery::parse_file(syntax, code, &mut lowering.parse_time_left).unwrap_or_default();
+        recovery::parse_file(syntax, code, &mut lowering.parse_steps_left).unwrap_or_default();
+    let mut is_damaged = false;
     let mut damaged = pieces.iter().filter(|piece| piece.parsed.has_errors());
     if let Some(offset) =
         damaged.find_map(|piece| Some(piece.range.start + piece.parsed.errors().first()?.start))
     {
+        is_damaged = true;
         let message = "some of the file could not be parsed; the rest is indexed".to_owned();
         report(ProblemCode::ParseError, message, offset, &lowering.lines);
     }
@@ -139,16 +140,16 @@ pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction
         lowering.lower(root, Want::Value);
     }
     markup.iter().for_each(|markup| lowering.markup(markup));
-    if lowering.parse_time_left.is_zero() {
-        let seconds = PARSE_TIME_LIMIT.as_secs();
-        let message = format!(
-            "parsing was stopped after {seconds} seconds, so some or all symbols are missing"
-        );
+    if lowering.parse_steps_left == 0 {
+        let message = "parsing took too many steps, so some or all symbols are missing".to_owned();
         report(ProblemCode::LimitExceeded, message, 0, &lowering.lines);
     }
     if let Some(offset) = lowering.too_deep_at {
         let message = format!("syntax nested more than {NESTING_LIMIT} deep is not indexed");
         report(ProblemCode::LimitExceeded, message, offset, &lowering.lines);
+    }
+    if is_damaged || lowering.parse_steps_left == 0 || lowering.too_deep_at.is_some() {
+        lowering.keep_unread_names();
     }
     let comments = std::mem::take(&mut lowering.tree.comments);
     let (symbols, facts) = lowering.finish();
@@ -210,7 +211,7 @@ impl<'t> Lowering<'t> {
             depth: 0,
             embedding_depth: 0,
             too_deep_at: None,
-            parse_time_left: PARSE_TIME_LIMIT,
+            parse_steps_left: PARSE_STEP_LIMIT,
         }
     }
 

@@ -11,10 +11,12 @@ use crate::resolve::{BareMembers, Located, Probe, Semantics, Statics, Stubs};
 pub static CFML: Language = Language::new("cfml", &["cfc", "cfm"], &TAGS, &SEMANTICS);
 pub static CFSCRIPT: Language = Language::new("cfscript", &["cfs"], &SCRIPT, &SEMANTICS);
 
+/// Its scanner fills the whole buffer, and then leaves out the innermost tags.
 static TAG_GRAMMAR: Grammar = Grammar::new(
     tree_sitter_cfml::LANGUAGE_CFML,
     &[queries!("cfml/tags.scm"), queries!("cfml/code.scm")],
-);
+)
+.with_state_limit(1024);
 static SCRIPT_GRAMMAR: Grammar = Grammar::new(
     tree_sitter_cfml::LANGUAGE_CFSCRIPT,
     &[queries!("cfml/script.scm"), queries!("cfml/code.scm")],
