@@ -2,6 +2,21 @@
 //
 // Times are milliseconds since the epoch. Paths are relative to the project's root, with `/` on every platform.
 
+import type {
+  AddLessonArguments,
+  Benchmark,
+  GraphFormat,
+  Lesson,
+  LessonList,
+  LessonsArguments,
+  Page,
+  PossibleCall,
+  Questions,
+} from './js/questions.js';
+
+// The arguments and answers of the questions, which come from their definitions.
+export * from './js/questions.js';
+
 // Values
 
 /** What a node stands for. */
@@ -247,199 +262,6 @@ export interface Context {
   imports: Node[];
 }
 
-export type ListedSymbol = Pick<Node, 'name' | 'kind' | 'filePath' | 'startLine'>;
-export type ListedDefinition = ListedSymbol & Pick<Node, 'id' | 'qualifiedName' | 'language'>;
-
-/** A use, with the symbol that holds it. */
-export interface SymbolReference extends ListedSymbol {
-  line: number;
-  relation: EdgeKind;
-  confidence: 'certain' | 'possible';
-  text?: string;
-  /** The base method that the site names. */
-  through?: string;
-  inferredBy?: string;
-}
-
-export interface References {
-  symbol: string;
-  ambiguous: boolean;
-  definitions: {
-    definition: ListedDefinition;
-    references: SymbolReference[];
-    total: number;
-    possibleTotal: number;
-    /** Other lines with its name, as in a string or a key. `null` if the name is too common to look for. */
-    unexplained: { filePath: string; line: number }[] | null;
-  }[];
-}
-
-export interface Dependencies {
-  file: string;
-  uses: { files: { path: string; depth: number; via?: string }[]; total: number };
-  usedBy: Dependencies['uses'];
-}
-
-export interface Todo {
-  tag: string;
-  text: string;
-  filePath: string;
-  line: number;
-  /** The symbol around it. */
-  symbol?: string;
-}
-
-/** What a file or a symbol is for. */
-export type CodeRole = 'product' | 'example' | 'test' | 'generated';
-
-export interface ProjectMap {
-  entryPoints: { path: string; reason: 'main' | 'package' | 'routes' }[];
-  folders: { path: string; files: number; role: CodeRole }[];
-  /** Product code first, then by how many files use each, as far as the limit. */
-  files: MappedFile[];
-  total: number;
-}
-
-export interface MappedFile {
-  path: string;
-  role: CodeRole;
-  /** The first sentence of its opening comment. */
-  summary?: string;
-  /** Such as `Cart.add(item)`, the most used first. */
-  symbols: string[];
-  /** Files of the project. */
-  uses: string[];
-  usedBy: number;
-  /** The imports that lead to no file of the project. */
-  external: string[];
-  todos: string[];
-}
-
-export interface Risk {
-  level: 'low' | 'unknown' | 'medium' | 'high';
-  reason: string;
-}
-
-/** The best test of a file. */
-export interface TestToRun extends ListedSymbol {
-  confidence: 'certain' | 'possible';
-  reason: string;
-}
-
-/** A call that matches by name only, with the symbol that holds it. */
-export interface PossibleCall extends ListedSymbol {
-  line: number;
-  calls: string;
-  doubt: string;
-  text?: string;
-}
-
-export interface Trace {
-  from: string;
-  to: string;
-  /** Each step has the edge that leads to it. Empty if there is no path. */
-  path: (ListedDefinition & { edge: Edge | null })[];
-  possible: PossibleCall[];
-}
-
-export interface Impact {
-  symbol: string;
-  ambiguous: boolean;
-  depth: number;
-  /** The union over all definitions of the name. */
-  affected: ListedSymbol[];
-  possible: PossibleCall[];
-  /** The first four have a risk and tests. */
-  definitions: {
-    definition: ListedDefinition;
-    affected: ListedSymbol[];
-    edges: Edge[];
-    risk?: Risk;
-    tests?: TestToRun[];
-  }[];
-}
-
-export interface DiffImpact {
-  /** The revision, or `patch`. */
-  base: string;
-  changedFiles: string[];
-  /** The changed files that are not indexed as code, and whose effect is unknown. */
-  unknownFiles: string[];
-  risk: Risk;
-  /** The riskiest first, as far as the limit. Changed tests are among `tests`. */
-  symbols: ChangedSymbol[];
-  total: number;
-  tests: TestToRun[];
-  /** Lines for a shell at the project's root, where the test runner is certain. */
-  commands: string[];
-}
-
-/** A deleted symbol has the line that it had. One of kind `file` stands for the code outside a file's symbols. */
-export interface ChangedSymbol extends ListedSymbol {
-  /** Such as `Cart.add`. */
-  label: string;
-  change: 'deleted' | 'signature' | 'modified' | 'added';
-  oldSignature?: string;
-  /** Where a file is now, if only its path was deleted. */
-  movedTo?: string;
-  risk: Risk;
-  /** Its direct uses, each with the symbol that holds it. Those of a deleted symbol are found by name. */
-  callers: (ListedSymbol & { line: number; confidence: 'certain' | 'possible'; relation?: EdgeKind })[];
-}
-
-export interface AffectedTests {
-  changedFiles: string[];
-  affectedTests: string[];
-  totalDependentsTraversed: number;
-  unknownFiles: string[];
-}
-
-export type GraphFormat = 'mermaid' | 'dot' | 'json' | 'html';
-
-export interface GraphOptions {
-  /** Hops from a symbol (2) or a file (1), or levels of folders. */
-  depth?: number;
-  /** The most nodes: 30, and up to 300. */
-  limit?: number;
-}
-
-export interface Picture {
-  title: string;
-  nodes: {
-    label: string;
-    kind: NodeKind | 'folder';
-    place: string;
-    detail?: string;
-    role: CodeRole;
-    isFocus: boolean;
-  }[];
-  /** `source` and `target` are positions in `nodes`, and `count` is the number of sites. */
-  edges: { source: number; target: number; count: number; inferred: boolean }[];
-  omitted: { nodes: number; edges: number; possible: number };
-}
-
-export interface Benchmark {
-  fileCount: number;
-  nodeCount: number;
-  edgeCount: number;
-  sourceBytes: number;
-  indexBytes: number;
-  indexMs: number;
-  idleSyncMs: number;
-  queries: { verb: string; samples: number; medianMs: number; p99Ms: number }[];
-}
-
-export interface Lesson {
-  /** A hash of the text. */
-  id: string;
-  category: string;
-  text: string;
-  /** Such as `shop/cart.py` or `shop/cart.py#Cart.add`. */
-  about: string[];
-  /** The file that has it, at the project's root. */
-  file: string;
-}
-
 /** Counts of one node's edges. */
 export interface NodeMetrics {
   incomingEdgeCount: number;
@@ -452,6 +274,25 @@ export interface NodeMetrics {
   /** The number of its ancestors. */
   depth: number;
 }
+
+// Questions
+
+/** One of {@link Questions}. An answer that is an object has `notices` if there is something to know beside it. */
+export interface Question<Arguments, Needed extends keyof Arguments, Result> {
+  arguments: Pick<Arguments, Needed> & Partial<Arguments> & Page;
+  answer: Result extends unknown[] ? Result : Result & { notices?: string[] };
+}
+
+/** What a question gives: the same as its command with `--json`. */
+export type Answer<Name extends keyof Questions> = Questions[Name]['answer'];
+
+/** The arguments of a question, without those that its method takes first or sets itself. */
+export type QuestionOptions<Name extends keyof Questions, Given extends string = never> = Omit<
+  Questions[Name]['arguments'],
+  Given
+>;
+
+export type GraphOptions = QuestionOptions<'graph', 'subject' | 'format'>;
 
 // Opening, indexing and watching
 
@@ -760,13 +601,18 @@ export class CodeGraph {
   getOutgoingEdges(id: string): Edge[];
   /** The edges into a node: all kinds, one for each site. */
   getIncomingEdges(id: string): Edge[];
-  /** What calls, mentions, imports or constructs a node, within `maxDepth` (1). Each node once, and calls first. */
+  /**
+   * What calls, mentions, imports or constructs a node, within `maxDepth` (1). Each node once, and calls first. A call
+   * through a base class or interface counts, with an inferred edge.
+   */
   getCallers(id: string, maxDepth?: number): Link[];
+  /** The calls that may mean a node, but match it by name only. They are never edges. */
+  getPossibleCallers(id: string): PossibleCall[];
   /** What a node calls, mentions, imports or constructs, within `maxDepth` (1). Each node once, and calls first. */
   getCallees(id: string, maxDepth?: number): Link[];
   /** A node with its callers and callees, within `depth` (2). */
   getCallGraph(id: string, depth?: number): Subgraph;
-  /** A node and what reaches it by any edge but `contains`, within `maxDepth` (3). A type's members share its depth. */
+  /** A node with its members, what uses them within `maxDepth` (3), and the files that import them. */
   getImpactRadius(id: string, maxDepth?: number): Subgraph;
   /** A shortest path along outgoing edges. The first step is the start, and has no edge. */
   findPath(fromId: string, toId: string, edgeKinds?: readonly EdgeKind[]): { node: Node; edge: Edge | null }[] | null;
@@ -790,60 +636,58 @@ export class CodeGraph {
   getFileDependents(path: string): string[];
   /** Cycles of files, which between them hold every dependency that is on a cycle. No file is repeated in one. */
   findCircularDependencies(): string[][];
-  /** The functions, methods and classes (or `kinds`) that are not exported, and that no edge or possible call reaches. */
+  /** The functions, methods and classes (or `kinds`) that `codegraph dead` lists under "No use found". */
   findDeadCode(kinds?: readonly NodeKind[]): Node[];
+
+  /**
+   * Any question of the command line, answered as with `--json`. Like the command, it first takes in changed files,
+   * unless the project is read-only. It rejects for an unknown name or file.
+   */
+  ask<Name extends keyof Questions>(question: Name, args?: Questions[Name]['arguments']): Promise<Answer<Name>>;
   /** Every use of each definition of a name, as `codegraph refs --json` gives them. */
-  getReferences(
-    symbol: string,
-    options?: { file?: string; relation?: EdgeKind; certain?: boolean; limit?: number },
-  ): Promise<References>;
+  getReferences(symbol: string, options?: QuestionOptions<'refs', 'symbol'>): Promise<Answer<'refs'>>;
   /** The files that a file uses and those that use it, as `codegraph deps --json` gives them. */
-  getDependencies(path: string, options?: { depth?: number; limit?: number }): Promise<Dependencies>;
+  getDependencies(path: string, options?: QuestionOptions<'deps', 'file'>): Promise<Answer<'deps'>>;
   /** The tagged comments, as `codegraph todos --json` gives them. */
-  getTodos(options?: { dir?: string; tag?: string; limit?: number }): Promise<{ todos: Todo[]; total: number }>;
-  /** The code that is safe to call unused, as `codegraph dead --json` gives it. Stricter than `findDeadCode`. */
-  getDeadCode(options?: {
-    dir?: string;
-    limit?: number;
-  }): Promise<Record<'unused' | 'onlyTested' | 'unusedExports', { symbols: ListedDefinition[]; total: number }>>;
+  getTodos(options?: QuestionOptions<'todos'>): Promise<Answer<'todos'>>;
+  /** The code that nothing uses, in three groups, as `codegraph dead --json` gives it. */
+  getDeadCode(options?: QuestionOptions<'dead'>): Promise<Answer<'dead'>>;
   /** The project at a glance, as `codegraph map --json` gives it. */
-  getMap(options?: { dir?: string; limit?: number }): Promise<ProjectMap>;
+  getMap(options?: QuestionOptions<'map'>): Promise<Answer<'map'>>;
   /** Symbols by what they do, as `codegraph query --concept --json` gives them. */
-  searchConcept(query: string, options?: { kind?: NodeKind; limit?: number }): Promise<SearchResult[]>;
+  searchConcept(query: string, options?: QuestionOptions<'query', 'query' | 'concept'>): Promise<Answer<'query'>>;
   /** The shortest path of calls between two names, as `codegraph trace --json` gives it. */
-  getTrace(from: string, to: string): Promise<Trace>;
+  getTrace(from: string, to: string, options?: QuestionOptions<'trace', 'from' | 'to'>): Promise<Answer<'trace'>>;
   /** What a change to a symbol affects, as `codegraph impact --json` gives it. */
-  getImpact(symbol: string, options?: { file?: string; depth?: number }): Promise<Impact>;
+  getImpact(symbol: string, options?: QuestionOptions<'impact', 'symbol'>): Promise<Answer<'impact'>>;
   /**
    * What the working tree changes against `rev` (`HEAD`), or what a `patch` that is applied changed, as
    * `codegraph impact --diff --json` gives it. It syncs first, unless the project is read-only.
    */
-  getDiffImpact(options?: { rev?: string; patch?: string; limit?: number }): Promise<DiffImpact>;
+  getDiffImpact(options?: QuestionOptions<'diff'>): Promise<Answer<'diff'>>;
   /** The test files that depend on some files, as `codegraph affected --json` gives them. */
-  getAffectedTests(files: readonly string[], options?: { depth?: number; filter?: string }): Promise<AffectedTests>;
+  getAffectedTests(
+    files: readonly string[],
+    options?: QuestionOptions<'affected', 'files'>,
+  ): Promise<Answer<'affected'>>;
   /** A picture of a symbol, a file, a folder or the project's folders, as text. */
   getGraph(subject: string | null | undefined, options: GraphOptions & { format: GraphFormat }): Promise<string>;
   /** The same as data, as `codegraph graph --json` gives it. */
-  getGraph(subject?: string | null, options?: GraphOptions): Promise<Picture>;
+  getGraph(subject?: string | null, options?: GraphOptions): Promise<Answer<'graph'>>;
   /** Times an index, a sync and `limit` (100) queries of each kind, on a temporary index. */
   benchmark(options?: { limit?: number }): Promise<Benchmark>;
 
   /** Keeps a lesson in `codegraph-lessons.md`. For a duplicate, it gives the lesson that was there. */
   addLesson(
     text: string,
-    options?: { category?: string; about?: string | readonly string[] },
+    options?: Partial<Omit<AddLessonArguments, 'text'>>,
   ): Promise<{ lesson: Lesson; duplicate: boolean }>;
   /** The lessons that pass every filter. `vanished` has the anchors that lead nowhere now. */
-  getLessons(options?: {
-    query?: string;
-    category?: string;
-    about?: string;
-    limit?: number;
-  }): Promise<{ lessons: (Lesson & { vanished: string[] })[]; total: number }>;
+  getLessons(options?: Partial<LessonsArguments> & Page): Promise<LessonList>;
   /** Deletes a lesson, and gives it. */
   removeLesson(id: string): Promise<Lesson>;
 
-  /** A node's whole lines from disk, without a final newline. */
+  /** A node's whole lines from disk, wherever an edit has moved them, without a final newline. `null` if it is gone. */
   getCode(id: string): Promise<string | null>;
   /** The symbols that a task is about, with their neighbours. The roots are the entry points. */
   findRelevantContext(query: string, options?: FindRelevantContextOptions): Promise<Subgraph>;

@@ -9,7 +9,7 @@ const { PACKAGE_ROOT, read, words } = require('./support');
 
 /** Each may use only those before it. */
 const LAYERS = words(
-  'model extract resolve languages frameworks scan store index query reply project agents mcp cli node',
+  'model extract resolve languages frameworks scan store index query reply project agents questions mcp cli node',
 );
 
 const SOURCE = path.join(PACKAGE_ROOT, 'src');
@@ -56,13 +56,30 @@ test('a layer uses only those before it', () => {
   assert.deepEqual(breaches, []);
 });
 
-for (const [library, home] of [
-  ['rusqlite', 'store'],
-  ['napi', 'node'],
-  ['clap', 'cli'],
+test('the modules of cli import each other in no ring', () => {
+  const own = modules.filter(({ layer }) => layer === 'cli');
+  const nameOf = (file) => path.basename(file, '.rs');
+  const names = own.map(({ file }) => nameOf(file));
+  const imports = new Map(
+    own.map(({ file, code }) => {
+      const heads = [...code.matchAll(/\bsuper::(\w+|\{[^;]*)/g)].flatMap(([, rest]) => groupHeads(rest));
+      // What is not a module lies in `mod.rs`, which imports every other.
+      const used = heads.filter(Boolean).map((name) => (names.includes(name) ? name : 'mod'));
+      return [nameOf(file), file === 'cli/mod.rs' ? names.filter((name) => name !== 'mod') : used];
+    }),
+  );
+  const isLeaf = (name) => imports.get(name).every((used) => !imports.has(used));
+  for (let leaf; (leaf = [...imports.keys()].find(isLeaf));) imports.delete(leaf);
+  assert.deepEqual([...imports.keys()], []);
+});
+
+for (const [library, homes] of [
+  ['rusqlite', ['store']],
+  ['napi', ['node']],
+  ['clap', ['cli', 'questions']],
 ]) {
-  test(`only ${home} uses ${library}`, () => {
+  test(`${library} is used only in ${homes.join(' and ')}`, () => {
     const users = modules.filter(({ code }) => new RegExp(String.raw`\b${library}::`).test(code));
-    assert.deepEqual([...new Set(users.map(({ layer }) => layer))], [home]);
+    assert.deepEqual([...new Set(users.map(({ layer }) => layer))].sort(), homes);
   });
 }

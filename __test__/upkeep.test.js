@@ -76,8 +76,9 @@ test('deps goes both ways, and says by which file', async () => {
 });
 
 test('todos finds upper-case tags, in comments only', async () => {
+  const [{ id: symbolId }] = (await json('refs total')).targets;
   assert.deepEqual((await json('todos')).todos, [
-    { tag: 'TODO', text: 'TODO: round per line', filePath: 'shop/cart.py', line: 2, symbol: 'total' },
+    { tag: 'TODO', text: 'TODO: round per line', filePath: 'shop/cart.py', line: 2, symbol: 'total', symbolId },
     { tag: 'DEPRECATED', text: 'Deprecated: use New.', filePath: 'web/old.go', line: 4 },
   ]);
   for (const command of ['todos web', 'todos --tag deprecated']) assert.equal((await json(command)).total, 1);

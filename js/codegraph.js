@@ -230,22 +230,27 @@ class CodeGraph extends CompatMethods {
 
   /** @type {Api['getCallers']} */
   getCallers(id, maxDepth) {
-    return this.#session.read('callLinks', { id, maxDepth, direction: 'incoming' });
+    return this.#session.view('callers', { id, maxDepth });
+  }
+
+  /** @type {Api['getPossibleCallers']} */
+  getPossibleCallers(id) {
+    return this.#session.view('possibleCallers', { id });
   }
 
   /** @type {Api['getCallees']} */
   getCallees(id, maxDepth) {
-    return this.#session.read('callLinks', { id, maxDepth, direction: 'outgoing' });
+    return this.#session.view('callees', { id, maxDepth });
   }
 
   /** @type {Api['getCallGraph']} */
   getCallGraph(id, depth) {
-    return toSubgraph(this.#session.read('callGraph', { id, depth }));
+    return toSubgraph(this.#session.view('callGraph', { id, depth }));
   }
 
   /** @type {Api['getImpactRadius']} */
   getImpactRadius(id, maxDepth) {
-    return toSubgraph(this.#session.read('impactRadius', { id, maxDepth }));
+    return toSubgraph(this.#session.view('impactRadius', { id, maxDepth }));
   }
 
   /** @type {Api['findPath']} */
@@ -306,59 +311,87 @@ class CodeGraph extends CompatMethods {
 
   /** @type {Api['findDeadCode']} */
   findDeadCode(kinds) {
-    return this.#session.read('deadCode', { kinds });
+    return this.#session.view('deadCode', { kinds });
+  }
+
+  // Questions
+
+  /** @type {Api['ask']} */
+  async ask(question, args) {
+    if (!this.#session.isReadOnly) await this.sync();
+    return this.#ask(question, args);
+  }
+
+  /**
+   * Answers from the index as it stands.
+   * @param {string} question
+   * @param {object | undefined} options
+   * @param {object} [positional] the arguments that the method takes before its options
+   * @param {boolean} [asText]
+   * @returns {Promise<any>}
+   */
+  async #ask(question, options, positional, asText = false) {
+    return this.#request('ask', { question, arguments: { ...expectOptions(options), ...positional }, asText });
+  }
+
+  /**
+   * @param {string} name
+   * @param {object} args
+   * @returns {Promise<any>}
+   */
+  #request(name, args) {
+    return this.#session.job('question', { [name]: args });
   }
 
   /** @type {Api['getReferences']} */
   getReferences(symbol, options) {
-    return this.#session.job('references', { symbol, options });
+    return this.#ask('refs', options, { symbol });
   }
 
   /** @type {Api['getDependencies']} */
   getDependencies(path, options) {
-    return this.#session.job('dependencies', { path, options });
+    return this.#ask('deps', options, { file: path });
   }
 
   /** @type {Api['getTodos']} */
   getTodos(options) {
-    return this.#session.job('todos', { options });
+    return this.#ask('todos', options);
   }
 
   /** @type {Api['getDeadCode']} */
   getDeadCode(options) {
-    return this.#session.job('dead', { options });
+    return this.#ask('dead', options);
   }
 
   /** @type {Api['getMap']} */
   getMap(options) {
-    return this.#session.job('map', { options });
+    return this.#ask('map', options);
   }
 
   /** @type {Api['searchConcept']} */
   searchConcept(query, options) {
-    return this.#session.job('concept', { query, options });
+    return this.#ask('query', options, { query, concept: true });
   }
 
   /** @type {Api['getTrace']} */
-  getTrace(from, to) {
-    return this.#session.job('trace', { from, to });
+  getTrace(from, to, options) {
+    return this.#ask('trace', options, { from, to });
   }
 
   /** @type {Api['getImpact']} */
   getImpact(symbol, options) {
-    return this.#session.job('impact', { symbol, options });
+    return this.#ask('impact', options, { symbol });
   }
 
   /** @type {Api['getDiffImpact']} */
   async getDiffImpact(options) {
     // A diff describes the working tree, so the index must too.
-    if (!this.#session.isReadOnly) await this.sync();
-    return this.#session.job('diff', { options });
+    return this.ask('diff', { exhaustive: true, ...expectOptions(options) });
   }
 
   /** @type {Api['getAffectedTests']} */
   getAffectedTests(files, options) {
-    return this.#session.job('affected', { files, options });
+    return this.#ask('affected', options, { files });
   }
 
   /**
@@ -367,41 +400,41 @@ class CodeGraph extends CompatMethods {
    * @returns {Promise<any>}
    */
   getGraph(subject, options) {
-    return this.#session.job('picture', { subject, options });
+    return this.#ask('graph', options, { subject }, Boolean(options?.format));
   }
 
   /** @type {Api['benchmark']} */
-  benchmark(options) {
-    return this.#session.job('benchmark', { options });
+  async benchmark(options) {
+    return this.#request('benchmark', { arguments: expectOptions(options) });
   }
 
   // Lessons
 
   /** @type {Api['addLesson']} */
-  addLesson(text, options) {
-    return this.#session.job('addLesson', { text, options });
+  async addLesson(text, options) {
+    return this.#request('addLesson', { arguments: { ...expectOptions(options), text } });
   }
 
   /** @type {Api['getLessons']} */
-  getLessons(options) {
-    return this.#session.job('lessons', { options });
+  async getLessons(options) {
+    return this.#request('lessons', { arguments: expectOptions(options) });
   }
 
   /** @type {Api['removeLesson']} */
   removeLesson(id) {
-    return this.#session.job('removeLesson', { id });
+    return this.#request('removeLesson', { id });
   }
 
   // Code and context
 
   /** @type {Api['getCode']} */
   getCode(id) {
-    return this.#session.job('code', { id });
+    return this.#request('code', { id });
   }
 
   /** @type {Api['findRelevantContext']} */
   async findRelevantContext(query, options) {
-    return toSubgraph(await this.#session.job('relevant', { query, options }));
+    return toSubgraph(await this.#request('relevant', { query, options }));
   }
 
   /**
@@ -413,7 +446,7 @@ class CodeGraph extends CompatMethods {
     // An explicit `format: undefined` asks for the object.
     const { format } = { format: 'markdown', ...expectOptions(options) };
     const asMarkdown = format === 'markdown';
-    const context = await this.#session.job('context', { task: taskText(task), asMarkdown, options });
+    const context = await this.#request('context', { task: taskText(task), asMarkdown, options });
     if (asMarkdown) return context;
     return format === 'json' ? JSON.stringify(context, null, 2) : toTaskContext(context);
   }

@@ -21,6 +21,7 @@ export type Opening = 'create' | 'recreate' | 'readWrite' | 'readOnly';
 
 export interface Handle {
   read(request: string): string;
+  view(request: string): string;
   command(request: string): string;
   start(request: string, wantsProgress: boolean, listener: Listener): void;
   setCancelled(isCancelled: boolean): void;

@@ -54,6 +54,16 @@ class Session {
   }
 
   /**
+   * Like `read`, for what a question finds.
+   * @param {string} name
+   * @param {object} args
+   * @returns {any}
+   */
+  view(name, args) {
+    return JSON.parse(this.#open().view(encode(name, args)));
+  }
+
+  /**
    * @param {string} name
    * @returns {any}
    */

@@ -26,6 +26,8 @@ pub mod project;
 
 pub mod agents;
 
+pub mod questions;
+
 pub mod mcp;
 
 pub mod cli;

@@ -2,13 +2,14 @@
 
 use clap::Args;
 
-use super::args::{Folder, count};
+use super::flags::Folder;
 use super::progress::with_bar;
-use super::{Session, start};
+use super::session::{Session, start};
 use crate::model::Result;
-use crate::project::{self, benchmark};
-use crate::query::timing::Timing;
-use crate::reply::status::megabytes;
+use crate::project;
+use crate::questions::benchmark::{self, Timing};
+use crate::questions::count;
+use crate::questions::status::megabytes;
 use crate::reply::text::lines_of;
 
 #[derive(Args)]
@@ -20,7 +21,7 @@ pub struct Benchmark {
     limit: usize,
     /// Print JSON
     #[arg(short, long)]
-    pub json: bool,
+    json: bool,
 }
 
 pub fn run(session: &Session, args: &Benchmark) -> Result<()> {

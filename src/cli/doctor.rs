@@ -5,12 +5,13 @@ use std::path::Path;
 use clap::Args;
 use serde_json::json;
 
-use super::args::Folder;
+use super::flags::Folder;
+use super::session::{Session, start};
 use super::terminal::{BOLD, ERROR, GOOD, WARNING};
-use super::{Session, start};
 use crate::agents::{Health, Machine, Setup, TARGETS};
 use crate::model::{Error, ErrorType, Result};
 use crate::project::{Finding, Level, Project, worktree_mismatch};
+use crate::reply::notice;
 use crate::reply::text::{count, lines_of};
 
 #[derive(Args)]
@@ -52,7 +53,10 @@ pub fn run(session: &Session, args: &Doctor) -> Result<()> {
                 .map(|finding| describe(session, finding, args.verbose)),
         ))?;
     }
-    error.map_or(Ok(()), Err)
+    if let Some(error) = error {
+        session.fail(notice::error(&error));
+    }
+    Ok(())
 }
 
 fn check(session: &Session, given: Option<&Path>) -> Result<Vec<Finding>> {

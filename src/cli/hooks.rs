@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::model::{Error, ErrorType, Result};
-use crate::query::map;
+use crate::questions::map;
 
 const SHEBANG: &str = "#!/bin/sh\n";
 

@@ -1,18 +1,13 @@
 //! The commands that set agents up, and undo that.
 
-use std::path::Path;
-
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::terminal::{BOLD, DIM};
-use super::{Session, args, lifecycle, prompts, start};
-use crate::agents::{
-    self, Extras, Launcher, Location, Machine, Outcome, Program, Report, Setup, TARGETS, Target,
-    skills,
-};
+use super::reports::{finish, show, show_once};
+use super::session::{Session, start};
+use super::{lifecycle, prompts};
+use crate::agents::{Extras, Launcher, Location, Machine, Program, Setup, TARGETS, Target, skills};
 use crate::model::{Error, ErrorType, Result};
-use crate::reply::text::count;
 
 #[derive(Args, Default)]
 pub struct Choice {
@@ -172,7 +167,7 @@ pub fn install(session: &Session, args: &Install) -> Result<()> {
     if args.init {
         lifecycle::init(
             session,
-            &args::Init {
+            &lifecycle::Init {
                 yes: choice.yes,
                 ..Default::default()
             },
@@ -340,71 +335,4 @@ pub fn uninstall(session: &Session, args: &Uninstall) -> Result<()> {
         ))?;
     }
     finish(failures, "Or take CodeGraph's part out by hand.")
-}
-
-/// For `init`, which has done its own work whatever becomes of this.
-pub fn add_cursor_rule(session: &Session, root: &Path) -> Result<()> {
-    // Without a home folder there is no global entry.
-    let Ok(machine) = Machine::current(root) else {
-        return Ok(());
-    };
-    show(
-        session,
-        &machine,
-        "Cursor",
-        &agents::add_cursor_rule(&machine, &session.program),
-    )
-    .map(drop)
-}
-
-/// Shows reports of agents that may share files, naming each file once. Gives the number of
-/// failures.
-pub fn show_once(
-    session: &Session,
-    machine: &Machine,
-    reports: Vec<(&str, Report)>,
-    if_empty: &str,
-) -> Result<usize> {
-    let mut seen = std::collections::HashSet::new();
-    let mut failures = 0;
-    for (title, mut report) in reports {
-        report.files.retain(|(path, _)| seen.insert(path.clone()));
-        failures += show(session, machine, title, &report)?;
-    }
-    if seen.is_empty() {
-        session.terminal.print(if_empty)?;
-    }
-    Ok(failures)
-}
-
-/// Gives the number of failures.
-fn show(session: &Session, machine: &Machine, title: &str, report: &Report) -> Result<usize> {
-    let terminal = &session.terminal;
-    if !report.files.is_empty() {
-        terminal.print(terminal.paint(BOLD, title))?;
-    }
-    for (path, outcome) in &report.files {
-        let path = machine.display(path);
-        match outcome {
-            Outcome::Created => terminal.print(format!("  created    {path}"))?,
-            Outcome::Updated => terminal.print(format!("  updated    {path}"))?,
-            Outcome::Removed => terminal.print(format!("  removed    {path}"))?,
-            Outcome::Unchanged => {
-                terminal.print(terminal.paint(DIM, format!("  unchanged  {path}")))?
-            }
-            Outcome::Kept(why) => terminal.print(format!("  kept       {path}, which {why}"))?,
-            Outcome::Failed(why) => terminal.error(format!("{path} {why}")),
-        }
-    }
-    Ok(report.failures())
-}
-
-pub fn finish(failures: usize, alternative: &str) -> Result<()> {
-    if failures == 0 {
-        return Ok(());
-    }
-    let error = Error::invalid_input(format!("left {} alone", count(failures, "file")));
-    Err(error.with_action(
-        format!("Fix what is named above and run this again. {alternative}").trim_end(),
-    ))
 }

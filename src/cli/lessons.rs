@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use serde::Serialize;
 
-use super::args::count;
-use super::{Session, start};
-use crate::agents::lessons::{add, remove};
+use super::session::{Session, start};
+use crate::agents::lessons::remove;
 use crate::model::Result;
 use crate::project::{Site, worktree_mismatch};
-use crate::query::lessons::{self, Filter};
+use crate::questions::lessons::{AddLesson, ListLessons};
+use crate::questions::{Page, count};
 use crate::reply;
 
 #[derive(Args)]
@@ -23,36 +23,23 @@ pub struct Lessons {
     path: Option<PathBuf>,
     /// Print JSON
     #[arg(short, long, global = true)]
-    pub json: bool,
+    json: bool,
 }
 
 #[derive(Subcommand)]
 enum Action {
     /// Keep a lesson, in codegraph-lessons.md
-    Add {
-        /// One line, of at most 500 characters
-        #[arg(required = true)]
-        text: Vec<String>,
-        /// Up to 20 letters, digits, _ or - [default: GENERAL]
-        #[arg(short, long)]
-        category: Option<String>,
-        /// What it concerns. It may be given several times
-        #[arg(short, long, value_name = "FILE|SYMBOL")]
-        about: Vec<String>,
-    },
+    Add(AddLesson),
     /// List lessons, with their ids
     List {
-        /// Only those that have all these words
-        words: Vec<String>,
-        /// Only those of this category
-        #[arg(short, long)]
-        category: Option<String>,
-        /// Only those that concern this
-        #[arg(short, long, value_name = "FILE|SYMBOL")]
-        about: Option<String>,
+        #[command(flatten)]
+        filter: ListLessons,
         /// The most lessons [default: 50]
         #[arg(short, long, value_name = "N", value_parser = count)]
         limit: Option<usize>,
+        /// How many lessons to pass over
+        #[arg(long, value_name = "N")]
+        offset: Option<usize>,
     },
     /// Delete a lesson
     Remove {
@@ -72,15 +59,9 @@ pub fn run(session: &Session, Lessons { action, path, json }: &Lessons) -> Resul
     };
     let root = &site.root;
     match action {
-        Action::Add {
-            text,
-            category,
-            about,
-        } => {
-            let text = text.join(" ");
-            let added = site.survey_if(!about.is_empty(), |survey| {
-                add(root, survey, &text, category.as_deref(), about)
-            })?;
+        Action::Add(lesson) => {
+            let added =
+                site.survey_if(!lesson.about.is_empty(), |survey| lesson.run(root, survey))?;
             print(
                 session,
                 *json,
@@ -89,24 +70,21 @@ pub fn run(session: &Session, Lessons { action, path, json }: &Lessons) -> Resul
             )
         }
         Action::List {
-            words,
-            category,
-            about,
+            filter,
             limit,
+            offset,
         } => {
-            let words = words.join(" ");
-            let filter = Filter {
-                words: Some(&words),
-                category: category.as_deref(),
-                about: about.as_deref(),
+            let page = Page {
                 limit: *limit,
+                offset: *offset,
+                ..Page::default()
             };
-            let listing = site.survey_if(true, |survey| lessons::list(root, survey, filter))?;
+            let listing = site.survey_if(true, |survey| filter.run(root, survey, page))?;
             print(
                 session,
                 *json,
                 &listing,
-                reply::lessons::list(&listing, usize::MAX),
+                reply::lessons::list(&listing, page.offset(), usize::MAX),
             )
         }
         Action::Remove { id } => {

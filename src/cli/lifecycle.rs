@@ -2,22 +2,87 @@
 
 use std::path::Path;
 
+use clap::Args;
 use serde_json::json;
 
+use super::flags::Folder;
 use super::hooks::Hooks;
 use super::progress::with_bar;
+use super::reports;
+use super::session::{Session, start};
 use super::terminal::{self, BOLD};
-use super::{Session, args, install, start};
+use crate::agents::{self, Machine};
 use crate::index::{Wait, remove_index, watch_disabled_reason};
 use crate::model::{Error, ErrorType, Problem, ProblemCode, Result};
 use crate::project::{Access, Project, worktree_mismatch};
+use crate::questions;
+use crate::reply::notice;
 use crate::reply::text::{count, lines_of, paragraphs};
-use crate::reply::{self, notice};
 
 /// How many problems are listed without `--verbose`.
 const MAX_PROBLEMS: usize = 5;
 
-pub fn init(session: &Session, args: &args::Init) -> Result<()> {
+#[derive(Args, Default)]
+pub struct Init {
+    #[command(flatten)]
+    pub folder: Folder,
+    /// Accepted for older scripts: `init` always indexes
+    #[arg(short, long)]
+    pub index: bool,
+    /// List every file that had a problem
+    #[arg(short, long)]
+    pub verbose: bool,
+    /// Allow the home folder or one above it
+    #[arg(short, long)]
+    pub force: bool,
+    /// Where watching is off, add git hooks that sync, without asking
+    #[arg(short, long)]
+    pub yes: bool,
+}
+
+#[derive(Args)]
+pub struct Uninit {
+    #[command(flatten)]
+    pub folder: Folder,
+    /// Do not ask
+    #[arg(short, long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Index {
+    #[command(flatten)]
+    pub folder: Folder,
+    /// Allow the home folder or one above it
+    #[arg(short, long)]
+    pub force: bool,
+    /// Print nothing
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// List every file that had a problem
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
+#[derive(Args)]
+pub struct Sync {
+    #[command(flatten)]
+    pub folder: Folder,
+    /// Print nothing
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+#[derive(Args)]
+pub struct Status {
+    #[command(flatten)]
+    pub folder: Folder,
+    /// Print JSON
+    #[arg(short, long)]
+    pub json: bool,
+}
+
+pub fn init(session: &Session, args: &Init) -> Result<()> {
     let root = start(args.folder.given())?;
     if !root.is_dir() {
         let error = Error::new(
@@ -34,16 +99,16 @@ pub fn init(session: &Session, args: &args::Init) -> Result<()> {
             "CodeGraph is already initialized in {}. {advice}",
             root.display()
         ))?;
-        install::add_cursor_rule(session, &root)?;
+        add_cursor_rule(session, &root)?;
         return offer_hooks(session, &project, args.yes);
     }
     let project = Project::without_index(&root, &session.folder)?;
     build(session, &project, false, args.verbose)?;
-    install::add_cursor_rule(session, &root)?;
+    add_cursor_rule(session, &root)?;
     offer_hooks(session, &project, args.yes)
 }
 
-pub fn index(session: &Session, args: &args::Index) -> Result<()> {
+pub fn index(session: &Session, args: &Index) -> Result<()> {
     let given = start(args.folder.given())?;
     let project = session.open(&given)?;
     if args.folder.given().is_some() && project.root() != given {
@@ -153,7 +218,7 @@ fn offer_hooks(session: &Session, project: &Project, is_accepted: bool) -> Resul
     Ok(())
 }
 
-pub fn sync(session: &Session, args: &args::Sync) -> Result<()> {
+pub fn sync(session: &Session, args: &Sync) -> Result<()> {
     let project = session.open(&start(args.folder.given())?)?;
     let result = with_bar(args.quiet, |run| project.sync(run, None))?;
     if args.quiet {
@@ -175,12 +240,12 @@ pub fn sync(session: &Session, args: &args::Sync) -> Result<()> {
         })
 }
 
-pub fn status(session: &Session, args: &args::Status) -> Result<()> {
+pub fn status(session: &Session, args: &Status) -> Result<()> {
     let terminal = &session.terminal;
     let given = start(args.folder.given())?;
     let Some(project) = session.find(&given)? else {
         if args.json {
-            return terminal.print_json(&reply::status::json_without_index(
+            return terminal.print_json(&questions::status::json_without_index(
                 &given,
                 &session.folder.of(&given),
             ));
@@ -191,19 +256,22 @@ pub fn status(session: &Session, args: &args::Status) -> Result<()> {
     let status = project.survey(|| false, |survey| project.status(survey, &freshness))?;
     let mismatch = worktree_mismatch(&given, project.root());
     if args.json {
-        return terminal.print_json(&reply::status::json(&status, json!(mismatch)));
+        return terminal.print_json(&questions::status::json(&status, json!(mismatch)));
     }
     let counts = [
         ("Project:", status.root.display().to_string()),
         ("Files:", status.stats.file_count.to_string()),
         ("Nodes:", status.stats.node_count.to_string()),
         ("Edges:", status.stats.edge_count.to_string()),
-        ("DB Size:", reply::status::megabytes(status.database_bytes)),
-        ("Backend:", reply::status::BACKEND.to_owned()),
+        (
+            "DB Size:",
+            questions::status::megabytes(status.database_bytes),
+        ),
+        ("Backend:", questions::status::BACKEND.to_owned()),
         ("Journal:", status.journal_mode.clone()),
     ];
     let counts = lines_of(counts.map(|(label, value)| format!("{label:9}{value}")));
-    let lists = reply::status::lists(&status).into_iter();
+    let lists = questions::status::lists(&status).into_iter();
     let lists = lists.map(|(title, items)| {
         format!("{}:\n  {}", terminal.paint(BOLD, title), items.join("\n  "))
     });
@@ -214,11 +282,11 @@ pub fn status(session: &Session, args: &args::Status) -> Result<()> {
             .into_iter()
             .chain([counts])
             .chain(lists)
-            .chain([reply::status::remarks(&status)]),
+            .chain([questions::status::remarks(&status)]),
     ))
 }
 
-pub fn uninit(session: &Session, args: &args::Uninit) -> Result<()> {
+pub fn uninit(session: &Session, args: &Uninit) -> Result<()> {
     let terminal = &session.terminal;
     let given = start(args.folder.given())?;
     let Some(root) = session.folder.find_nearest_root(&given) else {
@@ -244,7 +312,7 @@ pub fn uninit(session: &Session, args: &args::Uninit) -> Result<()> {
     ))
 }
 
-pub fn unlock(session: &Session, args: &args::Folder) -> Result<()> {
+pub fn unlock(session: &Session, args: &Folder) -> Result<()> {
     let given = start(args.given())?;
     let Some(project) = session.find(&given)? else {
         return session.terminal.print(format!(
@@ -260,4 +328,19 @@ pub fn unlock(session: &Session, args: &args::Folder) -> Result<()> {
                 .print_success(format!("Removed {}", file.display()))
         }),
     }
+}
+
+/// `init` has done its own work whatever becomes of this.
+fn add_cursor_rule(session: &Session, root: &Path) -> Result<()> {
+    // Without a home folder there is no global entry.
+    let Ok(machine) = Machine::current(root) else {
+        return Ok(());
+    };
+    reports::show(
+        session,
+        &machine,
+        "Cursor",
+        &agents::add_cursor_rule(&machine, &session.program),
+    )
+    .map(drop)
 }

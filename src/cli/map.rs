@@ -9,38 +9,30 @@ use std::time::Duration;
 use clap::{Args, Subcommand};
 use serde_json::json;
 
-use super::args::{Budget, Folder, Scope, count};
+use super::flags::{Asked, Folder};
 use super::hooks::Hooks;
-use super::questions::Asking;
-use super::{Session, start};
+use super::questions::{ask, refreshed};
+use super::session::{Session, start};
 use crate::agents::{self, Launcher, Machine};
 use crate::index::{Wait, WatchEvent, WatchOptions, watch_disabled_reason};
 use crate::model::{Error, ErrorType, Result};
 use crate::project::Project;
-use crate::query::map::{self, FILE, Form};
-use crate::reply::{self, notice, text};
+use crate::questions::map::find::{Form, find};
+use crate::questions::map::text::{MARK, whole};
+use crate::questions::map::{FILE, Map};
+use crate::reply::{notice, text};
 use crate::scan;
 
 #[derive(Args)]
-pub struct Map {
-    /// Only this folder of the project
-    dir: Option<String>,
+pub struct MapCommand {
     #[command(flatten)]
-    scope: Scope,
-    /// The most files [default: what fits in 4,000 bytes, or 50 as JSON]
-    #[arg(short, long, value_name = "N", value_parser = count)]
-    limit: Option<usize>,
-    #[command(flatten)]
-    budget: Budget,
+    asked: Asked<Map>,
     /// Save a map of every file, to commit [default: codegraph-map.md at the root]
-    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["limit", "bytes"])]
+    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["limit", "offset", "budget"])]
     write: Option<Option<PathBuf>>,
     /// Write nothing, and exit with 1 if the saved map is stale
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["limit", "bytes"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["limit", "offset", "budget"])]
     check: Option<Option<PathBuf>>,
-    /// Print JSON
-    #[arg(short, long)]
-    pub json: bool,
 }
 
 #[derive(Subcommand)]
@@ -51,33 +43,20 @@ pub enum HookAction {
     Remove(Folder),
 }
 
-pub fn run(session: &Session, args: &Map) -> Result<()> {
-    let asking = Asking::new(session, args.scope.path.as_deref(), args.json)?;
-    if args.write.is_some() || args.check.is_some() {
-        return save(session, asking.project(), args);
+pub fn run(session: &Session, args: &MapCommand) -> Result<()> {
+    if args.write.is_none() && args.check.is_none() {
+        return ask(session, &args.asked);
     }
-    // Whoever sets a limit has said how much they want.
-    let budget = args.budget.bytes.unwrap_or(if args.limit.is_some() {
-        usize::MAX
-    } else {
-        reply::map::BUDGET
-    });
-    let limit = args.limit.unwrap_or(if args.json {
-        map::DEFAULT_LIMIT
-    } else {
-        reply::map::files_within(budget)
-    });
-    let found = asking.survey(|survey| map::find(survey, args.dir.as_deref(), Form::Ranked(limit)));
-    asking.print(
-        found,
-        |found| reply::map::text(found, budget),
-        |found| json!(found.unwrap_or(&map::Map::default())),
+    save(
+        session,
+        &refreshed(session, args.asked.path.as_deref())?,
+        args,
     )
 }
 
-fn save(session: &Session, project: &Project, args: &Map) -> Result<()> {
+fn save(session: &Session, project: &Project, args: &MapCommand) -> Result<()> {
     if let Some(other) =
-        crate::project::worktree_mismatch(&start(args.scope.path.as_deref())?, project.root())
+        crate::project::worktree_mismatch(&start(args.asked.path.as_deref())?, project.root())
     {
         return Err(Project::not_initialized(&other.worktree_root));
     }
@@ -88,14 +67,14 @@ fn save(session: &Session, project: &Project, args: &Map) -> Result<()> {
         .next()
     {
         Some(given) => crate::project::absolute(given)?,
-        None if args.dir.is_none() => project.root().join(FILE),
+        None if args.asked.question.dir.is_none() => project.root().join(FILE),
         None => {
             return Err(Error::invalid_input(format!(
                 "{FILE} is for the whole project: name a file for a folder's map"
             )));
         }
     };
-    let saved = Saved::compare(project, args.dir.as_deref(), &path)?;
+    let saved = Saved::compare(project, args.asked.question.dir.as_deref(), &path)?;
     let state = match (saved.is_current(), &saved.old) {
         (true, _) => "current",
         (false, _) if args.check.is_none() => saved.write().map(|()| "written")?,
@@ -109,7 +88,7 @@ fn save(session: &Session, project: &Project, args: &Map) -> Result<()> {
             path.display()
         ));
     }
-    match args.json {
+    match args.asked.page.json {
         true => session
             .terminal
             .print_json(&json!({ "path": path, "state": state })),
@@ -134,11 +113,11 @@ impl<'p> Saved<'p> {
             Err(cause) if cause.kind() == ErrorKind::NotFound && !path.is_symlink() => None,
             read => Some(scan::decode(&read.map_err(|cause| Error::io("read", path, cause))?).0),
         };
-        let map = project.survey(|| false, |survey| map::find(survey, folder, Form::Whole))?;
+        let map = project.survey(|| false, |survey| find(survey, folder, Form::Whole))?;
         Ok(Saved {
             path,
             old,
-            new: reply::map::whole(&map),
+            new: whole(&map),
         })
     }
 
@@ -148,9 +127,8 @@ impl<'p> Saved<'p> {
 
     fn write(&self) -> Result<()> {
         // A merge may have put its markers above ours.
-        let is_ours = |old: &str| {
-            old.trim().is_empty() || old.lines().take(2).any(|line| line == reply::map::MARK)
-        };
+        let is_ours =
+            |old: &str| old.trim().is_empty() || old.lines().take(2).any(|line| line == MARK);
         if !self.old.as_deref().is_none_or(is_ours) {
             let message = format!(
                 "{} is not a map that CodeGraph wrote, and was left alone",

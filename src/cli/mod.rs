@@ -1,11 +1,10 @@
 //! The command line. A command converts its flags, calls the core and prints.
 
-mod args;
 mod benchmark;
+mod command;
 mod doctor;
-mod graph;
+mod flags;
 mod hooks;
-mod impact;
 mod install;
 mod lessons;
 mod lifecycle;
@@ -14,34 +13,26 @@ mod progress;
 mod prompt_hook;
 mod prompts;
 mod questions;
+mod reports;
+mod session;
 mod skills;
 mod terminal;
-mod upkeep;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use clap::{CommandFactory, Parser};
-use serde_json::json;
+use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches};
+use serde_json::{Value, json};
 
-use self::args::{Cli, Command, ContextFormat};
+use self::command::{Cli, Command, Serve};
+use self::questions::ask;
+use self::session::Session;
 use self::terminal::Terminal;
 use crate::agents::Program;
-use crate::model::{Error, ErrorType, Result, VERSION};
-use crate::project::{self, Access, IndexFolder, Project};
-use crate::query::neighbours::Direction;
+use crate::model::{Error, Result, VERSION};
+use crate::project::{self, IndexFolder};
 use crate::reply::notice;
-
-/// What every command works with.
-struct Session {
-    terminal: Terminal,
-    folder: IndexFolder,
-    program: Program,
-    has_failed: AtomicBool,
-}
 
 /// Runs one command and gives its exit status. `arguments` leaves out the program's name.
 pub fn run(
@@ -53,8 +44,11 @@ pub fn run(
     if let Some(first) = arguments.get_mut(1).filter(|first| *first == "-version") {
         *first = "--version".into();
     }
-    let cli = match Cli::try_parse_from(&arguments) {
-        Ok(cli) => cli,
+    let parsed = Cli::command()
+        .try_get_matches_from(&arguments)
+        .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, wants_json(&matches))));
+    let (cli, wants_json) = match parsed {
+        Ok(parsed) => parsed,
         Err(usage) => {
             let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
             let printed = Terminal::new(has("--no-color"), has("--color")).print_usage(&usage);
@@ -72,7 +66,6 @@ pub fn run(
     } else {
         cli.command
     };
-    let wants_json = command.as_ref().is_some_and(wants_json);
     let outcome = catch_unwind(AssertUnwindSafe(|| dispatch(&session, command)));
     let Err(error) = outcome.unwrap_or_else(|panic| Err(Error::from_panic(panic))) else {
         return session.has_failed.into_inner().into();
@@ -105,21 +98,21 @@ fn dispatch(session: &Session, command: Option<Command>) -> Result<()> {
         Command::Benchmark(args) => benchmark::run(session, &args),
         Command::Unlock(args) => lifecycle::unlock(session, &args),
         Command::Map(args) => map::run(session, &args),
-        Command::Explore(args) => questions::explore(session, &args),
-        Command::Query(args) => questions::query(session, &args),
-        Command::Node(args) => questions::node(session, &args),
-        Command::Callers(args) => questions::neighbours(session, &args, Direction::Callers),
-        Command::Callees(args) => questions::neighbours(session, &args, Direction::Callees),
-        Command::Trace(args) => questions::trace(session, &args),
-        Command::Impact(args) => impact::impact(session, &args),
-        Command::Refs(args) => upkeep::refs(session, &args),
-        Command::Deps(args) => upkeep::deps(session, &args),
-        Command::Todos(args) => upkeep::todos(session, &args),
-        Command::Dead(args) => upkeep::dead(session, &args),
-        Command::Affected(args) => impact::affected(session, &args),
-        Command::Context(args) => questions::context(session, &args),
-        Command::Files(args) => questions::files(session, &args),
-        Command::Graph(args) => graph::run(session, &args),
+        Command::Explore(args) => ask(session, &args),
+        Command::Query(args) => questions::query(session, args),
+        Command::Node(args) => ask(session, &args),
+        Command::Callers(args) => ask(session, &args),
+        Command::Callees(args) => ask(session, &args),
+        Command::Trace(args) => ask(session, &args),
+        Command::Impact(args) => questions::impact(session, args),
+        Command::Refs(args) => ask(session, &args),
+        Command::Deps(args) => ask(session, &args),
+        Command::Todos(args) => ask(session, &args),
+        Command::Dead(args) => ask(session, &args),
+        Command::Affected(args) => questions::affected(session, args),
+        Command::Context(args) => questions::context(session, args),
+        Command::Files(args) => questions::files(session, args),
+        Command::Graph(args) => questions::graph(session, args),
         Command::Lessons(args) => lessons::run(session, &args),
         Command::PromptHook => prompt_hook::run(session),
         Command::Serve(args) => serve(session, args),
@@ -138,29 +131,56 @@ fn dispatch(session: &Session, command: Option<Command>) -> Result<()> {
     }
 }
 
-fn wants_json(command: &Command) -> bool {
-    match command {
-        Command::Status(args) => args.json,
-        Command::Query(args) => args.json,
-        Command::Callers(args) | Command::Callees(args) => args.json,
-        Command::Trace(args) => args.json,
-        Command::Impact(args) => args.json,
-        Command::Refs(args) => args.listing.json,
-        Command::Deps(args) => args.listing.json,
-        Command::Todos(args) => args.listing.json,
-        Command::Dead(args) => args.listing.json,
-        Command::Affected(args) => args.json,
-        Command::Context(args) => args.format == ContextFormat::Json,
-        Command::Files(args) => args.json,
-        Command::Map(args) => args.json,
-        Command::Graph(args) => args.wants_json(),
-        Command::Lessons(args) => args.json,
-        Command::Benchmark(args) => args.json,
-        _ => false,
-    }
+/// Whether standard output is for JSON, even if the command fails.
+fn wants_json(matches: &ArgMatches) -> bool {
+    matches.subcommand().is_some_and(|(_, flags)| {
+        let format = flags.try_get_raw("format").ok().flatten();
+        matches!(flags.try_get_one("json"), Ok(Some(true)))
+            || format.is_some_and(|mut values| values.any(|value| value == "json"))
+    })
 }
 
-fn serve(session: &Session, args: args::Serve) -> Result<()> {
+/// The commands that ask a question, with their flags, for the reference.
+pub fn reference() -> Value {
+    let flag = |flag: &Arg| {
+        let takes_value = flag.get_action().takes_values();
+        let defaults = flag
+            .get_default_values()
+            .iter()
+            .map(|value| value.to_string_lossy());
+        let choices = flag.get_possible_values().into_iter();
+        json!({
+            "short": flag.get_short(),
+            "long": flag.get_long(),
+            "value": takes_value.then(|| match flag.get_value_names() {
+                Some([name, ..]) => name.to_string(),
+                _ => flag.get_id().as_str().to_uppercase(),
+            }),
+            "help": flag.get_help().map(ToString::to_string),
+            "defaults": takes_value.then(|| Vec::from_iter(defaults)),
+            "choices": takes_value.then(|| Vec::from_iter(choices.map(|it| it.get_name().to_owned()))),
+        })
+    };
+    let is_question = |command: &&clap::Command| {
+        crate::questions::ALL
+            .iter()
+            .any(|question| question.name == command.get_name())
+    };
+    Value::from_iter(
+        Cli::command()
+            .get_subcommands()
+            .filter(is_question)
+            .map(|command| {
+                json!({
+                    "name": command.get_name(),
+                    "about": command.get_about().map(ToString::to_string),
+                    "flags": Value::from_iter(command.get_arguments().map(flag)),
+                })
+            }),
+    )
+}
+
+fn serve(session: &Session, args: Serve) -> Result<()> {
     if args.mcp && !io::stdin().is_terminal() {
         crate::mcp::serve(args.path, !args.no_watch, session.folder.clone());
     } else {
@@ -170,49 +190,4 @@ fn serve(session: &Session, args: args::Serve) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// The given folder, or the working one, made absolute. A mistyped one is neither made nor taken
-/// for the one above it.
-fn start(given: Option<&Path>) -> Result<PathBuf> {
-    let start = project::absolute(given.unwrap_or(Path::new(".")))?;
-    if start.exists() {
-        return Ok(start);
-    }
-    Err(Error::new(
-        ErrorType::InvalidPath,
-        format!("{} does not exist", start.display()),
-    )
-    .with_action("Check the path."))
-}
-
-impl Session {
-    /// A check that did not pass. Unlike an error it leaves the answer standing, and the exit
-    /// status is 1.
-    fn fail(&self, verdict: String) {
-        self.terminal.error(verdict);
-        self.has_failed.store(true, Ordering::Relaxed);
-    }
-
-    /// The nearest indexed project at or above a folder, if any.
-    fn find(&self, start: &Path) -> Result<Option<Project>> {
-        self.folder
-            .find_nearest_root(start)
-            .map(|root| Project::open(&root, &self.folder, Access::ReadWrite))
-            .transpose()
-    }
-
-    /// Like `find`, but there must be one. It warns if that is another git worktree's.
-    fn open(&self, start: &Path) -> Result<Project> {
-        let project = self
-            .find(start)?
-            .ok_or_else(|| Project::not_initialized(start))?;
-        if let Some(mismatch) = project::worktree_mismatch(start, project.root()) {
-            self.terminal.warn(notice::other_worktree(
-                &mismatch.worktree_root,
-                &mismatch.index_root,
-            ));
-        }
-        Ok(project)
-    }
 }

@@ -9,12 +9,11 @@ use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 
-use super::{Session, start};
+use super::session::{Session, start};
 use crate::index::{Freshness, Wait};
 use crate::model::{Result, words};
 use crate::project::{Project, worktree_mismatch};
-use crate::query::explore;
-use crate::reply;
+use crate::questions::explore::{find, text};
 
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 const MAX_INPUT_BYTES: u64 = 1 << 20;
@@ -80,7 +79,7 @@ fn answer(project: &Project, prompt: &str, deadline: Instant) -> Result<Option<S
     }
     let found = project.survey(
         move || Instant::now() > deadline,
-        |survey| explore::find(survey, prompt),
+        |survey| find::find(survey, prompt),
     )?;
     let is_structural = words::for_query(prompt)
         .iter()
@@ -92,8 +91,7 @@ fn answer(project: &Project, prompt: &str, deadline: Instant) -> Result<Option<S
     } else {
         BUDGET / 4
     };
-    Ok(is_wanted
-        .then(|| reply::explore::text(&found, reply::explore::Options::new(Some(budget), None))))
+    Ok(is_wanted.then(|| text::render(&found, text::Options::new(Some(budget), None))))
 }
 
 /// Gives up on work that is late. Its thread ends with the process, and a write that it began is

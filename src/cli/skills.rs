@@ -2,9 +2,10 @@
 
 use clap::{Args, Subcommand};
 
-use super::install::{detected, finish, location, show_once};
+use super::install::{detected, location};
+use super::reports::{finish, show_once};
+use super::session::{Session, start};
 use super::terminal::{BOLD, DIM};
-use super::{Session, start};
 use crate::agents::skills::{self, Kind, Platform};
 use crate::agents::{Location, Machine};
 use crate::model::Result;

@@ -1,49 +1,51 @@
 //! The two tools that write. Neither needs an index to start with.
 
-use super::arguments::Arguments;
-use super::tools::Reply;
-use crate::agents::lessons::add;
+use serde_json::Value;
+
 use crate::index::Run;
 use crate::model::{Error, ErrorType, Result};
 use crate::project::{IndexFolder, Project, Site};
-use crate::query::lessons::{self, Filter};
+use crate::questions::lessons::{AddLesson, ListLessons};
+use crate::questions::{Page, parse};
 use crate::reply;
 use crate::reply::text::{self, count};
 
-pub fn lessons(arguments: &Arguments, site: &Site) -> Result<Reply> {
-    let (category, about) = (arguments.text("category"), arguments.text("about"));
-    let Some(text) = arguments.text("add") else {
-        let filter = Filter {
-            words: arguments.text("query"),
-            category,
-            about,
-            limit: None,
-        };
-        let listing = site.survey_if(true, |survey| lessons::list(&site.root, survey, filter))?;
-        return Ok(reply::lessons::list(&listing, text::BUDGET).into());
+pub fn lessons(arguments: &Value, site: &Site) -> Result<String> {
+    let Some(text) = arguments["add"].as_str() else {
+        let filter: ListLessons = parse(arguments)?;
+        let listing = site.survey_if(true, |survey| {
+            filter.run(&site.root, survey, Page::default())
+        })?;
+        return Ok(reply::lessons::list(&listing, 0, text::BUDGET));
     };
-    let about = about
-        .iter()
-        .flat_map(|about| about.split(','))
-        .map(str::trim)
-        .filter(|one| !one.is_empty());
-    let about = Vec::from_iter(about.map(str::to_owned));
-    let added = site.survey_if(!about.is_empty(), |survey| {
-        add(&site.root, survey, text, category, &about)
+    let about = arguments["about"]
+        .as_str()
+        .unwrap_or_default()
+        .split(',')
+        .map(str::trim);
+    let lesson = AddLesson {
+        text: vec![text.to_owned()],
+        category: arguments["category"].as_str().map(str::to_owned),
+        about: about
+            .filter(|one| !one.is_empty())
+            .map(str::to_owned)
+            .collect(),
+    };
+    let added = site.survey_if(!lesson.about.is_empty(), |survey| {
+        lesson.run(&site.root, survey)
     })?;
-    Ok(reply::lessons::added(&added.lesson, added.duplicate).into())
+    Ok(reply::lessons::added(&added.lesson, added.duplicate))
 }
 
-pub fn index(arguments: &Arguments, site: &Site) -> Result<Reply> {
+pub fn index(arguments: &Value, site: &Site) -> Result<String> {
     let result = match &site.project {
-        Some(project) if !arguments.flag("force") => {
+        Some(project) if arguments["force"] != true => {
             let changed = project.sync(Run::default(), None)?.files_changed();
             return Ok(format!(
                 "The index of {} is current: {} taken in.",
                 site.root.display(),
                 count(changed, "changed file")
-            )
-            .into());
+            ));
         }
         Some(project) => project.index_all(Run::default())?,
         None => {
@@ -68,6 +70,5 @@ pub fn index(arguments: &Arguments, site: &Site) -> Result<Reply> {
     Ok(text::lines_of([
         format!("Indexed {}: {counts}.", site.root.display()),
         problems,
-    ])
-    .into())
+    ]))
 }

@@ -3,44 +3,20 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::arguments::Arguments;
-use super::projects::Target;
-use super::tools::{Call, INDEX, Reply, Tool};
+use super::jobs::{Job, Signals, failure};
 use super::{Event, debug};
-use crate::index::Wait;
-use crate::model::{Error, ErrorType, Result};
-use crate::project::Site;
-use crate::reply::{notice, text};
+use crate::model::{Error, ErrorType};
 
 const MAX_THREADS: usize = 8;
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 const TIME_LIMIT_WITH_REBUILD: Duration = Duration::from_secs(300);
-
-pub struct Job {
-    pub tool: &'static Tool,
-    pub arguments: Arguments,
-    pub work: Work,
-}
-
-/// A tool's [`super::tools::Run`], with the project that it is for.
-pub enum Work {
-    Question(fn(&Call) -> Result<Reply>, Target),
-    Action(fn(&Arguments, &Site) -> Result<Reply>, Site),
-}
-
-/// What the server and the call's thread tell each other.
-#[derive(Default)]
-pub struct Signals {
-    is_stopped: AtomicBool,
-    is_rebuilding: AtomicBool,
-}
 
 struct Pending {
     id: Value,
@@ -141,7 +117,10 @@ impl Calls {
 
     fn start_waiting(&mut self) {
         for call in &mut self.pending {
-            let Some(job) = call.job.take_if(|_| self.busy.len() < MAX_THREADS) else {
+            if self.busy.len() >= MAX_THREADS {
+                break;
+            }
+            let Some(job) = call.job.take() else {
                 continue;
             };
             let worker = self
@@ -192,102 +171,14 @@ impl Drop for Pending {
 
 fn run(job: &Job, signals: &Arc<Signals>) -> Value {
     let started = Instant::now();
-    let outcome = catch_unwind(AssertUnwindSafe(|| answer(job, signals)));
+    let outcome = catch_unwind(AssertUnwindSafe(|| job.run(signals)));
     debug(format_args!(
         "{} took {:?}",
         job.tool.name,
         started.elapsed()
     ));
     match outcome.unwrap_or_else(|panic| Err(Error::from_panic(panic))) {
-        Ok(reply) => result(reply, false),
+        Ok(result) => result,
         Err(error) => failure(&error),
     }
-}
-
-fn answer(
-    Job {
-        tool,
-        arguments,
-        work,
-    }: &Job,
-    signals: &Arc<Signals>,
-) -> Result<Reply> {
-    let (question, target) = match work {
-        Work::Question(question, target) => (question, target),
-        Work::Action(action, site) => {
-            let builds = tool.name == INDEX
-                || site
-                    .project
-                    .as_ref()
-                    .is_some_and(|project| project.needs_rebuild());
-            signals.is_rebuilding.store(builds, Ordering::Relaxed);
-            return action(arguments, site);
-        }
-    };
-    let project = &*target.project;
-    signals
-        .is_rebuilding
-        .store(project.needs_rebuild(), Ordering::Relaxed);
-    let freshness = &project.refresh(Wait::Patiently)?;
-    let signals = signals.clone();
-    let should_stop = move || signals.is_stopped.load(Ordering::Relaxed);
-    let reply = match project.survey(should_stop, |survey| {
-        question(&Call {
-            arguments,
-            survey,
-            project,
-            freshness,
-        })
-    }) {
-        // A miss needs the notices too: they may be its cause.
-        Err(error) if notice::is_miss(&error) => explanation(&error),
-        reply => reply?,
-    };
-    // These would be taken for the whole truth. A budget is a hard cap, which leaves no room for
-    // this.
-    let is_survey = matches!(tool.name, "impact" | "trace")
-        || arguments
-            .text("relation")
-            .or(arguments.text("mode"))
-            .is_some_and(|it| matches!(it, "all" | "dead" | "todo"));
-    let unread = match is_survey && arguments.count("budget").is_none() {
-        true => notice::unread(&project.read(|reader| reader.unread_paths())?),
-        false => String::new(),
-    };
-    let text = text::paragraphs(
-        target
-            .notice
-            .clone()
-            .into_iter()
-            .chain([unread, reply.text]),
-    );
-    Ok(Reply {
-        text: notice::with_staleness(text, freshness),
-        ..reply
-    })
-}
-
-/// A project without an index is no fault of the call, and a client may stop using a tool that
-/// reports errors.
-pub fn failure(error: &Error) -> Value {
-    result(explanation(error), error.kind != ErrorType::NotIndexed)
-}
-
-fn explanation(error: &Error) -> Reply {
-    let text = format!("{} [{}]", notice::error(error), <&str>::from(error.kind));
-    Reply {
-        text,
-        structured: Some(json!({ "error": error })),
-    }
-}
-
-fn result(reply: Reply, is_error: bool) -> Value {
-    let mut result = json!({ "content": [{ "type": "text", "text": reply.text }] });
-    if let Some(structured) = reply.structured {
-        result["structuredContent"] = structured;
-    }
-    if is_error {
-        result["isError"] = true.into();
-    }
-    result
 }

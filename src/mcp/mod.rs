@@ -6,6 +6,7 @@
 mod actions;
 mod arguments;
 mod calls;
+mod jobs;
 mod projects;
 mod rpc;
 mod tools;
@@ -20,7 +21,10 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use self::calls::{Calls, Job, Signals, Work};
+pub use self::tools::reference;
+
+use self::calls::Calls;
+use self::jobs::{Job, Signals, Work};
 use self::projects::{Projects, path_of_uri};
 use self::rpc::Message;
 use self::tools::{Run, Tool};
@@ -196,7 +200,7 @@ impl Server {
         match catch_unwind(AssertUnwindSafe(|| self.response(&id, &method, &params))) {
             Ok(response) => response.map_or(Ok(()), |response| send(&response)),
             Err(panic) if method == "tools/call" => {
-                send(&rpc::result(&id, calls::failure(&Error::from_panic(panic))))
+                send(&rpc::result(&id, jobs::failure(&Error::from_panic(panic))))
             }
             Err(panic) => send(&rpc::error(
                 &id,
@@ -264,7 +268,7 @@ impl Server {
         };
         match self.job(tool, &params["arguments"]) {
             Ok(job) => self.calls.add(id.clone(), job),
-            Err(error) => return Some(rpc::result(id, calls::failure(&error))),
+            Err(error) => return Some(rpc::result(id, jobs::failure(&error))),
         }
         None
     }
@@ -280,20 +284,21 @@ impl Server {
                 .with_action("Use one of the listed tools."));
         }
         let arguments = tool.check(arguments)?;
-        let project_path = arguments.text("projectPath");
+        let project_path = arguments["projectPath"].as_str();
         let work = match tool.run {
-            Run::Question(question) => Work::Question(question, self.projects.find(project_path)?),
-            Run::Action(action) => Work::Action(
+            Run::Question(prepare) => {
+                Work::Question(prepare(&arguments)?, self.projects.find(project_path)?)
+            }
+            Run::Status => Work::Status(self.projects.find(project_path)?),
+            Run::Action(action) => Work::Action {
                 action,
-                self.projects
+                site: self
+                    .projects
                     .site(project_path, tool.name == tools::INDEX)?,
-            ),
+                arguments,
+            },
         };
-        Ok(Job {
-            tool,
-            arguments,
-            work,
-        })
+        Ok(Job { tool, work })
     }
 }
 

@@ -61,7 +61,7 @@ pub fn parse<T: DeserializeOwned>(request: &str) -> Result<T> {
             let cause = cause
                 .rsplit_once(" at line ")
                 .map_or(cause.as_str(), |(cause, _)| cause);
-            Error::invalid_input(match path.split_once('.') {
+            Error::invalid_input(match path.trim_start_matches("question.").split_once('.') {
                 Some((_, argument)) => format!("bad argument `{argument}`: {cause}"),
                 None => cause.replace("missing field", "missing argument"),
             })

@@ -14,14 +14,12 @@ use serde_json::json;
 use super::bridge::{
     Callback, Code, Count, guarded, message, parse, send, spawn, throwing, to_json,
 };
-use super::lists::ListArguments;
-use super::questions::{self, Options};
+use super::questions::Request;
 use super::reads::Read;
+use super::views::View;
 use crate::index::{IndexProgress, IndexResult, Phase, Run, WatchEvent, WatchOptions, WatchState};
-use crate::model::{EdgeKind, Error, ErrorType, NodeKind, Result};
+use crate::model::{Error, ErrorType, Result};
 use crate::project::{Access, IndexFolder, Project};
-use crate::query::context::{self, ContextOptions};
-use crate::reply;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -61,108 +59,7 @@ enum Job {
     WaitForWatcher {
         timeout_ms: Option<Count>,
     },
-    Code {
-        id: String,
-    },
-    References {
-        symbol: String,
-        options: Option<ListArguments>,
-    },
-    Dependencies {
-        path: String,
-        options: Option<ListArguments>,
-    },
-    Todos {
-        options: Option<ListArguments>,
-    },
-    Dead {
-        options: Option<ListArguments>,
-    },
-    Map {
-        options: Option<Options>,
-    },
-    Concept {
-        query: String,
-        options: Option<Options>,
-    },
-    Trace {
-        from: String,
-        to: String,
-    },
-    Impact {
-        symbol: String,
-        options: Option<Options>,
-    },
-    Diff {
-        options: Option<Options>,
-    },
-    Affected {
-        files: Vec<String>,
-        options: Option<Options>,
-    },
-    Picture {
-        subject: Option<String>,
-        options: Option<Options>,
-    },
-    Benchmark {
-        options: Option<Options>,
-    },
-    AddLesson {
-        text: String,
-        options: Option<Options>,
-    },
-    Lessons {
-        options: Option<Options>,
-    },
-    RemoveLesson {
-        id: String,
-    },
-    Relevant {
-        query: String,
-        options: Option<ContextArguments>,
-    },
-    Context {
-        task: String,
-        as_markdown: bool,
-        options: Option<ContextArguments>,
-    },
-}
-
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "an object")]
-struct ContextArguments {
-    search_limit: Option<Count>,
-    traversal_depth: Option<Count>,
-    max_nodes: Option<Count>,
-    min_score: Option<f64>,
-    edge_kinds: Option<Vec<EdgeKind>>,
-    node_kinds: Option<Vec<NodeKind>>,
-    seed_names: Option<Vec<String>>,
-    include_code: Option<bool>,
-    max_code_blocks: Option<Count>,
-    max_code_block_size: Option<Count>,
-}
-
-impl From<ContextArguments> for ContextOptions {
-    fn from(given: ContextArguments) -> ContextOptions {
-        let usual = ContextOptions::default();
-        let max_code_blocks = if given.include_code == Some(false) {
-            Some(Count(0))
-        } else {
-            given.max_code_blocks
-        };
-        ContextOptions {
-            search_limit: Count::or(given.search_limit, usual.search_limit),
-            traversal_depth: Count::or(given.traversal_depth, usual.traversal_depth),
-            max_nodes: Count::or(given.max_nodes, usual.max_nodes),
-            min_score: given.min_score.unwrap_or(usual.min_score),
-            edge_kinds: given.edge_kinds.unwrap_or_default(),
-            node_kinds: given.node_kinds.unwrap_or_default(),
-            seed_names: given.seed_names.unwrap_or_default(),
-            max_code_blocks: Count::or(max_code_blocks, usual.max_code_blocks),
-            max_code_block_size: Count::or(given.max_code_block_size, usual.max_code_block_size),
-        }
-    }
+    Question(Request),
 }
 
 #[derive(Deserialize)]
@@ -212,6 +109,16 @@ impl Handle {
         throwing(|| {
             let read: Read = parse(&request)?;
             project.read(|reader| read.answer(project.database(), reader, || project.config()))
+        })
+    }
+
+    #[napi]
+    pub fn view(&self, request: String) -> napi::Result<String, Code> {
+        throwing(|| {
+            let view: View = parse(&request)?;
+            self.0
+                .project
+                .survey(|| false, |survey| view.answer(survey))
         })
     }
 
@@ -331,64 +238,7 @@ impl Shared {
                     _ => to_json(()),
                 }
             }
-            Job::Code { id } => {
-                let Some(node) = project.read(|reader| reader.node_by_id(&id))? else {
-                    return to_json(());
-                };
-                to_json(
-                    project
-                        .source(&node.file_path)?
-                        .map(|text| context::lines(&text, node.span)),
-                )
-            }
-            Job::References { symbol, options } => {
-                options.unwrap_or_default().references(project, &symbol)
-            }
-            Job::Dependencies { path, options } => {
-                options.unwrap_or_default().dependencies(project, &path)
-            }
-            Job::Todos { options } => options.unwrap_or_default().todos(project),
-            Job::Dead { options } => options.unwrap_or_default().dead(project),
-            Job::Map { options } => options.unwrap_or_default().map(project),
-            Job::Concept { query, options } => options.unwrap_or_default().concept(project, &query),
-            Job::Trace { from, to } => questions::trace(project, &from, &to),
-            Job::Impact { symbol, options } => options.unwrap_or_default().impact(project, &symbol),
-            Job::Diff { options } => options.unwrap_or_default().diff(project),
-            Job::Affected { files, options } => {
-                options.unwrap_or_default().affected(project, &files)
-            }
-            Job::Picture { subject, options } => options
-                .unwrap_or_default()
-                .picture(project, subject.as_deref()),
-            Job::Benchmark { options } => options.unwrap_or_default().benchmark(project),
-            Job::AddLesson { text, options } => {
-                options.unwrap_or_default().add_lesson(project, &text)
-            }
-            Job::Lessons { options } => options.unwrap_or_default().lessons(project),
-            Job::RemoveLesson { id } => questions::remove_lesson(project, &id),
-            Job::Relevant { query, options } => {
-                let options = options.unwrap_or_default().into();
-                to_json(project.read(|reader| {
-                    context::find_relevant(reader, &project.config(), &query, &options)
-                })?)
-            }
-            Job::Context {
-                task,
-                as_markdown,
-                options,
-            } => {
-                let options = options.unwrap_or_default().into();
-                let context = project.read(|reader| {
-                    context::build_context(reader, &project.config(), &task, &options, |path| {
-                        project.source(path)
-                    })
-                })?;
-                if as_markdown {
-                    to_json(reply::context::markdown(&context))
-                } else {
-                    to_json(reply::context::json(&context))
-                }
-            }
+            Job::Question(request) => request.answer(project),
         }
     }
 

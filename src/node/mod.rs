@@ -7,7 +7,7 @@ mod bridge;
 pub mod cli;
 pub mod compat;
 pub mod handle;
-mod lists;
 mod questions;
 mod reads;
 pub mod statics;
+mod views;

@@ -1,45 +1,155 @@
-//! The library's forms of `map`, `impact`, `graph`, `lessons` and their like. Each gives the JSON
-//! that its command prints.
+//! The library's questions. Each gives the JSON that its command prints.
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::bridge::{Count, to_json};
-use crate::agents::lessons::{add, remove};
+use crate::agents::lessons::remove;
 use crate::index::Run;
-use crate::model::{Error, NodeKind, Result};
-use crate::project::{Project, benchmark};
-use crate::query::diff::{self, Base};
-use crate::query::lookup::Wanted;
+use crate::model::{EdgeKind, Error, NodeKind, Result};
+use crate::project::Project;
+use crate::query::lookup::abbreviate;
 use crate::query::survey::Survey;
-use crate::query::{affected, impact, lessons, map, matches, picture, trace};
-use crate::reply::{self, picture::Format};
-
-#[derive(Default, Deserialize)]
-#[serde(expecting = "an object")]
-pub struct Options {
-    limit: Option<Count>,
-    depth: Option<Count>,
-    dir: Option<String>,
-    file: Option<String>,
-    filter: Option<String>,
-    kind: Option<NodeKind>,
-    format: Option<Format>,
-    rev: Option<String>,
-    patch: Option<String>,
-    query: Option<String>,
-    category: Option<String>,
-    about: Option<About>,
-}
+use crate::questions::context::find::{ContextOptions, build_context, find_relevant};
+use crate::questions::lessons::{AddLesson, ListLessons};
+use crate::questions::{self, Body, Page, Prepared, benchmark, context, parse};
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a string or a list of strings")]
-enum About {
-    One(String),
-    Several(Vec<String>),
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Request {
+    Ask {
+        question: String,
+        arguments: Arguments,
+        as_text: bool,
+    },
+    Benchmark {
+        arguments: Arguments,
+    },
+    AddLesson {
+        arguments: Arguments,
+    },
+    Lessons {
+        arguments: Arguments,
+    },
+    RemoveLesson {
+        id: String,
+    },
+    Code {
+        id: String,
+    },
+    Relevant {
+        query: String,
+        options: Option<ContextArguments>,
+    },
+    Context {
+        task: String,
+        as_markdown: bool,
+        options: Option<ContextArguments>,
+    },
 }
 
-fn ask(project: &Project, question: impl Fn(&Survey) -> Result<String>) -> Result<String> {
-    project.survey(|| false, question)
+/// An object as JavaScript means it: `null` is unset, and a count's fraction is dropped.
+#[derive(Deserialize)]
+#[serde(from = "serde_json::Map<String, Value>")]
+pub struct Arguments(Value);
+
+impl From<serde_json::Map<String, Value>> for Arguments {
+    fn from(mut object: serde_json::Map<String, Value>) -> Arguments {
+        object.retain(|_, value| !value.is_null());
+        for value in object.values_mut() {
+            if let Some(number @ 0.0..) = value.as_f64() {
+                *value = (number as u64).into();
+            }
+        }
+        Arguments(object.into())
+    }
+}
+
+impl Request {
+    pub fn answer(self, project: &Project) -> Result<String> {
+        match self {
+            Request::Ask {
+                question,
+                arguments,
+                as_text,
+            } => ask(project, &question, &arguments.0, as_text),
+            Request::Benchmark { arguments } => {
+                let samples = parse::<Page>(&arguments.0)?.limit_or(benchmark::DEFAULT_SAMPLES);
+                to_json(benchmark::run(project.root(), samples, Run::default())?)
+            }
+            Request::AddLesson { arguments } => {
+                let lesson: AddLesson = parse(&arguments.0)?;
+                check_writable(project)?;
+                surveying(project, |survey| lesson.run(survey.root, Some(survey)))
+            }
+            Request::Lessons { arguments } => {
+                let (filter, page): (ListLessons, _) = (parse(&arguments.0)?, parse(&arguments.0)?);
+                surveying(project, |survey| {
+                    filter.run(survey.root, Some(survey), page)
+                })
+            }
+            Request::RemoveLesson { id } => {
+                check_writable(project)?;
+                to_json(remove(project.root(), &id)?)
+            }
+            Request::Code { id } => surveying(project, |survey| {
+                let Some(node) = survey.reader.node_by_id(&id)? else {
+                    return Ok(None);
+                };
+                Ok(survey.code(&node)?.map(|(_, lines)| lines))
+            }),
+            Request::Relevant { query, options } => {
+                let options = options.unwrap_or_default().into();
+                surveying(project, |survey| {
+                    find_relevant(survey.reader, survey.config, &query, &options)
+                })
+            }
+            Request::Context {
+                task,
+                as_markdown,
+                options,
+            } => {
+                let options = options.unwrap_or_default().into();
+                let found =
+                    project.survey(|| false, |survey| build_context(survey, &task, &options))?;
+                if as_markdown {
+                    to_json(context::text::markdown(&found))
+                } else {
+                    to_json(context::json::answer(found))
+                }
+            }
+        }
+    }
+}
+
+/// An unknown name or file is an error, which a program cannot take for an empty answer.
+fn ask(project: &Project, name: &str, arguments: &Value, as_text: bool) -> Result<String> {
+    let Some(listed) = questions::ALL.iter().find(|listed| listed.name == name) else {
+        let names = Vec::from_iter(questions::ALL.iter().map(|listed| listed.name));
+        let error = Error::invalid_input(format!("there is no question `{}`", abbreviate(name)));
+        return Err(error.with_action(format!("Use one of {}.", names.join(", "))));
+    };
+    let Prepared { question, page } = (listed.prepare)(arguments)?;
+    let reply = questions::ask(
+        project,
+        &*question,
+        Page {
+            json: !as_text,
+            ..page
+        },
+    )?;
+    match (reply.miss, reply.body) {
+        (Some(miss), _) => Err(miss),
+        (None, Body::Text(text)) => to_json(text),
+        (None, Body::Json(answer)) => to_json(answer),
+    }
+}
+
+fn surveying<T: serde::Serialize>(
+    project: &Project,
+    work: impl Fn(&Survey) -> Result<T>,
+) -> Result<String> {
+    to_json(project.survey(|| false, work)?)
 }
 
 fn check_writable(project: &Project) -> Result<()> {
@@ -50,141 +160,41 @@ fn check_writable(project: &Project) -> Result<()> {
         .with_action("Open it without `readOnly` to change lessons."))
 }
 
-pub fn trace(project: &Project, from: &str, to: &str) -> Result<String> {
-    ask(project, |survey| {
-        to_json(reply::trace::json(
-            from,
-            to,
-            Some(&trace::find(survey, from, to)?),
-        ))
-    })
+/// The options of the original's `buildContext` and `findRelevantContext`.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "an object")]
+pub struct ContextArguments {
+    search_limit: Option<Count>,
+    traversal_depth: Option<Count>,
+    max_nodes: Option<Count>,
+    min_score: Option<f64>,
+    edge_kinds: Option<Vec<EdgeKind>>,
+    node_kinds: Option<Vec<NodeKind>>,
+    seed_names: Option<Vec<String>>,
+    include_code: Option<bool>,
+    max_code_blocks: Option<Count>,
+    max_code_block_size: Option<Count>,
 }
 
-pub fn remove_lesson(project: &Project, id: &str) -> Result<String> {
-    check_writable(project)?;
-    to_json(remove(project.root(), id)?)
-}
-
-impl Options {
-    fn about(&self) -> &[String] {
-        match &self.about {
-            None => &[],
-            Some(About::One(one)) => std::slice::from_ref(one),
-            Some(About::Several(several)) => several,
+impl From<ContextArguments> for ContextOptions {
+    fn from(given: ContextArguments) -> ContextOptions {
+        let usual = ContextOptions::default();
+        let max_code_blocks = if given.include_code == Some(false) {
+            Some(Count(0))
+        } else {
+            given.max_code_blocks
+        };
+        ContextOptions {
+            search_limit: Count::or(given.search_limit, usual.search_limit),
+            offset: 0,
+            traversal_depth: Count::or(given.traversal_depth, usual.traversal_depth),
+            max_nodes: Count::or(given.max_nodes, usual.max_nodes),
+            min_score: given.min_score.unwrap_or(usual.min_score),
+            edge_kinds: given.edge_kinds.unwrap_or_default(),
+            node_kinds: given.node_kinds.unwrap_or_default(),
+            seed_names: given.seed_names.unwrap_or_default(),
+            max_code_blocks: Count::or(max_code_blocks, usual.max_code_blocks),
+            max_code_block_size: Count::or(given.max_code_block_size, usual.max_code_block_size),
         }
-    }
-
-    pub fn map(self, project: &Project) -> Result<String> {
-        let form = map::Form::Ranked(Count::or(self.limit, map::DEFAULT_LIMIT));
-        ask(project, |survey| {
-            to_json(map::find(survey, self.dir.as_deref(), form)?)
-        })
-    }
-
-    pub fn concept(self, project: &Project, query: &str) -> Result<String> {
-        let limit = Count::or(self.limit, matches::DEFAULT_LIMIT);
-        ask(project, |survey| {
-            to_json(matches::by_concept(survey, query, self.kind, limit)?.results)
-        })
-    }
-
-    pub fn impact(self, project: &Project, symbol: &str) -> Result<String> {
-        let (file, depth) = (
-            self.file.as_deref(),
-            Count::or(self.depth, impact::DEFAULT_DEPTH),
-        );
-        ask(project, |survey| {
-            let found = impact::find(
-                survey,
-                Wanted {
-                    file,
-                    ..Wanted::named(symbol)
-                },
-                depth,
-            )?;
-            to_json(reply::impact::json(symbol, file, found.depth, Some(&found)))
-        })
-    }
-
-    pub fn diff(self, project: &Project) -> Result<String> {
-        let base = match (&self.rev, &self.patch) {
-            (Some(_), Some(_)) => {
-                return Err(Error::invalid_input("give `rev` or `patch`, not both"));
-            }
-            (rev, None) => Base::Revision(rev.as_deref().unwrap_or(diff::USUAL_REVISION)),
-            (None, Some(patch)) => Base::Patch(patch),
-        };
-        let options = diff::Options {
-            limit: Count::or(self.limit, usize::MAX),
-            is_exhaustive: true,
-        };
-        ask(project, |survey| {
-            to_json(reply::diff::json(&diff::find(survey, base, options)?))
-        })
-    }
-
-    pub fn affected(self, project: &Project, files: &[String]) -> Result<String> {
-        let depth = Count::or(self.depth, affected::DEFAULT_DEPTH);
-        ask(project, |survey| {
-            to_json(affected::find(
-                survey,
-                files,
-                depth,
-                self.filter.as_deref(),
-            )?)
-        })
-    }
-
-    /// The data, or with a format its text.
-    pub fn picture(self, project: &Project, subject: Option<&str>) -> Result<String> {
-        let options = picture::Options {
-            depth: self.depth.map(|depth| depth.0),
-            limit: self.limit.map(|limit| limit.0),
-        };
-        ask(project, |survey| {
-            let found = picture::find(survey, subject, options)?;
-            self.format.map_or_else(
-                || to_json(&found),
-                |format| to_json(reply::picture::text(&found, format)),
-            )
-        })
-    }
-
-    pub fn benchmark(self, project: &Project) -> Result<String> {
-        to_json(benchmark::run(
-            project.root(),
-            Count::or(self.limit, benchmark::DEFAULT_SAMPLES),
-            Run::default(),
-        )?)
-    }
-
-    pub fn add_lesson(self, project: &Project, text: &str) -> Result<String> {
-        check_writable(project)?;
-        ask(project, |survey| {
-            to_json(add(
-                survey.root,
-                Some(survey),
-                text,
-                self.category.as_deref(),
-                self.about(),
-            )?)
-        })
-    }
-
-    pub fn lessons(self, project: &Project) -> Result<String> {
-        if self.about().len() > 1 {
-            return Err(Error::invalid_input(
-                "bad argument `about`: expected one string",
-            ));
-        }
-        let filter = lessons::Filter {
-            words: self.query.as_deref(),
-            category: self.category.as_deref(),
-            about: self.about().first().map(String::as_str),
-            limit: self.limit.map(|limit| limit.0),
-        };
-        ask(project, |survey| {
-            to_json(lessons::list(survey.root, Some(survey), filter)?)
-        })
     }
 }

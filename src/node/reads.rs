@@ -46,19 +46,6 @@ pub enum Read {
     Usages {
         id: String,
     },
-    CallLinks {
-        id: String,
-        direction: Direction,
-        max_depth: Option<Count>,
-    },
-    CallGraph {
-        id: String,
-        depth: Option<Count>,
-    },
-    ImpactRadius {
-        id: String,
-        max_depth: Option<Count>,
-    },
     Path {
         from_id: String,
         to_id: String,
@@ -90,9 +77,6 @@ pub enum Read {
         path: String,
     },
     FileCycles {},
-    DeadCode {
-        kinds: Option<Vec<NodeKind>>,
-    },
     Stats {},
     BuildInfo {},
     Compat(CompatRead),
@@ -204,19 +188,6 @@ impl Read {
             Read::Usages { id } => about(reader, &id, |node| {
                 walk::links(reader, node.key, Direction::Incoming, &[])
             }),
-            Read::CallLinks {
-                id,
-                direction,
-                max_depth,
-            } => about(reader, &id, |node| {
-                walk::call_links(reader, node.key, direction, Count::or(max_depth, 1))
-            }),
-            Read::CallGraph { id, depth } => about(reader, &id, |node| {
-                walk::call_graph(reader, node, Count::or(depth, 2))
-            }),
-            Read::ImpactRadius { id, max_depth } => about(reader, &id, |node| {
-                walk::impact_radius(reader, node, Count::or(max_depth, 3))
-            }),
             Read::Path {
                 from_id,
                 to_id,
@@ -253,13 +224,6 @@ impl Read {
             Read::FileDependencies { path } => to_json(reader.file_dependencies(&path)?),
             Read::FileDependents { path } => to_json(reader.file_dependents(&path)?),
             Read::FileCycles {} => to_json(file_cycles(reader)?),
-            Read::DeadCode { kinds } => {
-                let usual = vec![NodeKind::Function, NodeKind::Method, NodeKind::Class];
-                to_json(structure::dead_code(
-                    reader,
-                    &kinds.filter(|kinds| !kinds.is_empty()).unwrap_or(usual),
-                )?)
-            }
             Read::Stats {} => {
                 let mut stats = json!(reader.stats()?);
                 (stats["dbSizeBytes"], stats["walSizeBytes"]) =

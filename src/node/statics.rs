@@ -13,11 +13,14 @@ use crate::languages::{self, Language};
 use crate::model::{Edge, EdgeKind, LANGUAGE_NAMES, NodeKind, words};
 use crate::project::{self, IndexFolder};
 use crate::store::DATABASE_FILE;
+use crate::{cli, mcp, questions};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Request {
     Constants {},
+    /// What `npm run generate` writes its files from.
+    Definitions {},
     IsInitialized {
         index_dir: PathBuf,
     },
@@ -48,6 +51,11 @@ pub fn ask(request: String) -> napi::Result<String, Code> {
             "inferredConfidence": Edge::INFERRED_CONFIDENCE,
             "databaseFile": DATABASE_FILE,
             "indexFolderWarning": project::index_folder_warning(),
+        })),
+        Request::Definitions {} => to_json(json!({
+            "typescript": questions::typescript(),
+            "commands": cli::reference(),
+            "tools": mcp::reference(),
         })),
         Request::IsInitialized { index_dir } => {
             to_json(IndexFolder::new(move |_| index_dir.clone()).is_initialized(Path::new("")))

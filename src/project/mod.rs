@@ -1,7 +1,6 @@
 //! What the fronts hold: one project, its index, and the ways to find both.
 
 mod ask;
-pub mod benchmark;
 mod checkup;
 mod locate;
 mod site;

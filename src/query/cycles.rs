@@ -51,7 +51,9 @@ fn covering_cycles(successors: &[Vec<usize>]) -> Vec<Vec<usize>> {
         });
         let mut reached_from = FxHashMap::from_iter([(start, start)]);
         let mut queue = VecDeque::from([start]);
-        while let Some(file) = queue.pop_front().filter(|_| !open.is_empty()) {
+        while !open.is_empty()
+            && let Some(file) = queue.pop_front()
+        {
             if open.remove(&file) {
                 let mut cycle: Vec<_> = std::iter::successors(Some(file), |&file| {
                     (file != start).then(|| reached_from[&file])

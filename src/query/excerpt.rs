@@ -21,7 +21,10 @@ pub struct Excerpt {
 impl Excerpt {
     /// Nothing if the file's text cannot be shown.
     pub fn of(survey: &Survey, definition: &Definition) -> Result<Option<Excerpt>> {
-        let Some(source) = survey.source(&definition.file_path)? else {
+        let (Some(source), Some(span)) = (
+            survey.source(&definition.file_path)?,
+            survey.span(definition)?,
+        ) else {
             return Ok(None);
         };
         let is_decorator = |text: &str| {
@@ -32,11 +35,11 @@ impl Excerpt {
                     .iter()
                     .any(|name| text.contains(name.as_str()))
         };
-        let above = (1..definition.line())
+        let above = (1..span.start_line)
             .rev()
             .take_while(|&line| source.line(line).is_some_and(is_decorator));
-        let lines = above.last().unwrap_or(definition.line())
-            ..=definition.span.end_line.min(source.line_count());
+        let lines =
+            above.last().unwrap_or(span.start_line)..=span.end_line.min(source.line_count());
         let folded = definition
             .docstring
             .as_deref()
@@ -46,6 +49,11 @@ impl Excerpt {
             lines,
             folded,
         }))
+    }
+
+    /// Its text with nothing folded, without a final newline.
+    pub fn whole(&self) -> String {
+        self.source.lines(self.lines.clone())
     }
 
     /// The lines to show, with their numbers.

@@ -3,31 +3,18 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use strum::{Display, EnumString, VariantNames};
+use ts_rs::TS;
 
-use super::lessons::{self, Notes};
-use super::lookup::{self, Lookup, Wanted};
 use super::standing::Role;
 use super::survey::{Definition, Survey};
 use super::test_search::{self, Test};
 use super::uses::{self, Possible, Use};
 use crate::model::{Edge, EdgeKind, NodeKey, NodeKind, Result, Rule, Visibility, path};
 
-pub const DEFAULT_DEPTH: usize = 2;
-pub const MAX_DEPTH: usize = 10;
-/// With more definitions than this a reply only offers choices, so the rest get no outlook.
-pub const MAX_DETAILED: usize = 4;
 /// The search for entry points and tests stops at this many symbols. It goes nearest first.
 const MAX_REACHED: usize = 4_000;
 /// Callers in this many product files make a change risky.
 const WIDELY_USED: usize = 5;
-
-pub struct Impacts {
-    pub lookup: Lookup,
-    pub depth: usize,
-    /// One for each definition.
-    pub answers: Vec<Impact>,
-    pub notes: Notes,
-}
 
 pub struct Impact {
     pub definition: Definition,
@@ -57,8 +44,9 @@ pub struct Outlook {
 }
 
 #[derive(
-    Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames, Serialize,
+    Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames, Serialize, TS,
 )]
+#[ts(rename = "RiskLevel")]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Risk {
@@ -66,20 +54,6 @@ pub enum Risk {
     Unknown,
     Medium,
     High,
-}
-
-pub fn find(survey: &Survey, wanted: Wanted, depth: usize) -> Result<Impacts> {
-    let lookup = lookup::symbol(survey, wanted)?;
-    let depth = depth.clamp(1, MAX_DEPTH);
-    let definitions = lookup.definitions.iter().enumerate();
-    let answers =
-        definitions.map(|(index, definition)| of(survey, definition, depth, index < MAX_DETAILED));
-    Ok(Impacts {
-        answers: answers.collect::<Result<_>>()?,
-        lookup,
-        depth,
-        notes: lessons::load(survey.root),
-    })
 }
 
 pub fn of(
@@ -97,7 +71,7 @@ pub fn of(
 }
 
 /// A change to a type, a module or a file may be a change to anything in it.
-fn with_members(survey: &Survey, definition: &Definition) -> Result<Vec<Definition>> {
+pub fn with_members(survey: &Survey, definition: &Definition) -> Result<Vec<Definition>> {
     let members = survey.closure(definition, |container| match container.kind.is_callable() {
         true => Ok(Vec::new()),
         false => survey.members(container),
@@ -119,6 +93,9 @@ fn radius(survey: &Survey, starts: &[Definition], depth: usize) -> Result<Impact
     let mut seen = inside.clone();
     let mut level = 0..starts.len();
     for hop in 0..depth {
+        if level.is_empty() {
+            break;
+        }
         for index in level.clone() {
             let current = impact.affected[index].clone();
             // Code at the top of a file is affected, but those who import that file do not call it.
@@ -135,10 +112,11 @@ fn radius(survey: &Survey, starts: &[Definition], depth: usize) -> Result<Impact
                 {
                     continue;
                 }
+                let edge = found.edge_to(&current);
                 if seen.insert(found.other.key) {
                     impact.affected.push(found.other);
                 }
-                impact.edges.push(found.edge);
+                impact.edges.push(edge);
             }
         }
         level = level.end..impact.affected.len();

@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use serde::Serialize;
+use ts_rs::TS;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::lookup::{self, Wanted, abbreviate, normalize_path};
@@ -23,7 +24,7 @@ const MAX_CATEGORY_CHARACTERS: usize = 20;
 const USUAL_CATEGORY: &str = "GENERAL";
 const ANCHORS: &str = "(about:";
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, TS)]
 pub struct Lesson {
     /// A hash of the text, whatever its case and spacing.
     pub id: String,
@@ -353,9 +354,11 @@ pub struct Filter<'f> {
     pub category: Option<&'f str>,
     pub about: Option<&'f str>,
     pub limit: Option<usize>,
+    pub offset: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[ts(rename = "LessonList")]
 pub struct Listing {
     /// As far as the limit.
     pub lessons: Vec<Listed>,
@@ -366,7 +369,8 @@ pub struct Listing {
     pub kept: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[ts(rename = "ListedLesson")]
 pub struct Listed {
     #[serde(flatten)]
     pub lesson: Lesson,
@@ -413,6 +417,7 @@ pub fn list(root: &Path, survey: Option<&Survey>, filter: Filter) -> Result<List
     };
     for lesson in lessons
         .into_iter()
+        .skip(filter.offset)
         .take(filter.limit.unwrap_or(DEFAULT_LIMIT))
     {
         let mut vanished = Vec::new();

@@ -18,6 +18,14 @@ pub struct Wanted<'w> {
 }
 
 impl<'w> Wanted<'w> {
+    pub fn in_file(symbol: &'w str, file: Option<&'w str>) -> Wanted<'w> {
+        Wanted {
+            symbol,
+            file,
+            line: None,
+        }
+    }
+
     pub fn named(symbol: &'w str) -> Wanted<'w> {
         Wanted {
             symbol,
@@ -37,6 +45,14 @@ pub struct Lookup {
 }
 
 impl Lookup {
+    /// Fails if exactly one definition is demanded, and there are more.
+    pub fn check(&self, is_strict: bool) -> Result<()> {
+        match self.ambiguity() {
+            Some(error) if is_strict => Err(error),
+            _ => Ok(()),
+        }
+    }
+
     /// The refusal to choose, for a caller that needs exactly one definition.
     pub fn ambiguity(&self) -> Option<Error> {
         let count = self.definitions.len();
@@ -126,7 +142,10 @@ fn explain_miss(survey: &Survey, text: &str) -> Result<Error> {
 
 /// The answer about a file that has a record and nothing else.
 fn why_unread(file: &FileRecord) -> Option<Error> {
-    let problem = file.errors.first().filter(|_| file.node_count == 0)?;
+    if file.node_count > 0 {
+        return None;
+    }
+    let problem = file.errors.first()?;
     let error = Error::new(
         ErrorType::FileNotIndexed,
         format!("{} is not indexed ({})", file.path, problem.message),

@@ -3,13 +3,15 @@
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use strum::Display;
+use ts_rs::TS;
 
 use crate::model::{Node, Result, path};
 use crate::scan::Config;
 use crate::store::Reader;
 
 /// What a piece of code is for, in the order in which answers list it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, Serialize, TS)]
+#[ts(rename = "CodeRole")]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Role {

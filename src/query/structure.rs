@@ -1,4 +1,4 @@
-//! What lies around one node, and which nodes nothing uses.
+//! What lies around one node.
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -95,13 +95,4 @@ pub fn metrics(reader: &Reader, key: NodeKey) -> Result<Metrics> {
         child_count: count(&outgoing, EdgeKind::Contains),
         depth: ancestors(reader, key)?.len(),
     })
-}
-
-/// The symbols that are not exported and that no edge leads to. One that a possible use may mean is
-/// not dead.
-pub fn dead_code(reader: &Reader, kinds: &[NodeKind]) -> Result<Vec<Node>> {
-    let possible: FxHashSet<String> = reader.possible_names()?.into_iter().collect();
-    let mut nodes = reader.unreferenced_nodes(kinds)?;
-    nodes.retain(|node| !node.is_exported && !possible.contains(&node.name));
-    Ok(nodes)
 }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::ops::{Deref, RangeInclusive};
 use std::path::Path;
 use std::rc::Rc;
+use std::time::UNIX_EPOCH;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,8 +13,8 @@ use super::walk;
 use crate::extract::{Extraction, extract};
 use crate::index::with_deep_stack;
 use crate::languages;
-use crate::model::{EdgeKind, Node, NodeKey, NodeKind, Result};
-use crate::scan::Config;
+use crate::model::{EdgeKind, FileRecord, Node, NodeKey, NodeKind, Result, Span};
+use crate::scan::{self, Config};
 use crate::store::Reader;
 
 /// A node with its role. It is cheap to clone.
@@ -99,6 +100,11 @@ impl Source {
         self.line_ends.len() as u32
     }
 
+    /// Those of some lines that it has, without a final newline.
+    pub fn lines(&self, numbers: RangeInclusive<u32>) -> String {
+        Vec::from_iter(numbers.map_while(|number| self.line(number))).join("\n")
+    }
+
     /// Counted from 1, without its line end.
     pub fn line(&self, number: u32) -> Option<&str> {
         let index = (number as usize).checked_sub(1)?;
@@ -122,6 +128,7 @@ pub struct Survey<'s> {
     standing: Standing<'s>,
     definitions: RefCell<FxHashMap<NodeKey, Definition>>,
     sources: RefCell<FxHashMap<String, Option<Rc<Source>>>>,
+    currency: RefCell<FxHashMap<String, bool>>,
 }
 
 impl<'s> Survey<'s> {
@@ -140,6 +147,7 @@ impl<'s> Survey<'s> {
             standing,
             definitions: <_>::default(),
             sources: <_>::default(),
+            currency: <_>::default(),
         })
     }
 
@@ -205,10 +213,64 @@ impl<'s> Survey<'s> {
         with_deep_stack(|| Some(extract(syntax, file_path, text)))
     }
 
+    /// Whether a file is as it was when it was indexed, so that its stored lines still hold.
+    fn is_current(&self, file_path: &str) -> Result<bool> {
+        if let Some(&known) = self.currency.borrow().get(file_path) {
+            return Ok(known);
+        }
+        let is_current = self.reader.file(file_path)?.is_some_and(|record| {
+            // A file that was only touched keeps its old time in the index.
+            if has_size_and_time_of(&self.root.join(file_path), &record) {
+                return true;
+            }
+            let hash = languages::by_name(&record.language)
+                .map(|language| scan::Source::read(self.root, file_path, language).content_hash);
+            hash == Some(record.content_hash)
+        });
+        self.currency
+            .borrow_mut()
+            .insert(file_path.to_owned(), is_current);
+        Ok(is_current)
+    }
+
+    /// Where a node is now. In a file that has changed since it was indexed, it is found again by
+    /// its id, and may be gone.
+    pub fn span(&self, node: &Node) -> Result<Option<Span>> {
+        if self.is_current(&node.file_path)? {
+            return Ok(Some(node.span));
+        }
+        let Some(source) = self.source(&node.file_path)? else {
+            return Ok(None);
+        };
+        let extraction = self.extract(&node.file_path, &source.text)?;
+        let mut symbols = extraction.into_iter().flat_map(|found| found.symbols);
+        Ok(symbols
+            .find(|symbol| symbol.id() == node.id)
+            .map(|symbol| symbol.span))
+    }
+
+    /// A node at the place where it is now, and its whole lines without a final newline.
+    pub fn code(&self, node: &Node) -> Result<Option<(Node, String)>> {
+        let (Some(span), Some(source)) = (self.span(node)?, self.source(&node.file_path)?) else {
+            return Ok(None);
+        };
+        let lines = source.lines(span.start_line..=span.end_line);
+        Ok(Some((
+            Node {
+                span,
+                ..node.clone()
+            },
+            lines,
+        )))
+    }
+
     /// The text of the line that holds a site, trimmed, and cut to the part around the site if it
-    /// is long.
+    /// is long. Nothing if the file has changed, as another line may have that number now.
     pub fn site_text(&self, file_path: &str, line: u32, column: u32) -> Result<Option<String>> {
         const WIDTH: usize = 160;
+        if !self.is_current(file_path)? {
+            return Ok(None);
+        }
         let Some(source) = self.source(file_path)? else {
             return Ok(None);
         };
@@ -300,4 +362,15 @@ impl<'s> Survey<'s> {
         }
         Ok(found.split_off(1))
     }
+}
+
+fn has_size_and_time_of(file: &Path, record: &FileRecord) -> bool {
+    file.symlink_metadata().is_ok_and(|metadata| {
+        let age = metadata
+            .modified()
+            .ok()
+            .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        metadata.len() == record.size
+            && age.is_some_and(|age| age.as_millis() as i64 == record.modified_at)
+    })
 }

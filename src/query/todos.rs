@@ -4,13 +4,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::Serialize;
+use ts_rs::TS;
 
-use super::files;
 use super::survey::{Survey, label};
-use crate::model::{Error, NodeKind, Result};
+use crate::model::{NodeKind, Result};
 
 pub const TAGS: [&str; 6] = ["TODO", "FIXME", "BUG", "HACK", "XXX", "DEPRECATED"];
-pub const DEFAULT_LIMIT: usize = 100;
 const MAX_TEXT_CHARACTERS: usize = 200;
 
 static TAG: LazyLock<Regex> = LazyLock::new(|| {
@@ -21,14 +20,8 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
     .expect("it is valid")
 });
 
-#[derive(Default, Serialize)]
-pub struct Todos {
-    /// By path and line, as far as the limit.
-    pub todos: Vec<Todo>,
-    pub total: usize,
-}
-
-#[derive(Serialize)]
+#[derive(Serialize, TS)]
+#[ts(optional_fields)]
 #[serde(rename_all = "camelCase")]
 pub struct Todo {
     pub tag: String,
@@ -39,36 +32,8 @@ pub struct Todo {
     /// The symbol around it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub symbol: Option<String>,
-}
-
-pub fn find(
-    survey: &Survey,
-    folder: Option<&str>,
-    tag: Option<&str>,
-    limit: usize,
-) -> Result<Todos> {
-    if let Some(unknown) =
-        tag.filter(|tag| !TAGS.iter().any(|known| known.eq_ignore_ascii_case(tag)))
-    {
-        let error = Error::invalid_input(format!(
-            "there is no tag `{}`",
-            super::lookup::abbreviate(unknown)
-        ));
-        return Err(error.with_action(format!("Use one of {}.", TAGS.join(", "))));
-    }
-    let mut found = Todos::default();
-    for file in files::in_folder(survey, folder)? {
-        let Some(text) = survey.text(&file.path)? else {
-            continue;
-        };
-        let mut todos = in_file(survey, &file.path, &text)?;
-        todos.retain(|todo| tag.is_none_or(|tag| tag.eq_ignore_ascii_case(&todo.tag)));
-        found.total += todos.len();
-        found
-            .todos
-            .extend(todos.into_iter().take(limit - found.todos.len()));
-    }
-    Ok(found)
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symbol_id: Option<String>,
 }
 
 pub fn in_file(survey: &Survey, file_path: &str, text: &str) -> Result<Vec<Todo>> {
@@ -110,6 +75,7 @@ pub fn in_file(survey: &Survey, file_path: &str, text: &str) -> Result<Vec<Todo>
                 file_path: file_path.to_owned(),
                 line,
                 symbol: symbol.map(label),
+                symbol_id: symbol.map(|node| node.id.clone()),
             });
         }
     }

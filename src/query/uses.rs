@@ -44,6 +44,20 @@ impl Use {
         self.edge.kind == EdgeKind::References && source.kind == NodeKind::Route
     }
 
+    /// The edge of a use that leads in, as one that ends at `used`. A call through a base is then an
+    /// inferred call of the override.
+    pub fn edge_to(&self, used: &Definition) -> Edge {
+        if self.through.is_none() {
+            return self.edge.clone();
+        }
+        Edge {
+            target_key: used.key,
+            target: used.id.clone(),
+            rule: self.edge.rule.or(Some(Rule::InterfaceImpl)),
+            ..self.edge.clone()
+        }
+    }
+
     /// The line of the site, for a use that leads in. An edge without a site stands where its
     /// source does.
     pub fn line(&self) -> u32 {
@@ -69,6 +83,21 @@ pub fn onward(survey: &Survey, definition: &Definition, kinds: &[EdgeKind]) -> R
         definition.key,
         &Vec::from_iter(kinds.iter().copied().chain(handlers)),
     )
+}
+
+/// Every certain use that a definition makes.
+pub fn outgoing(survey: &Survey, definition: &Definition) -> Result<Vec<Use>> {
+    let mut uses = Vec::new();
+    for edge in survey.reader.edges_from(definition.key, &[])? {
+        if edge.kind != EdgeKind::Contains {
+            uses.push(Use {
+                other: survey.definition(edge.target_key)?,
+                edge,
+                through: None,
+            });
+        }
+    }
+    Ok(uses)
 }
 
 /// The methods that a method overrides, nearest first.

@@ -9,15 +9,6 @@ use serde::{Deserialize, Serialize};
 use crate::model::{Edge, EdgeKind, Error, ErrorType, Node, NodeKey, NodeKind, Result};
 use crate::store::Reader;
 
-/// The edges that make one symbol a caller of another.
-pub const CALL_EDGES: &[EdgeKind] = &[
-    EdgeKind::Calls,
-    EdgeKind::References,
-    EdgeKind::Imports,
-    EdgeKind::Instantiates,
-    EdgeKind::Navigates,
-];
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Direction {
@@ -44,7 +35,7 @@ pub struct Subgraph {
 }
 
 impl Subgraph {
-    fn merge(mut self, other: Subgraph) -> Subgraph {
+    pub fn merge(mut self, other: Subgraph) -> Subgraph {
         let identity = |edge: &Edge| (edge.source_key, edge.target_key, edge.kind, edge.at);
         let nodes: FxHashSet<_> = self.nodes.iter().map(|node| node.key).collect();
         let edges: FxHashSet<_> = self.edges.iter().map(identity).collect();
@@ -151,38 +142,6 @@ pub fn links(
         .collect()
 }
 
-/// The callers or the callees within a depth: each once, never the start, and real calls first.
-pub fn call_links(
-    reader: &Reader,
-    start: NodeKey,
-    direction: Direction,
-    max_depth: usize,
-) -> Result<Vec<Link>> {
-    let mut seen = FxHashSet::from_iter([start]);
-    let mut found = Vec::new();
-    let mut level = vec![start];
-    for _ in 0..max_depth {
-        let mut next = Vec::new();
-        for key in level.drain(..) {
-            next.extend(steps(reader, key, direction, CALL_EDGES)?);
-        }
-        // A symbol that both calls and mentions another is listed for its call.
-        next.sort_by_key(|(_, edge)| edge.kind != EdgeKind::Calls);
-        for (far, edge) in next.into_iter().filter(|(far, _)| seen.insert(*far)) {
-            found.push(Link {
-                node: end(reader, far)?,
-                edge,
-            });
-            level.push(far);
-        }
-        if level.is_empty() {
-            break;
-        }
-    }
-    found.sort_by_key(|link| link.edge.kind != EdgeKind::Calls);
-    Ok(found)
-}
-
 pub fn traverse(reader: &Reader, start: Node, traversal: &Traversal) -> Result<Subgraph> {
     let mut graph = Subgraph {
         roots: vec![start.id.clone()],
@@ -192,9 +151,9 @@ pub fn traverse(reader: &Reader, start: Node, traversal: &Traversal) -> Result<S
     let mut is_kept = FxHashMap::from_iter([(start.key, true)]);
     let mut taken = FxHashSet::default();
     let mut queue = VecDeque::from([(start.key, 0)]);
-    graph
-        .nodes
-        .extend(Some(start).filter(|_| traversal.include_start && traversal.limit > 0));
+    if traversal.include_start && traversal.limit > 0 {
+        graph.nodes.push(start);
+    }
     while let Some((key, depth)) = queue
         .pop_front()
         .filter(|&(_, depth)| depth < traversal.max_depth)
@@ -234,10 +193,6 @@ fn both_ways(reader: &Reader, start: Node, kinds: &[EdgeKind], depth: usize) -> 
     )?))
 }
 
-pub fn call_graph(reader: &Reader, start: Node, depth: usize) -> Result<Subgraph> {
-    both_ways(reader, start, CALL_EDGES, depth)
-}
-
 /// A type's supertypes and subtypes, but not its siblings.
 pub fn type_hierarchy(reader: &Reader, start: Node) -> Result<Subgraph> {
     both_ways(
@@ -246,49 +201,6 @@ pub fn type_hierarchy(reader: &Reader, start: Node) -> Result<Subgraph> {
         &[EdgeKind::Extends, EdgeKind::Implements],
         usize::MAX,
     )
-}
-
-/// The node and whatever reaches it by any edge but `contains`. A type's members are at the depth
-/// of the type.
-pub fn impact_radius(reader: &Reader, start: Node, max_depth: usize) -> Result<Subgraph> {
-    let mut seen = FxHashSet::from_iter([start.key]);
-    let mut graph = Subgraph {
-        roots: vec![start.id.clone()],
-        nodes: vec![start],
-        edges: Vec::new(),
-    };
-    let mut follow = |graph: &mut Subgraph, far, edge| {
-        graph.edges.push(edge);
-        if seen.insert(far) {
-            graph.nodes.push(end(reader, far)?);
-        }
-        Ok::<_, Error>(())
-    };
-    let (mut level_start, mut depth) = (0, 0);
-    while level_start < graph.nodes.len() {
-        // Members join the level while it is read, and so do theirs.
-        let mut level_end = level_start;
-        while let Some((key, kind)) = graph.nodes.get(level_end).map(|node| (node.key, node.kind)) {
-            if kind.is_class_like() {
-                for edge in reader.edges_from(key, &[EdgeKind::Contains])? {
-                    follow(&mut graph, edge.target_key, edge)?;
-                }
-            }
-            level_end += 1;
-        }
-        if depth == max_depth {
-            break;
-        }
-        for index in level_start..level_end {
-            for edge in reader.edges_to(graph.nodes[index].key, &[])? {
-                if edge.kind != EdgeKind::Contains {
-                    follow(&mut graph, edge.source_key, edge)?;
-                }
-            }
-        }
-        (level_start, depth) = (level_end, depth + 1);
-    }
-    Ok(graph)
 }
 
 /// The hops of a shortest path along outgoing edges. It has none from a node to itself.

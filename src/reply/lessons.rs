@@ -35,6 +35,7 @@ pub fn list(
         total,
         kept,
     }: &Listing,
+    offset: usize,
     budget: usize,
 ) -> String {
     let heading = match (total, kept) {
@@ -45,8 +46,8 @@ pub fn list(
     let lines = lessons
         .iter()
         .map(|Listed { lesson, vanished }| format!("{} {}", lesson.id, quote(lesson, vanished)));
-    let more = (*total > lessons.len())
-        .then(|| format!("+{} more; give words to look for.", total - lessons.len()));
+    let rest = total.saturating_sub(offset).saturating_sub(lessons.len());
+    let more = (rest > 0).then(|| format!("+{rest} more; give words to look for."));
     text::fit(
         lines_of([heading].into_iter().chain(lines).chain(more)),
         budget,

@@ -125,6 +125,15 @@ pub fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
     Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n\n")
 }
 
+/// A line one step further in. An empty one stays empty.
+pub fn indented(line: String) -> String {
+    if line.is_empty() {
+        line
+    } else {
+        format!("  {line}")
+    }
+}
+
 /// `1 call`, `2 calls`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

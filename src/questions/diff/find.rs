@@ -1,0 +1,307 @@
+//! From a diff to the symbols that it changes, what still uses them, the risk, and the tests to
+//! run.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashSet;
+
+use super::remaining::{self, Remaining};
+use super::symbols::{self, Change, ChangedSymbol};
+use super::{git, patch, runners};
+use crate::model::{NodeKind, Result, path};
+use crate::query::impact::{self, Impact, Risk};
+use crate::query::lessons::{self, Notes};
+use crate::query::lookup::{self, Wanted};
+use crate::query::standing::Role;
+use crate::query::survey::Survey;
+use crate::query::test_search::{self, Reason, Test};
+use crate::questions::impact::DEFAULT_DEPTH;
+use crate::questions::map;
+use crate::store::DATABASE_FILE;
+
+pub const USUAL_REVISION: &str = "HEAD";
+pub const DEFAULT_LIMIT: usize = 20;
+/// Each symbol costs a walk over all that reaches it, and no reply could show more.
+const MAX_ASSESSED: usize = 200;
+
+/// What the working tree is compared with.
+#[derive(Clone, Copy)]
+pub enum Base<'b> {
+    Revision(&'b str),
+    /// The tree as it was before this patch.
+    Patch(&'b str),
+}
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// How many symbols and test files to list.
+    pub limit: usize,
+    /// How many symbols to pass over.
+    pub offset: usize,
+    /// Assess every symbol however long it takes, as a gate must.
+    pub is_exhaustive: bool,
+}
+
+/// A file that differs. Paths are relative to the project's root.
+pub(super) struct ChangedFile {
+    /// Where it is now, or was if it is gone.
+    pub path: String,
+    pub moved_from: Option<String>,
+    /// Its former text, if it had any and is source.
+    pub old: Option<String>,
+}
+
+pub struct DiffImpact {
+    /// The revision, or `patch`.
+    pub base: String,
+    pub files: Vec<String>,
+    /// The changed files whose symbols cannot be compared, so that their effect is unknown.
+    pub unknown_files: Vec<String>,
+    /// The riskiest first.
+    pub symbols: Vec<Assessed>,
+    pub unassessed: usize,
+    pub risk: Risk,
+    pub reason: String,
+    /// Certain ones first, nearest first.
+    pub tests: Vec<Test>,
+    /// They run all those tests' files, where the runner is certain.
+    pub commands: Vec<String>,
+    pub limit: usize,
+    pub offset: usize,
+    pub notes: Notes,
+}
+
+pub struct Assessed {
+    pub symbol: ChangedSymbol,
+    pub risk: Risk,
+    pub reason: String,
+    /// Of a symbol that is there now, and is no test.
+    pub impact: Option<Impact>,
+    /// Of one that is gone.
+    pub remaining: Vec<Remaining>,
+}
+
+/// The paths that differ, with both of a file that moved.
+pub fn paths(survey: &Survey, base: Base) -> Result<Vec<String>> {
+    Ok(changed_files(survey, base, false)?
+        .into_iter()
+        .flat_map(|file| file.moved_from.into_iter().chain([file.path]))
+        .collect())
+}
+
+fn changed_files(survey: &Survey, base: Base, wants_text: bool) -> Result<Vec<ChangedFile>> {
+    let is_source = |file: &str| wants_text && survey.config.language_of(file).is_some();
+    let mut files = match base {
+        Base::Revision(revision) => git::changed_files(survey.root, revision, is_source)?,
+        Base::Patch(text) => patch::changed_files(survey.root, text, is_source)?,
+    };
+    let is_ours = |file: &str| {
+        let folder = Some(path::parent(file))
+            .filter(|folder| !folder.is_empty())
+            .map(|folder| survey.root.join(folder));
+        [map::FILE, lessons::FILE].contains(&path::file_name(file))
+            || folder.is_some_and(|folder| folder.join(DATABASE_FILE).exists())
+    };
+    files.retain(|file| !is_ours(&file.path));
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+    files.dedup_by(|a, b| a.path == b.path);
+    Ok(files)
+}
+
+pub fn find(survey: &Survey, base: Base, options: Options) -> Result<DiffImpact> {
+    let files = changed_files(survey, base, true)?;
+    let (mut changed, mut unknown_files) = (Vec::new(), Vec::new());
+    for file in &files {
+        match symbols::changed_in(survey, file)? {
+            Some(symbols) => changed.extend(symbols),
+            None => unknown_files.push(file.path.clone()),
+        }
+    }
+    changed.sort_by_key(|symbol| (symbol.role, symbol.change));
+    let added = changed
+        .iter()
+        .filter(|symbol| symbol.change == Change::Added);
+    let added = FxHashSet::from_iter(added.map(|symbol| symbol.label.clone()));
+
+    let (mut symbols, mut tests, mut unassessed) = (Vec::new(), Vec::new(), 0);
+    let mut parsed = remaining::Parsed::default();
+    for symbol in changed {
+        let test = symbol
+            .definition
+            .as_ref()
+            .filter(|definition| test_search::is_runnable(definition));
+        if let Some(test) = test {
+            tests.push(Test {
+                definition: test.clone(),
+                reason: Reason::Changed,
+                count: 1,
+            });
+        } else if symbols.len() < MAX_ASSESSED || options.is_exhaustive {
+            let is_moved = added.contains(&symbol.label);
+            symbols.push(assess(survey, symbol, is_moved, &mut parsed)?);
+        } else {
+            unassessed += 1;
+        }
+    }
+    // A test that went, and that nothing misses, is no concern.
+    symbols.retain(|one| {
+        one.symbol.role != Role::Test || one.impact.is_some() || !one.remaining.is_empty()
+    });
+    symbols.sort_by_key(|one| (Reverse(one.risk), one.symbol.role, one.symbol.change));
+    let tests = all_tests(&symbols, tests);
+    let (risk, reason) = overall(&symbols, unassessed, &unknown_files);
+    Ok(DiffImpact {
+        base: if let Base::Revision(revision) = base {
+            revision
+        } else {
+            "patch"
+        }
+        .to_owned(),
+        files: files.into_iter().map(|file| file.path).collect(),
+        commands: runners::commands(
+            survey.root,
+            &Vec::from_iter(tests.iter().map(|test| test.definition.file_path.as_str())),
+        ),
+        unknown_files,
+        symbols,
+        unassessed,
+        risk,
+        reason,
+        tests,
+        limit: options.limit,
+        offset: options.offset,
+        notes: lessons::load(survey.root),
+    })
+}
+
+fn assess(
+    survey: &Survey,
+    symbol: ChangedSymbol,
+    is_moved: bool,
+    parsed: &mut remaining::Parsed,
+) -> Result<Assessed> {
+    // To its users, what is no longer public is gone.
+    let Some(definition) = symbol.definition.as_ref().filter(|_| !symbol.was_public) else {
+        let remaining = remaining::find(survey, &symbol, parsed)?;
+        // An override that goes leaves its callers working, but doing something else.
+        let heir = lookup::symbol(survey, Wanted::named(&symbol.label))
+            .ok()
+            .filter(|found| found.note.is_some());
+        let was_public = symbol.was_public && !is_moved && symbol.role == Role::Product;
+        let (risk, reason) = match (heir, remaining.first()) {
+            (Some(heir), _) => (
+                Risk::Medium,
+                format!("its calls now reach {}", heir.definitions[0].label()),
+            ),
+            _ if symbol.definition.is_some() => (Risk::High, "it is no longer public".to_owned()),
+            (_, Some(site)) if site.is_near => (
+                Risk::High,
+                "it is gone, but its name is still used".to_owned(),
+            ),
+            _ if was_public => (
+                Risk::High,
+                "it was public, so outside users may exist".to_owned(),
+            ),
+            (_, Some(_)) => (
+                Risk::Unknown,
+                "calls of its name have no known target".to_owned(),
+            ),
+            (_, None) => (Risk::Low, "no use of it was found".to_owned()),
+        };
+        return Ok(Assessed {
+            symbol,
+            risk,
+            reason,
+            impact: None,
+            remaining,
+        });
+    };
+    let impact = impact::of(survey, definition, DEFAULT_DEPTH, true)?;
+    let outlook = impact.outlook.as_ref().expect("it was asked for");
+    let (risk, reason) = match symbol.change {
+        Change::Signature if outlook.exposure.is_some() => {
+            (Risk::High, "a public signature changed".to_owned())
+        }
+        _ => (outlook.risk, outlook.reason.clone()),
+    };
+    Ok(Assessed {
+        symbol,
+        risk,
+        reason,
+        impact: Some(impact),
+        remaining: Vec::new(),
+    })
+}
+
+/// Each symbol's best test before any symbol's second, and each file once for each confidence.
+fn all_tests(symbols: &[Assessed], changed: Vec<Test>) -> Vec<Test> {
+    let mut ranked = Vec::from_iter(changed.into_iter().map(|test| (0, test)));
+    for one in symbols {
+        let outlook = one.impact.iter().flat_map(|impact| &impact.outlook);
+        ranked.extend((1..).zip(outlook.flat_map(|outlook| outlook.tests.iter().cloned())));
+        let holders = one
+            .remaining
+            .iter()
+            .map(|site| &site.within)
+            .filter(|within| test_search::is_runnable(within));
+        let reason = || Reason::Names(one.symbol.label.clone());
+        ranked.extend(holders.map(|test| {
+            (
+                0,
+                Test {
+                    definition: test.clone(),
+                    reason: reason(),
+                    count: 1,
+                },
+            )
+        }));
+    }
+    ranked.sort_by_key(|(rank, test)| (!test.reason.is_certain(), *rank));
+    let mut seen = FxHashSet::default();
+    let tests = ranked.into_iter().map(|(_, test)| test);
+    tests
+        .filter(|test| seen.insert((test.definition.file_path.clone(), test.reason.is_certain())))
+        .collect()
+}
+
+fn overall(symbols: &[Assessed], unassessed: usize, unknown_files: &[String]) -> (Risk, String) {
+    let is_prose = |file: &String| {
+        [".md", ".rst", ".adoc"]
+            .iter()
+            .any(|end| file.to_lowercase().ends_with(end))
+    };
+    match (
+        symbols.first(),
+        unknown_files.iter().find(|file| !is_prose(file)),
+    ) {
+        (Some(worst), _) if worst.risk > Risk::Low => (
+            worst.risk,
+            format!("{}: {}", worst.symbol.label, worst.reason),
+        ),
+        _ if unassessed > 0 => (Risk::Unknown, "not every symbol was assessed".to_owned()),
+        (_, Some(file)) => (
+            Risk::Unknown,
+            format!("the effect of {file} cannot be seen"),
+        ),
+        (Some(worst), None) => (
+            worst.risk,
+            format!("{}: {}", worst.symbol.label, worst.reason),
+        ),
+        (None, None) => (Risk::Low, "no product code changed".to_owned()),
+    }
+}
+
+impl Assessed {
+    /// Whether it stands for the code of a file that is in no symbol.
+    pub fn is_top_level(&self) -> bool {
+        self.symbol.kind == NodeKind::File && self.symbol.change == Change::Modified
+    }
+}
+
+impl DiffImpact {
+    /// The symbols past the offset, as far as the limit.
+    pub fn listed(&self) -> &[Assessed] {
+        let rest = self.symbols.get(self.offset..).unwrap_or_default();
+        &rest[..rest.len().min(self.limit)]
+    }
+}

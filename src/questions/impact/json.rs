@@ -1,0 +1,121 @@
+//! What a change affects, as data.
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{Impacts, text};
+use crate::model::Edge;
+use crate::query::impact::{Impact, Risk};
+use crate::query::lookup::Wanted;
+use crate::query::test_search::Test;
+use crate::questions::Page;
+use crate::reply::json::{Certainty, ListedDefinition, ListedSymbol, PossibleCall, Subject};
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(rename = "Impact")]
+pub struct Answer {
+    #[serde(flatten)]
+    subject: Subject,
+    depth: usize,
+    node_count: usize,
+    edge_count: usize,
+    /// The union over all definitions of the name.
+    affected: Vec<ListedSymbol>,
+    possible: Vec<PossibleCall>,
+    /// The first four have a risk and tests.
+    definitions: Vec<DefinitionImpact>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct DefinitionImpact {
+    definition: ListedDefinition,
+    roots: [String; 1],
+    node_count: usize,
+    edge_count: usize,
+    affected: Vec<ListedSymbol>,
+    edges: Vec<Edge>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    risk: Option<Assessment>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tests: Option<Vec<TestToRun>>,
+}
+
+#[derive(Serialize, TS)]
+#[ts(rename = "Risk")]
+pub struct Assessment {
+    pub level: Risk,
+    pub reason: String,
+}
+
+/// The best test of a file.
+#[derive(Serialize, TS)]
+pub struct TestToRun {
+    #[serde(flatten)]
+    symbol: ListedSymbol,
+    confidence: Certainty,
+    reason: String,
+}
+
+impl TestToRun {
+    pub fn of(test: &Test) -> TestToRun {
+        TestToRun {
+            symbol: ListedSymbol::of(&test.definition),
+            confidence: if test.reason.is_certain() {
+                Certainty::Certain
+            } else {
+                Certainty::Possible
+            },
+            reason: text::reason(&test.reason),
+        }
+    }
+}
+
+pub fn answer(wanted: Wanted, depth: usize, found: Option<&Impacts>, page: Page) -> Answer {
+    let answers = found.map_or(&[][..], |found| &found.answers);
+    let mut seen = FxHashSet::default();
+    let mut affected = Vec::from_iter(answers.iter().flat_map(|impact| &impact.affected));
+    affected.retain(|symbol| seen.insert(symbol.key));
+    let edges = answers.iter().flat_map(|impact| &impact.edges);
+    let edges = FxHashSet::from_iter(
+        edges.map(|edge| (edge.source_key, edge.target_key, edge.kind, edge.at)),
+    );
+    Answer {
+        subject: Subject::of(wanted.symbol, wanted.file, found.map(|found| &found.lookup)),
+        depth,
+        node_count: affected.len(),
+        edge_count: edges.len(),
+        affected: page
+            .of(affected, usize::MAX)
+            .map(|symbol| ListedSymbol::of(symbol))
+            .collect(),
+        possible: PossibleCall::all(answers.iter().flat_map(|impact| &impact.possible)),
+        definitions: answers
+            .iter()
+            .map(|impact| definition(impact, page))
+            .collect(),
+    }
+}
+
+fn definition(impact: &Impact, page: Page) -> DefinitionImpact {
+    let outlook = impact.outlook.as_ref();
+    DefinitionImpact {
+        definition: ListedDefinition::of(&impact.definition),
+        roots: [impact.definition.id.clone()],
+        node_count: impact.affected.len(),
+        edge_count: impact.edges.len(),
+        affected: page
+            .of(&impact.affected, usize::MAX)
+            .map(|symbol| ListedSymbol::of(symbol))
+            .collect(),
+        edges: impact.edges.clone(),
+        risk: outlook.map(|outlook| Assessment {
+            level: outlook.risk,
+            reason: outlook.reason.clone(),
+        }),
+        tests: outlook.map(|outlook| outlook.tests.iter().map(TestToRun::of).collect()),
+    }
+}

@@ -1,0 +1,83 @@
+//! Every use of a symbol, of any kind, with the text of its line.
+
+use crate::model::{EdgeKind, Result};
+use crate::query::lookup::{self, Lookup, Wanted};
+use crate::query::mentions::{self, Mention};
+use crate::query::survey::{Definition, Survey};
+use crate::query::uses::{self, Possible, Use};
+
+pub const DEFAULT_LIMIT: usize = 50;
+/// With more definitions than this a reply only offers choices, so the rest are not read in detail.
+pub const MAX_DETAILED: usize = 8;
+const MAX_FILES_READ: usize = 200;
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub relation: Option<EdgeKind>,
+    pub is_certain_only: bool,
+    /// How many of the first uses come with their text.
+    pub quoted: usize,
+}
+
+pub struct Found {
+    pub lookup: Lookup,
+    /// One for each definition.
+    pub answers: Vec<Uses>,
+}
+
+/// Product code first. Only the uses that are quoted have their text.
+pub struct Uses {
+    pub definition: Definition,
+    pub certain: Vec<(Use, Option<String>)>,
+    pub possible: Vec<Possible>,
+    /// The other lines with its name. Nothing if it is too common to look for.
+    pub mentions: Option<Vec<Mention>>,
+}
+
+pub fn find(survey: &Survey, wanted: Wanted, options: Options) -> Result<Found> {
+    let lookup = lookup::symbol(survey, wanted)?;
+    let is_wanted = |kind: EdgeKind| options.relation.is_none_or(|relation| relation == kind);
+    let mut answers = Vec::new();
+    for (index, definition) in lookup.definitions.iter().enumerate() {
+        let quoted = if index < MAX_DETAILED {
+            options.quoted
+        } else {
+            0
+        };
+        let incoming = uses::incoming(survey, definition)?
+            .into_iter()
+            .filter(|found| is_wanted(found.edge.kind));
+        let mut certain = Vec::from_iter(incoming.map(|found| (found, None)));
+        certain.sort_by_key(|(found, _)| found.other.role);
+        for (found, text) in certain.iter_mut().take(quoted) {
+            *text = survey.site_text(
+                &found.other.file_path,
+                found.line(),
+                found.edge.at.map_or(0, |at| at.column),
+            )?;
+        }
+        let mut possible = if options.is_certain_only {
+            Vec::new()
+        } else {
+            uses::possible_incoming(survey, definition)?
+        };
+        possible.retain(|found| is_wanted(found.site.kind));
+        possible
+            .iter_mut()
+            .take(quoted)
+            .try_for_each(|found| found.read_text(survey))?;
+        let is_thorough = quoted > 0 && !options.is_certain_only && options.relation.is_none();
+        let mentions = if is_thorough {
+            mentions::doubtful(survey, definition, MAX_FILES_READ)?
+        } else {
+            Some(Vec::new())
+        };
+        answers.push(Uses {
+            definition: definition.clone(),
+            certain,
+            possible,
+            mentions,
+        });
+    }
+    Ok(Found { lookup, answers })
+}

@@ -1,0 +1,110 @@
+//! The uses of a symbol, as data.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Refs;
+use super::find::{DEFAULT_LIMIT, Found, Uses};
+use crate::model::EdgeKind;
+use crate::questions::Page;
+use crate::reply::json::{Certainty, ListedDefinition, ListedSymbol, Subject};
+
+#[derive(Serialize, TS)]
+#[ts(rename = "References")]
+pub struct Answer {
+    #[serde(flatten)]
+    subject: Subject,
+    definitions: Vec<DefinitionReferences>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct DefinitionReferences {
+    definition: ListedDefinition,
+    references: Vec<SymbolReference>,
+    total: usize,
+    possible_total: usize,
+    /// Other lines with its name, as in a string or a key. `null` if it is too common to look for.
+    unexplained: Option<Vec<UnexplainedLine>>,
+}
+
+/// A use, with the symbol that holds it.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct SymbolReference {
+    #[serde(flatten)]
+    within: ListedSymbol,
+    line: u32,
+    relation: EdgeKind,
+    confidence: Certainty,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+    /// The base method that the site names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    through: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    inferred_by: Option<&'static str>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct UnexplainedLine {
+    file_path: String,
+    line: u32,
+}
+
+pub fn answer(refs: &Refs, found: Option<&Found>, page: Page) -> Answer {
+    let answers = found.iter().flat_map(|found| &found.answers);
+    Answer {
+        subject: Subject::of(
+            &refs.symbol,
+            refs.file.as_deref(),
+            found.map(|found| &found.lookup),
+        ),
+        definitions: answers.map(|uses| definition(uses, page)).collect(),
+    }
+}
+
+fn definition(uses: &Uses, page: Page) -> DefinitionReferences {
+    let certain = page
+        .of(&uses.certain, DEFAULT_LIMIT)
+        .map(|(found, text)| SymbolReference {
+            within: ListedSymbol::of(&found.other),
+            line: found.line(),
+            relation: found.edge.kind,
+            confidence: Certainty::Certain,
+            text: text.clone(),
+            through: found
+                .through
+                .as_ref()
+                .map(|base| base.qualified_name.clone()),
+            inferred_by: found.edge.rule.map(|rule| rule.as_str()),
+        });
+    let possible = page
+        .of(&uses.possible, DEFAULT_LIMIT)
+        .map(|found| SymbolReference {
+            within: ListedSymbol::of(&found.within),
+            line: found.site.at.line,
+            relation: found.site.kind,
+            confidence: Certainty::Possible,
+            text: found.text.clone(),
+            through: None,
+            inferred_by: None,
+        });
+    let unexplained = uses.mentions.as_ref().map(|mentions| {
+        page.of(mentions, DEFAULT_LIMIT)
+            .map(|mention| UnexplainedLine {
+                file_path: mention.file_path.clone(),
+                line: mention.line,
+            })
+            .collect()
+    });
+    DefinitionReferences {
+        definition: ListedDefinition::of(&uses.definition),
+        references: certain.chain(possible).collect(),
+        total: uses.certain.len(),
+        possible_total: uses.possible.len(),
+        unexplained,
+    }
+}

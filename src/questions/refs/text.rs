@@ -1,0 +1,82 @@
+//! The uses of a symbol, a line each.
+
+use super::find::{DEFAULT_LIMIT, Found, MAX_DETAILED, Uses};
+use crate::questions::Page;
+use crate::reply::text::{self, count, lines_of, paragraphs};
+use crate::reply::uses::{possible_line, unexplained};
+
+pub fn render(Found { lookup, answers }: &Found, page: Page) -> String {
+    let body = if answers.len() > MAX_DETAILED {
+        let heading = format!(
+            "`{}` has {} definitions. Repeat with one of these:",
+            lookup.symbol,
+            answers.len()
+        );
+        lines_of([heading].into_iter().chain(answers.iter().map(heading_of)))
+    } else {
+        paragraphs(answers.iter().map(|answer| section(answer, page)))
+    };
+    text::fit(
+        paragraphs([lookup.note.clone().unwrap_or_default(), body]),
+        page.budget_or(text::BUDGET),
+        "Give one `relation` or `file`.",
+    )
+}
+
+fn heading_of(
+    Uses {
+        definition,
+        certain,
+        possible,
+        ..
+    }: &Uses,
+) -> String {
+    let tally = match (certain.len(), possible.len()) {
+        (0, 0) => "no such use found in the project".to_owned(),
+        (certain, 0) => count(certain, "use"),
+        (certain, possible) => format!("{}, {possible} possible", count(certain, "certain use")),
+    };
+    format!("{}: {tally}", text::mention(definition))
+}
+
+fn section(answer: &Uses, page: Page) -> String {
+    let more = |all: usize| text::indented(page.more(all, DEFAULT_LIMIT));
+    let mut lines = vec![heading_of(answer)];
+    for (found, text) in page.of(&answer.certain, DEFAULT_LIMIT) {
+        let through = found
+            .through
+            .as_ref()
+            .map(|base| format!(", through {}", base.label()))
+            .unwrap_or_default();
+        let rule = found
+            .edge
+            .rule
+            .map(|rule| format!(", inferred: {rule}"))
+            .unwrap_or_default();
+        let (file_path, label) = (&found.other.file_path, found.other.label());
+        let within = if label == *file_path {
+            String::new()
+        } else {
+            format!(" {label}")
+        };
+        let (kind, text) = (found.edge.kind, text.as_deref().unwrap_or_default());
+        lines.push(format!(
+            "  {file_path}:{}{within} [{kind}{through}{rule}]: {text}",
+            found.line()
+        ));
+    }
+    lines.push(more(answer.certain.len()));
+    lines.extend(
+        (!answer.possible.is_empty()).then(|| "possible (only the name matches):".to_owned()),
+    );
+    lines.extend(
+        page.of(&answer.possible, DEFAULT_LIMIT)
+            .map(|found| format!("  {}", possible_line(found))),
+    );
+    lines.push(more(answer.possible.len()));
+    lines.push(match &answer.mentions {
+        Some(mentions) => unexplained(mentions, 20),
+        None => "its name is too common to look for in strings and keys".to_owned(),
+    });
+    lines_of(lines)
+}
