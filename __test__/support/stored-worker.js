@@ -9,7 +9,7 @@ const SLOT_BITS = 20;
 /** Times and stamps, and the innards of the search index, which is read through its vocabulary instead. */
 const SKIPPED_TABLES = /^(meta|witnesses|words(_.*)?|sqlite_.*)$/;
 /** Times and stamps, and what depends on the numbers that files and symbols happened to get. */
-const SKIPPED_COLUMNS = /^(modified_at|indexed_at|stamp|digest|linked|data)$/;
+const SKIPPED_COLUMNS = /^(modified_at|indexed_at|stamp|digest|data)$/;
 
 let reads = 0;
 
@@ -24,7 +24,7 @@ function rowsOf(root) {
     );
     const named = (table, column, value) => {
       if (column === 'file' || (table === 'sources' && column === 'id')) return files.get(value) ?? `gone ${value}`;
-      if (column === 'source' || column === 'target') return symbols.get(value) ?? `gone ${value}`;
+      if (['source', 'target', 'via'].includes(column) && value !== null) return symbols.get(value) ?? `gone ${value}`;
       if (column === 'key' && value >= 2 ** SLOT_BITS && table !== 'published_keys') return fileOf(value) ?? 'gone';
       return value?.byteLength === undefined ? value : Buffer.from(value).toString('hex');
     };

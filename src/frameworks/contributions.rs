@@ -1,77 +1,114 @@
-//! What one file adds to the facts of the whole program.
+//! What one file adds to the facts of the whole program: what it offers to other files, and the
+//! places in it that linking fills in.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::extract::Hash;
-use crate::model::{NodeKey, NodeKind, Position, Rule};
+use super::channel::{Channel, Member, Port};
+use super::urls::Segment;
+use crate::model::{Doubt, EdgeKind, NodeKey, NodeKind, Position, Rule};
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Contributions {
-    pub(super) routes: Vec<Route>,
-    pub(super) mounts: Vec<Mount>,
-    pub(super) requests: Vec<Request>,
+    pub placed: Placed,
+    pub offers: Offers,
+}
+
+/// The contributions that have positions. No other file reads them.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Placed {
     pub(super) declarations: Vec<Declaration>,
-    pub(super) listeners: Vec<(Channel, Listener)>,
-    /// What listens on the first channel also listens on the second.
-    pub(super) relays: Vec<(Channel, Channel)>,
+    pub(super) routes: Vec<Route>,
     pub(super) senders: Vec<Sender>,
 }
 
-impl Contributions {
+impl Placed {
     pub fn is_empty(&self) -> bool {
-        let Contributions {
-            routes,
-            mounts,
-            requests,
-            declarations,
-            listeners,
-            relays,
-            senders,
-        } = self;
-        routes.len()
-            + mounts.len()
-            + requests.len()
-            + declarations.len()
-            + listeners.len()
-            + relays.len()
-            + senders.len()
-            == 0
+        self.declarations.is_empty() && self.routes.is_empty() && self.senders.is_empty()
     }
 }
 
-/// What joins the parts of something across files: a router's identity, or an emitter's with the
-/// name of an event.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct Channel(u64);
+/// What other files may read, by channel. It has no positions, so moving a line changes nothing.
+#[derive(Default)]
+pub struct Offers(BTreeMap<Channel, Vec<Offer>>);
 
-impl Channel {
-    pub fn named(names: &[&str]) -> Channel {
-        names
-            .iter()
-            .fold(Channel::default(), |channel, name| channel.and(name))
+impl Offers {
+    pub(super) fn add(&mut self, port: impl Into<Port>, what: Offered) {
+        let Port { channel, member } = port.into();
+        self.0
+            .entry(channel)
+            .or_default()
+            .push(Offer { member, what });
     }
 
-    pub fn and(self, name: &str) -> Channel {
-        Channel(xxhash_rust::xxh3::xxh3_64_with_seed(
-            name.as_bytes(),
-            self.0,
-        ))
+    /// Each channel with its distinct offers, as they are stored.
+    pub fn encode(self) -> Vec<(Channel, Vec<u8>)> {
+        let encode = |(channel, mut offers): (Channel, Vec<Offer>)| {
+            let mut seen = rustc_hash::FxHashSet::default();
+            offers.retain(|offer| seen.insert(offer.clone()));
+            (
+                channel,
+                postcard::to_stdvec(&offers).expect("they are plain data"),
+            )
+        };
+        self.0.into_iter().map(encode).collect()
     }
 }
 
-impl From<Hash> for Channel {
-    fn from(hash: Hash) -> Channel {
-        Channel(hash.bits())
-    }
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Offer {
+    pub member: Option<Member>,
+    pub what: Offered,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) enum Offered {
+    /// It runs when something is sent here.
+    Function(Listener),
+    /// The same, for a function that is no node.
+    Lambda(Lambda),
+    /// What an instance of the channel's class has for a member.
+    Method(Listener),
+    /// All that is offered there is offered here too.
+    Relay(Port),
+    /// A base class, which answers for the members that the channel's class lacks.
+    Base(Channel),
+    /// Where the channel's router is mounted.
+    Mount(Mount),
+    /// A route whose path has the channel's segment, or that has its name.
+    Endpoint(Endpoint),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Listener {
+    /// For the possible calls that stand in for edges when there are too many.
+    pub name: String,
+    pub node: NodeKey,
+}
+
+/// Running it comes to what it calls and sends.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Lambda {
+    /// The symbol that it is written in.
+    pub host: NodeKey,
+    pub calls: Vec<Listener>,
+    pub messages: Vec<Message>,
 }
 
 /// Where routes are registered: a router, and the prefix that has been built on it.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Place {
     pub router: Channel,
     /// The prefix that the router was made with, which a mount may replace.
     pub own: String,
     pub prefix: String,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Mount {
+    pub parent: Place,
+    pub replaces_own: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -97,30 +134,25 @@ pub(super) struct Route {
     pub name: String,
     pub at: Position,
     /// Its handler, or what a handler without a name calls.
-    pub targets: Vec<(NodeKey, Position)>,
+    pub targets: Vec<Target>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Mount {
-    pub parent: Place,
-    pub child: Channel,
-    pub replaces_own: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct Request {
-    pub source: NodeKey,
+/// What a route or a declaration refers to.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Target {
+    pub node: NodeKey,
     pub at: Position,
-    /// Empty for a navigation to a page.
-    pub verb: String,
-    pub wanted: Wanted,
+    /// The symbol around the lambda that calls it.
+    pub via: Option<NodeKey>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) enum Wanted {
-    Path(String),
-    /// As Django's `reverse`, Laravel's `route` and Rails's helpers give it.
-    Name(String),
+/// A route under one of its full paths.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Endpoint {
+    pub route: Listener,
+    /// Empty for a page.
+    pub verb: String,
+    pub segments: Vec<Segment>,
 }
 
 /// A node that a framework declares and the language does not, such as a native component.
@@ -129,23 +161,60 @@ pub(super) struct Declaration {
     pub kind: NodeKind,
     pub name: String,
     pub at: Position,
-    /// What it refers to.
-    pub targets: Vec<(NodeKey, Position)>,
-    /// Senders on the first channel reach it, and it reaches the listeners of the second.
-    pub passes: Option<(Channel, Channel, Rule)>,
+    pub targets: Vec<Target>,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct Listener {
-    /// For the possible calls that stand in for edges when there are too many.
-    pub name: String,
-    pub node: NodeKey,
+/// A place that leads to whatever answers its message.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Sender {
+    pub source: NodeKey,
+    pub at: Position,
+    pub message: Message,
+    /// The possible call that it stays if nothing answers.
+    pub otherwise: Option<Unanswered>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Sender {
-    pub channels: Vec<Channel>,
-    pub source: NodeKey,
-    pub at: Position,
+pub(super) struct Unanswered {
+    pub name: String,
+    pub kind: EdgeKind,
+    pub doubt: Doubt,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) enum Message {
+    Signal(Signal),
+    Request(Request),
+}
+
+/// What is sent to the listeners of some ports.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Signal {
+    pub ports: Vec<Port>,
+    /// Where listeners are sought if the ports have none. If they have, these are only possible.
+    pub namesakes: Option<Channel>,
+    pub audience: Audience,
     pub rule: Rule,
+}
+
+/// How many of a signal's listeners one run of the sender may reach.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) enum Audience {
+    /// So where there are several, each is only possible.
+    One,
+    All,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Request {
+    /// Empty for a navigation to a page.
+    pub verb: String,
+    pub wanted: Wanted,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) enum Wanted {
+    Path(String),
+    /// As Django's `reverse`, Laravel's `route` and Rails's helpers give it.
+    Name(String),
 }

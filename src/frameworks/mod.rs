@@ -6,9 +6,11 @@
 
 mod bridges;
 mod call;
+mod channel;
 mod contributions;
 mod dispatch;
 mod drupal;
+mod findings;
 mod link;
 mod nuxt;
 mod packages;
@@ -18,14 +20,15 @@ mod routes;
 mod spring_settings;
 mod urls;
 
-pub use contributions::Contributions;
-pub use link::{Contributor, Linked, link};
+pub use channel::Channel;
+pub use contributions::{Contributions, Placed};
+pub use link::{Board, FileOffers, Linked, endpoints, link};
 
 use self::Pass::{Calls, Classes, File};
 use self::call::Call;
 use self::reader::Reader;
 use crate::extract::{Role, Scope};
-use crate::resolve::{Def, Evaluator, Resolution};
+use crate::resolve::{Def, Inspector, Resolution};
 
 /// A rule, by what it is shown.
 #[derive(Clone, Copy)]
@@ -79,14 +82,17 @@ const PASSES: &[(&str, Pass)] = &[
 ];
 
 /// Runs every rule on the file that an evaluator has just resolved.
-pub fn contribute(evaluator: &mut Evaluator, resolution: &mut Resolution) -> Contributions {
-    let file = evaluator.home_file();
+pub fn contribute<'e>(
+    inspector: Inspector<'e, '_>,
+    resolution: &'e mut Resolution,
+) -> Contributions {
+    let file = inspector.home_file();
     let reads = |families: &str| {
         families
             .split(' ')
             .any(|family| Scope::root_of(family) == file.facts().root())
     };
-    let mut reader = Reader::new(evaluator, resolution);
+    let mut reader = Reader::new(inspector, resolution);
     for (_, pass) in PASSES.iter().filter(|(families, _)| reads(families)) {
         match pass {
             Calls(visit) => reader.each_call(*visit),
@@ -96,12 +102,12 @@ pub fn contribute(evaluator: &mut Evaluator, resolution: &mut Resolution) -> Con
                     .definitions()
                     .filter(|(_, it)| matches!(it.role, Role::Type | Role::Extension));
                 for (id, _) in classes {
-                    reader.evaluator.viewer = Def { id, ..file };
+                    reader.inspector.look_from(Def { id, ..file });
                     visit(&mut reader, Def { id, ..file });
                 }
             }
             File(visit) => {
-                reader.evaluator.viewer = file;
+                reader.inspector.look_from(file);
                 visit(&mut reader);
             }
         }

@@ -1,7 +1,8 @@
 //! What Nuxt imports without being told: composables, utilities and components. And its middleware,
 //! named by its file.
 
-use super::contributions::Channel;
+use super::channel::Channel;
+use super::contributions::{Audience, Message, Signal};
 use super::reader::Reader;
 use crate::extract::{DefId, Expr, Role};
 use crate::model::{NodeKind, Rule, path, words};
@@ -36,14 +37,15 @@ pub fn visit(reader: &mut Reader) {
     reader.each_call(|reader, call| {
         let is_unknown = |meaning| matches!(meaning, Meaning::Value(Value::Unknown));
         if matches!(call.callee().expr(), Expr::Name { .. })
-            && is_unknown(reader.evaluator.meaning(call.callee()))
+            && is_unknown(reader.inspector.meaning(call.callee()))
         {
             let name = call.name.strip_prefix("Lazy").unwrap_or(call.name);
-            reader.send(
-                call,
-                vec![channel(side, name), channel("shared", name)],
-                Rule::AutoImport,
-            );
+            let channels = [channel(side, name), channel("shared", name)];
+            let signal = Signal {
+                audience: Audience::One,
+                ..Signal::to(channels, Rule::AutoImport)
+            };
+            reader.send_message(call, Message::Signal(signal));
         }
         if call.name == "defineNuxtRouteMiddleware" && path::parent(inside) == "middleware" {
             let function = reader.function(call.nth(0));
@@ -55,7 +57,7 @@ pub fn visit(reader: &mut Reader) {
 /// What a file offers, by the names that others use.
 fn offered<'a>(reader: &mut Reader<'_, 'a>, inside: &str) -> Vec<(String, Def<'a>)> {
     let file = reader.file();
-    let default = reader.evaluator.exported_definition(file, "default");
+    let default = reader.inspector.exported_definition(file, "default");
     if let Some(component) = inside.strip_prefix("components/") {
         return Vec::from_iter(default.map(|def| (component_name(component), def)));
     }
@@ -67,7 +69,7 @@ fn offered<'a>(reader: &mut Reader<'_, 'a>, inside: &str) -> Vec<(String, Def<'a
     });
     let named = |(id, _)| {
         let name = Def { id, ..file }.name().text;
-        let def = reader.evaluator.exported_definition(file, name)?;
+        let def = reader.inspector.exported_definition(file, name)?;
         Some((
             if name == "default" {
                 camel_case(path::stem(inside))

@@ -50,7 +50,7 @@ fn of_cargo(text: &str) -> Option<Vec<String>> {
 impl<'a> Reader<'_, 'a> {
     /// The folder of the file's package, if that depends on the one named.
     pub fn depending_folder(&mut self, package: &str) -> Option<&'a str> {
-        let all = self.evaluator.probe().manifests(Dependencies::read);
+        let all = self.inspector.probe().manifests(Dependencies::read);
         let (folder, names) =
             path::ancestors(self.path()).find_map(|folder| Some((folder, all.0.get(folder)?)))?;
         names.contains(package).then_some(folder)
@@ -64,7 +64,7 @@ impl<'a> Reader<'_, 'a> {
             let mut files = ["js", "mjs", "ts"]
                 .into_iter()
                 .map(|ending| format!("{folder}/{config}.{ending}"));
-            files.any(|file| self.evaluator.probe().file(&file).is_some())
+            files.any(|file| self.inspector.probe().file(&file).is_some())
         };
         path::ancestors(file)
             .take_while(|&folder| folder != own)

@@ -1,30 +1,30 @@
-//! What a rule reads a file through, and writes its findings to.
+//! What a rule reads a file through.
 
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::call::{Call, split_label};
-use super::contributions::{Channel, Contributions, Declaration, Listener, Sender};
+use super::contributions::Contributions;
+use super::findings::Unfinished;
 use crate::extract::{DefId, Expr, ExprId, Role, Use};
-use crate::model::{EdgeKind, NodeKey, NodeKind, Position, Rule};
-use crate::resolve::{Def, Evaluator, Link, Resolution, Site};
+use crate::model::{EdgeKind, Position};
+use crate::resolve::{Def, Inspector, Resolution, Site};
 
 /// How deep lists may be spread into each other.
 const SPREAD_LIMIT: u32 = 4;
 
 pub struct Reader<'e, 'a> {
-    pub evaluator: &'e mut Evaluator<'a>,
-    resolution: &'e mut Resolution,
+    pub inspector: Inspector<'e, 'a>,
+    pub(super) resolution: &'e mut Resolution,
     pub out: Contributions,
+    pub(super) unfinished: Unfinished<'a>,
     /// The calls that a rule has dealt with, as part of another or as a route. Later rules pass
     /// over them.
     pub taken: FxHashSet<ExprId>,
     calls: Option<Rc<[Call<'a>]>>,
     /// Gathered when first needed.
     uses: Option<CallUses<'a>>,
-    /// The calls that a rule has given an edge, and so are no longer merely possible.
-    settled: FxHashSet<(Position, &'a str)>,
 }
 
 struct CallUses<'a> {
@@ -34,50 +34,26 @@ struct CallUses<'a> {
     by_lambda: FxHashMap<DefId, Vec<&'a Use>>,
 }
 
-/// The channel of what is given to one parameter of a function.
-pub fn parameter_channel(function: Def, index: usize) -> Channel {
-    Channel::from(function.scope().entry(function.word("<parameter>").hash)).and(&index.to_string())
-}
-
-/// The channel of what is kept in a variable or done with a class.
-pub fn channel_of(def: Def) -> Channel {
-    def.facts().entry_of(def.id).into()
-}
-
-/// The channel of the value that one expression makes.
-pub fn identity(site: Site) -> Channel {
-    site.facts().identity(site.id).into()
-}
-
 impl<'e, 'a> Reader<'e, 'a> {
-    pub fn new(evaluator: &'e mut Evaluator<'a>, resolution: &'e mut Resolution) -> Reader<'e, 'a> {
-        let (out, taken, settled) = Default::default();
+    pub fn new(inspector: Inspector<'e, 'a>, resolution: &'e mut Resolution) -> Reader<'e, 'a> {
+        let (out, unfinished, taken) = Default::default();
         Reader {
-            evaluator,
+            inspector,
             resolution,
             out,
+            unfinished,
             taken,
             calls: None,
             uses: None,
-            settled,
         }
-    }
-
-    pub fn finish(self) -> Contributions {
-        if !self.settled.is_empty() {
-            self.resolution
-                .possible
-                .retain(|possible| !self.settled.contains(&(possible.at, &possible.name)));
-        }
-        self.out
     }
 
     pub fn file(&self) -> Def<'a> {
-        self.evaluator.home_file()
+        self.inspector.home_file()
     }
 
     pub fn path(&self) -> &'a str {
-        self.evaluator.path(self.file().unit)
+        self.inspector.path(self.file())
     }
 
     /// A place for what the file as a whole stands for.
@@ -88,15 +64,22 @@ impl<'e, 'a> Reader<'e, 'a> {
     /// Every call and decorator of the file, outer ones first.
     pub fn calls(&mut self) -> Rc<[Call<'a>]> {
         let file = self.file();
-        self.calls
+        let calls = self
+            .calls
             .get_or_insert_with(|| calls_of(file).into())
-            .clone()
+            .clone();
+        // A rule may look through them all for each one.
+        if self.inspector.spend(calls.len() / 8) {
+            calls
+        } else {
+            Rc::new([])
+        }
     }
 
     pub fn each_call(&mut self, visit: impl Fn(&mut Self, &Call<'a>)) {
         for call in self.calls().iter() {
             if !self.taken.contains(&call.site.id) {
-                self.evaluator.viewer = call.from;
+                self.inspector.look_from(call.from);
                 visit(self, call);
             }
         }
@@ -154,7 +137,7 @@ impl<'e, 'a> Reader<'e, 'a> {
     }
 
     pub fn text(&mut self, site: Option<Site<'a>>) -> Option<String> {
-        self.evaluator.text(site?)
+        self.inspector.text(site?)
     }
 
     /// The items of a list, or else the one value.
@@ -166,7 +149,7 @@ impl<'e, 'a> Reader<'e, 'a> {
     }
 
     fn add_items(&mut self, site: Site<'a>, depth: u32, into: &mut Vec<Site<'a>>) {
-        let origin = self.evaluator.origin(site);
+        let origin = self.inspector.origin(site);
         let (Expr::Collection { items, .. } | Expr::Tuple(items)) = origin.expr() else {
             return into.push(site);
         };
@@ -183,13 +166,13 @@ impl<'e, 'a> Reader<'e, 'a> {
     pub fn texts(&mut self, site: Option<Site<'a>>) -> Vec<String> {
         self.items(site)
             .into_iter()
-            .filter_map(|item| self.evaluator.text(item))
+            .filter_map(|item| self.inspector.text(item))
             .collect()
     }
 
     /// A member of an object literal, or an item of a list that has keys.
     pub fn field(&mut self, record: Option<Site<'a>>, name: &str) -> Option<Site<'a>> {
-        let origin = self.evaluator.origin(record?);
+        let origin = self.inspector.origin(record?);
         let Expr::Definition(id) = origin.expr() else {
             return self
                 .pairs(Some(origin))
@@ -197,34 +180,28 @@ impl<'e, 'a> Reader<'e, 'a> {
                 .find(|(key, _)| key == name)
                 .map(|(_, value)| value);
         };
-        let record = self.evaluator.def(origin.unit, id);
-        let field = self
-            .evaluator
-            .children(record, record.facts().hash_text(name))
-            .next()?;
+        let record = self.inspector.definition(origin, id);
+        let field = self.inspector.children(record, name).next()?;
         match field.role() {
-            Role::Variable if record.role() == Role::Record => self.evaluator.written_value(field),
+            Role::Variable if record.role() == Role::Record => self.inspector.written_value(field),
             _ => None,
         }
     }
 
     /// The function that an object literal has under a name, written in it or elsewhere.
     pub fn function_in(&mut self, record: Option<Site<'a>>, name: &'a str) -> Option<Def<'a>> {
-        let origin = self.evaluator.origin(record?);
+        let origin = self.inspector.origin(record?);
         let Expr::Definition(id) = origin.expr() else {
             return None;
         };
-        let record = self.evaluator.def(origin.unit, id);
-        let field = self
-            .evaluator
-            .children(record, record.word(name).hash)
-            .next()?;
+        let record = self.inspector.definition(origin, id);
+        let field = self.inspector.children(record, name).next()?;
         if field.role() == Role::Function {
             return Some(field);
         }
-        self.evaluator
+        self.inspector
             .written_value(field)
-            .and_then(|value| self.evaluator.named(value))
+            .and_then(|value| self.inspector.named(value))
     }
 
     /// The keys and values of a list that has keys.
@@ -235,7 +212,7 @@ impl<'e, 'a> Reader<'e, 'a> {
                 let &[key, value] = item.facts().list(parts) else {
                     return None;
                 };
-                Some((self.evaluator.text(item.site(key))?, item.site(value)))
+                Some((self.inspector.text(item.site(key))?, item.site(value)))
             }
             (_, ("", _)) => None,
             (_, (label, value)) => Some((label.to_owned(), value)),
@@ -248,7 +225,7 @@ impl<'e, 'a> Reader<'e, 'a> {
         call.receiver()
             .into_iter()
             .chain([call.callee()])
-            .any(|site| self.evaluator.comes_from(site, packages))
+            .any(|site| self.inspector.comes_from(site, packages))
     }
 
     /// Whether the file imports a module whose name starts so.
@@ -259,34 +236,16 @@ impl<'e, 'a> Reader<'e, 'a> {
         })
     }
 
-    /// What running a function comes to: itself, or if it is a lambda of this file and so no node,
-    /// what it calls.
-    pub fn reached(&mut self, function: Def<'a>, at: Position) -> Vec<(Def<'a>, Position)> {
-        if function.node().is_some() {
-            return vec![(function, at)];
-        }
-        let is_own = function.unit.file == self.file().unit.file;
-        let inside = is_own
-            .then(|| self.uses().by_lambda.get(&function.id).cloned())
-            .flatten()
+    /// The calls that are written in a lambda of this file, and not in a symbol inside it.
+    pub fn uses_in(&mut self, lambda: Def<'a>) -> Vec<&'a Use> {
+        let uses = self
+            .uses()
+            .by_lambda
+            .get(&lambda.id)
+            .cloned()
             .unwrap_or_default();
-        let called = |used: &Use| {
-            let called = self.evaluator.called(function.site(used.expr))?;
-            Some((self.evaluator.body_of(called), used.at))
-                .filter(|_| called.role() == Role::Function)
-        };
-        inside.into_iter().filter_map(called).collect()
-    }
-
-    /// The same, as the targets of a route or of a declaration.
-    pub fn targets(&mut self, function: Option<Def<'a>>, at: Position) -> Vec<(NodeKey, Position)> {
-        let reached = function
-            .map(|function| self.reached(function, at))
-            .unwrap_or_default();
-        reached
-            .into_iter()
-            .filter_map(|(def, at)| Some((def.node()?, at)))
-            .collect()
+        self.inspector.spend(uses.len());
+        uses
     }
 
     /// The function that an argument names or is.
@@ -297,89 +256,9 @@ impl<'e, 'a> Reader<'e, 'a> {
                 Expr::Name { .. } | Expr::Member { .. } | Expr::Definition(_)
             )
         })?;
-        self.evaluator
+        self.inspector
             .named(site)
             .filter(|def| def.role() == Role::Function && !def.is_stub())
-    }
-
-    pub fn listen(&mut self, channel: Channel, function: Def<'a>) {
-        for (def, _) in self.reached(function, Position::default()) {
-            let listener = def.node().map(|node| Listener {
-                name: def.name().text.to_owned(),
-                node,
-            });
-            self.out
-                .listeners
-                .extend(listener.map(|listener| (channel, listener)));
-        }
-    }
-
-    /// Makes an argument listen: a function, or whatever is registered through the parameter that
-    /// it is.
-    pub fn subscribe(&mut self, channel: Channel, listener: Site<'a>) {
-        if let Expr::Parameter { function, index } = listener.expr() {
-            let function = Def {
-                unit: listener.unit,
-                id: function,
-            };
-            self.out
-                .relays
-                .push((parameter_channel(function, index as usize), channel));
-        } else if let Some(function) = self.function(Some(listener)) {
-            self.listen(channel, function);
-        }
-    }
-
-    pub fn send(&mut self, call: &Call<'a>, channels: Vec<Channel>, rule: Rule) {
-        let source = self.evaluator.node_around(call.from);
-        self.out
-            .senders
-            .extend((!channels.is_empty()).then_some(Sender {
-                channels,
-                source,
-                at: call.at,
-                rule,
-            }));
-    }
-
-    /// An inferred edge that needs no other file's contribution.
-    pub fn link(&mut self, call: &Call<'a>, kind: EdgeKind, target: Def<'a>, rule: Rule) {
-        let Some(target) = self.evaluator.body_of(target).node() else {
-            return;
-        };
-        let source = self.evaluator.node_around(call.from);
-        let at = Some(call.at).filter(|at| at.line > 0);
-        self.resolution.links.push(Link {
-            source,
-            at,
-            kind,
-            target,
-            rule: Some(rule),
-        });
-        self.settle(call);
-    }
-
-    /// Says that a call leads nowhere but where a rule has found.
-    pub fn settle(&mut self, call: &Call<'a>) {
-        self.settled.insert((call.at, call.name));
-    }
-
-    pub fn declare(
-        &mut self,
-        kind: NodeKind,
-        name: &str,
-        at: Position,
-        target: Option<Def<'a>>,
-    ) -> &mut Declaration {
-        let targets = self.targets(target, at);
-        self.out.declarations.push(Declaration {
-            kind,
-            name: name.to_owned(),
-            at,
-            targets,
-            passes: None,
-        });
-        self.out.declarations.last_mut().expect("it was just added")
     }
 }
 

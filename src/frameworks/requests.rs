@@ -1,7 +1,7 @@
 //! Calls that ask for a URL: test clients, `fetch`, links and navigation.
 
 use super::call::{Call, last_name};
-use super::contributions::{Request, Wanted};
+use super::contributions::{Message, Request, Wanted};
 use super::reader::Reader;
 use super::urls::{self, verb_of};
 use crate::extract::Expr;
@@ -37,25 +37,19 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         .map(Wanted::Name)
         .or_else(|| path(reader, call, url).map(Wanted::Path))
     {
-        let request = Request {
-            source: reader.evaluator.node_around(call.from),
-            at: call.at,
-            verb,
-            wanted,
-        };
-        reader.out.requests.push(request);
+        reader.send_message(call, Message::Request(Request { verb, wanted }));
     }
 }
 
 /// The route whose URL a framework is asked for, as in `reverse("shop:index")` or `posts_path`.
 fn route_name<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, url: Site<'a>) -> Option<String> {
-    let maker = call.inner(reader.evaluator.origin(url))?;
+    let maker = call.inner(reader.inspector.origin(url))?;
     match maker.name {
         "reverse" | "reverse_lazy" | "route" => reader.text(maker.argument(0, &["viewname"])),
         name if maker
             .receiver()
             .is_none_or(|receiver| matches!(receiver.expr(), Expr::This(_)))
-            && reader.evaluator.called(maker.site).is_none() =>
+            && reader.inspector.called(maker.site).is_none() =>
         {
             name.strip_suffix("_path")
                 .or(name.strip_suffix("_url"))
@@ -68,7 +62,7 @@ fn route_name<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, url: Site<'a>) -
 /// The path that a URL asks of the project's own server.
 fn path<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, url: Site<'a>) -> Option<String> {
     let text = reader
-        .evaluator
+        .inspector
         .text(url)
         .or_else(|| formatted(reader, call, url))?;
     let base = base_path(reader, call)?;
@@ -83,14 +77,14 @@ fn path<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, url: Site<'a>) -> Opti
 
 /// What `fmt.Sprintf("/loans/%d", id)` and `"/loans/{}".format(id)` give.
 fn formatted<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, url: Site<'a>) -> Option<String> {
-    let maker = call.inner(reader.evaluator.origin(url))?;
+    let maker = call.inner(reader.inspector.origin(url))?;
     let is_formatter = matches!(maker.name, "Sprintf" | "sprintf" | "format" | "formatted");
     let template = maker
         .receiver()
         .into_iter()
         .chain(maker.nth(0))
         .filter(|_| is_formatter)
-        .find_map(|it| reader.evaluator.text(it))?;
+        .find_map(|it| reader.inspector.text(it))?;
     let steps = template.split('?').next()?.split('/').map(|step| {
         if step.contains(['%', '{']) {
             UNKNOWN_TEXT
@@ -105,7 +99,7 @@ fn formatted<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, url: Site<'a>) ->
 fn base_path<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<String> {
     let maker = call
         .receiver()
-        .and_then(|client| call.inner(reader.evaluator.origin(client)));
+        .and_then(|client| call.inner(reader.inspector.origin(client)));
     let given = maker.and_then(|maker| {
         maker.labelled("base_url").or_else(|| {
             ["baseURL", "prefixUrl"]
@@ -152,8 +146,8 @@ fn is_navigator<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> bool {
     let is_given =
         |origin: Site| matches!(last_name(origin), "$router" | "useRouter" | "useNavigate");
     call.nth(0).is_some()
-        && (reader.evaluator.comes_from(call.callee(), &NAVIGATION)
-            || is_given(reader.evaluator.origin(holder)))
+        && (reader.inspector.comes_from(call.callee(), &NAVIGATION)
+            || is_given(reader.inspector.origin(holder)))
 }
 
 /// The verb and the URL of a request.
@@ -208,7 +202,7 @@ fn request<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<(String, 
             // is no client.
             let is_other = reader.function(call.positional().skip(1).last()).is_some()
                 || reader
-                    .evaluator
+                    .inspector
                     .called_anywhere(call.site)
                     .is_some_and(|def| def.is_stub());
             (!is_other).then(|| (verb.to_owned(), first))
@@ -217,7 +211,7 @@ fn request<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<(String, 
 }
 
 fn is_written_out<'a>(reader: &mut Reader<'_, 'a>, options: Site<'a>) -> bool {
-    matches!(reader.evaluator.origin(options).expr(), Expr::Definition(_))
+    matches!(reader.inspector.origin(options).expr(), Expr::Definition(_))
 }
 
 /// The verb in `.uri(…).method(…)`.

@@ -35,8 +35,8 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
             .into_iter()
             .flat_map(|set| FILES.map(|name| format!("{sources}{set}/resources/{name}")));
         let found = files.find_map(|relative| {
-            let file = reader.evaluator.file_beside(&relative)?;
-            reader.evaluator.exported_definition(file, key)
+            let file = reader.inspector.file_beside(&relative)?;
+            reader.inspector.exported_definition(file, key)
         });
         found
             .into_iter()

@@ -36,7 +36,7 @@ pub fn verb_of(name: &str) -> Option<&'static str> {
 }
 
 /// One step of a route's path, in any framework's spelling.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Segment {
     Exact(String),
     Number,

@@ -119,7 +119,8 @@ pub(super) fn carry_out(
         update.extract_files(plan, &mut reach)?;
         update.lay_out(plan, &mut reach)?;
         update.resolve_files(plan, reach)?;
-        link_files(update.writer.get_mut(), &mut update.tally)?;
+        let layout = update.memo.layout.as_ref().expect("it was laid out");
+        link_files(update.writer.get_mut(), layout, pace, &mut update.tally)?;
         update.memo.units.set_capacity(RESTING_BUDGET);
         update.writer.get_mut().mark_indexed(now_ms())?;
     }
@@ -319,7 +320,7 @@ impl Update<'_> {
             let rows = match failure {
                 // What it looked up may change, and bring it within the limits.
                 Some(_) => ResolutionRows::without_edges(resolution.lookups),
-                None => ResolutionRows::new(resolution, &contributions),
+                None => ResolutionRows::new(resolution, contributions),
             };
             let weight = rows.weight();
             ((rows, failure), weight)

@@ -68,6 +68,8 @@ pub struct Edge {
     pub at: Option<Position>,
     /// Set when the edge is inferred, not proven.
     pub rule: Option<Rule>,
+    /// The symbol around the lambda that it leads through, if any.
+    pub via: Option<NodeKey>,
 }
 
 impl Edge {

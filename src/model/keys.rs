@@ -25,6 +25,12 @@ impl NodeKey {
         NodeKey(i64::from(file.0) << Self::SLOT_BITS | i64::from(slot))
     }
 
+    /// That of the nodes which linking adds to a file, in order. Gives nothing past the last.
+    pub fn linked(file: FileId, index: usize) -> Option<NodeKey> {
+        let fits = index < Self::FIRST_LINKED_SLOT as usize;
+        fits.then(|| NodeKey::new(file, Self::FIRST_LINKED_SLOT + index as u32))
+    }
+
     /// The first and last key that a file can have.
     pub fn range(file: FileId) -> (NodeKey, NodeKey) {
         (

@@ -66,43 +66,6 @@ vocabulary! {
 }
 
 vocabulary! {
-    /// The rule that inferred an edge which no scope, import or type proves.
-    Rule as "kebab-case" {
-        /// From an interface's or base's method to one that implements it.
-        InterfaceImpl,
-        /// From a call with a URL to the route that it matches.
-        HttpRequest,
-        /// From a link or a navigation call to its page.
-        Navigation,
-        /// From a page to the function that loads its data.
-        PageLoad,
-        /// To what a framework imports without being told.
-        AutoImport,
-        /// From a function that is named after a hook to that hook.
-        Hook,
-        /// From what runs a stored callback to the functions that were registered there.
-        Callback,
-        /// From what emits an event to those that listen for it on the same emitter.
-        EventEmitter,
-        /// From `setState` to the component's `render`.
-        ReactRender,
-        /// From a tag to the native component that it stands for.
-        JsxRender,
-        SwiftObjcBridge,
-        /// From JavaScript to a method of one of React Native's modules.
-        RnNativeModule,
-        /// From native code that sends an event to JavaScript that listens for it.
-        RnEventChannel,
-        /// From a native component to its classes on each platform.
-        FabricNativeImpl,
-        /// From JavaScript to a function or a view of one of Expo's modules.
-        ExpoModuleExtract,
-        /// From Spring's `@Value` to the key that it reads.
-        SpringValue,
-    }
-}
-
-vocabulary! {
     /// Why a use has no certain target.
     Doubt as "snake_case" {
         /// `x.name()`, where the type of `x` is unknown. Only a member of that name can be meant.

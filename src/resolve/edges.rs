@@ -23,7 +23,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn resolve_file(&mut self) -> Resolution {
         let unit = self.home;
         let mut resolution = Resolution::default();
-        let mut external: BTreeMap<NodeKey, Vec<&str>> = BTreeMap::new();
+        let mut external: BTreeMap<NodeKey, Vec<(&str, u32)>> = BTreeMap::new();
         // A supertype's name is looked up among inherited members too, so the two must not wait on
         // each other.
         for (id, _) in unit
@@ -49,16 +49,16 @@ impl<'a> Evaluator<'a> {
             for (kind, target) in verdict.edges {
                 if target != source || matches!(kind, EdgeKind::Calls | EdgeKind::Instantiates) {
                     resolution.links.push(Link {
-                        source,
                         at,
-                        kind,
-                        target,
-                        rule: None,
+                        ..Link::new(source, kind, target)
                     });
                 }
             }
             if let Some(path) = verdict.outside {
-                external.entry(source).or_default().push(path);
+                external
+                    .entry(source)
+                    .or_default()
+                    .push((path, used.at.line));
             }
             if let (Some(doubt), Some(name), Some(at)) =
                 (verdict.doubt, unit.facts.last_name(used.expr), at)
@@ -68,13 +68,10 @@ impl<'a> Evaluator<'a> {
                 } else {
                     used.kind
                 };
-                resolution.possible.push(Possible {
-                    source,
-                    name: unit.facts.name(name).to_owned(),
-                    kind,
-                    doubt,
-                    at,
-                });
+                let name = unit.facts.name(name);
+                resolution
+                    .possible
+                    .push(Possible::new(source, name, kind, doubt, at));
             }
         }
         for unread in unit.facts.unread() {
@@ -92,14 +89,11 @@ impl<'a> Evaluator<'a> {
         self.link_hierarchy(&mut resolution.links);
         self.link_providers(&mut resolution.links);
         self.mark_bridged(&mut resolution.links);
-        for (source, mut paths) in external {
-            paths.sort_unstable();
-            paths.dedup();
-            resolution.external.push(External {
-                source,
-                paths: paths.join("\n"),
-            });
-        }
+        resolution.external.extend(
+            external
+                .into_iter()
+                .map(|(source, calls)| External::new(source, calls)),
+        );
         resolution
     }
 
@@ -119,13 +113,7 @@ impl<'a> Evaluator<'a> {
                 let provider = self
                     .provider(self.viewer, parameter, injection)
                     .and_then(Def::node);
-                let link = |(source, target)| Link {
-                    source,
-                    at: None,
-                    kind: EdgeKind::References,
-                    target,
-                    rule: None,
-                };
+                let link = |(source, target)| Link::new(source, EdgeKind::References, target);
                 links.extend(self.viewer.node().zip(provider).map(link));
             }
         }

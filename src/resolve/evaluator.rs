@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::calls::Target;
 use super::value::{Candidate, Def, Found, In, Meaning, Name, Outside, Site, Value, Values};
-use super::{Objects, Probe, Resolver, Unit};
+use super::{Layout, Objects, Probe, Resolver, Unit};
 use crate::extract::{DefId, Expr, Facts, Hash, Key, Role, Space, special};
 use crate::model::FileId;
 
@@ -141,6 +141,10 @@ impl<'a> Evaluator<'a> {
             layout: self.resolver.workspace.layout(),
             lookups: &mut self.lookups,
         }
+    }
+
+    pub fn layout(&self) -> &'a Layout {
+        self.resolver.workspace.layout()
     }
 
     pub fn path(&self, unit: &Unit) -> &'a str {

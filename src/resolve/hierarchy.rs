@@ -10,25 +10,15 @@ use super::{Arguments, Contracts, Extensions, FieldsAndMethods, Link, Overriding
 use crate::extract::{Flags, Hash, Role, Space, special};
 use crate::model::{EdgeKind, NodeKey, Rule};
 
-fn link(source: NodeKey, kind: EdgeKind, target: NodeKey) -> Link {
-    Link {
-        source,
-        at: None,
-        kind,
-        target,
-        rule: None,
-    }
-}
-
 /// An override, and the inferred call that leads from the base to it.
 fn add_override(method: Def, base: Def, links: &mut Vec<Link>) {
     if let (Some(method), Some(base)) = (method.node(), base.node())
         && method != base
     {
-        links.push(link(method, EdgeKind::Overrides, base));
+        links.push(Link::new(method, EdgeKind::Overrides, base));
         links.push(Link {
             rule: Some(Rule::InterfaceImpl),
-            ..link(base, EdgeKind::Calls, method)
+            ..Link::new(base, EdgeKind::Calls, method)
         });
     }
 }
@@ -44,7 +34,7 @@ impl<'a> Evaluator<'a> {
             let owner = (parent.role() == Role::Extension)
                 .then(|| self.owner_node(parent))
                 .flatten();
-            links.push(link(
+            links.push(Link::new(
                 owner
                     .filter(|&owner| owner != node)
                     .unwrap_or_else(|| self.node_around(parent)),
@@ -53,7 +43,7 @@ impl<'a> Evaluator<'a> {
             ));
             if super::parts::is_prototype(def) {
                 let body = self.body_of(def).node().filter(|&body| body != node);
-                links.extend(body.map(|body| link(node, EdgeKind::References, body)));
+                links.extend(body.map(|body| Link::new(node, EdgeKind::References, body)));
             } else if definition.role == Role::Function && parent.role().has_members() {
                 self.overridden(def, parent)
                     .into_iter()
@@ -196,7 +186,7 @@ impl<'a> Evaluator<'a> {
                 links.extend(
                     def.node()
                         .zip(contract.node())
-                        .map(|(source, target)| link(source, EdgeKind::Implements, target)),
+                        .map(|(source, target)| Link::new(source, EdgeKind::Implements, target)),
                 );
                 // A method that is only promoted from an embedded contract implements nothing.
                 pairs

@@ -14,13 +14,14 @@ mod fit;
 mod generics;
 mod hierarchy;
 mod includes;
-mod inspect;
+mod inspector;
 mod layout;
 mod members;
 mod modules;
 mod names;
 mod namesakes;
 mod operations;
+mod origins;
 mod output;
 mod overloads;
 mod parameters;
@@ -34,10 +35,11 @@ mod supertypes;
 mod value;
 mod workspace;
 
-pub use evaluator::{Evaluator, STEP_LIMIT};
+pub use evaluator::STEP_LIMIT;
 pub use includes::IncludeGraph;
-pub use inspect::UNKNOWN_TEXT;
+pub use inspector::Inspector;
 pub use layout::{Layout, Probe};
+pub use origins::UNKNOWN_TEXT;
 pub use output::{External, Link, Possible, Resolution};
 pub use policies::{
     Arguments, AsyncResult, BareMembers, Contracts, ExtensionMethods, Extensions, FieldsAndMethods,
@@ -47,7 +49,7 @@ pub use semantics::{Bridge, Injection, Located, Semantics, Stubs, TypeForm};
 pub use value::{Def, Meaning, Site, Value};
 pub use workspace::{Unit, Workspace};
 
-use self::evaluator::Units;
+use self::evaluator::{Evaluator, Units};
 use crate::model::FileId;
 
 /// The stack that a thread needs to extract or resolve the most deeply nested file that is
@@ -73,7 +75,7 @@ impl<'w> Resolver<'w> {
     pub fn resolve<T: Default>(
         &self,
         file: FileId,
-        rules: impl FnOnce(&mut Evaluator, &mut Resolution) -> T,
+        rules: impl for<'e> FnOnce(Inspector<'e, '_>, &'e mut Resolution) -> T,
     ) -> (Resolution, T) {
         let Some(unit) = self
             .workspace
@@ -85,7 +87,7 @@ impl<'w> Resolver<'w> {
         let (arena, units) = (bumpalo::Bump::new(), Units::default());
         let mut evaluator = Evaluator::new(self, &arena, &units, units.insert(file, unit));
         let mut resolution = evaluator.resolve_file();
-        let output = rules(&mut evaluator, &mut resolution);
+        let output = rules(Inspector::new(&mut evaluator), &mut resolution);
         resolution.links.sort_unstable();
         resolution.links.dedup();
         resolution.is_cut_short = evaluator.steps == STEP_LIMIT;

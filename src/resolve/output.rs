@@ -25,6 +25,22 @@ pub struct Link {
     pub kind: EdgeKind,
     pub target: NodeKey,
     pub rule: Option<Rule>,
+    /// The symbol around the lambda that it leads through.
+    pub via: Option<NodeKey>,
+}
+
+impl Link {
+    /// A certain one, without a place.
+    pub fn new(source: NodeKey, kind: EdgeKind, target: NodeKey) -> Link {
+        Link {
+            source,
+            at: None,
+            kind,
+            target,
+            rule: None,
+            via: None,
+        }
+    }
 }
 
 /// A use that may lead into the project, but has no certain target.
@@ -35,12 +51,50 @@ pub struct Possible {
     pub kind: EdgeKind,
     pub doubt: Doubt,
     pub at: Position,
+    /// Set where only this one of its name can be meant.
+    pub target: Option<NodeKey>,
+    pub via: Option<NodeKey>,
+}
+
+impl Possible {
+    /// One that may lead to any definition of its name.
+    pub fn new(
+        source: NodeKey,
+        name: &str,
+        kind: EdgeKind,
+        doubt: Doubt,
+        at: Position,
+    ) -> Possible {
+        Possible {
+            source,
+            name: name.to_owned(),
+            kind,
+            doubt,
+            at,
+            target: None,
+            via: None,
+        }
+    }
 }
 
 /// What a symbol calls in dependencies and built-ins.
 #[derive(Clone, Debug, Hash)]
 pub struct External {
     pub source: NodeKey,
-    /// Distinct paths such as `express.Router`, one a line.
+    /// A line for each path such as `express.Router`, with the lines of its calls after tabs.
     pub paths: String,
+}
+
+impl External {
+    /// Takes each call's path and line.
+    pub(super) fn new(source: NodeKey, mut calls: Vec<(&str, u32)>) -> External {
+        calls.sort_unstable();
+        calls.dedup();
+        let mut paths = String::new();
+        for same in calls.chunk_by(|one, other| one.0 == other.0) {
+            paths.extend([if paths.is_empty() { "" } else { "\n" }, same[0].0]);
+            paths.extend(same.iter().map(|(_, line)| format!("\t{line}")));
+        }
+        External { source, paths }
+    }
 }

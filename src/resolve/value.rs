@@ -224,6 +224,13 @@ impl<'a> Found<'a> {
 }
 
 impl<'a> Outside<'a> {
+    /// Whether its path is a package's, or goes on from it.
+    pub fn lies_in(&self, package: &str) -> bool {
+        let continues_name = |next: char| next.is_alphanumeric() || "-_".contains(next);
+        let rest = self.path.strip_prefix(package);
+        rest.is_some_and(|rest| !rest.starts_with(continues_name))
+    }
+
     pub fn last_name(&self) -> &'a str {
         self.path.rsplit(['.', '/']).next().unwrap_or(self.path)
     }
@@ -243,6 +250,14 @@ impl<'a> Value<'a> {
         match self {
             Value::Instance(def, _) => Some(def),
             _ => None,
+        }
+    }
+
+    /// What its instances are, if it is a type.
+    pub fn instance_or_self(self) -> Value<'a> {
+        match self {
+            Value::Type(&instance) => instance,
+            _ => self,
         }
     }
 

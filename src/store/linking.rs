@@ -1,36 +1,133 @@
 //! What files contribute to linking, and the rows that it gives back to them.
 
+use rusqlite::OptionalExtension;
+
+use super::rows::{lookups_blob, meets};
 use super::{LinkedRows, Writer, damaged};
-use crate::frameworks::Contributor;
+use crate::extract::Key;
+use crate::frameworks::{Channel, FileOffers, Placed};
 use crate::model::{FileId, NodeKey, Result};
 
+/// What a write has left for linking to do.
+#[derive(Default)]
+pub(super) struct Unlinked {
+    /// Those whose own places have changed.
+    files: Vec<FileId>,
+    /// Held back, to be written in the order of their keys.
+    offers: Vec<(i64, FileId, Vec<u8>)>,
+    withdrawn: Vec<Key>,
+}
+
+/// Who makes an offer. Each replaces only its own.
+#[derive(Clone, Copy)]
+pub enum Offerer {
+    Rules,
+    Routes,
+}
+
 impl Writer<'_> {
-    /// The contributions of all files by path, each with the digest of its linked rows. It gives
-    /// none if linking would change nothing.
-    pub fn contributions_to_link(&self) -> Result<(Vec<Contributor>, Vec<Option<i64>>)> {
-        let mut all = (Vec::new(), Vec::new());
-        if !self.needs_linking.take() {
-            return Ok(all);
+    /// The files whose own places have changed since this was last asked.
+    pub fn take_unlinked(&self) -> Vec<FileId> {
+        std::mem::take(&mut self.unlinked.borrow_mut().files)
+    }
+
+    /// Replaces a file's offers. Others see the new ones after [`Writer::post_offers`].
+    pub fn put_offers(
+        &self,
+        file: FileId,
+        offerer: Offerer,
+        offers: &[(Channel, Vec<u8>)],
+    ) -> Result<()> {
+        let key = (file.0, offerer as u8);
+        let channels: Vec<u8> = offers
+            .iter()
+            .flat_map(|(it, _)| it.0.to_le_bytes())
+            .collect();
+        let stored = self.blob(
+            "SELECT channels FROM offerers WHERE file = ? AND offerer = ?",
+            key,
+        )?;
+        let mut unlinked = self.unlinked.borrow_mut();
+        if stored != channels {
+            for &bytes in stored.as_chunks().0 {
+                let channel = Channel(u64::from_le_bytes(bytes));
+                if offers
+                    .binary_search_by_key(&channel, |offer| offer.0)
+                    .is_err()
+                {
+                    let sql = "DELETE FROM offers WHERE channel = ? AND file = ?";
+                    self.run(sql, (channel.0 as i64, file.0))?;
+                    unlinked.withdrawn.push(channel.key());
+                }
+            }
+            if channels.is_empty() {
+                self.run("DELETE FROM offerers WHERE file = ? AND offerer = ?", key)?;
+            } else {
+                let sql = "INSERT OR REPLACE INTO offerers VALUES (?, ?, ?)";
+                self.run(sql, (key.0, key.1, channels))?;
+            }
         }
-        let sql = "SELECT file, path, data, linked FROM contributions CROSS JOIN sources ON id = file ORDER BY path";
+        let row = |(channel, data): &(Channel, Vec<u8>)| (channel.0 as i64, file, data.clone());
+        unlinked.offers.extend(offers.iter().map(row));
+        Ok(())
+    }
+
+    /// Writes the offers that were put, and gives the files that read a channel which now differs.
+    pub fn post_offers(&self) -> Result<Vec<FileId>> {
+        let mut unlinked = self.unlinked.borrow_mut();
+        let mut changed = std::mem::take(&mut unlinked.withdrawn);
+        let mut offers = std::mem::take(&mut unlinked.offers);
+        offers.sort_unstable_by_key(|offer| (offer.0, offer.1));
+        let mut upsert = self.connection.prepare_cached(
+            "INSERT INTO offers VALUES (?1, ?2, ?3)
+             ON CONFLICT DO UPDATE SET data = ?3 WHERE data <> ?3",
+        )?;
+        for (channel, file, data) in offers {
+            if upsert.execute((channel, file.0, data))? > 0 {
+                changed.push(Channel(channel as u64).key());
+            }
+        }
+        if changed.is_empty() || self.is_build() {
+            return Ok(Vec::new());
+        }
+        changed.sort_unstable();
+        let mut select = self
+            .connection
+            .prepare_cached("SELECT file, lookups FROM linkings")?;
+        let readers = select.query_map([], |row| {
+            let (file, lookups) = (FileId(row.get(0)?), row.get_ref(1)?.as_blob()?);
+            Ok(meets(lookups, &changed).then_some(file))
+        })?;
+        Ok(readers
+            .filter_map(Result::transpose)
+            .collect::<rusqlite::Result<_>>()?)
+    }
+
+    pub fn offers_on(&self, channel: Channel) -> Result<Vec<(FileId, FileOffers)>> {
+        let sql = "SELECT file, data FROM offers WHERE channel = ?";
         let mut select = self.connection.prepare_cached(sql)?;
-        let mut rows = select.query([])?;
+        let mut rows = select.query([channel.0 as i64])?;
+        let mut all = Vec::new();
         while let Some(row) = rows.next()? {
-            let contributions = postcard::from_bytes(&row.get::<_, Vec<u8>>(2)?)
-                .map_err(|_| damaged("a file's contributions cannot be decoded"))?;
-            all.0.push(Contributor {
-                file: FileId(row.get(0)?),
-                path: row.get(1)?,
-                contributions,
-            });
-            all.1.push(row.get(3)?);
+            all.push((FileId(row.get(0)?), decode(&row.get::<_, Vec<u8>>(1)?)?));
         }
         Ok(all)
     }
 
+    pub fn placed(&self, file: FileId) -> Result<Option<Placed>> {
+        let data = self.blob("SELECT data FROM placed WHERE file = ?", [file.0])?;
+        (!data.is_empty()).then(|| decode(&data)).transpose()
+    }
+
     /// Says whether the rows differ from the stored ones.
-    pub fn put_linked(&self, file: FileId, rows: &LinkedRows, stored: Option<i64>) -> Result<bool> {
+    pub fn put_linked(&self, file: FileId, rows: &LinkedRows, lookups: &[Key]) -> Result<bool> {
+        let mut select = self
+            .connection
+            .prepare_cached("SELECT digest FROM linkings WHERE file = ?")?;
+        let stored: Option<i64> = select.query_row([file.0], |row| row.get(0)).optional()?;
         let digest = rows.digest();
+        let sql = "INSERT OR REPLACE INTO linkings VALUES (?, ?, ?)";
+        self.run(sql, (file.0, digest, lookups_blob(lookups)))?;
         if stored == Some(digest) {
             return Ok(false);
         }
@@ -38,51 +135,54 @@ impl Writer<'_> {
             self.delete_linked(file)?;
         }
         self.insert_symbols(file, &rows.symbols, &rows.words)?;
-        self.insert_uses(
-            NodeKey::new(file, NodeKey::FIRST_LINKED_SLOT),
-            &rows.links,
-            &rows.possible,
-        )?;
-        self.run(
-            "UPDATE sources SET node_count = node_count + ? WHERE id = ?",
-            (rows.symbols.len() as i64, file.0),
-        )?;
-        self.run(
-            "UPDATE contributions SET linked = ? WHERE file = ?",
-            (digest, file.0),
-        )?;
+        let first = NodeKey::new(file, NodeKey::FIRST_LINKED_SLOT);
+        self.insert_uses(first, &rows.links, &rows.possible)?;
+        if !rows.symbols.is_empty() {
+            let sql = "UPDATE sources SET node_count = node_count + ? WHERE id = ?";
+            self.run(sql, (rows.symbols.len() as i64, file.0))?;
+        }
         Ok(true)
     }
 
-    pub(super) fn put_contributions(&self, file: FileId, data: Option<&[u8]>) -> Result<()> {
-        match data {
-            Some(data) => self.run(
-                "INSERT INTO contributions VALUES (?1, ?2, NULL) ON CONFLICT DO UPDATE SET data = ?2 WHERE data <> ?2",
-                (file.0, data),
-            )?,
-            None => self.run("DELETE FROM contributions WHERE file = ?", [file.0])?,
-        }
-        if self.note_changes() && data.is_none() {
-            self.delete_linked(file)?;
-        }
+    pub(super) fn put_placed(&self, file: FileId, data: Option<&[u8]>) -> Result<()> {
+        let Some(data) = data else {
+            self.run("DELETE FROM placed WHERE file = ?", [file.0])?;
+            if self.connection.changes() > 0 {
+                self.run("DELETE FROM linkings WHERE file = ?", [file.0])?;
+                self.put_offers(file, Offerer::Routes, &[])?;
+                self.delete_linked(file)?;
+            }
+            return Ok(());
+        };
+        self.run(
+            "INSERT INTO placed VALUES (?1, ?2) ON CONFLICT DO UPDATE SET data = ?2 WHERE data <> ?2",
+            (file.0, data),
+        )?;
+        self.note_unlinked(file);
         Ok(())
     }
 
     /// A file's linked symbols go with its others, so they have to be written again.
     pub(super) fn forget_linked(&self, file: FileId) -> Result<()> {
-        self.run(
-            "UPDATE contributions SET linked = NULL WHERE file = ?",
-            [file.0],
-        )?;
-        self.note_changes();
+        self.run("DELETE FROM linkings WHERE file = ?", [file.0])?;
+        self.note_unlinked(file);
         Ok(())
     }
 
-    /// Says whether the last statement changed a row.
-    fn note_changes(&self) -> bool {
-        let has_changed = self.connection.changes() > 0;
-        self.needs_linking.update(|needs| needs || has_changed);
-        has_changed
+    /// Has the file linked again, if the last statement changed a row.
+    fn note_unlinked(&self, file: FileId) {
+        if self.connection.changes() > 0 {
+            self.unlinked.borrow_mut().files.push(file);
+        }
+    }
+
+    /// Empty if there is no such row.
+    fn blob(&self, sql: &str, params: impl rusqlite::Params) -> Result<Vec<u8>> {
+        let mut select = self.connection.prepare_cached(sql)?;
+        Ok(select
+            .query_row(params, |row| row.get(0))
+            .optional()?
+            .unwrap_or_default())
     }
 
     fn delete_linked(&self, file: FileId) -> Result<()> {
@@ -91,11 +191,16 @@ impl Writer<'_> {
             NodeKey::range(file).1,
         );
         self.run(
-            "UPDATE sources SET node_count = node_count - (SELECT count(*) FROM symbols WHERE key BETWEEN ? AND ?)
+            "UPDATE sources SET node_count = node_count - (
+               SELECT count(*) FROM symbols WHERE key BETWEEN ? AND ?)
              WHERE id = ?",
             (range.0.0, range.1.0, file.0),
         )?;
         self.delete_symbols(range)?;
         self.delete_uses(range)
     }
+}
+
+fn decode<T: serde::de::DeserializeOwned>(data: &[u8]) -> Result<T> {
+    postcard::from_bytes(data).map_err(|_| damaged("a file's contributions cannot be decoded"))
 }

@@ -13,6 +13,7 @@ mod writer;
 
 pub use database::{DATABASE_FILE, Database, Reader, SIBLINGS, Session};
 pub use errors::{damaged, stopped};
+pub use linking::Offerer;
 pub use meta::{BuildInfo, FORMAT};
 pub use occurrences::Occurrences;
 pub use read::{Column, FileLink, Phrase, PossibleUse, Stats};

@@ -9,7 +9,7 @@ use zstd::bulk::{Compressor, Decompressor};
 
 use super::damaged;
 use crate::extract::{Facts, Key, Symbol};
-use crate::frameworks::Contributions;
+use crate::frameworks::{Channel, Contributions};
 use crate::model::{FileId, Problem, Result};
 use crate::resolve::{External, Link, Possible, Resolution};
 
@@ -76,7 +76,8 @@ pub struct ResolutionRows {
     pub(super) links: Vec<Link>,
     pub(super) possible: Vec<Possible>,
     pub(super) external: Vec<External>,
-    pub(super) contributions: Option<Vec<u8>>,
+    pub(super) placed: Option<Vec<u8>>,
+    pub(super) offers: Vec<(Channel, Vec<u8>)>,
     /// Of all the above. Most files that are resolved again come out the same, and are then not
     /// written.
     pub(super) digest: i64,
@@ -92,18 +93,20 @@ impl ResolutionRows {
             lookups,
             ..
         }: Resolution,
-        contributions: &Contributions,
+        Contributions { placed, offers }: Contributions,
     ) -> ResolutionRows {
-        let contributions = (!contributions.is_empty())
-            .then(|| postcard::to_stdvec(contributions).expect("they are plain data"));
+        let placed =
+            (!placed.is_empty()).then(|| postcard::to_stdvec(&placed).expect("it is plain data"));
+        let offers = offers.encode();
         let mut hasher = Xxh3::new();
-        (&links, &possible, &external, &contributions).hash(&mut hasher);
-        let lookups = lookups.iter().flat_map(|key| key.0.to_le_bytes()).collect();
+        (&links, &possible, &external, &placed, &offers).hash(&mut hasher);
+        let lookups = lookups_blob(&lookups);
         ResolutionRows {
             links,
             possible,
             external,
-            contributions,
+            placed,
+            offers,
             digest: hasher.finish() as i64,
             lookups,
         }
@@ -115,7 +118,7 @@ impl ResolutionRows {
             lookups,
             ..Resolution::default()
         };
-        ResolutionRows::new(resolution, &Contributions::default())
+        ResolutionRows::new(resolution, Contributions::default())
     }
 
     pub fn lookups(&self) -> impl Iterator<Item = Key> {
@@ -151,6 +154,10 @@ impl LinkedRows {
         }
         hasher.finish() as i64
     }
+}
+
+pub(super) fn lookups_blob(keys: &[Key]) -> Vec<u8> {
+    keys.iter().flat_map(|key| key.0.to_le_bytes()).collect()
 }
 
 pub(super) fn keys_in(lookups: &[u8]) -> impl Iterator<Item = Key> {

@@ -31,23 +31,22 @@ fn views() -> String {
     let node_kind = case(
         "s.kind",
         NodeKind::VARIANTS.iter().map(|&kind| (kind as u8, kind)),
-        None,
     );
     let visibility = case(
         "s.visibility",
         Visibility::VARIANTS.iter().map(|&it| (it as u8, it)),
-        None,
     );
     let edge_kind = case(
         "l.kind",
         EdgeKind::VARIANTS.iter().map(|&kind| (kind as u8, kind)),
-        None,
     );
     let by_rule = |field| {
-        let arms = Rule::VARIANTS
-            .iter()
-            .map(|&rule| (rule as u8, edge_field(Some(rule), field)));
-        case("l.rule", arms, Some(edge_field(None, field)))
+        let inferred =
+            edge_field(Some(Rule::Named("RULE")), field).replace("RULE", "' || l.rule || '");
+        format!(
+            "iif(l.rule IS NULL, '{}', '{inferred}')",
+            edge_field(None, field)
+        )
     };
     let (metadata, provenance) = (by_rule("metadata"), by_rule("provenance"));
     let (slot_bits, contains) = (NodeKey::SLOT_BITS, EdgeKind::Contains as u8);
@@ -76,20 +75,11 @@ fn views() -> String {
 }
 
 /// Turns stored numbers into their text.
-fn case(
-    column: &str,
-    arms: impl Iterator<Item = (u8, impl Display)>,
-    otherwise: Option<String>,
-) -> String {
+fn case(column: &str, arms: impl Iterator<Item = (u8, impl Display)>) -> String {
     let arms: String = arms
         .map(|(number, text)| format!(" WHEN {number} THEN '{text}'"))
         .collect();
-    format!(
-        "CASE {column}{arms}{} END",
-        otherwise
-            .map(|text| format!(" ELSE '{text}'"))
-            .unwrap_or_default()
-    )
+    format!("CASE {column}{arms} END")
 }
 
 /// A field as the library gives it, so that the two cannot differ.
@@ -103,6 +93,7 @@ fn edge_field(rule: Option<Rule>, field: &str) -> String {
         kind: EdgeKind::Calls,
         at: None,
         rule,
+        via: None,
     };
     let value = &serde_json::json!(edge)[field];
     value

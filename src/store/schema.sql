@@ -56,7 +56,9 @@ CREATE TABLE links (
   line INTEGER,
   col INTEGER,
   -- The `Rule` that inferred the edge, or NULL.
-  rule INTEGER
+  rule TEXT,
+  -- The symbol around the lambda that the edge leads through, or NULL.
+  via INTEGER
 );
 
 -- Uses that may lead into the project but have no certain target. They are never edges.
@@ -70,10 +72,14 @@ CREATE TABLE possible (
   -- A `Doubt`.
   doubt INTEGER NOT NULL,
   line INTEGER NOT NULL,
-  col INTEGER NOT NULL
+  col INTEGER NOT NULL,
+  -- Set where only this one of its name can be meant, and `via` as for an edge.
+  target INTEGER,
+  via INTEGER
 );
 
--- What a symbol calls in dependencies and built-ins: distinct paths such as `express.Router`, one a line.
+-- What a symbol calls in dependencies and built-ins: a line for each path such as `express.Router`,
+-- with the lines of its calls after tabs.
 CREATE TABLE external (source INTEGER PRIMARY KEY, paths TEXT NOT NULL);
 
 -- Text search, by the key of the symbol. `names` holds its name; `about` its qualifier, path, signature and doc.
@@ -97,5 +103,12 @@ CREATE TABLE published_keys (key INTEGER, file INTEGER, PRIMARY KEY (key, file))
 -- A digest of the rows that resolving a file gave, and the keys that it looked up: sorted, four bytes each.
 CREATE TABLE resolutions (file INTEGER PRIMARY KEY, digest INTEGER NOT NULL, lookups BLOB NOT NULL);
 
--- A file's `Contributions`, if it has any, and a digest of the rows that linking made of them.
-CREATE TABLE contributions (file INTEGER PRIMARY KEY, data BLOB NOT NULL, linked INTEGER);
+-- What rules found at places in a file: its `Placed`.
+CREATE TABLE placed (file INTEGER PRIMARY KEY, data BLOB NOT NULL);
+
+-- What a file offers to others on a channel, and the channels of each file: eight bytes each.
+CREATE TABLE offers (channel INTEGER, file INTEGER, data BLOB NOT NULL, PRIMARY KEY (channel, file)) WITHOUT ROWID;
+CREATE TABLE offerers (file INTEGER, offerer INTEGER, channels BLOB NOT NULL, UNIQUE (file, offerer));
+
+-- As `resolutions`, for the rows that linking gave and the channels that it read.
+CREATE TABLE linkings (file INTEGER PRIMARY KEY, digest INTEGER NOT NULL, lookups BLOB NOT NULL);

@@ -6,7 +6,7 @@
 //! depends on what it replaces, and no file is renamed under a reader. Only where there is no index
 //! yet does the scratch file simply become it.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
@@ -15,14 +15,16 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::backup::{Backup, StepResult};
+use rusqlite::types::ValueRef;
 use rusqlite::{
     Connection, OpenFlags, OptionalExtension, Params, ToSql, ffi, params, params_from_iter,
 };
 
 use super::database::connect;
+use super::linking::{Offerer, Unlinked};
 use super::{Database, FileRow, Reader, ResolutionRows, SIBLINGS, SymbolRow, damaged, schema};
 use crate::extract::{self, Key};
-use crate::model::{self, Error, ErrorType, FileId, NodeKey, Problem, Result};
+use crate::model::{self, Error, ErrorType, FileId, NodeKey, Problem, Result, Rule};
 use crate::resolve::{Link, Possible};
 use crate::scan::{Entry, Stamp};
 
@@ -34,8 +36,7 @@ type Check<'c> = &'c dyn Fn() -> Result<()>;
 pub struct Writer<'d> {
     database: &'d Database,
     pub(super) connection: Connection,
-    /// Whether anything that linking reads or writes has been touched.
-    pub(super) needs_linking: Cell<bool>,
+    pub(super) unlinked: RefCell<Unlinked>,
     /// After the connection, so that the file is closed before it is removed.
     scratch: Option<Scratch>,
 }
@@ -69,7 +70,7 @@ impl Database {
         Ok(Writer {
             database: self,
             connection,
-            needs_linking: Cell::new(false),
+            unlinked: RefCell::default(),
             scratch: Some(scratch),
         })
     }
@@ -84,7 +85,7 @@ impl Database {
         Ok(Writer {
             database: self,
             connection,
-            needs_linking: Cell::new(false),
+            unlinked: RefCell::default(),
             scratch: None,
         })
     }
@@ -274,8 +275,11 @@ impl Writer<'_> {
         if stored.is_some() {
             self.delete_resolved_rows(file)?;
         }
-        if stored.is_some() || rows.contributions.is_some() {
-            self.put_contributions(file, rows.contributions.as_deref())?;
+        if stored.is_some() || rows.placed.is_some() {
+            self.put_placed(file, rows.placed.as_deref())?;
+        }
+        if stored.is_some() || !rows.offers.is_empty() {
+            self.put_offers(file, Offerer::Rules, &rows.offers)?;
         }
         self.insert_uses(NodeKey::new(file, 0), &rows.links, &rows.possible)?;
         let mut insert = self
@@ -296,7 +300,7 @@ impl Writer<'_> {
         self.insert_links(first, links)?;
         let mut insert = self
             .connection
-            .prepare_cached("INSERT INTO possible VALUES (?, ?, ?, ?, ?, ?, ?)")?;
+            .prepare_cached("INSERT INTO possible VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         for (key, it) in (first.0..).zip(possible) {
             insert.execute((
                 key,
@@ -306,6 +310,8 @@ impl Writer<'_> {
                 it.doubt as u8,
                 it.at.line,
                 it.at.column,
+                it.target.map(|target| target.0),
+                it.via.map(|via| via.0),
             ))?;
         }
         Ok(())
@@ -322,22 +328,22 @@ impl Writer<'_> {
             // transaction anyway.
             let sql = format!(
                 "INSERT OR FAIL INTO links VALUES {}",
-                vec!["(?, ?, ?, ?, ?, ?, ?)"; count].join(",")
+                vec!["(?, ?, ?, ?, ?, ?, ?, ?)"; count].join(",")
             );
             let mut insert = self.connection.prepare_cached(&sql)?;
             for batch in batches {
                 let rows = batch.iter().zip(&mut keys).flat_map(|(link, key)| {
-                    let (line, column) =
-                        link.at.map(|at| (at.line.into(), at.column.into())).unzip();
-                    let rule = link.rule.map(|rule| rule as i64);
+                    let number =
+                        |number: Option<i64>| number.map_or(ValueRef::Null, ValueRef::Integer);
                     [
-                        Some(key),
-                        Some(link.source.0),
-                        Some(link.target.0),
-                        Some(link.kind as i64),
-                        line,
-                        column,
-                        rule,
+                        ValueRef::Integer(key),
+                        ValueRef::Integer(link.source.0),
+                        ValueRef::Integer(link.target.0),
+                        ValueRef::Integer(link.kind as i64),
+                        number(link.at.map(|at| at.line.into())),
+                        number(link.at.map(|at| at.column.into())),
+                        link.rule.map(Rule::as_str).into(),
+                        number(link.via.map(|via| via.0)),
                     ]
                 });
                 insert.execute(params_from_iter(rows))?;
@@ -498,7 +504,8 @@ impl Writer<'_> {
 
     fn delete_resolution(&self, file: FileId) -> Result<()> {
         self.run("DELETE FROM resolutions WHERE file = ?", [file.0])?;
-        self.put_contributions(file, None)?;
+        self.put_placed(file, None)?;
+        self.put_offers(file, Offerer::Rules, &[])?;
         self.delete_resolved_rows(file)
     }
 

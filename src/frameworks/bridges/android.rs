@@ -14,7 +14,7 @@ pub fn class<'a>(reader: &mut Reader<'_, 'a>, class: Def<'a>) {
     {
         return;
     }
-    let classes = reader.evaluator.classes(Value::This(class));
+    let classes = reader.inspector.classes(Value::This(class));
     let supertypes: Vec<&str> = classes
         .iter()
         .flat_map(|class| class.sites(class.get().supertypes))
@@ -42,9 +42,9 @@ pub fn class<'a>(reader: &mut Reader<'_, 'a>, class: Def<'a>) {
 
 fn exported_name<'a>(reader: &mut Reader<'_, 'a>, class: Def<'a>) -> Option<String> {
     let returned = reader
-        .evaluator
+        .inspector
         .method(class, "getName")
-        .and_then(|method| reader.evaluator.written_value(method));
+        .and_then(|method| reader.inspector.written_value(method));
     let annotated = reader
         .top()
         .decorator_of(class, "ReactModule")
@@ -63,7 +63,7 @@ fn module<'a>(reader: &mut Reader<'_, 'a>, classes: &[Def<'a>], name: &str) {
     let mut seen = Vec::new();
     for &class in classes {
         let methods = reader
-            .evaluator
+            .inspector
             .methods(class)
             .filter(|it| !it.is(Flags::PRIVATE | Flags::ABSTRACT | Flags::STATIC));
         let (marked, plain): (Vec<Def>, Vec<Def>) =

@@ -34,7 +34,7 @@ pub fn send<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
                 .collect::<Vec<_>>();
             let callers = callers.into_iter().filter(|other| {
                 reader
-                    .evaluator
+                    .inspector
                     .called(other.site)
                     .is_some_and(|def| def.name().text == other.name)
             });
@@ -60,7 +60,7 @@ fn event_of<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<Site<'a>
         "sendEvent" => call.argument(0, &["withName"]),
         "emit" => call.nth(0).filter(|_| {
             call.receiver()
-                .is_some_and(|it| last_name(reader.evaluator.origin(it)) == "getJSModule")
+                .is_some_and(|it| last_name(reader.inspector.origin(it)) == "getJSModule")
         }),
         _ => None,
     }

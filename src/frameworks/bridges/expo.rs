@@ -3,7 +3,7 @@
 use super::Host;
 use crate::extract::{Expr, Role};
 use crate::frameworks::call::{Call, last_name};
-use crate::frameworks::contributions::Listener;
+use crate::frameworks::contributions::{Listener, Offered};
 use crate::frameworks::reader::Reader;
 use crate::resolve::Def;
 
@@ -23,7 +23,7 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
                 class
             }
         });
-        if let Some(view) = class.and_then(|class| reader.evaluator.named(class)) {
+        if let Some(view) = class.and_then(|class| reader.inspector.named(class)) {
             reader.listen(Host::Expo.view(&module), view);
         }
         return;
@@ -49,10 +49,8 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         _ => reader.function(Some(body)),
     };
     if let Some(node) = function.and_then(Def::node) {
-        reader
-            .out
-            .listeners
-            .push((Host::Expo.method(&module, &name), Listener { name, node }));
+        let channel = Host::Expo.method(&module, &name);
+        reader.offer(channel, Offered::Function(Listener { name, node }));
     }
 }
 
@@ -60,10 +58,7 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
 /// own.
 pub(super) fn module_around<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<String> {
     let class = call.enclosing().find(|def| def.role() == Role::Type)?;
-    let definition = reader
-        .evaluator
-        .children(class, class.word("definition").hash)
-        .next()?;
+    let definition = reader.inspector.children(class, "definition").next()?;
     let is_own = |name: &&Call| {
         name.name == "Name"
             && name.enclosing().any(|def| def == definition)
@@ -81,7 +76,7 @@ pub(super) fn module_around<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) ->
         .find(is_own)
         .and_then(|name| name.nth(0));
     match name {
-        Some(name) => reader.evaluator.text(name),
+        Some(name) => reader.inspector.text(name),
         None => is_module.then(|| class.name().text.to_owned()),
     }
 }

@@ -12,7 +12,7 @@ pub fn class<'a>(reader: &mut Reader<'_, 'a>, holder: Def<'a>) {
     if holder.semantics().bridge.is_none() {
         return;
     }
-    let (class, own) = (reader.evaluator.open_type(holder), holder.name().text);
+    let (class, own) = (reader.inspector.open_type(holder), holder.name().text);
     if holder.role() == Role::Extension && is_component_view(reader, holder) {
         let names = [
             Some(own),
@@ -27,7 +27,7 @@ pub fn class<'a>(reader: &mut Reader<'_, 'a>, holder: Def<'a>) {
     let Some(name) = module_name(reader, holder) else {
         return;
     };
-    let classes = reader.evaluator.classes(Value::This(holder));
+    let classes = reader.inspector.classes(Value::This(holder));
     if classes
         .iter()
         .flat_map(|class| class.sites(class.get().supertypes))
@@ -41,7 +41,7 @@ pub fn class<'a>(reader: &mut Reader<'_, 'a>, holder: Def<'a>) {
         reader.declare(NodeKind::Component, view, at, Some(class));
     }
     let methods: Vec<Def> = reader
-        .evaluator
+        .inspector
         .methods(holder)
         .filter(|method| !method.is(Flags::STATIC))
         .collect();
@@ -73,7 +73,7 @@ pub fn class<'a>(reader: &mut Reader<'_, 'a>, holder: Def<'a>) {
         }
         if exporter.is_some_and(|it| it.name.starts_with("RCT_EXTERN")) {
             let swift = reader
-                .evaluator
+                .inspector
                 .at_path("swift", &[own])
                 .map(|class| Value::Instance(class, &[]));
             if let Some(target) =
@@ -96,12 +96,12 @@ fn first_word<'a>(method: Def<'a>) -> &'a str {
 
 /// Fabric finds a view's class by this method.
 fn is_component_view<'a>(reader: &mut Reader<'_, 'a>, holder: Def<'a>) -> bool {
-    let class = reader.evaluator.open_type(holder);
+    let class = reader.inspector.open_type(holder);
     class
         .sites(class.get().supertypes)
         .any(|supertype| last_name(supertype) == "RCTViewComponentView")
         || reader
-            .evaluator
+            .inspector
             .methods(holder)
             .any(|method| method.name().text == "componentDescriptorProvider")
 }
@@ -114,12 +114,12 @@ fn module_name<'a>(reader: &mut Reader<'_, 'a>, holder: Def<'a>) -> Option<Strin
             .text(exporter.nth(0))
             .or(Some(holder.name().text.to_owned()));
     }
-    let methods: Vec<Def> = reader.evaluator.methods(holder).collect();
+    let methods: Vec<Def> = reader.inspector.methods(holder).collect();
     if let Some(&method) = methods
         .iter()
         .find(|method| method.name().text == "moduleName")
     {
-        let returned = reader.evaluator.written_value(method);
+        let returned = reader.inspector.written_value(method);
         return reader.text(returned);
     }
     let is_extern = |&method: &Def<'a>| {

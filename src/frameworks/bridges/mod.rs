@@ -8,7 +8,7 @@ pub mod ios;
 pub mod script;
 pub mod selectors;
 
-use super::contributions::Channel;
+use super::channel::Channel;
 
 /// React Native and Expo keep their modules apart.
 #[derive(Clone, Copy, PartialEq)]

@@ -4,7 +4,9 @@
 use super::Host;
 use crate::extract::Expr;
 use crate::frameworks::call::{Call, last_name};
-use crate::frameworks::reader::{Reader, identity};
+use crate::frameworks::channel::Channel;
+use crate::frameworks::contributions::{Listener, Message, Offered, Signal};
+use crate::frameworks::reader::Reader;
 use crate::model::{NodeKind, Rule};
 use crate::resolve::{Site, Value};
 
@@ -17,20 +19,28 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         } else {
             Rule::FabricNativeImpl
         };
-        reader
-            .declare(NodeKind::Component, &name, call.at, None)
-            .passes = Some((identity(call.site), host.view(&name), rule));
+        if let Some(node) = reader.declare(NodeKind::Component, &name, call.at, None) {
+            reader.send_from(
+                node,
+                call,
+                Message::Signal(Signal::to([host.view(&name)], rule)),
+            );
+            reader.offer(
+                Channel::of_value(call.site),
+                Offered::Function(Listener { name, node }),
+            );
+        }
     } else if matches!(call.name, "addListener" | "once") {
         listen(reader, call);
     } else if call.name.starts_with(char::is_uppercase) {
         let views = reader
-            .evaluator
+            .inspector
             .origins(call.callee())
             .into_iter()
             .filter_map(|origin| call.inner(origin));
         let channels = views
             .filter(|made| view(reader, made).is_some())
-            .map(|made| identity(made.site))
+            .map(|made| Channel::of_value(made.site))
             .collect();
         reader.send(call, channels, Rule::JsxRender);
     } else if let Some(receiver) = call.receiver() {
@@ -64,20 +74,20 @@ fn modules<'a>(
 ) -> Vec<(Host, String)> {
     // Most receivers are plainly something else. A module with a declared type is an instance of
     // that.
-    let value = reader.evaluator.value(site);
+    let value = reader.inspector.value(site);
     let may_be = |value: &Value| match value {
         Value::Instance(def, _) => !def.is_stub() && def.role().has_members(),
         _ => matches!(value, Value::Outside(_) | Value::Unknown | Value::Both(_)),
     };
     if !value.alternatives().iter().any(may_be)
         || reader
-            .evaluator
+            .inspector
             .called(call.site)
             .is_some_and(|def| def.get().value.is_some())
     {
         return Vec::new();
     }
-    let origins = reader.evaluator.origins(site);
+    let origins = reader.inspector.origins(site);
     let mut modules: Vec<_> = origins
         .into_iter()
         .filter_map(|origin| module(reader, call, origin))
@@ -113,7 +123,7 @@ fn module<'a>(
         _ => return None,
     };
     reader
-        .evaluator
+        .inspector
         .comes_from(source, &PACKAGES)
         .then_some((host, name))
 }
@@ -130,9 +140,9 @@ fn host_of(modules: Site) -> Option<Host> {
 /// one.
 fn listen<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<()> {
     let (receiver, listener) = (call.receiver()?, call.nth(1)?);
-    let (event, origin) = (reader.text(call.nth(0))?, reader.evaluator.origin(receiver));
+    let (event, origin) = (reader.text(call.nth(0))?, reader.inspector.origin(receiver));
     if last_name(origin).ends_with("EventEmitter")
-        && reader.evaluator.comes_from(receiver, &["react-native"])
+        && reader.inspector.comes_from(receiver, &["react-native"])
     {
         reader.subscribe(Host::ReactNative.event("", &event), listener);
         return Some(());

@@ -29,7 +29,7 @@ pub fn from_objective_c(reader: &mut Reader) {
 
 pub fn from_swift<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     let built = reader
-        .evaluator
+        .inspector
         .called(call.site)
         .filter(|def| def.role() == Role::Type);
     let (receiver, base) = match built {
@@ -61,11 +61,11 @@ pub(super) fn swift_method<'a>(
 /// What a call is made on, unless its method has been found.
 fn unresolved_receiver<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<Value<'a>> {
     match (
-        reader.evaluator.called(call.site),
+        reader.inspector.called(call.site),
         call.receiver(),
         call.callee().expr(),
     ) {
-        (None, Some(receiver), _) => Some(reader.evaluator.value(receiver)),
+        (None, Some(receiver), _) => Some(reader.inspector.value(receiver)),
         (None, _, Expr::Name { .. }) => call
             .enclosing()
             .find(|def| def.role().has_members())
@@ -83,22 +83,22 @@ fn foreign_method<'a>(
 ) -> Option<Def<'a>> {
     let home = reader.file().facts().root();
     for class in reader
-        .evaluator
+        .inspector
         .classes(receiver)
         .into_iter()
         .filter(|class| class.facts().root() != home)
     {
         let mut found: Vec<Def> = Vec::new();
-        for holder in reader.evaluator.with_extensions(class) {
+        for holder in reader.inspector.with_extensions(class) {
             let fitting: Vec<Def> = reader
-                .evaluator
+                .inspector
                 .methods(holder)
                 .filter(|&method| fits(reader, method))
                 .collect();
             found.extend(
                 fitting
                     .into_iter()
-                    .map(|method| reader.evaluator.body_of(method)),
+                    .map(|method| reader.inspector.body_of(method)),
             );
         }
         found.retain(|method| method.node().is_some());
@@ -167,14 +167,14 @@ fn pieces_fit(method: Def, pieces: &[&str], labels: &[&str], has_closure: bool) 
 /// Whether a Swift method is marked for Objective-C, and has this selector there: its own, or one
 /// made of its labels.
 fn is_exposed_as<'a>(reader: &mut Reader<'_, 'a>, method: Def<'a>, selector: &str) -> bool {
-    let (top, holder) = (reader.top(), reader.evaluator.parent(method));
+    let (top, holder) = (reader.top(), reader.inspector.parent(method));
     let marker = top
         .decorator_of(method, "objc")
         .or(top.decorator_of(method, "IBAction"));
     if let Some(given) = reader.text(marker.and_then(|marker| marker.nth(0))) {
         return given == selector;
     }
-    let class = reader.evaluator.open_type(holder);
+    let class = reader.inspector.open_type(holder);
     let marks_members = (holder != class || holder.is(Flags::CONTRACT))
         && top.decorator_of(holder, "objc").is_some();
     let is_marked =

@@ -2,8 +2,9 @@
 
 use crate::extract::{Expr, Operation, Role};
 use crate::frameworks::call::Call;
-use crate::frameworks::contributions::Channel;
-use crate::frameworks::reader::{Reader, channel_of, parameter_channel};
+use crate::frameworks::channel::Channel;
+use crate::frameworks::contributions::Offered;
+use crate::frameworks::reader::Reader;
 use crate::model::Rule;
 use crate::resolve::{Def, Meaning, Site};
 
@@ -37,7 +38,7 @@ fn is_registering(name: &str) -> bool {
 /// The variables that an expression names, if they are the project's.
 fn variables<'a>(reader: &mut Reader<'_, 'a>, site: Site<'a>) -> Vec<Def<'a>> {
     let is_name = matches!(site.expr(), Expr::Member { .. } | Expr::Name { .. });
-    let Some(Meaning::Found(found)) = is_name.then(|| reader.evaluator.meaning(site)) else {
+    let Some(Meaning::Found(found)) = is_name.then(|| reader.inspector.meaning(site)) else {
         return Vec::new();
     };
     found
@@ -57,7 +58,7 @@ fn registered(site: Site) -> Option<Channel> {
         unit: site.unit,
         id: function,
     };
-    is_registering(function.name().text).then(|| parameter_channel(function, index as usize))
+    is_registering(function.name().text).then(|| Channel::of_parameter(function, index as usize))
 }
 
 /// `this.listeners.add(listener)`, or `append(s.listeners, listener)`, where `listener` is a
@@ -69,16 +70,16 @@ fn keep<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<()> {
     );
     let parameter = registered(call.positional().last().filter(|_| is_adding)?)?;
     let list = *variables(reader, call.receiver().or(call.nth(0))?).first()?;
-    reader.out.relays.push((parameter, channel_of(list)));
+    reader.offer(Channel::of(list), Offered::Relay(parameter.into()));
     Some(())
 }
 
 /// `shelf.onChange(repaint)`
 fn register<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<()> {
-    let taker = is_registering(call.name).then(|| reader.evaluator.called(call.site))??;
+    let taker = is_registering(call.name).then(|| reader.inspector.called(call.site))??;
     for (index, (_, argument)) in call.arguments().enumerate() {
         if let Some(listener) = reader.function(Some(argument)) {
-            reader.listen(parameter_channel(taker, index), listener);
+            reader.listen(Channel::of_parameter(taker, index), listener);
         }
     }
     Some(())
@@ -100,12 +101,12 @@ fn run<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<()> {
                 .receiver()?,
             _ => return None,
         };
-        channels.extend(variables(reader, list).first().copied().map(channel_of));
+        channels.extend(variables(reader, list).first().copied().map(Channel::of));
     } else {
         for variable in variables(reader, call.callee()) {
             channels.extend(
                 reader
-                    .evaluator
+                    .inspector
                     .written_value(variable)
                     .and_then(registered),
             );

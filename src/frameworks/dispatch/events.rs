@@ -2,8 +2,8 @@
 
 use crate::extract::Expr;
 use crate::frameworks::call::Call;
-use crate::frameworks::contributions::Channel;
-use crate::frameworks::reader::{Reader, channel_of, identity};
+use crate::frameworks::channel::Channel;
+use crate::frameworks::reader::Reader;
 use crate::model::Rule;
 use crate::resolve::UNKNOWN_TEXT;
 
@@ -75,32 +75,32 @@ fn channels<'a>(
         .last()
         .unwrap_or(*call);
     let receiver = first.receiver()?;
-    if reader.evaluator.comes_from(receiver, &[NEST]) {
+    if reader.inspector.comes_from(receiver, &[NEST]) {
         return Some(vec![Channel::named(&[NEST, &event])]);
     }
-    if reader.evaluator.called(first.site).is_none()
-        && !reader.evaluator.comes_from(receiver, &EMITTERS)
+    if reader.inspector.called(first.site).is_none()
+        && !reader.inspector.comes_from(receiver, &EMITTERS)
     {
         return None;
     }
     let (origin, value) = (
-        reader.evaluator.origin(receiver),
-        reader.evaluator.value(receiver),
+        reader.inspector.origin(receiver),
+        reader.inspector.value(receiver),
     );
     let is_made = matches!(origin.expr(), Expr::Call { .. } | Expr::New { .. });
     let own = reader
-        .evaluator
+        .inspector
         .named(origin)
         .filter(|_| matches!(origin.expr(), Expr::Name { .. } | Expr::Member { .. }));
-    let mut channels = vec![own.map_or_else(|| identity(origin), channel_of)];
+    let mut channels = vec![own.map_or_else(|| Channel::of_value(origin), Channel::of)];
     // What a base class emits, a listener on any of its subclasses hears.
     for class in reader
-        .evaluator
+        .inspector
         .classes(value)
         .into_iter()
         .take(if is_sender { 1 } else { usize::MAX })
     {
-        let [made, unmade] = ["<made>", "<any>"].map(|mark| channel_of(class).and(mark));
+        let [made, unmade] = ["<made>", "<any>"].map(|mark| Channel::of(class).and(mark));
         channels.extend(match (is_sender, is_made) {
             (true, false) => vec![made, unmade],
             (false, true) => vec![made],

@@ -16,9 +16,9 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     let Expr::This(id) = receiver.expr() else {
         return;
     };
-    let render = reader.evaluator.method(Def { id, ..call.from }, "render");
+    let render = reader.inspector.method(Def { id, ..call.from }, "render");
     if let Some(render) =
-        render.filter(|_| reader.evaluator.comes_from(receiver, &["react", "preact"]))
+        render.filter(|_| reader.inspector.comes_from(receiver, &["react", "preact"]))
     {
         reader.link(call, EdgeKind::Calls, render, Rule::ReactRender);
     }

@@ -1,31 +1,40 @@
 //! The route that a request means. A tree may hold many applications, and its tests many more.
 
 use std::cmp::Reverse;
-use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
-use crate::frameworks::contributions::{Listener, Request, Route, Style, Wanted};
+use super::board::Board;
+use crate::frameworks::channel::Channel;
+use crate::frameworks::contributions::{
+    Endpoint, Listener, Offered, Offers, Request, Route, Style, Wanted,
+};
 use crate::frameworks::urls::{self, Segment};
-use crate::model::path;
+use crate::model::{Position, path};
 
 const EXAMPLE_FOLDERS: [&str; 4] = ["examples", "example", "samples", "demos"];
 
-struct Endpoint<'c> {
-    target: Listener,
-    file: &'c str,
-    /// The file or folder whose requests it may serve.
-    audience: &'c str,
-    verb: &'c str,
-    segments: Vec<Segment>,
-    line: u32,
+/// One file's routes, under their full paths.
+pub struct Endpoints<'l> {
+    path: &'l str,
+    /// Each with the channels that lead to it, and its line.
+    own: Vec<(Endpoint, Vec<Channel>, u32)>,
 }
 
 #[derive(Default)]
-pub struct Endpoints<'c> {
-    /// By their first segment if that is exact, and else by the empty one.
-    by_start: FxHashMap<String, Vec<Rc<Endpoint<'c>>>>,
-    by_name: FxHashMap<&'c str, Vec<Rc<Endpoint<'c>>>>,
+pub struct Requested {
+    pub best: Vec<Listener>,
+    /// Whether one route fits best.
+    pub is_plain: bool,
+}
+
+/// Less is better, field by field.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    narrowness: Reverse<usize>,
+    /// In a test, a request means the last route before it.
+    lines_back: u32,
+    spelled: Reverse<(usize, usize)>,
+    distance: Option<usize>,
+    takes_any_verb: bool,
 }
 
 /// A test's own application serves only that test, and an example's only that example.
@@ -50,91 +59,141 @@ fn audience(file: &str) -> &str {
     }
 }
 
-impl<'c> Endpoints<'c> {
-    pub fn add(&mut self, route: &'c Route, path: &str, file: &'c str, target: Listener) {
+/// Of the routes that start with this segment. The empty one stands for a parameter.
+fn starting_with(segment: &str) -> Channel {
+    Channel::named(&["<route>", segment])
+}
+
+fn named(name: &str) -> Channel {
+    Channel::named(&["<route name>", name])
+}
+
+fn takes_verb(endpoint: &Endpoint, asked: &str) -> bool {
+    match endpoint.verb.as_str() {
+        "" => matches!(asked, "" | "GET"),
+        verb => !asked.is_empty() && (verb == "ANY" || verb.split(',').any(|one| one == asked)),
+    }
+}
+
+impl<'l> Endpoints<'l> {
+    pub fn new(path: &'l str) -> Endpoints<'l> {
+        Endpoints {
+            path,
+            own: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, route: &Route, path: &str, node: Listener) {
         let verb = match (route.style, route.verb.as_str()) {
             (Style::Topic, _) => return,
             (Style::Pattern | Style::VerbLast, "") => "ANY",
             (_, verb) => verb,
         };
         let segments = urls::parse(path);
-        let first = if let Some(Segment::Exact(first)) = segments.first() {
-            first.clone()
-        } else {
-            String::new()
-        };
-        let endpoint = Rc::new(Endpoint {
-            target,
-            file,
-            audience: audience(file),
-            verb,
-            segments,
-            line: route.at.line,
-        });
+        let mut channels = vec![match segments.first() {
+            Some(Segment::Exact(first)) => starting_with(first),
+            _ => starting_with(""),
+        }];
         if !route.name.is_empty() {
-            self.by_name
-                .entry(&route.name)
-                .or_default()
-                .push(endpoint.clone());
+            channels.push(named(&route.name));
         }
-        self.by_start.entry(first).or_default().push(endpoint);
+        let endpoint = Endpoint {
+            route: node,
+            verb: verb.to_owned(),
+            segments,
+        };
+        self.own.push((endpoint, channels, route.at.line));
     }
 
-    /// The routes that fit best, by name: the nearest, then the most exact, and in a test the last
-    /// one before it.
-    pub fn requested(&self, request: &Request, from: &str) -> Vec<&Listener> {
-        let (path, lists) = match &request.wanted {
-            Wanted::Path(path) => (
-                Some(path),
-                [urls::steps(path).next(), Some("")].map(|first| self.by_start.get(first?)),
-            ),
-            Wanted::Name(name) => (None, [self.by_name.get(name.as_str()), None]),
-        };
-        let first = path.and_then(|path| urls::steps(path).next());
-        let takes_verb = |endpoint: &Endpoint| match (endpoint.verb, request.verb.as_str()) {
-            ("", asked) => matches!(asked, "" | "GET"),
-            (verb, asked) => {
-                !asked.is_empty()
-                    && (verb == asked || verb == "ANY" || verb.split(',').any(|one| one == asked))
+    /// Whether no other file can request these routes.
+    fn are_private(&self) -> bool {
+        audience(self.path) == self.path
+    }
+
+    pub fn offers(&self) -> Offers {
+        let mut offers = Offers::default();
+        if !self.are_private() {
+            for (endpoint, channels, _) in &self.own {
+                for &channel in channels {
+                    offers.add(channel, Offered::Endpoint(endpoint.clone()));
+                }
             }
+        }
+        offers
+    }
+
+    /// The routes that fit a request of this file best: the nearest, then the most exact.
+    pub fn requested(&self, board: &mut Board, request: &Request, at: Position) -> Requested {
+        let channels: Vec<Channel> = match &request.wanted {
+            Wanted::Path(path) => urls::steps(path)
+                .take(1)
+                .chain([""])
+                .map(starting_with)
+                .collect(),
+            Wanted::Name(name) => vec![named(name)],
         };
-        let rank = |endpoint: &Endpoint| {
-            let spelled = path.map_or(Some((0, 0)), |path| {
-                urls::closeness(&endpoint.segments, path)
-            })?;
-            let is_own = endpoint.file == from;
+        let mut ranked: Vec<(Rank, Listener)> = Vec::new();
+        let mut weigh = |endpoint: &Endpoint, file: &str, lines_back: Option<u32>| {
+            let rank = self.rank(endpoint, file, request, lines_back);
+            ranked.extend(rank.map(|rank| (rank, endpoint.route.clone())));
+        };
+        for &channel in &channels {
+            for posted in board.read(channel).iter() {
+                if path::is_within(self.path, audience(posted.path)) {
+                    for offer in &posted.offers {
+                        if let Offered::Endpoint(endpoint) = &offer.what {
+                            weigh(endpoint, posted.path, None);
+                        }
+                    }
+                }
+            }
+        }
+        if self.are_private() {
+            for (endpoint, own, line) in &self.own {
+                if own.iter().any(|channel| channels.contains(channel)) {
+                    weigh(endpoint, self.path, at.line.checked_sub(*line));
+                }
+            }
+        }
+        ranked.sort_by(|one, other| one.0.cmp(&other.0));
+        let equals = ranked
+            .chunk_by(|one, other| one.0 == other.0)
+            .next()
+            .unwrap_or_default();
+        Requested {
+            best: equals.iter().map(|(_, route)| route.clone()).collect(),
+            is_plain: equals.len() == 1,
+        }
+    }
+
+    fn rank(
+        &self,
+        endpoint: &Endpoint,
+        file: &str,
+        request: &Request,
+        lines_back: Option<u32>,
+    ) -> Option<Rank> {
+        if !takes_verb(endpoint, &request.verb) {
+            return None;
+        }
+        let mut spelled = (0, 0);
+        if let Wanted::Path(path) = &request.wanted {
+            spelled = urls::closeness(&endpoint.segments, path)?;
             // A route of parameters alone matches nearly anything.
-            if spelled.0 == 0 && first.is_some() && !is_own {
+            if spelled.0 == 0 && urls::steps(path).next().is_some() && file != self.path {
                 return None;
             }
-            let distance =
-                path::ancestors(from).position(|folder| path::is_within(endpoint.file, folder));
-            let lines_back = request
-                .at
-                .line
-                .checked_sub(endpoint.line)
-                .filter(|_| endpoint.audience == from);
-            let is_local = !endpoint.audience.is_empty();
-            let key = (
-                Reverse(endpoint.audience.len()),
-                lines_back.unwrap_or(u32::MAX),
-                Reverse(spelled),
-            );
-            Some((key, distance.filter(|_| !is_local), endpoint.verb == "ANY"))
+        }
+        let distance = match audience(file) {
+            "" => path::ancestors(self.path).position(|folder| path::is_within(file, folder)),
+            _ => None,
         };
-        let candidates = lists.into_iter().flatten().flatten();
-        let candidates = candidates
-            .filter(|endpoint| takes_verb(endpoint) && path::is_within(from, endpoint.audience));
-        let ranked: Vec<_> = candidates
-            .filter_map(|endpoint| Some((rank(endpoint)?, &endpoint.target)))
-            .collect();
-        let best = ranked.iter().map(|(rank, _)| rank).min();
-        let mut targets: Vec<&Listener> = ranked
-            .iter()
-            .filter(|(rank, _)| Some(rank) == best)
-            .map(|it| it.1)
-            .collect();
-        targets.sort_unstable();
-        targets
+        Some(Rank {
+            narrowness: Reverse(audience(file).len()),
+            lines_back: lines_back.unwrap_or(u32::MAX),
+            spelled: Reverse(spelled),
+            distance,
+            takes_any_verb: endpoint.verb == "ANY",
+        })
     }
 }

@@ -1,29 +1,23 @@
-//! Joins the contributions of all files into route nodes and inferred edges.
+//! Turns one file's contributions into route nodes and inferred edges, by what all files offer.
+//!
+//! A route's path depends on mounts, and a request on routes' paths. So [`endpoints`] comes first
+//! for all files, and its offers join the board before [`link`] runs.
 
-mod channels;
+mod answers;
+mod board;
 mod endpoints;
+mod listeners;
 mod mounts;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::channels::Channels;
+use self::answers::Search;
+pub use self::board::{Board, FileOffers};
 use self::endpoints::Endpoints;
-use self::mounts::Mounts;
-use super::contributions::{Channel, Contributions, Listener, Route, Style};
-use crate::extract::Symbol;
-use crate::model::{Doubt, EdgeKind, FileId, NodeKey, NodeKind, Position, Rule};
+use super::contributions::{Listener, Offers, Placed, Route, Sender, Style, Target};
+use crate::extract::{Key, Symbol};
+use crate::model::{Doubt, EdgeKind, FileId, NodeKey, NodeKind, Position, path};
 use crate::resolve::{Link, Possible};
-
-/// A sender with more listeners than this is a bus, whose edges would say nothing.
-const LISTENER_LIMIT: usize = 8;
-/// How many names one such site lists as possible.
-const POSSIBLE_LIMIT: usize = 100;
-
-pub struct Contributor {
-    pub file: FileId,
-    pub path: String,
-    pub contributions: Contributions,
-}
 
 /// What linking adds to one file.
 #[derive(Default)]
@@ -32,96 +26,35 @@ pub struct Linked {
     pub symbols: Vec<Symbol>,
     pub links: Vec<Link>,
     pub possible: Vec<Possible>,
+    /// The channels that were read. All this holds until one of them changes. Sorted and distinct.
+    pub lookups: Vec<Key>,
 }
 
-/// Takes the files in the order of their paths, and gives what each gets.
-pub fn link(files: &[Contributor]) -> Vec<Linked> {
-    let (mounts, mut endpoints, mut channels) = (
-        Mounts::new(files),
-        Endpoints::default(),
-        Channels::default(),
-    );
-    let mut outputs: Vec<Output> = files.iter().map(Output::new).collect();
-    for output in &mut outputs {
-        let Contributor {
-            path: file_path,
-            contributions,
-            ..
-        } = output.file;
-        for route in &contributions.routes {
-            for path in mounts.full_paths(route, file_path) {
-                let name = name_of(route, &path);
-                let Some(node) = output.add_node(NodeKind::Route, &name, route.at, &route.targets)
-                else {
-                    continue;
-                };
-                endpoints.add(route, &path, file_path, Listener { name, node });
-            }
-        }
-        for it in &contributions.declarations {
-            let node = output.add_node(it.kind, &it.name, it.at, &it.targets);
-            if let Some((node, (from, to, rule))) = node.zip(it.passes) {
-                channels.listen(
-                    from,
-                    Listener {
-                        name: it.name.clone(),
-                        node,
-                    },
-                );
-                output.passing.push((node, it.at, to, rule));
-            }
-        }
-        contributions
-            .listeners
-            .iter()
-            .for_each(|(channel, listener)| channels.listen(*channel, listener.clone()));
+/// What a file's routes offer to requests.
+pub fn endpoints(board: &mut Board, file: FileId, placed: &Placed) -> Offers {
+    Output::with_nodes(board, file, placed).endpoints.offers()
+}
+
+pub fn link(board: &mut Board, file: FileId, placed: &Placed) -> Linked {
+    let mut output = Output::with_nodes(board, file, placed);
+    for sender in &placed.senders {
+        output.add_edges(board, sender);
     }
-    channels.relay(files.iter().flat_map(|file| &file.contributions.relays));
-    for output in &mut outputs {
-        let Contributor {
-            path,
-            contributions,
-            ..
-        } = output.file;
-        for request in &contributions.requests {
-            let rule = if request.verb.is_empty() {
-                Rule::Navigation
-            } else {
-                Rule::HttpRequest
-            };
-            output.add_edges(
-                request.source,
-                request.at,
-                &endpoints.requested(request, path),
-                1,
-                rule,
-            );
-        }
-        for sender in &contributions.senders {
-            let limit = if sender.rule == Rule::AutoImport {
-                1
-            } else {
-                LISTENER_LIMIT
-            };
-            output.add_edges(
-                sender.source,
-                sender.at,
-                &channels.listeners(&sender.channels),
-                limit,
-                sender.rule,
-            );
-        }
-        for (node, at, channel, rule) in std::mem::take(&mut output.passing) {
-            output.add_edges(
-                node,
-                at,
-                &channels.listeners(&[channel]),
-                LISTENER_LIMIT,
-                rule,
-            );
-        }
-    }
-    outputs.into_iter().map(Output::finish).collect()
+    let mut linked = output.linked;
+    // Keys depend on the history of edits, so the limit must cut before anything is sorted by them.
+    linked.links.truncate(NodeKey::FIRST_LINKED_SLOT as usize);
+    let mut seen = FxHashSet::default();
+    linked
+        .links
+        .retain(|link| seen.insert(Link { via: None, ..*link }));
+    linked.links.sort_unstable();
+    linked
+        .possible
+        .truncate(NodeKey::FIRST_LINKED_SLOT as usize);
+    linked.lookups = std::mem::take(&mut board.lookups);
+    linked.lookups.sort_unstable();
+    linked.lookups.dedup();
+    linked
 }
 
 fn name_of(route: &Route, path: &str) -> String {
@@ -132,22 +65,42 @@ fn name_of(route: &Route, path: &str) -> String {
     }
 }
 
-struct Output<'c> {
-    file: &'c Contributor,
+struct Output<'l> {
+    file: FileId,
+    path: &'l str,
+    is_test: bool,
     linked: Linked,
+    endpoints: Endpoints<'l>,
     ranks: FxHashMap<(NodeKind, String), u64>,
-    /// The declared nodes that send on a channel.
-    passing: Vec<(NodeKey, Position, Channel, Rule)>,
 }
 
-impl<'c> Output<'c> {
-    fn new(file: &'c Contributor) -> Output<'c> {
-        Output {
+impl<'l> Output<'l> {
+    /// Declarations come first, since rules have already counted on their keys.
+    fn with_nodes(board: &mut Board<'l>, file: FileId, placed: &Placed) -> Output<'l> {
+        board.lookups.clear();
+        let path = board.path(file);
+        let mut output = Output {
             file,
+            path,
+            is_test: path::is_test(path),
             linked: Linked::default(),
+            endpoints: Endpoints::new(path),
             ranks: FxHashMap::default(),
-            passing: Vec::new(),
+        };
+        for it in &placed.declarations {
+            output.add_node(it.kind, &it.name, it.at, &it.targets);
         }
+        for route in &placed.routes {
+            for path in mounts::full_paths(board, route, output.is_test) {
+                let name = name_of(route, &path);
+                if let Some(node) =
+                    output.add_node(NodeKind::Route, &name, route.at, &route.targets)
+                {
+                    output.endpoints.add(route, &path, Listener { name, node });
+                }
+            }
+        }
+        output
     }
 
     /// Gives nothing once the file's range of keys is full.
@@ -156,83 +109,68 @@ impl<'c> Output<'c> {
         kind: NodeKind,
         name: &str,
         at: Position,
-        targets: &[(NodeKey, Position)],
+        targets: &[Target],
     ) -> Option<NodeKey> {
         let Linked { symbols, links, .. } = &mut self.linked;
-        let count = u32::try_from(symbols.len())
-            .ok()
-            .filter(|&count| count < NodeKey::FIRST_LINKED_SLOT)?;
-        let [file, node] =
-            [0, NodeKey::FIRST_LINKED_SLOT + count].map(|slot| NodeKey::new(self.file.file, slot));
+        let node = NodeKey::linked(self.file, symbols.len())?;
         let rank = self
             .ranks
             .entry((kind, name.to_owned()))
             .and_modify(|rank| *rank += 1)
             .or_default();
-        symbols.push(Symbol::linked(&self.file.path, kind, name, *rank, at));
-        links.push(Link {
-            source: file,
-            at: None,
-            kind: EdgeKind::Contains,
-            target: node,
-            rule: None,
-        });
-        let refer = |&(target, at)| Link {
-            source: node,
-            at: Some(at),
-            kind: EdgeKind::References,
-            target,
-            rule: None,
-        };
-        links.extend(targets.iter().map(refer));
+        symbols.push(Symbol::linked(self.path, kind, name, *rank, at));
+        links.push(Link::new(
+            NodeKey::new(self.file, 0),
+            EdgeKind::Contains,
+            node,
+        ));
+        links.extend(targets.iter().map(|target| Link {
+            at: Some(target.at),
+            via: target.via,
+            ..Link::new(node, EdgeKind::References, target.node)
+        }));
         Some(node)
     }
 
-    /// With more targets than the limit, each is only possible.
-    fn add_edges(
-        &mut self,
-        source: NodeKey,
-        at: Position,
-        targets: &[&Listener],
-        limit: usize,
-        rule: Rule,
-    ) {
-        let kind = if rule == Rule::Navigation {
-            EdgeKind::Navigates
-        } else {
-            EdgeKind::Calls
-        };
-        if targets.len() <= limit {
-            let link = |target: &&Listener| Link {
-                source,
-                at: Some(at),
-                kind,
-                target: target.node,
-                rule: Some(rule),
-            };
-            return self.linked.links.extend(targets.iter().map(link));
-        }
-        let namesakes = targets
-            .chunk_by(|one, other| one.name == other.name)
-            .take(POSSIBLE_LIMIT);
-        let doubt = Doubt::SeveralTargets;
-        self.linked.possible.extend(namesakes.map(|same| Possible {
-            source,
-            name: same[0].name.clone(),
-            kind,
-            doubt,
+    fn add_edges(&mut self, board: &mut Board<'l>, sender: &Sender) {
+        let Sender { source, at, .. } = *sender;
+        let mut search = Search {
+            board,
+            endpoints: &self.endpoints,
+            is_test: self.is_test,
             at,
-        }));
-    }
-
-    fn finish(self) -> Linked {
-        let mut linked = self.linked;
-        linked.links.sort_unstable();
-        linked.links.dedup();
-        linked.links.truncate(NodeKey::FIRST_LINKED_SLOT as usize);
-        linked
-            .possible
-            .truncate(NodeKey::FIRST_LINKED_SLOT as usize);
-        linked
+        };
+        let mut answers = search.answers(&sender.message);
+        // What the sender's own lambdas call, it calls already.
+        answers.retain(|answer| answer.via != Some(source));
+        // A target that several ways lead to is listed once, by the surest.
+        answers.sort_by_key(|answer| !answer.is_edge);
+        let mut seen = FxHashSet::default();
+        answers.retain(|answer| seen.insert(answer.target.node));
+        if let Some(call) = &sender.otherwise
+            && answers.first().is_none_or(|answer| !answer.is_edge)
+        {
+            let possible = Possible::new(source, &call.name, call.kind, call.doubt, at);
+            self.linked.possible.push(possible);
+        }
+        for answer in answers {
+            let (Listener { name, node }, via) = (answer.target, answer.via);
+            if answer.is_edge {
+                let link = Link::new(source, answer.kind, node);
+                self.linked.links.push(Link {
+                    at: Some(at),
+                    rule: Some(answer.rule),
+                    via,
+                    ..link
+                });
+            } else {
+                let possible = Possible::new(source, &name, answer.kind, Doubt::SeveralTargets, at);
+                self.linked.possible.push(Possible {
+                    target: Some(node),
+                    via,
+                    ..possible
+                });
+            }
+        }
     }
 }

@@ -3,8 +3,9 @@
 use super::Step;
 use crate::extract::Flags;
 use crate::frameworks::call::Call;
-use crate::frameworks::contributions::{Channel, Place};
-use crate::frameworks::reader::{Reader, identity};
+use crate::frameworks::channel::Channel;
+use crate::frameworks::contributions::Place;
+use crate::frameworks::reader::Reader;
 use crate::frameworks::urls::verb_of;
 use crate::resolve::{UNKNOWN_TEXT, Value};
 
@@ -47,7 +48,7 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     {
         reader.mount(
             Place::of(extension(call.from.name().text)),
-            identity(call.from.site(extended)),
+            Channel::of_value(call.from.site(extended)),
         );
     }
     if call.nth(1).is_some() {
@@ -85,7 +86,7 @@ fn action<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         None => return,
     };
     verbs.extend(verbs.is_empty().then_some("ANY"));
-    let class = reader.evaluator.parent(call.from);
+    let class = reader.inspector.parent(call.from);
     let (controller, method) = (
         class.name().text.trim_end_matches("Controller"),
         call.from.name().text,
@@ -109,7 +110,7 @@ fn action<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
             .collect::<Vec<_>>()
     };
     let routes = reader
-        .evaluator
+        .inspector
         .classes(Value::This(class))
         .into_iter()
         .map(routes_of)

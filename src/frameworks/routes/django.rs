@@ -2,8 +2,9 @@
 
 use crate::extract::{Expr, Role};
 use crate::frameworks::call::{Call, last_name};
-use crate::frameworks::contributions::{Channel, Place, Style};
-use crate::frameworks::reader::{Reader, identity};
+use crate::frameworks::channel::Channel;
+use crate::frameworks::contributions::{Place, Style};
+use crate::frameworks::reader::Reader;
 use crate::resolve::{Def, Site, Value};
 
 /// The methods that the framework calls on a class's instance to answer a request, by the kind of
@@ -27,15 +28,11 @@ fn with_methods<'a, 'n>(
     let mut handlers = vec![class];
     for name in actions.chain(COMMON_ACTIONS.split(' ')) {
         // In Django's own repository, every view would lead to the same few.
-        let is_own = |method: &Def<'a>, reader: &Reader<'_, 'a>| {
-            !reader.evaluator.lies_in(*method, &["django"])
-        };
-        handlers.extend(
-            reader
-                .evaluator
-                .method(class, name)
-                .filter(|method| is_own(method, reader)),
-        );
+        if let Some(method) = reader.inspector.method(class, name)
+            && !reader.inspector.lies_in(method, &["django"])
+        {
+            handlers.push(method);
+        }
     }
     handlers
 }
@@ -43,11 +40,8 @@ fn with_methods<'a, 'n>(
 /// A route's name, under its module's `app_name`.
 fn qualified(reader: &mut Reader, name: &str) -> String {
     let file = reader.file();
-    let variable = reader
-        .evaluator
-        .children(file, file.word("app_name").hash)
-        .next();
-    let value = variable.and_then(|variable| reader.evaluator.written_value(variable));
+    let variable = reader.inspector.children(file, "app_name").next();
+    let value = variable.and_then(|variable| reader.inspector.written_value(variable));
     reader
         .text(value)
         .map_or(name.to_owned(), |namespace| format!("{namespace}:{name}"))
@@ -76,13 +70,13 @@ pub fn bare_routers(reader: &mut Reader) {
             .calls()
             .iter()
             .any(|call| call.name == "include" && call.nth(0).map(first_item) == Some(urls));
-        reader.evaluator.viewer = holder;
+        reader.inspector.look_from(holder);
         if !is_included
             && reader
-                .evaluator
+                .inspector
                 .comes_from(urls.site(object), &["rest_framework"])
         {
-            let router = identity(reader.evaluator.origin(urls.site(object)));
+            let router = Channel::of_value(reader.inspector.origin(urls.site(object)));
             reader.mount(Place::of(list_of(reader, holder)), router);
         }
     }
@@ -98,20 +92,20 @@ fn first_item(included: Site) -> Site {
 
 /// A list of patterns is known by its file and the name of what holds it. What a module adds to is
 /// `urlpatterns`.
-fn list_of(reader: &Reader, holder: Def) -> Channel {
+fn list_of<'a>(reader: &Reader<'_, 'a>, holder: Def<'a>) -> Channel {
     let name = if holder.role() == Role::Module {
         "urlpatterns"
     } else {
         holder.name().text
     };
-    Channel::named(&["django", reader.evaluator.path(holder.unit), name])
+    Channel::named(&["django", reader.inspector.path(holder), name])
 }
 
 pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     if call.name == "register" && reader.is_from(call, &["rest_framework"]) {
         let Some(router) = call
             .receiver()
-            .map(|router| reader.evaluator.origin(router))
+            .map(|router| reader.inspector.origin(router))
         else {
             return;
         };
@@ -124,7 +118,10 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
             ("/", "list", LIST_ACTIONS),
             ("/<pk>/", "detail", DETAIL_ACTIONS),
         ] {
-            let (path, place) = (format!("{prefix}{rest}"), Place::of(identity(router)));
+            let (path, place) = (
+                format!("{prefix}{rest}"),
+                Place::of(Channel::of_value(router)),
+            );
             let handlers = with_methods(reader, views, actions.split(' '));
             let name = base
                 .as_ref()
@@ -149,9 +146,9 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
 fn is_pattern<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> bool {
     let is_own = |reader: &mut Reader<'_, 'a>| {
         reader
-            .evaluator
+            .inspector
             .named(call.callee())
-            .is_some_and(|def| reader.evaluator.lies_in(def, &["django"]))
+            .is_some_and(|def| reader.inspector.lies_in(def, &["django"]))
     };
     matches!(call.name, "path" | "re_path" | "url")
         && matches!(
@@ -159,7 +156,7 @@ fn is_pattern<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> bool {
             Expr::Name { .. } | Expr::Member { .. }
         )
         && call.argument(1, &["view"]).is_some()
-        && (reader.evaluator.comes_from(call.callee(), &["django"]) || is_own(reader))
+        && (reader.inspector.comes_from(call.callee(), &["django"]) || is_own(reader))
 }
 
 fn pattern<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, place: Place) {
@@ -178,7 +175,7 @@ fn pattern<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, place: Place) {
         let named: Vec<String> = reader
             .pairs(given)
             .into_iter()
-            .filter_map(|(_, action)| reader.evaluator.text(action))
+            .filter_map(|(_, action)| reader.inspector.text(action))
             .collect();
         let usual = VIEW_ACTIONS.split(' ').filter(|_| named.is_empty());
         let view = reader.handler(view, call);
@@ -208,19 +205,17 @@ fn pattern<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, place: Place) {
 }
 
 fn included_list<'a>(reader: &mut Reader<'_, 'a>, included: Site<'a>) -> Option<Channel> {
-    let value = match (reader.evaluator.text(included), included.expr()) {
-        (Some(dotted), _) => reader
-            .evaluator
-            .module(included.unit, reader.evaluator.arena.alloc_str(&dotted)),
-        _ => reader.evaluator.value(included),
+    let value = match (reader.inspector.text(included), included.expr()) {
+        (Some(dotted), _) => reader.inspector.module(included, &dotted),
+        _ => reader.inspector.value(included),
     };
     match (value, included.expr()) {
         (Value::Module(module), _) => Some(list_of(reader, module)),
-        (_, Expr::Member { object, .. }) if last_name(included) == "urls" => {
-            Some(identity(reader.evaluator.origin(included.site(object))))
-        }
+        (_, Expr::Member { object, .. }) if last_name(included) == "urls" => Some(
+            Channel::of_value(reader.inspector.origin(included.site(object))),
+        ),
         _ => reader
-            .evaluator
+            .inspector
             .named(included)
             .map(|holder| list_of(reader, holder)),
     }

@@ -32,7 +32,7 @@ fn is_router<'a>(reader: &mut Reader<'_, 'a>, site: Site<'a>) -> bool {
             it.declared.is_none() && ROUTER_NAMES.contains(&site.facts().name(it.name))
         })
     };
-    reader.evaluator.comes_from(site, &PACKAGES)
+    reader.inspector.comes_from(site, &PACKAGES)
         || (is_named_so() && reader.depending_folder("express").is_some())
 }
 
@@ -90,7 +90,7 @@ fn mount<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     let parent = reader.place(call.receiver(), call, derive);
     for argument in call.positional().skip(usize::from(has_path)) {
         for child in reader.items(Some(argument)) {
-            if reader.evaluator.comes_from(child, &PACKAGES) {
+            if reader.inspector.comes_from(child, &PACKAGES) {
                 let child = reader.place(Some(child), call, derive).router;
                 prefixes
                     .iter()

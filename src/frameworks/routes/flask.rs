@@ -3,7 +3,7 @@
 use super::Step;
 use crate::extract::{Expr, Role};
 use crate::frameworks::call::Call;
-use crate::frameworks::contributions::Mount;
+use crate::frameworks::contributions::{Mount, Offered};
 use crate::frameworks::reader::Reader;
 use crate::frameworks::urls::verb_of;
 use crate::resolve::Def;
@@ -51,11 +51,14 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
             reader.place(child, call, derive).router,
             call.labelled("url_prefix").is_some(),
         );
-        return reader.out.mounts.push(Mount {
-            parent: place.under(&prefix),
+        let parent = place.under(&prefix);
+        return reader.offer(
             child,
-            replaces_own,
-        });
+            Offered::Mount(Mount {
+                parent,
+                replaces_own,
+            }),
+        );
     }
     let view = match call.name {
         "add_url_rule" => call.argument(2, &["view_func"]),
@@ -65,7 +68,7 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     if !is_decorator && view.is_none() {
         return;
     }
-    let view = view.map(|view| reader.evaluator.origin(view));
+    let view = view.map(|view| reader.inspector.origin(view));
     let handler = if is_decorator {
         Some(call.from)
     } else {
@@ -88,7 +91,7 @@ fn endpoints<'a>(
         handler.filter(|handler| handler.role() == Role::Type),
     );
     let mut verbs = reader.verbs(listed);
-    let own = |name: &str| Some((verb_of(name)?, Some(reader.evaluator.method(class?, name)?)));
+    let own = |name: &str| Some((verb_of(name)?, Some(reader.inspector.method(class?, name)?)));
     let mut methods: Vec<_> = ["get", "post", "put", "patch", "delete"]
         .into_iter()
         .filter_map(own)

@@ -4,7 +4,8 @@
 use super::singular;
 use crate::extract::Role;
 use crate::frameworks::call::{Call, last_name};
-use crate::frameworks::contributions::{Channel, Mount, Place};
+use crate::frameworks::channel::Channel;
+use crate::frameworks::contributions::{Mount, Offered, Place};
 use crate::frameworks::reader::Reader;
 use crate::frameworks::urls::verb_of;
 use crate::resolve::{Def, Site};
@@ -54,10 +55,10 @@ fn mount_file<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     if let Some(file) = reader.text(given.and_then(|given| given.nth(0))) {
         let mount = Mount {
             parent: group_of(reader, call).place,
-            child: file_router(reader, &file),
             replaces_own: true,
         };
-        reader.out.mounts.push(mount);
+        let child = file_router(reader, &file);
+        reader.offer(child, Offered::Mount(mount));
     }
 }
 
@@ -165,7 +166,7 @@ fn group_of<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Group<'a> {
                     "namespace" => group.namespace += &format!("{}\\", reader.part(value)),
                     "name" | "as" => group.name += &reader.part(value),
                     "controller" => {
-                        group.controller = value.and_then(|class| reader.evaluator.named(class))
+                        group.controller = value.and_then(|class| reader.inspector.named(class))
                     }
                     _ => {}
                 }
@@ -208,9 +209,9 @@ fn resource<'a>(
         .split_terminator('.')
         .map(|name| format!("{name}/{}/", parameter(name)))
         .collect();
-    let class = class.and_then(|class| match reader.evaluator.text(class) {
+    let class = class.and_then(|class| match reader.inspector.text(class) {
         Some(text) => by_name(reader, &text, group),
-        None => reader.evaluator.named(class),
+        None => reader.inspector.named(class),
     });
     for (action, verb, rest) in ACTIONS {
         let is_form = call.name.starts_with("api") && matches!(action, "create" | "edit");
@@ -232,7 +233,7 @@ fn resource<'a>(
                 &outer
             };
             let handler =
-                class.and_then(|class| reader.evaluator.method(class, action).or(Some(class)));
+                class.and_then(|class| reader.inspector.method(class, action).or(Some(class)));
             let (place, path) = (
                 group.place.clone().under(outer).under(own),
                 rest.replace("{}", &parameter(own)),
@@ -256,20 +257,20 @@ fn handler<'a>(
     let action = reader.field(Some(action), "uses").unwrap_or(action);
     if let [class, method] = reader.items(Some(action))[..] {
         let (class, method) = (
-            reader.evaluator.named(class)?,
-            reader.evaluator.text(method)?,
+            reader.inspector.named(class)?,
+            reader.inspector.text(method)?,
         );
-        return reader.evaluator.method(class, &method);
+        return reader.inspector.method(class, &method);
     }
-    let named = match (reader.evaluator.text(action), group.controller) {
+    let named = match (reader.inspector.text(action), group.controller) {
         (Some(method), Some(class)) if !method.contains('@') => {
-            reader.evaluator.method(class, &method)
+            reader.inspector.method(class, &method)
         }
         (Some(text), _) => by_name(reader, &text, group),
         (None, _) => reader.handler(Some(action), call),
     }?;
     (named.role() == Role::Type)
-        .then(|| reader.evaluator.method(named, "__invoke"))
+        .then(|| reader.inspector.method(named, "__invoke"))
         .flatten()
         .or(Some(named))
 }

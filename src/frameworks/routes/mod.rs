@@ -16,6 +16,8 @@ pub mod spring;
 pub mod tables;
 pub mod vapor;
 
+use rustc_hash::FxHashSet;
+
 use self::places::Step;
 use super::call::{Call, last_name};
 use super::contributions::{Place, Route, Style};
@@ -24,11 +26,14 @@ use super::urls::verb_of;
 use crate::extract::{Expr, Role};
 use crate::resolve::{Def, Site, UNKNOWN_TEXT};
 
+/// How many calls a handler is sought in, which bounds the stack.
+const WRAPPER_LIMIT: usize = 500;
+
 impl<'a> Reader<'_, 'a> {
     /// A part that is given keeps its place in the path, even when it is computed.
     fn part(&mut self, site: Option<Site<'a>>) -> String {
         site.map_or(String::new(), |site| {
-            self.evaluator
+            self.inspector
                 .text(site)
                 .unwrap_or_else(|| UNKNOWN_TEXT.to_owned())
         })
@@ -53,7 +58,7 @@ impl<'a> Reader<'_, 'a> {
         let items = self.items(site);
         let verb = |item| {
             verb_of(last_name(item).trim_start_matches("Method"))
-                .or_else(|| verb_of(&self.evaluator.text(item)?))
+                .or_else(|| verb_of(&self.inspector.text(item)?))
         };
         items.into_iter().filter_map(verb).collect()
     }
@@ -61,36 +66,47 @@ impl<'a> Reader<'_, 'a> {
     /// The function or class that handles a route, past wrappers such as `View.as_view()` and
     /// `guard(handler)`.
     fn handler(&mut self, site: Option<Site<'a>>, beside: &Call<'a>) -> Option<Def<'a>> {
+        self.unwrap_handler(site?, beside, &mut FxHashSet::default())
+    }
+
+    /// Wrappers may share what they wrap, so each is `tried` once.
+    fn unwrap_handler(
+        &mut self,
+        site: Site<'a>,
+        beside: &Call<'a>,
+        tried: &mut FxHashSet<Site<'a>>,
+    ) -> Option<Def<'a>> {
         let is_handler =
             |def: &Def| matches!(def.role(), Role::Function | Role::Type) && !def.is_stub();
-        let site = site.map(|site| {
-            if let Expr::Apply { base, .. } = site.expr() {
-                site.site(base)
-            } else {
-                site
-            }
-        })?;
+        let site = match site.expr() {
+            Expr::Apply { base, .. } => site.site(base),
+            _ => site,
+        };
         let Some(call) = beside.inner(site) else {
             return self
-                .evaluator
+                .inspector
                 .named(site)
                 .filter(|def| is_handler(def) || def.node().is_some());
         };
+        if !tried.insert(site) || tried.len() > WRAPPER_LIMIT {
+            return None;
+        }
         let class = call
             .receiver()
-            .and_then(|receiver| self.evaluator.named(receiver));
-        let wrapped = |this: &mut Self| {
-            call.positional()
-                .filter_map(|inner| this.handler(Some(inner), beside))
-                .filter(is_handler)
-                .last()
+            .and_then(|receiver| self.inspector.named(receiver));
+        let mut wrapped = |this: &mut Self| {
+            let arguments: Vec<Site> = call.positional().collect();
+            arguments
+                .into_iter()
+                .rev()
+                .find_map(|inner| this.unwrap_handler(inner, beside, tried).filter(is_handler))
         };
         let class = class.filter(|def| def.role() == Role::Type);
         class
             .or_else(|| wrapped(self))
-            .or_else(|| self.evaluator.called(call.site))
+            .or_else(|| self.inspector.called(call.site))
             .or_else(|| {
-                self.evaluator
+                self.inspector
                     .named(call.callee())
                     .filter(|def| def.role() == Role::Variable && def.node().is_some())
             })
@@ -130,7 +146,7 @@ impl<'a> Reader<'_, 'a> {
             return;
         }
         let (verb, path) = (verb.to_owned(), path.to_owned());
-        self.out.routes.push(Route {
+        self.out.placed.routes.push(Route {
             place,
             verb,
             path,
@@ -143,19 +159,19 @@ impl<'a> Reader<'_, 'a> {
 
     /// Gives a name, if there is one, to the routes that `add` makes.
     fn naming(&mut self, name: Option<String>, add: impl FnOnce(&mut Self)) {
-        let first = self.out.routes.len();
+        let first = self.out.placed.routes.len();
         add(self);
         let name = name
             .filter(|name| !name.contains(UNKNOWN_TEXT))
             .unwrap_or_default();
-        self.out.routes[first..]
+        self.out.placed.routes[first..]
             .iter_mut()
             .for_each(|route| route.name.clone_from(&name));
     }
 
     /// A PHP class or function by its full name.
     pub fn php_definition(&mut self, name: &str) -> Option<Def<'a>> {
-        self.evaluator.at_path(
+        self.inspector.at_path(
             "php",
             &name
                 .to_lowercase()
@@ -171,7 +187,7 @@ impl<'a> Reader<'_, 'a> {
             return self.php_definition(text);
         };
         self.php_definition(class)
-            .and_then(|class| self.evaluator.method(class, method))
+            .and_then(|class| self.inspector.method(class, method))
     }
 }
 

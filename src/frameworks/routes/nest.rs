@@ -2,7 +2,8 @@
 
 use crate::extract::Expr;
 use crate::frameworks::call::Call;
-use crate::frameworks::contributions::{Channel, Place, Style};
+use crate::frameworks::channel::Channel;
+use crate::frameworks::contributions::{Place, Style};
 use crate::frameworks::reader::Reader;
 use crate::frameworks::urls::verb_of;
 use crate::model::path;
@@ -52,7 +53,7 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
             Some(call.from),
         );
     }
-    let class = reader.evaluator.parent(call.from);
+    let class = reader.inspector.parent(call.from);
     let given = call
         .decorator_of(class, "Controller")
         .and_then(|controller| controller.nth(0));

@@ -1,7 +1,7 @@
 //! Routes that are named by where a file lies: Next.js, Nuxt, SvelteKit, Astro and Expo Router.
 
 use crate::frameworks::call::Call;
-use crate::frameworks::contributions::Place;
+use crate::frameworks::contributions::{Place, Target};
 use crate::frameworks::reader::Reader;
 use crate::frameworks::urls::verb_of;
 use crate::model::{EdgeKind, Rule, path};
@@ -151,16 +151,16 @@ fn svelte_kit(reader: &mut Reader, page: &Page) {
         _ => {}
     }
     let component = reader
-        .evaluator
+        .inspector
         .exported_definition(reader.file(), "default")
         .filter(|_| page.extension == "svelte");
     let Some(component) = component.filter(|_| matches!(kind, "+page" | "+layout")) else {
         return;
     };
     for ending in ["ts", "js", "server.ts", "server.js"] {
-        let module = reader.evaluator.file_beside(&format!("{kind}.{ending}"));
+        let module = reader.inspector.file_beside(&format!("{kind}.{ending}"));
         if let Some(load) =
-            module.and_then(|module| reader.evaluator.exported_definition(module, "load"))
+            module.and_then(|module| reader.inspector.exported_definition(module, "load"))
         {
             reader.link(
                 &Call {
@@ -226,24 +226,21 @@ fn add_actions(reader: &mut Reader, folder: &str) {
 
 fn add_export(reader: &mut Reader, name: &str, verb: &str, path: &str) {
     let (file, top) = (reader.file(), reader.top());
-    if reader.evaluator.exported(file, name).is_none() {
+    if reader.inspector.exported(file, name).is_none() {
         return;
     }
     // What has no name of its own is wrapped, as in `export default defineEventHandler(() => …)`.
     let handler = reader
-        .evaluator
+        .inspector
         .exported_definition(file, name)
         .or_else(|| {
-            let export = reader
-                .evaluator
-                .children(file, file.facts().hash_text(name))
-                .next()?;
-            let value = reader.evaluator.written_value(export);
+            let export = reader.inspector.children(file, name).next()?;
+            let value = reader.inspector.written_value(export);
             reader.handler(value, &top)
         });
     let loaders = PAGE_LOADERS.iter().filter(|_| verb.is_empty());
     let loaders = Vec::from_iter(
-        loaders.filter_map(|loader| reader.evaluator.exported_definition(file, loader)),
+        loaders.filter_map(|loader| reader.inspector.exported_definition(file, loader)),
     );
     reader.route(
         &top,
@@ -256,10 +253,17 @@ fn add_export(reader: &mut Reader, name: &str, verb: &str, path: &str) {
     if handler.and_then(Def::node).is_none() {
         reader
             .out
+            .placed
             .routes
             .last_mut()
             .into_iter()
-            .for_each(|route| route.targets.extend(file.node().map(|node| (node, top.at))));
+            .for_each(|route| {
+                route.targets.extend(file.node().map(|node| Target {
+                    node,
+                    at: top.at,
+                    via: None,
+                }))
+            });
     }
 }
 

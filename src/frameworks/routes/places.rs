@@ -2,8 +2,9 @@
 
 use crate::extract::{Expr, Role};
 use crate::frameworks::call::{Call, last_name};
-use crate::frameworks::contributions::{Channel, Mount, Place};
-use crate::frameworks::reader::{Reader, channel_of, identity, parameter_channel};
+use crate::frameworks::channel::Channel;
+use crate::frameworks::contributions::{Mount, Offered, Place};
+use crate::frameworks::reader::Reader;
 use crate::frameworks::urls;
 use crate::resolve::{Def, Site};
 
@@ -54,7 +55,7 @@ impl<'a> Reader<'_, 'a> {
             // A lambda's parameter is what the call that takes the lambda makes.
             let call = match site.expr() {
                 Expr::Parameter { function, .. } => {
-                    beside.taking(self.evaluator.def(site.unit, function))
+                    beside.taking(self.inspector.definition(site, function))
                 }
                 _ => beside.inner(site),
             };
@@ -71,7 +72,7 @@ impl<'a> Reader<'_, 'a> {
                     receiver
                 }
                 _ => self
-                    .evaluator
+                    .inspector
                     .sources(site)
                     .into_iter()
                     .find(|&source| source != site)
@@ -82,13 +83,13 @@ impl<'a> Reader<'_, 'a> {
         }
         let router = match site.expr() {
             Expr::Parameter { function, index } => {
-                parameter_channel(self.evaluator.def(site.unit, function), index as usize)
+                Channel::of_parameter(self.inspector.definition(site, function), index as usize)
             }
-            Expr::Call { .. } | Expr::New { .. } | Expr::Typed(_) => identity(site),
+            Expr::Call { .. } | Expr::New { .. } | Expr::Typed(_) => Channel::of_value(site),
             _ => self
-                .evaluator
+                .inspector
                 .named(site)
-                .map_or_else(|| identity(site), channel_of),
+                .map_or_else(|| Channel::of_value(site), Channel::of),
         };
         groups.iter().rev().fold(
             Place {
@@ -101,10 +102,10 @@ impl<'a> Reader<'_, 'a> {
 
     /// A module or a class is no router.
     fn may_be_router(&mut self, site: Site<'a>) -> bool {
-        let origin = self.evaluator.origin(site);
+        let origin = self.inspector.origin(site);
         match origin.expr() {
             Expr::Name { .. } | Expr::Member { .. } => self
-                .evaluator
+                .inspector
                 .named(origin)
                 .is_some_and(|def| def.role() == Role::Variable),
             expr => !matches!(expr, Expr::Module(_) | Expr::Unknown | Expr::This(_)),
@@ -112,17 +113,19 @@ impl<'a> Reader<'_, 'a> {
     }
 
     pub(super) fn mount(&mut self, parent: Place, child: Channel) {
-        self.out.mounts.push(Mount {
-            parent,
+        self.offer(
             child,
-            replaces_own: false,
-        });
+            Offered::Mount(Mount {
+                parent,
+                replaces_own: false,
+            }),
+        );
     }
 
     /// Mounts what a function registers on its first parameter.
     pub(super) fn mount_function(&mut self, parent: Place, function: Option<Def<'a>>) {
         if let Some(function) = function.filter(|function| function.node().is_some()) {
-            self.mount(parent, parameter_channel(function, 0));
+            self.mount(parent, Channel::of_parameter(function, 0));
         }
     }
 
@@ -135,7 +138,7 @@ impl<'a> Reader<'_, 'a> {
         packages: &[&str],
         derive: Derive,
     ) {
-        let Some(function) = call.nth(0).and_then(|_| self.evaluator.called(call.site)) else {
+        let Some(function) = call.nth(0).and_then(|_| self.inspector.called(call.site)) else {
             return;
         };
         for (index, (argument, parameter)) in call
@@ -148,10 +151,10 @@ impl<'a> Reader<'_, 'a> {
                 parameter.declared.map(|it| last_name(function.site(it))),
             ];
             if names.iter().flatten().any(|name| marks.contains(name))
-                && self.evaluator.comes_from(argument, packages)
+                && self.inspector.comes_from(argument, packages)
             {
                 let parent = self.place(Some(argument), call, derive);
-                self.mount(parent, parameter_channel(function, index));
+                self.mount(parent, Channel::of_parameter(function, index));
             }
         }
     }

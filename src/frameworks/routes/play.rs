@@ -1,7 +1,8 @@
 //! Play's `conf/routes`, and the `*.routes` files that it mounts.
 
 use crate::frameworks::call::Call;
-use crate::frameworks::contributions::{Channel, Place};
+use crate::frameworks::channel::Channel;
+use crate::frameworks::contributions::Place;
 use crate::frameworks::reader::Reader;
 use crate::frameworks::urls::verb_of;
 use crate::model::path;
@@ -27,9 +28,9 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     };
     if let Some(verb) = verb_of(&verb) {
         let class = reader
-            .evaluator
+            .inspector
             .at_path("jvm", &owner.split('.').collect::<Vec<_>>());
-        let handler = class.and_then(|class| reader.evaluator.method(class, last));
+        let handler = class.and_then(|class| reader.inspector.method(class, last));
         reader.route(call, place, verb, &path, handler);
     } else if last == "Routes" {
         reader.mount(place.under(&path), router(owner));

@@ -2,7 +2,8 @@
 
 use super::singular;
 use crate::frameworks::call::{Call, last_name};
-use crate::frameworks::contributions::{Channel, Place};
+use crate::frameworks::channel::Channel;
+use crate::frameworks::contributions::Place;
 use crate::frameworks::reader::Reader;
 use crate::frameworks::urls::verb_of;
 use crate::model::words::capitalised;
@@ -144,11 +145,11 @@ impl Scope {
             .split('/')
             .map(|name| name.split('_').map(capitalised).collect())
             .collect();
-        let class = reader.evaluator.at_path(
+        let class = reader.inspector.at_path(
             "ruby",
             &names.iter().map(String::as_str).collect::<Vec<_>>(),
         )?;
-        reader.evaluator.method(class, action)
+        reader.inspector.method(class, action)
     }
 }
 
@@ -187,7 +188,7 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         "resources" => {
             for name in call
                 .positional()
-                .filter_map(|name| reader.evaluator.text(name))
+                .filter_map(|name| reader.inspector.text(name))
                 .collect::<Vec<_>>()
                 .into_iter()
                 .enumerate()
@@ -267,7 +268,7 @@ fn single<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, scope: &Scope) {
     let action = reader
         .text(call.labelled("action"))
         .unwrap_or(last.replace('-', "_"));
-    let handler = match target.map(|target| reader.evaluator.text(target)) {
+    let handler = match target.map(|target| reader.inspector.text(target)) {
         None => scope.action(reader, controller, &action),
         // A redirect, or another application.
         Some(None) => None,

@@ -2,8 +2,9 @@
 
 use super::Step;
 use crate::frameworks::call::Call;
+use crate::frameworks::channel::Channel;
 use crate::frameworks::contributions::Place;
-use crate::frameworks::reader::{Reader, channel_of};
+use crate::frameworks::reader::Reader;
 use crate::frameworks::urls::verb_of;
 use crate::resolve::Site;
 
@@ -84,7 +85,7 @@ fn attribute<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     verbs.iter().for_each(|verb| {
         reader.route(
             call,
-            Place::of(channel_of(call.from)),
+            Place::of(Channel::of(call.from)),
             verb,
             path,
             Some(call.from),
@@ -102,7 +103,7 @@ fn methods<'a>(
 ) {
     let mut handler = None;
     for link in call
-        .inner(reader.evaluator.origin(chain))
+        .inner(reader.inspector.origin(chain))
         .into_iter()
         .flat_map(Call::chain)
     {

@@ -14,14 +14,14 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     else {
         return;
     };
-    let class = reader.evaluator.parent(call.from);
+    let class = reader.inspector.parent(call.from);
     // A Feign client describes the requests that it makes in the same words.
     if !call.decorates_function() || call.decorator_of(class, "FeignClient").is_some() {
         return;
     }
     let mut verbs = reader.verbs(call.labelled("method"));
     verbs.extend(verbs.is_empty().then(|| verb_of(kind).unwrap_or("ANY")));
-    let classes = reader.evaluator.classes(Value::This(class));
+    let classes = reader.inspector.classes(Value::This(class));
     let mapping = classes
         .into_iter()
         .find_map(|class| call.decorator_of(class, "RequestMapping"));

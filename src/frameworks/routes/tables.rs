@@ -2,8 +2,9 @@
 
 use crate::extract::{Expr, Role};
 use crate::frameworks::call::Call;
+use crate::frameworks::channel::Channel;
 use crate::frameworks::contributions::Place;
-use crate::frameworks::reader::{Reader, identity};
+use crate::frameworks::reader::Reader;
 use crate::frameworks::urls;
 use crate::resolve::{Def, Site, Value};
 
@@ -101,7 +102,7 @@ fn components<'a>(
 
 /// The page that `() => import('./Page')` stands for. Any other stands for itself.
 fn loaded<'a>(reader: &mut Reader<'_, 'a>, page: Def<'a>) -> Def<'a> {
-    let mut value = reader.evaluator.written_value(page);
+    let mut value = reader.inspector.written_value(page);
     // `lazy(() => import(…))`
     if let Some(call) = value
         .and_then(|value| reader.top().inner(value))
@@ -109,17 +110,17 @@ fn loaded<'a>(reader: &mut Reader<'_, 'a>, page: Def<'a>) -> Def<'a> {
     {
         value = reader
             .function(call.nth(0))
-            .and_then(|loader| reader.evaluator.written_value(loader));
+            .and_then(|loader| reader.inspector.written_value(loader));
     }
     let module = value
         .filter(|value| matches!(value.expr(), Expr::Module(_)))
-        .map(|value| reader.evaluator.value(value));
+        .map(|value| reader.inspector.value(value));
     let Some(Value::Module(module)) = module else {
         return page;
     };
     ["default", "Component"]
         .into_iter()
-        .find_map(|name| reader.evaluator.exported_definition(module, name))
+        .find_map(|name| reader.inspector.exported_definition(module, name))
         .unwrap_or(module)
 }
 
@@ -131,10 +132,10 @@ fn module_route<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, base: &str) {
     if matches!(call.name, "route" | "index") {
         let module = reader
             .text(call.nth(usize::from(has_path)))
-            .and_then(|file| reader.evaluator.file_beside(&file));
+            .and_then(|file| reader.inspector.file_beside(&file));
         let page = module.map(|module| {
             reader
-                .evaluator
+                .inspector
                 .exported_definition(module, "default")
                 .unwrap_or(module)
         });
@@ -155,16 +156,16 @@ fn module_route<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, base: &str) {
 fn code_route<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     let parent = reader
         .function_in(call.nth(0), "getParentRoute")
-        .and_then(|getter| reader.evaluator.written_value(getter));
+        .and_then(|getter| reader.inspector.written_value(getter));
     let place = parent.map_or_else(Place::default, |parent| {
-        Place::of(identity(reader.evaluator.origin(parent)))
+        Place::of(Channel::of_value(reader.inspector.origin(parent)))
     });
     let given = reader.field(call.nth(0), "path");
     let (path, page) = (
         reader.part(given),
         reader.function_in(call.nth(0), "component"),
     );
-    reader.mount(place.clone().under(&path), identity(call.site));
+    reader.mount(place.clone().under(&path), Channel::of_value(call.site));
     if given.is_some() {
         reader.route(call, place, "", &path, page);
     }

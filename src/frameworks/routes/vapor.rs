@@ -36,12 +36,12 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         return;
     }
     if let Some(collection) = call.labelled("collection") {
-        let Value::Instance(class, _) = reader.evaluator.value(collection) else {
+        let Value::Instance(class, _) = reader.inspector.value(collection) else {
             return;
         };
         let (parent, boot) = (
             reader.place(call.receiver(), call, derive),
-            reader.evaluator.method(class, "boot"),
+            reader.inspector.method(class, "boot"),
         );
         return reader.mount_function(parent, boot);
     }

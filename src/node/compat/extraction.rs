@@ -112,5 +112,6 @@ fn contains(parent: &Node, child: &Node) -> Edge {
         kind: EdgeKind::Contains,
         at: None,
         rule: None,
+        via: None,
     }
 }

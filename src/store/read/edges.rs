@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rusqlite::{OptionalExtension, Row, params};
 use serde::Serialize;
 
-use super::{mask, optional_variant, variant};
+use super::{mask, variant};
 use crate::model::{Edge, EdgeKind, FileId, NodeKey, NodeKind, Position, Result, Rule};
 use crate::store::Reader;
 
@@ -19,7 +19,7 @@ pub struct FileLink {
     pub inferred: u32,
 }
 
-const SELECT: &str = "SELECT l.source, l.target, s.id, t.id, l.kind, l.line, l.col, l.rule
+const SELECT: &str = "SELECT l.source, l.target, s.id, t.id, l.kind, l.line, l.col, l.rule, l.via
     FROM links l CROSS JOIN symbols s ON s.key = l.source CROSS JOIN symbols t ON t.key = l.target";
 
 fn read_edge(row: &Row) -> rusqlite::Result<Edge> {
@@ -33,7 +33,8 @@ fn read_edge(row: &Row) -> rusqlite::Result<Edge> {
         at: line
             .zip(column)
             .map(|(line, column)| Position { line, column }),
-        rule: optional_variant(row, 7, Rule::from_repr)?,
+        rule: row.get_ref(7)?.as_str_or_null()?.map(Rule::named),
+        via: row.get::<_, Option<i64>>(8)?.map(NodeKey),
     })
 }
 

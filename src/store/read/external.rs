@@ -1,6 +1,6 @@
 //! The calls that lead out of the project.
 
-use crate::model::{NodeKey, Result};
+use crate::model::{FileId, NodeKey, Result};
 use crate::store::Reader;
 
 impl Reader<'_> {
@@ -11,10 +11,29 @@ impl Reader<'_> {
             [source.0],
             |row| row.get(0),
         )?;
-        Ok(paths
-            .iter()
-            .flat_map(|paths| paths.lines())
+        let lines = paths.iter().flat_map(|paths| paths.lines());
+        Ok(lines
+            .filter_map(|line| line.split('\t').next())
             .map(str::to_owned)
             .collect())
+    }
+
+    /// The lines of a file that call something of this name in a dependency or a built-in.
+    pub fn external_call_lines(&self, file: FileId, name: &str) -> Result<Vec<u32>> {
+        let (first, last) = NodeKey::range(file);
+        let sql = "SELECT paths FROM external WHERE source BETWEEN ? AND ? AND instr(paths, ?)";
+        let texts: Vec<String> = self.rows(sql, (first.0, last.0, name), |row| row.get(0))?;
+        let mut lines = Vec::new();
+        for call in texts.iter().flat_map(|paths| paths.lines()) {
+            let mut fields = call.split('\t');
+            if fields
+                .next()
+                .and_then(|path| path.rsplit(['.', '/']).next())
+                == Some(name)
+            {
+                lines.extend(fields.filter_map(|line| line.parse::<u32>().ok()));
+            }
+        }
+        Ok(lines)
     }
 }

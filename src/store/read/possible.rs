@@ -18,6 +18,10 @@ pub struct PossibleUse {
     pub at: Position,
     pub file_path: String,
     pub language: String,
+    /// Set where only this one of its name can be meant.
+    pub target: Option<NodeKey>,
+    /// The symbol around the lambda that it would lead through.
+    pub via: Option<NodeKey>,
 }
 
 fn read_use(row: &Row) -> rusqlite::Result<PossibleUse> {
@@ -33,21 +37,25 @@ fn read_use(row: &Row) -> rusqlite::Result<PossibleUse> {
         },
         file_path: row.get(7)?,
         language: row.get(8)?,
+        target: row.get::<_, Option<i64>>(9)?.map(NodeKey),
+        via: row.get::<_, Option<i64>>(10)?.map(NodeKey),
     })
 }
 
 impl Reader<'_> {
     fn possible_where(&self, condition: &str, params: impl Params) -> Result<Vec<PossibleUse>> {
         let sql = format!(
-            "SELECT p.source, s.id, p.name, p.kind, p.doubt, p.line, p.col, f.path, f.language FROM possible p
+            "SELECT p.source, s.id, p.name, p.kind, p.doubt, p.line, p.col, f.path, f.language,
+               p.target, p.via FROM possible p
              CROSS JOIN symbols s ON s.key = p.source CROSS JOIN sources f ON f.id = p.source >> 20
              WHERE {condition} ORDER BY f.path, p.line, p.col, p.name"
         );
         self.rows(&sql, params, read_use)
     }
 
+    /// Not those through a lambda, since the symbol around that has the use itself.
     pub fn possible_uses_named(&self, name: &str) -> Result<Vec<PossibleUse>> {
-        self.possible_where("p.name = ?", [name])
+        self.possible_where("p.name = ? AND p.via IS NULL", [name])
     }
 
     pub fn possible_uses_from(&self, source: NodeKey) -> Result<Vec<PossibleUse>> {
