@@ -76,7 +76,7 @@ thread_local! {
 
 impl Guarded {
     /// # Panics
-    /// If the grammar has a layout other than those of ABI 14 and 15, which a test rules out.
+    /// If the grammar has a layout other than those of ABI 13 to 15, which a test rules out.
     pub fn new(grammar: LanguageFn, state_limit: usize) -> Guarded {
         super::scratch::install();
         // SAFETY: a grammar is a static `TSLanguage`, of the size that its first field implies.
@@ -84,6 +84,7 @@ impl Guarded {
         unsafe {
             let original = grammar.into_raw()();
             let size = match original.cast::<u32>().read() {
+                13 => offset_of!(RawLanguage, primary_state_ids),
                 14 => offset_of!(RawLanguage, name_and_reserved_words),
                 15 => size_of::<RawLanguage>(),
                 other => panic!("a grammar has the unknown ABI {other}"),
