@@ -784,7 +784,8 @@ export type AffectedTests = {
   total: number;
   totalDependentsTraversed: number;
   /**
-   * The changed files that the index does not hold, and whose dependents are therefore unknown.
+   * The changed files that the index does not hold, so that their dependents are unknown or, for a
+   * deleted one, found by name.
    */
   unknownFiles: Array<string>;
 };

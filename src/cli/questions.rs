@@ -150,7 +150,7 @@ pub fn affected(
     AffectedCommand { mut asked, stdin }: AffectedCommand,
 ) -> Result<()> {
     if stdin {
-        let list = standard_input("read the list of files")?;
+        let (list, _) = scan::decode(&standard_input("read the list of files")?);
         asked.question.files.extend(list.lines().map(str::to_owned));
     }
     read_patch(&mut asked.question.change)?;
@@ -164,12 +164,12 @@ fn read_patch(change: &mut Diff) -> Result<()> {
     Ok(())
 }
 
-fn standard_input(step: &str) -> Result<String> {
+fn standard_input(step: &str) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     io::stdin()
         .read_to_end(&mut bytes)
         .map_err(|cause| terminal::failure(step, cause))?;
-    Ok(scan::decode(&bytes).0)
+    Ok(bytes)
 }
 
 #[derive(Args)]

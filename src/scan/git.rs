@@ -31,14 +31,19 @@ pub fn git(folder: &Path) -> Command {
     git
 }
 
-/// Nothing if git is missing, or refuses.
-fn ask(folder: &Path, arguments: &[&OsStr]) -> Option<String> {
+/// Like [`git`], for whichever repository holds the folder. A hook runs with variables that name
+/// its own, or the index of the commit under way.
+pub fn git_apart(folder: &Path) -> Command {
     let mut git = git(folder);
-    // A hook runs with these set for its own repository, or for the commit under way.
     for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
         git.env_remove(name);
     }
-    let output = git.args(arguments).output().ok()?;
+    git
+}
+
+/// Nothing if git is missing, or refuses.
+fn ask(folder: &Path, arguments: &[&OsStr]) -> Option<String> {
+    let output = git_apart(folder).args(arguments).output().ok()?;
     let text = String::from_utf8_lossy(&output.stdout);
     output.status.success().then(|| text.into_owned())
 }

@@ -16,7 +16,7 @@ mod tree;
 
 pub use config::{CONFIG_FILE, Config};
 pub use generated::is_generated;
-pub use git::{Witnesses, git, is_tracked};
+pub use git::{Witnesses, git, git_apart, is_tracked};
 pub use manifests::Manifests;
 pub use place::{FolderIdentity, is_on_windows_drive, shared_git_folder};
 pub use rules::Rules;

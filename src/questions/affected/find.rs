@@ -10,6 +10,7 @@ use crate::query::glob::Globs;
 use crate::query::lookup::normalize_path;
 use crate::query::survey::Survey;
 use crate::query::uses;
+use crate::questions::diff::remaining;
 
 pub const DEFAULT_DEPTH: usize = 5;
 
@@ -21,7 +22,8 @@ pub struct AffectedTests {
     /// How many test files there are, whatever the limit.
     pub total: usize,
     pub total_dependents_traversed: usize,
-    /// The changed files that the index does not hold, and whose dependents are therefore unknown.
+    /// The changed files that the index does not hold, so that their dependents are unknown or, for a
+    /// deleted one, found by name.
     pub unknown_files: Vec<String>,
 }
 
@@ -55,6 +57,7 @@ pub fn find(
         } else if survey.reader.file(&file)?.is_some() {
             level.push(file);
         } else {
+            level.push(file.clone());
             affected.unknown_files.push(file);
         }
     }
@@ -83,6 +86,9 @@ pub fn find(
 
 /// The files that use one, certainly or possibly.
 fn dependents(survey: &Survey, file: &str) -> Result<Vec<String>> {
+    if !survey.root.join(file).exists() && survey.reader.file(file)?.is_none() {
+        return remaining::users_of_missing(survey, file);
+    }
     let mut dependents = survey.reader.file_dependents(file)?;
     for definition in survey.adopt_all(survey.reader.nodes_in_file(file)?) {
         dependents.extend(

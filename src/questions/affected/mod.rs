@@ -48,7 +48,7 @@ impl Affected {
     fn caveat(&self, found: &AffectedTests) -> String {
         if !found.unknown_files.is_empty() {
             let unknown = list(&found.unknown_files, 5);
-            format!("The index does not hold these, so what depends on them is unknown: {unknown}")
+            format!("The index does not hold these, so more may depend on them: {unknown}")
         } else if !found.changed_files.is_empty() {
             String::new()
         } else if self.change.is_given() {

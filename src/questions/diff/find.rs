@@ -29,7 +29,7 @@ const MAX_ASSESSED: usize = 200;
 pub enum Base<'b> {
     Revision(&'b str),
     /// The tree as it was before this patch.
-    Patch(&'b str),
+    Patch(&'b [u8]),
 }
 
 #[derive(Clone, Copy)]
@@ -93,7 +93,7 @@ fn changed_files(survey: &Survey, base: Base, wants_text: bool) -> Result<Vec<Ch
     let is_source = |file: &str| wants_text && survey.config.language_of(file).is_some();
     let mut files = match base {
         Base::Revision(revision) => git::changed_files(survey.root, revision, is_source)?,
-        Base::Patch(text) => patch::changed_files(survey.root, text, is_source)?,
+        Base::Patch(bytes) => patch::changed_files(survey.root, bytes, is_source)?,
     };
     let is_ours = |file: &str| {
         let folder = Some(path::parent(file))

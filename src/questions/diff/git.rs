@@ -1,10 +1,11 @@
 //! How the working tree differs from a revision, as git tells it.
 
+use std::fs::{self, File};
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Output};
 
 use super::find::{ChangedFile, USUAL_REVISION};
-use crate::model::{Error, ErrorType, Result};
+use crate::model::{Error, ErrorType, Result, path};
 use crate::query::lookup::abbreviate;
 use crate::scan;
 
@@ -22,70 +23,144 @@ pub fn changed_files(
         .with_action("Name a symbol or the changed files instead, or pipe a patch to `--diff -`."),
         _ => error,
     })?;
-    let added = |path: &str| ChangedFile {
-        path: path.to_owned(),
+    let tree = tree_of(root, revision)?;
+    Worktree { root, folder: "" }.changed_files(tree.as_deref(), &wants_text)
+}
+
+/// What changed in a submodule since one of its commits, or since nothing. Where that cannot be
+/// told, as in one that is not checked out, the folder itself stands for it.
+pub fn changed_in_submodule(
+    root: &Path,
+    folder: &str,
+    commit: Option<&str>,
+    wants_text: &dyn Fn(&str) -> bool,
+) -> Vec<ChangedFile> {
+    let place = root.join(folder);
+    if !place.is_symlink()
+        && place.join(".git").exists()
+        && let Ok(files) = (Worktree { root, folder }).changed_files(commit, wants_text)
+    {
+        return files;
+    }
+    vec![added(folder.to_owned())]
+}
+
+fn added(path: String) -> ChangedFile {
+    ChangedFile {
+        path,
         moved_from: None,
         old: None,
-    };
-    let Some(tree) = tree_of(root, revision)? else {
-        let all = run(
-            root,
-            &[
-                "ls-files",
-                "-z",
-                "--cached",
-                "--others",
-                "--exclude-standard",
-            ],
-        )?;
-        return Ok(String::from_utf8_lossy(&all)
-            .split_terminator('\0')
-            .map(added)
-            .collect());
-    };
-    let listing = run(
-        root,
-        &[
-            "diff",
-            "--name-status",
-            "-z",
-            "--find-renames",
-            "--relative",
-            "--no-color",
-            &tree,
-            "--",
-        ],
-    )?;
-    let listing = String::from_utf8_lossy(&listing);
-    let mut fields = listing.split_terminator('\0');
-    let mut files = Vec::new();
-    while let (Some(status), Some(first)) = (fields.next(), fields.next()) {
-        let second = if status.starts_with(['R', 'C']) {
-            fields.next()
-        } else {
-            None
-        };
-        let mut file = added(second.unwrap_or(first));
-        file.moved_from = status.starts_with('R').then(|| first.to_owned());
-        if !status.starts_with(['A', 'C']) && wants_text(first) {
-            // A submodule may be named like a source file, and has no text.
-            let is_folder = root.join(first).is_dir();
-            let bytes = if is_folder {
-                Vec::new()
-            } else {
-                run(root, &["cat-file", "blob", &format!("{tree}:./{first}")])?
-            };
-            file.old = Some(scan::decode(&bytes).0);
-        }
-        files.push(file);
     }
-    let untracked = run(root, &["ls-files", "-z", "--others", "--exclude-standard"])?;
-    files.extend(
-        String::from_utf8_lossy(&untracked)
-            .split_terminator('\0')
-            .map(added),
-    );
-    Ok(files)
+}
+
+/// The project, or a submodule in one of its folders.
+struct Worktree<'w> {
+    root: &'w Path,
+    folder: &'w str,
+}
+
+impl Worktree<'_> {
+    fn changed_files(
+        &self,
+        tree: Option<&str>,
+        wants_text: &dyn Fn(&str) -> bool,
+    ) -> Result<Vec<ChangedFile>> {
+        const SUBMODULE: &str = "160000";
+        let mut others = vec!["ls-files", "-z", "--others", "--exclude-standard"];
+        others.extend(tree.is_none().then_some("--cached"));
+        let others = succeed(self.git(), &others)?;
+        let others = String::from_utf8_lossy(&others);
+        let mut files =
+            Vec::from_iter(others.split_terminator('\0').map(|it| added(self.path(it))));
+        let Some(tree) = tree else {
+            return Ok(files);
+        };
+        let listing = self.differences(tree)?;
+        let mut fields = listing.split_terminator('\0');
+        while let (Some(record), Some(first)) = (fields.next(), fields.next()) {
+            let record = Vec::from_iter(record.trim_start_matches(':').split(' '));
+            let [old_mode, new_mode, old_id, _, status] = record[..] else {
+                return Err(Error::new(
+                    ErrorType::Internal,
+                    "`git diff` gave an unknown record",
+                ));
+            };
+            let now = if status.starts_with(['R', 'C']) {
+                fields.next()
+            } else {
+                None
+            };
+            let mut file = added(self.path(now.unwrap_or(first)));
+            if new_mode == SUBMODULE {
+                let commit = (old_mode == SUBMODULE).then_some(old_id);
+                files.extend(changed_in_submodule(
+                    self.root, &file.path, commit, wants_text,
+                ));
+                continue;
+            }
+            file.moved_from = status.starts_with('R').then(|| self.path(first));
+            let was_file = old_mode.starts_with("100") && !status.starts_with('C');
+            if was_file && wants_text(&self.path(first)) {
+                // As a checkout would write it: git-crypt and the like store another form.
+                let object = format!("{tree}:./{first}");
+                let bytes = succeed(self.git(), &["cat-file", "--filters", &object])?;
+                file.old = Some(scan::decode(&bytes).0);
+            }
+            files.push(file);
+        }
+        Ok(files)
+    }
+
+    /// `git diff` writes what it learns of the files into git's index, so it gets a copy.
+    fn differences(&self, tree: &str) -> Result<String> {
+        let index = succeed(self.git(), &["rev-parse", "--git-path", "index"])?;
+        let index = self
+            .root
+            .join(self.folder)
+            .join(String::from_utf8_lossy(&index).trim_end());
+        let failed = |cause| Error::io("copy", &index, cause);
+        let scratch = tempfile::tempdir().map_err(failed)?;
+        let copy = scratch.path().join("index");
+        // Git tells by the index's time which files may have changed unseen.
+        if let Ok(modified) = fs::metadata(&index).and_then(|it| it.modified()) {
+            fs::copy(&index, &copy)
+                .and_then(|_| {
+                    File::options()
+                        .write(true)
+                        .open(&copy)?
+                        .set_modified(modified)
+                })
+                .map_err(failed)?;
+        }
+        let mut git = self.git();
+        git.env("GIT_INDEX_FILE", copy).args([
+            "-c",
+            "core.splitIndex=false",
+            "-c",
+            "diff.autoRefreshIndex=true",
+        ]);
+        let options =
+            "diff --raw -z --no-abbrev --find-renames --relative --ignore-submodules=none";
+        let arguments = Vec::from_iter(options.split(' ').chain([tree, "--"]));
+        Ok(String::from_utf8_lossy(&succeed(git, &arguments)?).into_owned())
+    }
+
+    fn git(&self) -> Command {
+        let place = self.root.join(self.folder);
+        let mut git = if self.folder.is_empty() {
+            scan::git(&place)
+        } else {
+            scan::git_apart(&place)
+        };
+        // Its filter would fetch.
+        git.env("GIT_LFS_SKIP_SMUDGE", "1");
+        git
+    }
+
+    /// A path of git's, as the project spells it.
+    fn path(&self, own: &str) -> String {
+        path::join(self.folder, own).unwrap_or_default()
+    }
 }
 
 /// The project's path from the top of its repository, with a final slash. Empty at the top, or
@@ -102,7 +177,7 @@ fn tree_of(root: &Path, revision: &str) -> Result<Option<String>> {
     // Git would take a leading dash for an option.
     if !revision.starts_with('-') && !revision.contains('\0') {
         let output = spawn(
-            root,
+            scan::git(root),
             &[
                 "rev-parse",
                 "--verify",
@@ -125,7 +200,11 @@ fn tree_of(root: &Path, revision: &str) -> Result<Option<String>> {
 }
 
 fn run(root: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
-    let output = spawn(root, arguments)?;
+    succeed(scan::git(root), arguments)
+}
+
+fn succeed(git: Command, arguments: &[&str]) -> Result<Vec<u8>> {
+    let output = spawn(git, arguments)?;
     if output.status.success() {
         return Ok(output.stdout);
     }
@@ -136,20 +215,8 @@ fn run(root: &Path, arguments: &[&str]) -> Result<Vec<u8>> {
     )))
 }
 
-/// A question takes no lock from the user's own git, starts no daemon and fetches nothing.
-fn spawn(root: &Path, arguments: &[&str]) -> Result<Output> {
-    let mut git = Command::new("git");
-    git.args(["-c", "core.fsmonitor=false"])
-        .args(arguments)
-        .current_dir(root)
-        .stdin(Stdio::null());
-    git.envs([
-        ("GIT_OPTIONAL_LOCKS", "0"),
-        ("GIT_NO_LAZY_FETCH", "1"),
-        ("LC_ALL", "C"),
-    ])
-    .output()
-    .map_err(|cause| {
+fn spawn(mut git: Command, arguments: &[&str]) -> Result<Output> {
+    git.args(arguments).output().map_err(|cause| {
         Error::new(ErrorType::Internal, format!("cannot run git: {cause}"))
             .with_action("Install git, or pipe a patch to `--diff -`.")
     })

@@ -4,7 +4,7 @@ pub mod find;
 mod git;
 mod json;
 mod patch;
-mod remaining;
+pub mod remaining;
 mod runners;
 mod symbols;
 mod text;
@@ -12,7 +12,7 @@ mod text;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use strum::VariantNames;
 use ts_rs::TS;
 
@@ -33,7 +33,10 @@ pub struct Diff {
     pub rev: Option<String>,
     /// A patch that has been applied, in place of a revision
     #[arg(skip)]
-    pub patch: Option<String>,
+    #[serde(default, deserialize_with = "bytes_of_text")]
+    #[schemars(with = "Option<String>")]
+    #[ts(as = "Option<String>")]
+    pub patch: Option<Vec<u8>>,
     /// Assess every symbol, however long it takes
     #[arg(skip)]
     #[serde(default)]
@@ -42,6 +45,10 @@ pub struct Diff {
     #[arg(long, value_name = "RISK", value_parser = risk(), requires = "diff")]
     #[serde(skip)]
     pub fail_on: Option<Risk>,
+}
+
+fn bytes_of_text<'d, D: Deserializer<'d>>(given: D) -> Result<Option<Vec<u8>>, D::Error> {
+    Ok(Option::<String>::deserialize(given)?.map(String::into_bytes))
 }
 
 fn risk() -> impl TypedValueParser<Value = Risk> {

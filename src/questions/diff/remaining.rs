@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::symbols::{ChangedSymbol, without_comments};
+use super::symbols::{Change, ChangedSymbol, without_comments};
 use crate::languages;
 use crate::model::{EdgeKind, FileId, FileRecord, NodeKey, NodeKind, Result, path};
 use crate::query::signature::has_word;
@@ -14,6 +14,9 @@ use crate::store::Phrase;
 
 /// A file's stem says nothing of it when its folder is what others import.
 const FOLDER_STEMS: [&str; 4] = ["__init__", "index", "mod", "init"];
+
+/// What may follow a module's name in an import.
+const EXTENSIONS: [&str; 5] = ["js", "mjs", "ts", "index", ""];
 
 pub struct Remaining {
     pub within: Definition,
@@ -131,6 +134,14 @@ pub fn find(survey: &Survey, gone: &ChangedSymbol, parsed: &mut Parsed) -> Resul
                             .iter()
                             .any(|edge| edge.at.is_some_and(|at| lines.contains(&at.line)))
                     }),
+                // The name still means something, so only an import of it from this module is lost.
+                NodeKind::Export => import.is_some_and(|import| {
+                    let source = import
+                        .name
+                        .rsplit(['.', '/', ':'])
+                        .find(|part| !EXTENSIONS.contains(part) && *part != name);
+                    source == Some(module) && !explained.contains(&(file, line))
+                }),
                 _ if doubted.contains(&(file, line)) => true,
                 _ if !is_near || explained.contains(&(file, line)) => false,
                 _ if is_member => [".", "->", "::", "#"]
@@ -165,6 +176,66 @@ pub fn find(survey: &Survey, gone: &ChangedSymbol, parsed: &mut Parsed) -> Resul
         )
     });
     Ok(found)
+}
+
+/// The files that may have used one that is gone, and of whose text nothing is known.
+pub fn users_of_missing(survey: &Survey, file_path: &str) -> Result<Vec<String>> {
+    let Some(language) = survey.config.language_of(file_path) else {
+        return Ok(Vec::new());
+    };
+    let gone = ChangedSymbol {
+        change: Change::Deleted,
+        name: path::file_name(file_path).to_owned(),
+        label: file_path.to_owned(),
+        kind: NodeKind::File,
+        role: survey.role_of_file(file_path),
+        file_path: file_path.to_owned(),
+        line: 1,
+        definition: None,
+        old_signature: None,
+        was_public: false,
+        moved_to: None,
+    };
+    let importers = find(survey, &gone, &mut Parsed::default())?;
+    let mut users = Vec::from_iter(importers.iter().map(|site| site.within.file_path.clone()));
+    // A class is named after its file, as `Tax` or `TaxRate` is after `Tax.cs` or `tax_rate.rb`, and
+    // where it is used without an import, only its name is left.
+    let capital = |word: &str| {
+        let mut letters = word.chars();
+        String::from_iter(
+            letters
+                .next()
+                .map(|it| it.to_ascii_uppercase())
+                .into_iter()
+                .chain(letters),
+        )
+    };
+    let class = String::from_iter(path::stem(file_path).split('_').map(capital));
+    let is_kin =
+        |name: &str| languages::by_name(name).is_some_and(|it| it.family() == language.family());
+    if !survey.reader.nodes_named(&class)?.iter().any(is_definition)
+        && let Some(phrase) = Phrase::exact(&class)
+    {
+        let found = survey.reader.occurrences(&[phrase])?;
+        for file in FxHashSet::from_iter(found.iter().map(|(key, _)| key.file())) {
+            let holder = survey.definition(NodeKey::new(file, 0))?;
+            if is_kin(&holder.language)
+                && survey
+                    .text(&holder.file_path)?
+                    .is_some_and(|text| has_word(&text, &class))
+            {
+                users.push(holder.file_path.clone());
+            }
+        }
+    }
+    // The files of one package see each other's names.
+    if language.syntax.package_of.is_some() {
+        let files = survey.reader.files()?.into_iter();
+        let beside = files
+            .filter(|it| path::parent(&it.path) == path::parent(file_path) && is_kin(&it.language));
+        users.extend(beside.map(|file| file.path));
+    }
+    Ok(users)
 }
 
 /// The lines where the name is a namesake's, by its definition or by an edge.

@@ -10,8 +10,10 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::find::ChangedFile;
+use super::remaining;
 use crate::extract::{Extraction, Symbol};
 use crate::model::{NodeKind, Result, Visibility};
+use crate::query::signature::has_word;
 use crate::query::standing::Role;
 use crate::query::survey::{Definition, Survey};
 use crate::scan;
@@ -57,16 +59,14 @@ struct Part<'t> {
 /// Nothing for a file that the index does not hold, or whose values it must not see.
 pub fn changed_in(survey: &Survey, file: &ChangedFile) -> Result<Option<Vec<ChangedSymbol>>> {
     let old_path = file.moved_from.as_ref().unwrap_or(&file.path);
-    let has_secrets = |path: &str| {
-        survey
-            .config
-            .language_of(path)
-            .is_some_and(|language| language.keys.is_some())
+    let new_text = survey.text(&file.path)?;
+    let has_secrets = |path: &str, text: &Option<String>| {
+        let language = survey.config.language_of(path).zip(text.as_ref());
+        language.is_some_and(|(language, text)| language.hides_values(path, text))
     };
-    if has_secrets(old_path) || has_secrets(&file.path) {
+    if has_secrets(old_path, &file.old) || has_secrets(&file.path, &new_text) {
         return Ok(None);
     }
-    let new_text = survey.text(&file.path)?;
     let is_readable =
         |text: &&String| text.len() as u64 <= scan::MAX_FILE_BYTES && !scan::is_binary(text);
     let old_text = file.old.as_ref().filter(is_readable);
@@ -180,7 +180,51 @@ pub fn changed_in(survey: &Survey, file: &ChangedFile) -> Result<Option<Vec<Chan
             ..describe(Change::Deleted, symbol, old_path, survey)
         }
     }));
+    if let (Some(old), Some(new_text)) = (&old, &new_text) {
+        found.extend(lost_offers(survey, old_path, old, new_text)?);
+    }
     Ok(Some(found))
+}
+
+/// The names that a file imported or passed on, that it no longer has, and that others still import
+/// from it.
+fn lost_offers(
+    survey: &Survey,
+    file_path: &str,
+    old: &Extraction,
+    new_text: &str,
+) -> Result<Vec<ChangedSymbol>> {
+    let is_statement =
+        |symbol: &&Symbol| matches!(symbol.kind, NodeKind::Import | NodeKind::Export);
+    let mut seen = FxHashSet::from_iter(["import", "from", "export", "as", "use", "pub", "type"]);
+    seen.extend(
+        old.symbols
+            .iter()
+            .filter(|it| !is_statement(it))
+            .map(|it| it.name.as_str()),
+    );
+    let (mut lost, mut parsed) = (Vec::new(), remaining::Parsed::default());
+    for statement in old.symbols.iter().filter(is_statement) {
+        let text = statement.signature.as_deref().unwrap_or_default();
+        for word in text.split(|mark: char| mark.is_whitespace() || ",;(){}".contains(mark)) {
+            let name = word.rsplit("::").next().unwrap_or(word);
+            let is_name =
+                !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || it == '_');
+            if !is_name || !seen.insert(name) || has_word(new_text, name) {
+                continue;
+            }
+            let offer = ChangedSymbol {
+                name: name.to_owned(),
+                label: name.to_owned(),
+                kind: NodeKind::Export,
+                ..describe(Change::Deleted, statement, file_path, survey)
+            };
+            if !remaining::find(survey, &offer, &mut parsed)?.is_empty() {
+                lost.push(offer);
+            }
+        }
+    }
+    Ok(lost)
 }
 
 fn describe(change: Change, symbol: &Symbol, file_path: &str, survey: &Survey) -> ChangedSymbol {
