@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::session::{Session, start};
 use crate::index::{Freshness, Wait};
-use crate::model::{Result, words};
+use crate::model::{Result, secrets, words};
 use crate::project::{Project, worktree_mismatch};
 use crate::questions::explore::{find, text};
 
@@ -91,7 +91,8 @@ fn answer(project: &Project, prompt: &str, deadline: Instant) -> Result<Option<S
     } else {
         BUDGET / 4
     };
-    Ok(is_wanted.then(|| text::render(&found, text::Options::new(Some(budget), None))))
+    let options = text::Options::new(Some(budget), None);
+    Ok(is_wanted.then(|| secrets::mask(&text::render(&found, options))))
 }
 
 /// Gives up on work that is late. Its thread ends with the process, and a write that it began is

@@ -28,6 +28,9 @@ pub struct Projects {
     watches: bool,
     /// Where the search for the default project starts. Unset, it starts in the working folder.
     pub start: Option<PathBuf>,
+    /// As it was when the server started. The process stays in a folder that is removed or moved
+    /// aside, while the user goes on in the one that took its place.
+    working_folder: Option<PathBuf>,
     default: Option<Arc<Project>>,
     /// The most recently used comes last.
     others: Vec<Arc<Project>>,
@@ -45,6 +48,7 @@ impl Projects {
             folder,
             watches,
             start,
+            working_folder: std::env::current_dir().ok(),
             default: None,
             others: Vec::new(),
         }
@@ -52,12 +56,7 @@ impl Projects {
 
     /// Searches anew each time, so that an index made or removed since the last call counts.
     pub fn find(&mut self, project_path: Option<&str>) -> Result<Target> {
-        let start = absolute(
-            project_path
-                .map(Path::new)
-                .or(self.start.as_deref())
-                .unwrap_or(Path::new(".")),
-        )?;
+        let start = self.start_of(project_path)?;
         let project = match project_path {
             Some(given) => self.other(given, &start)?,
             None => self.default(&start)?,
@@ -78,12 +77,7 @@ impl Projects {
     /// Like [`Projects::find`], but a folder without an index will do. `is_exact` stops the search
     /// for its root.
     pub fn site(&mut self, project_path: Option<&str>, is_exact: bool) -> Result<Site> {
-        let start = absolute(
-            project_path
-                .map(Path::new)
-                .or(self.start.as_deref())
-                .unwrap_or(Path::new(".")),
-        )?;
+        let start = self.start_of(project_path)?;
         match self.find(project_path) {
             // An answer may describe another worktree or folder, and say so. A write must not go
             // there.
@@ -109,6 +103,17 @@ impl Projects {
         } else {
             Site::around(&start, &self.folder)
         })
+    }
+
+    fn start_of(&self, project_path: Option<&str>) -> Result<PathBuf> {
+        let given = project_path.map(Path::new).or(self.start.as_deref());
+        let given = given.unwrap_or(Path::new("."));
+        match &self.working_folder {
+            Some(folder) if folder.is_dir() || std::env::current_dir().is_err() => {
+                absolute(&folder.join(given))
+            }
+            _ => absolute(given),
+        }
     }
 
     fn default(&mut self, start: &Path) -> Result<Arc<Project>> {

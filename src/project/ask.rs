@@ -7,11 +7,13 @@ use crate::index::{ChangedFiles, Freshness};
 use crate::model::{ErrorType, ProblemCode, Result};
 use crate::query::status::Status;
 use crate::query::survey::Survey;
+use crate::scan::Stamp;
 use crate::store;
 
 impl Project {
     /// Runs a question on one version of the index, until `should_stop` says so. One that meets
-    /// damage is put again, to a rebuilt index.
+    /// damage is put again, to a rebuilt index, and so is one that drew on a file that changed
+    /// without an event.
     pub fn survey<T>(
         &self,
         should_stop: impl Fn() -> bool + Clone + Send + 'static,
@@ -27,15 +29,45 @@ impl Project {
                 self.source(file_path)
             }
         };
+        let watcher = self.watcher().filter(|watcher| watcher.went_by_events());
         let ask = || {
             self.read_until(should_stop.clone(), |reader| {
-                question(&Survey::new(reader, self.root(), &config, &read_source)?)
+                let survey = Survey::new(reader, self.root(), &config, &read_source)?;
+                let answer = question(&survey)?;
+                let doubted = match watcher {
+                    Some(_) => self.restamped(&survey)?,
+                    None => Vec::new(),
+                };
+                Ok((answer, doubted, reader.build_info()?.last_indexed_at))
             })
         };
-        match ask() {
+        let (answer, doubted, indexed_at) = match ask() {
             Err(error) if error.kind == ErrorType::IndexDamaged => ask(),
-            answer => answer,
+            outcome => outcome,
+        }?;
+        if let Some(watcher) = &watcher
+            && !doubted.is_empty()
+        {
+            watcher.take_in(doubted)?;
+            if self.read(|reader| reader.build_info())?.last_indexed_at != indexed_at {
+                return Ok(ask()?.0);
+            }
         }
+        Ok(answer)
+    }
+
+    /// The files that a question drew on, and whose stamps no longer vouch for the index.
+    fn restamped(&self, survey: &Survey) -> Result<Vec<String>> {
+        let now = SystemTime::now();
+        let mut doubted = Vec::new();
+        for file_path in survey.files_seen() {
+            if let Some(stored) = survey.reader.stored_stamp(&file_path)?
+                && !Stamp::through_links(&self.root().join(&file_path), now).confirms(stored)
+            {
+                doubted.push(file_path);
+            }
+        }
+        Ok(doubted)
     }
 
     /// `freshness` is the outcome of the refresh that came before.

@@ -252,7 +252,8 @@ fn outlook(survey: &Survey, starts: &[Definition], impact: &Impact) -> Result<Ou
         risk: Risk::Unknown,
         reason: String::new(),
     };
-    (outlook.risk, outlook.reason) = assess(impact, &outlook, entry);
+    let is_cut_short = reach.steps.len() > MAX_REACHED || impact.affected.len() > MAX_REACHED / 10;
+    (outlook.risk, outlook.reason) = assess(impact, &outlook, entry, is_cut_short);
     Ok(outlook)
 }
 
@@ -303,7 +304,13 @@ fn entrance(survey: &Survey, end: &Definition) -> Result<Option<String>> {
     })
 }
 
-fn assess(impact: &Impact, outlook: &Outlook, entry: Option<String>) -> (Risk, String) {
+/// `is_cut_short`: the search for entry points or for possible uses stopped at its limit.
+fn assess(
+    impact: &Impact,
+    outlook: &Outlook,
+    entry: Option<String>,
+    is_cut_short: bool,
+) -> (Risk, String) {
     let users = impact
         .direct
         .iter()
@@ -318,6 +325,10 @@ fn assess(impact: &Impact, outlook: &Outlook, entry: Option<String>) -> (Risk, S
         None if outlook.not_followed > 0 => (
             Risk::Unknown,
             "few certain users, but possible ones were not followed".to_owned(),
+        ),
+        None if is_cut_short => (
+            Risk::Unknown,
+            "too much reaches it to follow it all".to_owned(),
         ),
         None => (
             Risk::Low,

@@ -57,14 +57,17 @@ impl Lesson {
 
     /// Reads an item of a Markdown list. An indented one without a category only continues another.
     fn parse(line: &str, file: &'static str) -> Option<Lesson> {
+        // Text pasted from a page or typed on a Mac has no-break spaces where spaces are meant.
+        let line = &line.replace('\u{a0}', " ");
         let item = line
             .trim()
             .strip_prefix(['-', '*', '+'])?
-            .strip_prefix([' ', '\t'])?
+            .strip_prefix(char::is_whitespace)?
             .trim_start();
         let labelled = item
             .strip_prefix('[')
-            .and_then(|rest| rest.split_once("] "));
+            .and_then(|rest| rest.split_once(']'))
+            .and_then(|(name, rest)| Some((name, rest.strip_prefix(char::is_whitespace)?)));
         let (category, rest) =
             match labelled.and_then(|(name, rest)| Some((checked_category(name).ok()?, rest))) {
                 Some(split) => split,
@@ -217,7 +220,7 @@ pub fn items(lines: &[impl AsRef<str>], file: &'static str) -> Vec<(Range<usize>
             closer = (!text.contains("-->")).then_some("-->");
         } else if Lesson::parse(line, file).is_some() {
             let goes_on = |next: &&str| {
-                next.starts_with([' ', '\t'])
+                next.starts_with(char::is_whitespace)
                     && next.trim().starts_with(|first| !"-*+`~<".contains(first))
             };
             let rest = Vec::from_iter(

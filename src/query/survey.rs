@@ -170,6 +170,23 @@ impl<'s> Survey<'s> {
         definition
     }
 
+    /// Counts a node that is cited as it is among those that the question has drawn on.
+    pub fn note(&self, node: &Node) {
+        self.adopt(node.clone());
+    }
+
+    /// The files of the definitions and the source that the question has drawn on so far.
+    pub fn files_seen(&self) -> FxHashSet<String> {
+        let definitions = self.definitions.borrow();
+        let defining = FxHashSet::from_iter(definitions.values().map(|it| &it.file_path));
+        let sources = self.sources.borrow();
+        defining
+            .into_iter()
+            .chain(sources.keys())
+            .cloned()
+            .collect()
+    }
+
     pub fn role_of_file(&self, file_path: &str) -> Role {
         self.standing.role_of_file(file_path)
     }

@@ -84,6 +84,8 @@ impl<'a> Evaluator<'a> {
                 kind: EdgeKind::Calls,
                 doubt: Doubt::UnknownName,
                 at: unread.at,
+                target: None,
+                via: None,
             });
         }
         self.link_hierarchy(&mut resolution.links);

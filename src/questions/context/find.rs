@@ -4,8 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::model::{EdgeKind, Node, NodeKey, NodeKind, Result};
+use crate::model::{EdgeKind, Node, NodeKey, NodeKind, Result, secrets};
 use crate::query::rank::{RankOptions, rank};
+use crate::query::signature::has_word;
 use crate::query::standing::Standing;
 use crate::query::survey::Survey;
 use crate::query::walk::{self, Direction, Subgraph};
@@ -200,7 +201,13 @@ fn pulls(
 
 /// [`find_relevant`], with the code of its best nodes.
 pub fn build_context(survey: &Survey, task: &str, options: &ContextOptions) -> Result<TaskContext> {
-    let relevant = find_relevant(survey.reader, survey.config, task, options)?;
+    let mut relevant = find_relevant(survey.reader, survey.config, task, options)?;
+    for node in &mut relevant.graph.nodes {
+        survey.note(node);
+        if !has_word(task, &node.name) {
+            node.signature = node.signature.as_deref().map(secrets::mask);
+        }
+    }
     let (entries, related) = relevant.graph.nodes.split_at(relevant.graph.roots.len());
     let mut code_blocks: Vec<CodeBlock> = Vec::new();
     // The start of a class that merely holds an entry point says little about the task.
@@ -221,6 +228,11 @@ pub fn build_context(survey: &Survey, task: &str, options: &ContextOptions) -> R
         if !code_blocks.iter().any(is_shown)
             && let Some((node, content)) = survey.code(node)?
         {
+            let content = if has_word(task, &node.name) {
+                content
+            } else {
+                secrets::mask(&content)
+            };
             code_blocks.push(code_block(node, content, options.max_code_block_size));
         }
     }

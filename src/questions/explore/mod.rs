@@ -13,7 +13,7 @@ use self::find::Exploration;
 use self::text::{MAX_FILES, Options, USUAL_FILES};
 use super::arguments::{count, usual, words};
 use super::{Limit, Page, Question};
-use crate::model::{Edge, Result};
+use crate::model::{Edge, Result, secrets};
 use crate::query::survey::Survey;
 use crate::reply::json::ListedDefinition;
 
@@ -104,7 +104,13 @@ impl Question for Explore {
                 definition: ListedDefinition::of(definition),
                 end_line: definition.span.end_line,
                 is_named: piece.is_named,
-                code: piece.code.as_ref().map(|code| code.whole()),
+                code: piece.code.as_ref().map(|code| {
+                    if piece.is_named {
+                        code.whole()
+                    } else {
+                        secrets::mask(&code.whole())
+                    }
+                }),
             });
         }
         answer.calls = found.calls;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::find::{Exploration, Piece};
 use super::packing::{Shown, pack};
-use crate::model::{Edge, NodeKey, path};
+use crate::model::{Edge, NodeKey, path, secrets};
 use crate::query::lookup::abbreviate;
 use crate::query::neighbours::Adjacent;
 use crate::reply::lessons;
@@ -131,18 +131,29 @@ fn section(mut file: Vec<&Shown>, options: Options) -> String {
     let (mut names, mut folds) = (Vec::new(), Vec::new());
     let mut previous_owner = "";
     for Shown {
-        piece: Piece {
-            definition, code, ..
-        },
+        piece:
+            Piece {
+                definition,
+                code,
+                is_named,
+                ..
+            },
         lines: numbers,
         is_whole,
     } in &file
     {
         let Some(code) = code else { continue };
+        let shown = |line: &str| {
+            if *is_named {
+                line.to_owned()
+            } else {
+                secrets::mask(line)
+            }
+        };
         lines.extend(
             numbers
                 .iter()
-                .filter_map(|&number| Some((number, code.source.line(number)?))),
+                .filter_map(|&number| Some((number, shown(code.source.line(number)?)))),
         );
         let fold = code
             .folded

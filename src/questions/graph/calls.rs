@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::find::{Arrow, Omitted, Picture, Shape};
+use crate::model::secrets;
 use crate::model::{NodeKind, Result};
 use crate::query::neighbours::{self, Direction, Neighbour};
 use crate::query::survey::{Definition, Survey};
@@ -94,7 +95,7 @@ pub fn around(survey: &Survey, focus: &Definition, depth: usize, limit: usize) -
         } else {
             definition.place()
         },
-        detail: definition.signature.clone().unwrap_or_default(),
+        detail: secrets::mask(definition.signature.as_deref().unwrap_or_default()),
         role: definition.role,
         is_focus: definition.key == focus.key,
     };

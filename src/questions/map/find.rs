@@ -7,7 +7,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::summary;
-use crate::model::{EdgeKind, Node, NodeKind, Result, Visibility, path};
+use crate::model::{EdgeKind, Node, NodeKind, Result, Visibility, path, secrets};
 use crate::query::standing::Role;
 use crate::query::survey::{Definition, Survey};
 use crate::query::{files, folders, signature, todos};
@@ -130,7 +130,7 @@ pub fn find(survey: &Survey, folder: Option<&str>, form: Form) -> Result<Project
             external: external(survey, &nodes)?,
             todos: todos::in_file(survey, file, &text)?
                 .into_iter()
-                .map(|todo| todo.text)
+                .map(|todo| secrets::mask(&todo.text))
                 .collect(),
             symbols: symbols(survey, survey.adopt_all(nodes), role, form)?,
         });

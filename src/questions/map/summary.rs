@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::{Node, NodeKind, path};
+use crate::model::{Node, NodeKind, path, secrets};
 
 const MAX_CHARACTERS: usize = 100;
 const BLOCKS: [(&str, &str); 5] = [
@@ -97,7 +97,7 @@ fn first_sentence(doc: &str) -> Option<String> {
         .map(str::trim)
         .take_while(|line| !line.is_empty() && !line.starts_with('@'));
     let words = Vec::from_iter(lines.flat_map(str::split_whitespace)).join(" ");
-    let mut sentence = LINK.replace_all(&words, "$1$2").into_owned();
+    let mut sentence = secrets::mask(&LINK.replace_all(&words, "$1$2"));
     let mut ends = sentence.match_indices(". ").map(|(at, _)| at + 1);
     if let Some(end) =
         ends.find(|&end| !sentence[..end].ends_with("e.g.") && !sentence[..end].ends_with("i.e."))

@@ -70,6 +70,7 @@ impl Question for Search {
             };
             search::search(survey.reader, survey.config, &query, &options)?
         };
+        results.iter().for_each(|result| survey.note(&result.node));
         Ok(Matches {
             query,
             offset: page.offset(),
