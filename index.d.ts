@@ -109,8 +109,10 @@ export type Language =
 
 /** The `code` of an error that the library throws. */
 export type ErrorCode =
+  | 'AMBIGUOUS'
   | 'CALLBACK_FAILED'
   | 'CLOSED'
+  | 'FILE_NOT_INDEXED'
   | 'INDEX_BUSY'
   | 'INDEX_DAMAGED'
   | 'INTERNAL'
@@ -710,7 +712,7 @@ export class CodeGraph {
   getPendingReferenceCount(): number;
   /** Does nothing: each write makes its own resolver. */
   reinitializeResolver(): void;
-  /** The frameworks that the project imports, such as `express`. */
+  /** The frameworks that the project's imports and files show, such as `express` or `rails`. */
   getDetectedFrameworks(): string[];
   /** A symbol's possible uses: those that may lead into the project but have no certain target. */
   getUnresolvedReferencesFrom(id: string): UnresolvedReference[];

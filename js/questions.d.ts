@@ -76,6 +76,13 @@ export type ProjectMap = {
 
 export type EntryPoint = { path: string; reason: 'main' | 'package' | 'routes' };
 
+export type MappedFolder = { path: string; files: number; role: CodeRole };
+
+/**
+ * What a piece of code is for, in the order in which answers list it.
+ */
+export type CodeRole = 'product' | 'example' | 'test' | 'generated';
+
 export type MappedFile = {
   path: string;
   role: CodeRole;
@@ -98,13 +105,6 @@ export type MappedFile = {
   external: Array<string>;
   todos: Array<string>;
 };
-
-/**
- * What a piece of code is for, in the order in which answers list it.
- */
-export type CodeRole = 'product' | 'example' | 'test' | 'generated';
-
-export type MappedFolder = { path: string; files: number; role: CodeRole };
 
 export type ExploreArguments = {
   /**
@@ -203,6 +203,40 @@ export type Inspection = {
   file?: InspectedFile;
 };
 
+export type InspectedSymbol = {
+  node: Node;
+  code?: string;
+  /**
+   * What it extends, implements or overrides.
+   */
+  bases: Array<ListedSymbol>;
+  members: Array<ListedSymbol>;
+  callers: Array<ListedSymbol>;
+  callees: Array<ListedSymbol>;
+  possibleCallers: Array<PossibleCall>;
+  possibleCallees: Array<PossibleCall>;
+};
+
+export type ListedSymbol = { id: string; name: string; kind: NodeKind; filePath: string; startLine: number };
+
+/**
+ * A call that matches by name only, with the symbol that holds it.
+ */
+export type PossibleCall = {
+  line: number;
+  /**
+   * The name that it calls.
+   */
+  calls: string;
+  doubt: string;
+  text?: string;
+  id: string;
+  name: string;
+  kind: NodeKind;
+  filePath: string;
+  startLine: number;
+};
+
 export type InspectedFile = {
   path: string;
   language: Language;
@@ -222,40 +256,6 @@ export type FileLines = {
    * How many the file has.
    */
   total: number;
-};
-
-export type ListedSymbol = { id: string; name: string; kind: NodeKind; filePath: string; startLine: number };
-
-export type InspectedSymbol = {
-  node: Node;
-  code?: string;
-  /**
-   * What it extends, implements or overrides.
-   */
-  bases: Array<ListedSymbol>;
-  members: Array<ListedSymbol>;
-  callers: Array<ListedSymbol>;
-  callees: Array<ListedSymbol>;
-  possibleCallers: Array<PossibleCall>;
-  possibleCallees: Array<PossibleCall>;
-};
-
-/**
- * A call that matches by name only, with the symbol that holds it.
- */
-export type PossibleCall = {
-  line: number;
-  /**
-   * The name that it calls.
-   */
-  calls: string;
-  doubt: string;
-  text?: string;
-  id: string;
-  name: string;
-  kind: NodeKind;
-  filePath: string;
-  startLine: number;
 };
 
 export type CallersArguments = {
@@ -304,25 +304,6 @@ export type Neighbours = {
   note?: string;
 };
 
-export type ListedDefinition = {
-  qualifiedName: string;
-  language: Language;
-  id: string;
-  name: string;
-  kind: NodeKind;
-  filePath: string;
-  startLine: number;
-};
-
-export type ListedNeighbour = {
-  relationships: Array<EdgeKind>;
-  id: string;
-  name: string;
-  kind: NodeKind;
-  filePath: string;
-  startLine: number;
-};
-
 export type DefinitionNeighbours = {
   definition: ListedDefinition;
   roots: [string];
@@ -341,6 +322,16 @@ export type DefinitionNeighbours = {
    */
   external: Array<string>;
   possibleTotal: number;
+};
+
+export type ListedDefinition = {
+  qualifiedName: string;
+  language: Language;
+  id: string;
+  name: string;
+  kind: NodeKind;
+  filePath: string;
+  startLine: number;
 };
 
 /**
@@ -373,6 +364,15 @@ export type CallSite = {
 export type ListedMention = {
   relationship: EdgeKind;
   line: number;
+  id: string;
+  name: string;
+  kind: NodeKind;
+  filePath: string;
+  startLine: number;
+};
+
+export type ListedNeighbour = {
+  relationships: Array<EdgeKind>;
   id: string;
   name: string;
   kind: NodeKind;
@@ -494,10 +494,6 @@ export type DefinitionImpact = {
   tests?: Array<TestToRun>;
 };
 
-export type Risk = { level: RiskLevel; reason: string };
-
-export type RiskLevel = 'low' | 'unknown' | 'medium' | 'high';
-
 /**
  * The best test of a file.
  */
@@ -512,6 +508,10 @@ export type TestToRun = {
 };
 
 export type Certainty = 'certain' | 'possible';
+
+export type Risk = { level: RiskLevel; reason: string };
+
+export type RiskLevel = 'low' | 'unknown' | 'medium' | 'high';
 
 export type DiffArguments = {
   /**
@@ -580,6 +580,11 @@ export type ChangedSymbol = {
 };
 
 /**
+ * What is likeliest to break something comes first.
+ */
+export type SymbolChange = 'deleted' | 'signature' | 'modified' | 'added';
+
+/**
  * A use, with the symbol that holds it.
  */
 export type DirectUse = {
@@ -592,11 +597,6 @@ export type DirectUse = {
   filePath: string;
   startLine: number;
 };
-
-/**
- * What is likeliest to break something comes first.
- */
-export type SymbolChange = 'deleted' | 'signature' | 'modified' | 'added';
 
 export type RefsArguments = {
   /**
@@ -650,8 +650,6 @@ export type DefinitionReferences = {
   unexplained: Array<UnexplainedLine> | null;
 };
 
-export type UnexplainedLine = { filePath: string; line: number };
-
 /**
  * A use, with the symbol that holds it.
  */
@@ -671,6 +669,8 @@ export type SymbolReference = {
   filePath: string;
   startLine: number;
 };
+
+export type UnexplainedLine = { filePath: string; line: number };
 
 export type DepsArguments = {
   /**
@@ -821,16 +821,7 @@ export type ContextAnswer = {
   stats: ContextStats;
 };
 
-export type ContextStats = {
-  nodeCount: number;
-  edgeCount: number;
-  fileCount: number;
-  codeBlockCount: number;
-  /**
-   * In UTF-16 code units.
-   */
-  totalCodeSize: number;
-};
+export type MatchStrength = 'high' | 'low';
 
 export type ContextCode = {
   filePath: string;
@@ -847,7 +838,16 @@ export type ContextCode = {
   nodeKind: NodeKind;
 };
 
-export type MatchStrength = 'high' | 'low';
+export type ContextStats = {
+  nodeCount: number;
+  edgeCount: number;
+  fileCount: number;
+  codeBlockCount: number;
+  /**
+   * In UTF-16 code units.
+   */
+  totalCodeSize: number;
+};
 
 export type GraphArguments = {
   /**

@@ -3,7 +3,6 @@
 'use strict';
 
 const { ask, expectOptions } = require('../bridge');
-const { detectFrameworks } = require('./frameworks');
 const { among, list, nodesByIds, readCompat, shortestFirst, take, tally } = require('./lists');
 const summaries = require('./summaries');
 const vocabulary = require('./vocabulary');
@@ -71,7 +70,7 @@ class CompatMethods {
 
   /** @type {Api['getDetectedFrameworks']} */
   getDetectedFrameworks() {
-    return detectFrameworks(this.#session.read('nodesOfKind', { kind: 'import' }));
+    return readCompat(this.#session, 'frameworks');
   }
 
   /** @type {Api['getUnresolvedReferencesFrom']} */

@@ -46,9 +46,10 @@ impl Hooks {
             .current_dir(root)
             .output()
             .ok()?;
-        let text = String::from_utf8(output.stdout)
-            .ok()
-            .filter(|_| output.status.success())?;
+        if !output.status.success() {
+            return None;
+        }
+        let text = String::from_utf8(output.stdout).ok()?;
         let mut lines = text.lines();
         Some(Hooks {
             folder: root.join(lines.next()?),

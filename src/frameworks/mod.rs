@@ -17,12 +17,14 @@ mod packages;
 mod reader;
 mod requests;
 mod routes;
+mod signs;
 mod spring_settings;
 mod urls;
 
 pub use channel::Channel;
 pub use contributions::{Contributions, Placed};
 pub use link::{Board, FileOffers, Linked, endpoints, link};
+pub use signs::detected;
 
 use self::Pass::{Calls, Classes, File};
 use self::call::Call;

@@ -344,7 +344,7 @@ pub fn instructions(offered: &[&Tool]) -> String {
     format!(
         "CodeGraph answers from a graph of this project's code. Each call first takes in your edits.\n{choices}\
          Any name or path:line in a reply works as a symbol. \"Possible\" calls match by name only, and \"inferred\" \
-         ones by a rule: check those. Use grep for text outside source files."
+         ones by a rule: check those. A budget is in bytes. Use grep for text outside source files."
     )
 }
 

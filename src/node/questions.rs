@@ -124,12 +124,12 @@ impl Request {
 
 /// An unknown name or file is an error, which a program cannot take for an empty answer.
 fn ask(project: &Project, name: &str, arguments: &Value, as_text: bool) -> Result<String> {
-    let Some(listed) = questions::ALL.iter().find(|listed| listed.name == name) else {
-        let names = Vec::from_iter(questions::ALL.iter().map(|listed| listed.name));
+    let Some(known) = questions::ALL.iter().find(|known| known.name == name) else {
+        let names = Vec::from_iter(questions::ALL.iter().map(|known| known.name));
         let error = Error::invalid_input(format!("there is no question `{}`", abbreviate(name)));
         return Err(error.with_action(format!("Use one of {}.", names.join(", "))));
     };
-    let Prepared { question, page } = (listed.prepare)(arguments)?;
+    let Prepared { question, page } = (known.prepare)(arguments)?;
     let reply = questions::ask(
         project,
         &*question,

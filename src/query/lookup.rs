@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use super::survey::{Definition, Survey, is_definition};
-use crate::model::{EdgeKind, Error, ErrorType, FileRecord, Node, NodeKind, Result, path};
+use crate::model::{Error, ErrorType, FileRecord, Node, NodeKind, Result, path};
 
 const MAX_NEAR_NAMES: usize = 6;
 
@@ -269,9 +269,7 @@ fn inherited(survey: &Survey, text: &str) -> Result<Vec<Definition>> {
         .iter()
         .filter(|owner| owner.kind.is_class_like())
     {
-        for base in survey.closure(owner, |sub| {
-            survey.targets(sub.key, &[EdgeKind::Extends, EdgeKind::Implements])
-        })? {
+        for base in survey.supertypes(owner)? {
             let mut members = survey.members(&base)?;
             members.retain(|member| member.name == name);
             if !members.is_empty() {

@@ -22,6 +22,7 @@ pub mod test_search;
 pub mod todos;
 pub mod uses;
 pub mod walk;
+pub mod written;
 
 mod cycles;
 

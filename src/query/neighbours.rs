@@ -31,11 +31,11 @@ pub struct Adjacent {
 
 pub struct Neighbour {
     pub definition: Definition,
-    pub sites: Vec<Site>,
+    pub sites: Vec<QuotedUse>,
     pub onward: Onward,
 }
 
-pub struct Site {
+pub struct QuotedUse {
     pub found: Use,
     pub text: Option<String>,
 }
@@ -97,7 +97,7 @@ pub fn one_hop(survey: &Survey, definition: &Definition, direction: Direction) -
     // The sort is stable, so callers stay in the order of their paths, and callees in that of their
     // sites.
     answer.neighbours.sort_by_key(|neighbour| {
-        let strength = |site: &Site| {
+        let strength = |site: &QuotedUse| {
             let Use { edge, through, .. } = &site.found;
             (
                 edge.kind == EdgeKind::References,
@@ -128,11 +128,13 @@ fn group(calls: Vec<Use>) -> Vec<Neighbour> {
             });
             neighbours.len() - 1
         });
-        neighbours[position].sites.push(Site { found, text: None });
+        neighbours[position]
+            .sites
+            .push(QuotedUse { found, text: None });
     }
     // `@route("/")` both calls and decorates, and is one site.
     for Neighbour { sites, .. } in &mut neighbours {
-        let line = |site: &Site| site.found.edge.at.map(|at| at.line);
+        let line = |site: &QuotedUse| site.found.edge.at.map(|at| at.line);
         let decorated = FxHashSet::from_iter(
             sites
                 .iter()
@@ -146,7 +148,7 @@ fn group(calls: Vec<Use>) -> Vec<Neighbour> {
     neighbours
 }
 
-impl Site {
+impl QuotedUse {
     /// Whether it is the inferred step from a base method to an override, which has no place in the
     /// source.
     pub fn is_dispatch(&self) -> bool {

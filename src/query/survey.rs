@@ -10,10 +10,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::standing::{Role, Standing};
 use super::walk;
+use super::written::Written;
 use crate::extract::{Extraction, extract};
 use crate::index::with_deep_stack;
 use crate::languages;
-use crate::model::{EdgeKind, FileRecord, Node, NodeKey, NodeKind, Result, Span};
+use crate::model::{EdgeKind, FileId, FileRecord, Node, NodeKey, NodeKind, Result, Span};
 use crate::scan::{self, Config};
 use crate::store::Reader;
 
@@ -129,6 +130,7 @@ pub struct Survey<'s> {
     definitions: RefCell<FxHashMap<NodeKey, Definition>>,
     sources: RefCell<FxHashMap<String, Option<Rc<Source>>>>,
     currency: RefCell<FxHashMap<String, bool>>,
+    written: RefCell<FxHashMap<FileId, Option<Rc<Written>>>>,
 }
 
 impl<'s> Survey<'s> {
@@ -148,6 +150,7 @@ impl<'s> Survey<'s> {
             definitions: <_>::default(),
             sources: <_>::default(),
             currency: <_>::default(),
+            written: <_>::default(),
         })
     }
 
@@ -312,6 +315,17 @@ impl<'s> Survey<'s> {
         }))
     }
 
+    /// The stored facts of a definition's file.
+    pub fn written(&self, definition: &Definition) -> Result<Option<Rc<Written>>> {
+        let file = definition.key.file();
+        if let Some(known) = self.written.borrow().get(&file) {
+            return Ok(known.clone());
+        }
+        let written = Written::load(self.reader, file)?.map(Rc::new);
+        self.written.borrow_mut().insert(file, written.clone());
+        Ok(written)
+    }
+
     /// What edges of some kinds lead to from a node, each once.
     pub fn targets(&self, source: NodeKey, kinds: &[EdgeKind]) -> Result<Vec<Definition>> {
         self.distinct(
@@ -345,6 +359,13 @@ impl<'s> Survey<'s> {
             .sources(member.key, &[EdgeKind::Contains])?
             .into_iter()
             .find(|owner| owner.kind.is_class_like()))
+    }
+
+    /// All that a type extends or implements in the project, nearest first.
+    pub fn supertypes(&self, class: &Definition) -> Result<Vec<Definition>> {
+        self.closure(class, |sub| {
+            self.targets(sub.key, &[EdgeKind::Extends, EdgeKind::Implements])
+        })
     }
 
     /// The symbols around one, nearest first, without its file.

@@ -147,7 +147,7 @@ pub fn incoming(survey: &Survey, definition: &Definition) -> Result<Vec<Use>> {
                 through: Some(base.clone()),
             };
             if !constructions.contains(&(found.edge.source_key, found.edge.at))
-                && !names_the_base(survey, &found, &base, owner.as_ref())?
+                && !names_the_base(survey, &found, owner.as_ref())?
             {
                 uses.push(found);
             }
@@ -158,32 +158,35 @@ pub fn incoming(survey: &Survey, definition: &Definition) -> Result<Vec<Use>> {
 
 /// Whether a call asks for the inherited method itself, as `super.save()` does, and so reaches no
 /// override.
-fn names_the_base(
-    survey: &Survey,
-    call: &Use,
-    base: &Definition,
-    owner: Option<&Definition>,
-) -> Result<bool> {
-    let (Some(at), true) = (call.edge.at, call.other.name == base.name) else {
+fn names_the_base(survey: &Survey, call: &Use, owner: Option<&Definition>) -> Result<bool> {
+    let (Some(at), Some(owner)) = (call.edge.at, owner) else {
         return Ok(false);
     };
-    let Some(source) = survey.source(&call.other.file_path)? else {
+    // Only an heir can ask so, and this spares decoding the facts of every other caller's file.
+    let is_heir = match survey.owner(&call.other)? {
+        Some(class) => survey
+            .supertypes(&class)?
+            .iter()
+            .any(|base| base.key == owner.key),
+        None => false,
+    };
+    let is_namesake = call
+        .through
+        .as_ref()
+        .is_some_and(|base| base.name == call.other.name);
+    if !is_heir && !is_namesake {
+        return Ok(false);
+    }
+    let Some(written) = survey.written(&call.other)? else {
         return Ok(false);
     };
-    let text: String = source
-        .line(at.line)
-        .unwrap_or_default()
-        .chars()
-        .skip(at.column as usize)
-        .take(80)
-        .collect();
-    let receiver = text
-        .split(|character: char| !character.is_alphanumeric() && character != '_')
-        .next();
-    Ok(receiver.is_some_and(|receiver| {
-        matches!(receiver, "super" | "base" | "parent")
-            || owner.is_some_and(|owner| owner.name == receiver)
-    }))
+    // Rust's `Trait::save(self)` names the trait, and is dispatched all the same.
+    let base_name = if owner.kind.is_contract() && !is_namesake {
+        None
+    } else {
+        Some(&*owner.name)
+    };
+    Ok(written.calls_on_base(at, base_name))
 }
 
 /// The sites of a definition's name that have no certain target and may mean it, product code

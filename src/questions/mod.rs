@@ -54,39 +54,39 @@ use self::declarations::Declarations;
 use crate::model::Result;
 
 /// A question, for the code that treats all alike.
-pub struct Listed {
+pub struct Registered {
     /// What the library's `ask` calls it.
     pub name: &'static str,
     pub prepare: fn(&Value) -> Result<Prepared>,
     declare: fn(&mut Declarations, &str),
 }
 
-const fn listed<Q: Question>(name: &'static str) -> Listed {
-    Listed {
+const fn register<Q: Question>(name: &'static str) -> Registered {
+    Registered {
         name,
         prepare: prepare::<Q>,
         declare: Declarations::question::<Q>,
     }
 }
 
-pub static ALL: &[Listed] = &[
-    listed::<Map>("map"),
-    listed::<Explore>("explore"),
-    listed::<Search>("query"),
-    listed::<Inspect>("node"),
-    listed::<Callers>("callers"),
-    listed::<Callees>("callees"),
-    listed::<Trace>("trace"),
-    listed::<Impact>("impact"),
-    listed::<Diff>("diff"),
-    listed::<Refs>("refs"),
-    listed::<Deps>("deps"),
-    listed::<Todos>("todos"),
-    listed::<Dead>("dead"),
-    listed::<Affected>("affected"),
-    listed::<Context>("context"),
-    listed::<Graph>("graph"),
-    listed::<Files>("files"),
+pub static ALL: &[Registered] = &[
+    register::<Map>("map"),
+    register::<Explore>("explore"),
+    register::<Search>("query"),
+    register::<Inspect>("node"),
+    register::<Callers>("callers"),
+    register::<Callees>("callees"),
+    register::<Trace>("trace"),
+    register::<Impact>("impact"),
+    register::<Diff>("diff"),
+    register::<Refs>("refs"),
+    register::<Deps>("deps"),
+    register::<Todos>("todos"),
+    register::<Dead>("dead"),
+    register::<Affected>("affected"),
+    register::<Context>("context"),
+    register::<Graph>("graph"),
+    register::<Files>("files"),
 ];
 
 /// The TypeScript types of every question's arguments and answer.

@@ -24,7 +24,7 @@ pub struct Page {
     pub offset: Option<usize>,
     /// The most that the text may take
     #[arg(long, value_name = "BYTES", value_parser = count)]
-    #[schemars(title = "Most bytes", range(max = MAX_BUDGET))]
+    #[schemars(range(max = MAX_BUDGET))]
     #[ts(skip)]
     pub budget: Option<usize>,
     /// Print JSON

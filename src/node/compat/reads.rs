@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::frameworks;
 use crate::model::{NodeKind, Result};
 use crate::node::bridge::{Count, to_json};
 use crate::node::reads::about;
@@ -19,6 +20,7 @@ pub enum CompatRead {
     UnreferencedNodes { kinds: Vec<NodeKind> },
     MostDependedOn { limit: Count },
     FileLinks {},
+    Frameworks {},
     GeneratedPaths {},
     LanguagesWithExports {},
     PossibleNames {},
@@ -52,6 +54,13 @@ impl CompatRead {
             CompatRead::UnreferencedNodes { kinds } => to_json(reader.unreferenced_nodes(&kinds)?),
             CompatRead::MostDependedOn { limit } => to_json(reader.most_depended_on(limit.0)?),
             CompatRead::FileLinks {} => to_json(reader.file_links()?),
+            CompatRead::Frameworks {} => {
+                let (imports, files) =
+                    (reader.nodes_of_kinds(&[NodeKind::Import])?, reader.files()?);
+                let modules = Vec::from_iter(imports.iter().map(|import| import.name.as_str()));
+                let paths = Vec::from_iter(files.iter().map(|file| file.path.as_str()));
+                to_json(frameworks::detected(&modules, &paths))
+            }
             CompatRead::GeneratedPaths {} => to_json(reader.generated_paths()?),
             CompatRead::LanguagesWithExports {} => to_json(reader.languages_with_exports()?),
             CompatRead::PossibleNames {} => to_json(reader.possible_names()?),

@@ -238,7 +238,10 @@ impl Ranker<'_> {
                 .min(2);
             ends_with(written, &file.file_path) == longest.max(needed)
         });
-        for file in files.iter().filter(|_| files.len() <= MAX_NAMESAKES) {
+        if files.len() > MAX_NAMESAKES {
+            files.clear();
+        }
+        for file in &files {
             let mut around = self.reader.nodes_in_file(&file.file_path)?;
             around.retain(|node| {
                 self.options.allows(node.kind)
@@ -289,10 +292,10 @@ impl Ranker<'_> {
             NodeKind::File => node.file_path.ends_with(text),
             _ => is_definition(node) && node.name == text,
         });
-        let Some((owner, name)) = text
-            .rsplit_once(['.', ':', '#', '>'])
-            .filter(|_| nodes.is_empty())
-        else {
+        if !nodes.is_empty() {
+            return Ok(nodes);
+        }
+        let Some((owner, name)) = text.rsplit_once(['.', ':', '#', '>']) else {
             return Ok(nodes);
         };
         nodes = self.reader.nodes_named(name)?;

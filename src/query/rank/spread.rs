@@ -53,7 +53,10 @@ impl Ranker<'_> {
         let mut gains: FxHashMap<NodeKey, f64> = FxHashMap::default();
         for &(near, score) in front {
             let onward = self.neighbours(near, is_down)?;
-            for &far in onward.iter().filter(|_| onward.len() <= CROWD) {
+            if onward.len() > CROWD {
+                continue;
+            }
+            for &far in onward.iter() {
                 let back = self.neighbours(far, !is_down)?.len().max(1);
                 let (callees, callers) = if is_down {
                     (onward.len(), back)

@@ -136,8 +136,10 @@ impl Term {
         let lower_case = name.to_lowercase();
         let edits = if self.is_case_sensitive {
             // A name in another case was turned down on purpose, and is no typo.
-            Some(strsim::osa_distance(name, &self.text))
-                .filter(|_| lower_case != self.lower_case)?
+            if lower_case == self.lower_case {
+                return None;
+            }
+            strsim::osa_distance(name, &self.text)
         } else {
             strsim::osa_distance(&lower_case, &self.lower_case)
         };

@@ -165,23 +165,24 @@ fn may_inherit_from_outside(survey: &Survey, class: &Definition) -> Result<bool>
 /// Whether a class inherits from something outside the project, which may then find it by its type
 /// or its name.
 fn has_outside_base(survey: &Survey, class: &Definition) -> Result<bool> {
-    let bases =
-        |of: &Definition| survey.targets(of.key, &[EdgeKind::Extends, EdgeKind::Implements]);
-    for ancestor in survey.closure(class, bases)?.iter().chain([class]) {
-        // No edge leads outside, so only the text shows such a base.
-        let heading = survey
-            .site_text(&ancestor.file_path, ancestor.line(), 0)?
-            .unwrap_or_default();
-        let after_name = heading
-            .split_once(&ancestor.name)
-            .map_or("", |(_, rest)| rest);
-        let says_more = after_name.split('{').next().is_some_and(|rest| {
-            rest.trim_start().starts_with(['(', '<', ':', 'e', 'i'])
-                && rest
-                    .trim_end_matches(": pass")
-                    .contains(char::is_alphabetic)
+    for ancestor in survey.supertypes(class)?.iter().chain([class]) {
+        if !ancestor.kind.is_class_like() {
+            continue;
+        }
+        let Some(written) = survey.written(ancestor)? else {
+            return Ok(true);
+        };
+        // No edge leads outside, so such a base is one that is declared and has none.
+        let edges = survey
+            .reader
+            .edges_from(ancestor.key, &[EdgeKind::Extends, EdgeKind::Implements])?;
+        let declared_here = edges.iter().filter(|edge| {
+            edge.at
+                .is_some_and(|at| ancestor.lines().contains(&at.line))
         });
-        if ancestor.kind == NodeKind::Class && says_more && bases(ancestor)?.is_empty() {
+        let inside = FxHashSet::from_iter(declared_here.map(|edge| edge.at)).len();
+        if written.supertype_count(ancestor.key) > inside || written.has_value_in_heading(ancestor)
+        {
             return Ok(true);
         }
     }

@@ -8,7 +8,7 @@ use ts_rs::TS;
 use super::Neighbourhood;
 use super::find::{Neighbours, Options};
 use crate::model::{Edge, EdgeKind};
-use crate::query::neighbours::{Adjacent, Direction, Neighbour, Onward, Site};
+use crate::query::neighbours::{Adjacent, Direction, Neighbour, Onward, QuotedUse};
 use crate::reply::json::{ListedDefinition, ListedSymbol, PossibleCall, Subject};
 use crate::reply::text;
 
@@ -172,7 +172,7 @@ fn definition(answer: &Adjacent, options: Options) -> DefinitionNeighbours {
 }
 
 fn tree(neighbour: &Neighbour, options: Options) -> NeighbourTree {
-    let site = |Site { found, text }: &Site| CallSite {
+    let site = |QuotedUse { found, text }: &QuotedUse| CallSite {
         line: found.edge.at.map(|at| at.line),
         text: text.clone(),
         through: found

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::find::{MAX_DETAILED, MAX_QUOTED, Neighbours, Options};
 use crate::model::{Doubt, EdgeKind, NodeKind};
-use crate::query::neighbours::{Adjacent, Direction, Neighbour, Onward, Site};
+use crate::query::neighbours::{Adjacent, Direction, Neighbour, Onward, QuotedUse};
 use crate::query::standing::Role;
 use crate::query::survey::Definition;
 use crate::reply::notice;
@@ -336,7 +336,7 @@ fn tree(
 
 /// `49 Checkout.submit: cart.apply_coupon(coupon)`. The name is left out where the line above gave
 /// it whole.
-fn site_line(site: &Site, neighbour: &Definition) -> String {
+fn site_line(site: &QuotedUse, neighbour: &Definition) -> String {
     let Some(at) = site.found.edge.at else {
         return neighbour.label() + &marks(site);
     };
@@ -355,7 +355,7 @@ fn site_line(site: &Site, neighbour: &Definition) -> String {
 }
 
 /// How a site differs from a plain, proven call.
-fn marks(site: &Site) -> String {
+fn marks(site: &QuotedUse) -> String {
     let edge = &site.found.edge;
     let marks = [
         (edge.kind != EdgeKind::Calls).then(|| edge.kind.to_string()),
