@@ -76,13 +76,6 @@ export type ProjectMap = {
 
 export type EntryPoint = { path: string; reason: 'main' | 'package' | 'routes' };
 
-export type MappedFolder = { path: string; files: number; role: CodeRole };
-
-/**
- * What a piece of code is for, in the order in which answers list it.
- */
-export type CodeRole = 'product' | 'example' | 'test' | 'generated';
-
 export type MappedFile = {
   path: string;
   role: CodeRole;
@@ -105,6 +98,13 @@ export type MappedFile = {
   external: Array<string>;
   todos: Array<string>;
 };
+
+/**
+ * What a piece of code is for, in the order in which answers list it.
+ */
+export type CodeRole = 'product' | 'example' | 'test' | 'generated';
+
+export type MappedFolder = { path: string; files: number; role: CodeRole };
 
 export type ExploreArguments = {
   /**
@@ -217,8 +217,6 @@ export type InspectedSymbol = {
   possibleCallees: Array<PossibleCall>;
 };
 
-export type ListedSymbol = { id: string; name: string; kind: NodeKind; filePath: string; startLine: number };
-
 /**
  * A call that matches by name only, with the symbol that holds it.
  */
@@ -236,6 +234,8 @@ export type PossibleCall = {
   filePath: string;
   startLine: number;
 };
+
+export type ListedSymbol = { id: string; name: string; kind: NodeKind; filePath: string; startLine: number };
 
 export type InspectedFile = {
   path: string;
@@ -304,6 +304,25 @@ export type Neighbours = {
   note?: string;
 };
 
+export type ListedDefinition = {
+  qualifiedName: string;
+  language: Language;
+  id: string;
+  name: string;
+  kind: NodeKind;
+  filePath: string;
+  startLine: number;
+};
+
+export type ListedNeighbour = {
+  relationships: Array<EdgeKind>;
+  id: string;
+  name: string;
+  kind: NodeKind;
+  filePath: string;
+  startLine: number;
+};
+
 export type DefinitionNeighbours = {
   definition: ListedDefinition;
   roots: [string];
@@ -324,9 +343,9 @@ export type DefinitionNeighbours = {
   possibleTotal: number;
 };
 
-export type ListedDefinition = {
-  qualifiedName: string;
-  language: Language;
+export type ListedMention = {
+  relationship: EdgeKind;
+  line: number;
   id: string;
   name: string;
   kind: NodeKind;
@@ -359,25 +378,6 @@ export type CallSite = {
    */
   through?: string;
   inferredBy?: string;
-};
-
-export type ListedMention = {
-  relationship: EdgeKind;
-  line: number;
-  id: string;
-  name: string;
-  kind: NodeKind;
-  filePath: string;
-  startLine: number;
-};
-
-export type ListedNeighbour = {
-  relationships: Array<EdgeKind>;
-  id: string;
-  name: string;
-  kind: NodeKind;
-  filePath: string;
-  startLine: number;
 };
 
 export type CalleesArguments = {
@@ -580,11 +580,6 @@ export type ChangedSymbol = {
 };
 
 /**
- * What is likeliest to break something comes first.
- */
-export type SymbolChange = 'deleted' | 'signature' | 'modified' | 'added';
-
-/**
  * A use, with the symbol that holds it.
  */
 export type DirectUse = {
@@ -597,6 +592,11 @@ export type DirectUse = {
   filePath: string;
   startLine: number;
 };
+
+/**
+ * What is likeliest to break something comes first.
+ */
+export type SymbolChange = 'deleted' | 'signature' | 'modified' | 'added';
 
 export type RefsArguments = {
   /**
@@ -650,6 +650,8 @@ export type DefinitionReferences = {
   unexplained: Array<UnexplainedLine> | null;
 };
 
+export type UnexplainedLine = { filePath: string; line: number };
+
 /**
  * A use, with the symbol that holds it.
  */
@@ -669,8 +671,6 @@ export type SymbolReference = {
   filePath: string;
   startLine: number;
 };
-
-export type UnexplainedLine = { filePath: string; line: number };
 
 export type DepsArguments = {
   /**
@@ -821,7 +821,16 @@ export type ContextAnswer = {
   stats: ContextStats;
 };
 
-export type MatchStrength = 'high' | 'low';
+export type ContextStats = {
+  nodeCount: number;
+  edgeCount: number;
+  fileCount: number;
+  codeBlockCount: number;
+  /**
+   * In UTF-16 code units.
+   */
+  totalCodeSize: number;
+};
 
 export type ContextCode = {
   filePath: string;
@@ -838,16 +847,7 @@ export type ContextCode = {
   nodeKind: NodeKind;
 };
 
-export type ContextStats = {
-  nodeCount: number;
-  edgeCount: number;
-  fileCount: number;
-  codeBlockCount: number;
-  /**
-   * In UTF-16 code units.
-   */
-  totalCodeSize: number;
-};
+export type MatchStrength = 'high' | 'low';
 
 export type GraphArguments = {
   /**
@@ -872,15 +872,6 @@ export type Picture = {
   nodes: Array<PictureNode>;
   edges: Array<PictureEdge>;
   omitted: PictureOmissions;
-};
-
-export type PictureOmissions = {
-  nodes: number;
-  edges: number;
-  /**
-   * Calls that match by name only, which are never drawn.
-   */
-  possible: number;
 };
 
 export type PictureEdge = {
@@ -919,6 +910,15 @@ export type PictureNode = {
    * It is what was asked about.
    */
   isFocus: boolean;
+};
+
+export type PictureOmissions = {
+  nodes: number;
+  edges: number;
+  /**
+   * Calls that match by name only, which are never drawn.
+   */
+  possible: number;
 };
 
 export type FilesArguments = {

@@ -13,6 +13,7 @@ mod progress;
 mod prompt_hook;
 mod prompts;
 mod questions;
+mod reference;
 mod reports;
 mod session;
 mod skills;
@@ -22,8 +23,10 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches};
-use serde_json::{Value, json};
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use serde_json::json;
+
+pub use self::reference::reference;
 
 use self::command::{Cli, Command, Serve};
 use self::questions::ask;
@@ -138,46 +141,6 @@ fn wants_json(matches: &ArgMatches) -> bool {
         matches!(flags.try_get_one("json"), Ok(Some(true)))
             || format.is_some_and(|mut values| values.any(|value| value == "json"))
     })
-}
-
-/// The commands that ask a question, with their flags, for the reference.
-pub fn reference() -> Value {
-    let flag = |flag: &Arg| {
-        let takes_value = flag.get_action().takes_values();
-        let defaults = flag
-            .get_default_values()
-            .iter()
-            .map(|value| value.to_string_lossy());
-        let choices = flag.get_possible_values().into_iter();
-        json!({
-            "short": flag.get_short(),
-            "long": flag.get_long(),
-            "value": takes_value.then(|| match flag.get_value_names() {
-                Some([name, ..]) => name.to_string(),
-                _ => flag.get_id().as_str().to_uppercase(),
-            }),
-            "help": flag.get_help().map(ToString::to_string),
-            "defaults": takes_value.then(|| Vec::from_iter(defaults)),
-            "choices": takes_value.then(|| Vec::from_iter(choices.map(|it| it.get_name().to_owned()))),
-        })
-    };
-    let is_question = |command: &&clap::Command| {
-        crate::questions::ALL
-            .iter()
-            .any(|question| question.name == command.get_name())
-    };
-    Value::from_iter(
-        Cli::command()
-            .get_subcommands()
-            .filter(is_question)
-            .map(|command| {
-                json!({
-                    "name": command.get_name(),
-                    "about": command.get_about().map(ToString::to_string),
-                    "flags": Value::from_iter(command.get_arguments().map(flag)),
-                })
-            }),
-    )
 }
 
 fn serve(session: &Session, args: Serve) -> Result<()> {

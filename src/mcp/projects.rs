@@ -180,10 +180,11 @@ impl Projects {
             return Err(error.with_action("Give a project's folder as `projectPath`."));
         }
         // A mistyped project must not be answered for by the one around it.
-        let root = self
-            .folder
-            .find_nearest_root(start)
-            .filter(|_| start.exists());
+        let root = if start.exists() {
+            self.folder.find_nearest_root(start)
+        } else {
+            None
+        };
         let root = root.ok_or_else(|| not_indexed(start, &[]))?;
         if let Some(default) = self
             .default

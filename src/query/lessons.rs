@@ -286,7 +286,8 @@ pub fn anchor(root: &Path, survey: Option<&Survey>, given: &str) -> Result<Strin
     let given = single_spaced(given);
     let as_path = normalize_path(root, &given);
     let is_there = is_in_project(root, &as_path);
-    let Some(survey) = survey.filter(|_| !is_there || !root.join(&as_path).is_file()) else {
+    let is_file = is_there && root.join(&as_path).is_file();
+    let (Some(survey), false) = (survey, is_file) else {
         return match as_path
             .rsplit_once('#')
             .map_or(as_path.as_str(), |(file, _)| file)
@@ -311,10 +312,9 @@ pub fn anchor(root: &Path, survey: Option<&Survey>, given: &str) -> Result<Strin
     };
     // Overloads share an anchor.
     let first = of(&found.definitions[0]);
-    found
-        .ambiguity()
-        .filter(|_| found.definitions.iter().any(|other| of(other) != first))
-        .map_or(Ok(first), Err)
+    let are_apart = found.definitions.iter().any(|other| of(other) != first);
+    found.check(are_apart)?;
+    Ok(first)
 }
 
 fn is_in_project(root: &Path, file: &str) -> bool {

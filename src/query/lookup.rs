@@ -54,7 +54,7 @@ impl Lookup {
     }
 
     /// The refusal to choose, for a caller that needs exactly one definition.
-    pub fn ambiguity(&self) -> Option<Error> {
+    fn ambiguity(&self) -> Option<Error> {
         let count = self.definitions.len();
         (count > 1).then(|| Error {
             candidates: self.definitions.iter().take(20).map(candidate).collect(),
@@ -165,7 +165,7 @@ pub fn definitions(survey: &Survey, text: &str) -> Result<Vec<Definition>> {
         return Ok(found);
     }
     let (name, lines) = split_lines(text);
-    let line = lines.map(|(first, _)| first);
+    let line = lines.map(|lines| lines.first);
     let files = file_nodes(survey, name)?;
     if let (Some(line), false) = (line, files.is_empty()) {
         return files
@@ -337,14 +337,33 @@ fn narrow_to_line(definitions: &mut Vec<Definition>, line: u32) {
     definitions.retain(|found| Some(distance(found)) == nearest);
 }
 
+/// The lines that follow a name or a path.
+#[derive(Clone, Copy)]
+pub struct Lines {
+    pub first: u32,
+    pub last: Option<u32>,
+}
+
 /// Splits off `:12`, `:12-30`, `#L12` or `#L12-L30`.
-pub fn split_lines(text: &str) -> (&str, Option<(u32, Option<u32>)>) {
+pub fn split_lines(text: &str) -> (&str, Option<Lines>) {
     let number = |digits: &str| digits.trim_start_matches('L').parse::<u32>().ok();
     let split =
         text.rsplit_once([':', '#'])
             .and_then(|(name, range)| match range.split_once('-') {
-                Some((first, last)) => Some((name, (number(first)?, Some(number(last)?)))),
-                None => Some((name, (number(range)?, None))),
+                Some((first, last)) => Some((
+                    name,
+                    Lines {
+                        first: number(first)?,
+                        last: Some(number(last)?),
+                    },
+                )),
+                None => Some((
+                    name,
+                    Lines {
+                        first: number(range)?,
+                        last: None,
+                    },
+                )),
             });
     split.map_or((text, None), |(name, lines)| (name, Some(lines)))
 }

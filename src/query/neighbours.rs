@@ -17,8 +17,8 @@ pub struct Adjacent {
     pub definition: Definition,
     /// All of them, ranked. Only those within the limit have their text and further hops.
     pub neighbours: Vec<Neighbour>,
-    /// Sites that may be calls, with the definitions that they may mean when looking for callees.
-    pub possible: Vec<(Possible, Vec<Definition>)>,
+    /// Sites that may be calls.
+    pub possible: Vec<Possible>,
     /// Uses that pass no control: imports, subtypes, overrides and mentions of a type.
     pub mentions: Vec<Use>,
     /// Where no caller was found: the lines with its name that nothing explains.
@@ -71,11 +71,7 @@ pub fn one_hop(survey: &Survey, definition: &Definition, direction: Direction) -
             answer
                 .mentions
                 .sort_by_key(|mention| (mention.edge.kind, mention.other.role));
-            answer.possible.extend(
-                uses::possible_incoming(survey, definition)?
-                    .into_iter()
-                    .map(|site| (site, vec![])),
-            );
+            answer.possible = uses::possible_incoming(survey, definition)?;
         }
         Direction::Callees => {
             calls = uses::outgoing(survey, definition)?;
@@ -83,13 +79,11 @@ pub fn one_hop(survey: &Survey, definition: &Definition, direction: Direction) -
             let sites = uses::possible_outgoing(survey, definition)?;
             answer.unresolved = sites
                 .iter()
-                .filter(|(_, candidates)| candidates.is_empty())
+                .filter(|site| site.candidates.is_empty())
                 .count();
-            answer.possible.extend(
-                sites
-                    .into_iter()
-                    .filter(|(_, candidates)| !candidates.is_empty()),
-            );
+            answer
+                .possible
+                .extend(sites.into_iter().filter(|site| !site.candidates.is_empty()));
             answer.external = survey.reader.external_calls(definition.key)?;
         }
     }

@@ -73,6 +73,8 @@ pub struct Possible {
     pub site: PossibleUse,
     /// The line, where a query has read it.
     pub text: Option<String>,
+    /// The definitions that it may mean, where it is seen from the symbol that holds it.
+    pub candidates: Vec<Definition>,
 }
 
 /// The edges of some kinds out of a definition, and for a route those to its handlers, which it
@@ -206,6 +208,7 @@ pub fn possible_incoming(survey: &Survey, definition: &Definition) -> Result<Vec
             within: survey.definition(site.source_key)?,
             site,
             text: None,
+            candidates: Vec::new(),
         };
         if may_mean(survey, &possible, definition)? {
             found.push(possible);
@@ -222,10 +225,7 @@ pub fn possible_incoming(survey: &Survey, definition: &Definition) -> Result<Vec
 
 /// The sites in a definition that have no certain target, each with the definitions that it may
 /// mean.
-pub fn possible_outgoing(
-    survey: &Survey,
-    definition: &Definition,
-) -> Result<Vec<(Possible, Vec<Definition>)>> {
+pub fn possible_outgoing(survey: &Survey, definition: &Definition) -> Result<Vec<Possible>> {
     let mut found = Vec::new();
     let certain = survey.reader.edges_from(definition.key, &[])?;
     let certain = FxHashSet::from_iter(certain.iter().map(|edge| (edge.target_key, edge.at)));
@@ -234,6 +234,7 @@ pub fn possible_outgoing(
             within: definition.clone(),
             site,
             text: None,
+            candidates: Vec::new(),
         };
         let (mut candidates, mut has_target) = (Vec::new(), false);
         for candidate in survey.adopt_all(survey.reader.nodes_named(&possible.site.name)?) {
@@ -244,7 +245,10 @@ pub fn possible_outgoing(
             }
         }
         if !has_target || !candidates.is_empty() {
-            found.push((possible, candidates));
+            found.push(Possible {
+                candidates,
+                ..possible
+            });
         }
     }
     Ok(found)

@@ -119,13 +119,17 @@ impl PossibleCall {
         sites
             .into_iter()
             .filter(|found| seen.insert((found.site.source_key, found.site.at, &found.site.name)))
-            .map(|Possible { within, site, text }| PossibleCall {
-                within: ListedSymbol::of(within),
-                line: site.at.line,
-                calls: site.name.clone(),
-                doubt: site.doubt.as_str(),
-                text: text.clone(),
-            })
+            .map(
+                |Possible {
+                     within, site, text, ..
+                 }| PossibleCall {
+                    within: ListedSymbol::of(within),
+                    line: site.at.line,
+                    calls: site.name.clone(),
+                    doubt: site.doubt.as_str(),
+                    text: text.clone(),
+                },
+            )
             .collect()
     }
 }

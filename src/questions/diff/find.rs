@@ -181,7 +181,7 @@ fn assess(
     parsed: &mut remaining::Parsed,
 ) -> Result<Assessed> {
     // To its users, what is no longer public is gone.
-    let Some(definition) = symbol.definition.as_ref().filter(|_| !symbol.was_public) else {
+    let (Some(definition), false) = (&symbol.definition, symbol.was_public) else {
         let remaining = remaining::find(survey, &symbol, parsed)?;
         // An override that goes leaves its callers working, but doing something else.
         let heir = lookup::symbol(survey, Wanted::named(&symbol.label))

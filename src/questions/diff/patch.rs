@@ -177,12 +177,20 @@ fn locate(root: &Path, prefix: &str, written: &str, has_side: bool) -> Option<St
     let inside = |path: &str| path::join("", path.strip_prefix(prefix).unwrap_or(path));
     let is_there = |path: &str| inside(path).is_some_and(|path| root.join(path).exists());
     // Most patches put a folder such as `b/` before each path, but not all.
-    let sideless = written.split_once('/').filter(|_| has_side);
+    let sideless = if has_side {
+        written.split_once('/')
+    } else {
+        None
+    };
     let path = match sideless {
         Some((side, rest)) if side.len() == 1 && is_there(rest) => rest,
         Some((side, rest)) if !is_there(written) && (side.len() == 1 || is_there(rest)) => rest,
         _ => written,
     };
     // Git's paths start at the top of the repository, unless it was asked for relative ones.
-    inside(path).filter(|_| path.starts_with(prefix) || is_there(path))
+    if path.starts_with(prefix) || is_there(path) {
+        inside(path)
+    } else {
+        None
+    }
 }

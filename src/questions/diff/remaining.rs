@@ -61,7 +61,11 @@ pub fn find(survey: &Survey, gone: &ChangedSymbol, parsed: &mut Parsed) -> Resul
         gone.kind,
         NodeKind::Method | NodeKind::Field | NodeKind::Property | NodeKind::EnumMember
     );
-    let owner = gone.label.rsplit('.').nth(1).filter(|_| is_member);
+    let owner = if is_member {
+        gone.label.rsplit('.').nth(1)
+    } else {
+        None
+    };
 
     let folder = path::parent(&gone.file_path);
     let is_entry = |file: &FileRecord| {

@@ -99,10 +99,10 @@ pub fn changed_in(survey: &Survey, file: &ChangedFile) -> Result<Option<Vec<Chan
         ));
     }
     // What is left of the old has no successor, and neither has the path of a file that moved.
-    let moved = old
-        .iter()
-        .map(|old| &old.symbols[0])
-        .filter(|_| file.moved_from.is_some());
+    let moved = match &old {
+        Some(old) if file.moved_from.is_some() => Some(&old.symbols[0]),
+        _ => None,
+    };
     let mut gone = Vec::from_iter(
         old_parts
             .values()
@@ -165,9 +165,10 @@ pub fn changed_in(survey: &Survey, file: &ChangedFile) -> Result<Option<Vec<Chan
                     is_public(former, &old.symbols) && !is_public(symbol, &new.symbols)
                 },
             ),
-            old_signature: former
-                .and_then(|former| former.signature.clone())
-                .filter(|_| change == Change::Signature),
+            old_signature: match former {
+                Some(former) if change == Change::Signature => former.signature.clone(),
+                _ => None,
+            },
             ..describe(change, symbol, &file.path, survey)
         });
     }
@@ -276,10 +277,10 @@ fn compare<'t>(
         let signature = symbol.signature.as_deref().unwrap_or_default();
         // That of a variable may go on to its value.
         let has_value = !signature.starts_with('(') && symbol.kind != NodeKind::TypeAlias;
-        let declared = signature
-            .split_once("= ")
-            .filter(|_| has_value)
-            .map_or(signature, |(declared, _)| declared);
+        let declared = match signature.split_once("= ") {
+            Some((declared, _)) if has_value => declared,
+            _ => signature,
+        };
         declared.replace(char::is_whitespace, "")
     };
     let mut take =

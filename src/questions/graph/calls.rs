@@ -29,7 +29,7 @@ pub fn around(survey: &Survey, focus: &Definition, depth: usize, limit: usize) -
                 answer
                     .possible
                     .iter()
-                    .map(|(found, _)| (found.site.source_key, found.site.at)),
+                    .map(|found| (found.site.source_key, found.site.at)),
             );
             let is_drawn = |far: &Neighbour| {
                 far.is_called()

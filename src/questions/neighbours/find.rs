@@ -57,7 +57,7 @@ pub fn find(survey: &Survey, wanted: Wanted, options: Options) -> Result<Neighbo
                 answer.unexplained =
                     mentions::doubtful(survey, definition, MAX_FILES_READ)?.unwrap_or_default();
             }
-            for (possible, _) in answer
+            for possible in answer
                 .possible
                 .iter_mut()
                 .take(MAX_QUOTED.max(options.limit.unwrap_or(0)))

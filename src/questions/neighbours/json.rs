@@ -116,7 +116,7 @@ pub fn answer(around: &Neighbourhood, options: Options, found: Option<&Neighbour
         total: union.len(),
         limit: options.limit(),
         truncated: union.len().saturating_sub(options.offset) > options.limit(),
-        possible: PossibleCall::all(possible.map(|(site, _)| site)),
+        possible: PossibleCall::all(possible),
         definitions: answers
             .iter()
             .map(|answer| definition(answer, options))

@@ -377,15 +377,15 @@ fn marks(site: &QuotedUse) -> String {
 fn possible(answers: &[&Adjacent], options: Options) -> String {
     let mut seen = FxHashSet::default();
     let all = answers.iter().flat_map(|answer| &answer.possible);
-    let all = Vec::from_iter(all.filter(|(found, _)| {
-        seen.insert((found.site.source_key, found.site.at, &found.site.name))
-    }));
+    let all = Vec::from_iter(
+        all.filter(|found| seen.insert((found.site.source_key, found.site.at, &found.site.name))),
+    );
     if all.is_empty() {
         return String::new();
     }
     let quoted = all
         .iter()
-        .take_while(|(found, _)| found.text.is_some())
+        .take_while(|found| found.text.is_some())
         .take(options.limit.unwrap_or(MAX_QUOTED))
         .count();
     let doubts = [
@@ -395,24 +395,24 @@ fn possible(answers: &[&Adjacent], options: Options) -> String {
     ];
     let reasons = doubts
         .iter()
-        .filter(|(doubt, _)| all.iter().any(|(found, _)| found.site.doubt == *doubt));
+        .filter(|(doubt, _)| all.iter().any(|found| found.site.doubt == *doubt));
     let mut lines = vec![format!(
         "possible ({}):",
         Vec::from_iter(reasons.map(|(_, words)| *words)).join(", or ")
     )];
-    for (found, candidates) in &all[..quoted] {
+    for found in &all[..quoted] {
         lines.push(format!("  {}", possible_line(found)));
-        if !candidates.is_empty() {
+        if !found.candidates.is_empty() {
             lines.push(format!(
                 "    may be {}",
-                list(candidates.iter().map(text::mention), 2)
+                list(found.candidates.iter().map(text::mention), 2)
             ));
         }
     }
     if quoted < all.len() {
         let sites = all[quoted..]
             .iter()
-            .map(|(found, _)| (found.site.file_path.as_str(), found.site.at.line));
+            .map(|found| (found.site.file_path.as_str(), found.site.at.line));
         lines.push(format!(
             "  +{} more: {}",
             all.len() - quoted,

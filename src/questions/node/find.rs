@@ -170,12 +170,12 @@ fn file_view(survey: &Survey, given: &str, options: Options) -> Result<FileView>
             let first = options
                 .offset
                 .map(narrow)
-                .or(lines.map(|(first, _)| first))
+                .or(lines.map(|lines| lines.first))
                 .or(options.line)
                 .unwrap_or(1)
                 .max(1);
-            let last = match (options.limit, lines) {
-                (None, Some((_, Some(last)))) => last.max(first),
+            let last = match (options.limit, lines.and_then(|lines| lines.last)) {
+                (None, Some(last)) => last.max(first),
                 (limit, _) => {
                     first.saturating_add(narrow(limit.unwrap_or(DEFAULT_LINES)).max(1) - 1)
                 }

@@ -90,7 +90,7 @@ fn symbol(detail: &Detail) -> InspectedSymbol {
                 .map(|one| ListedSymbol::of(&one.definition)),
         )
     };
-    let possible = |side: &Adjacent| PossibleCall::all(side.possible.iter().map(|(site, _)| site));
+    let possible = |side: &Adjacent| PossibleCall::all(&side.possible);
     InspectedSymbol {
         node: Node::clone(&detail.callers.definition),
         code: detail.code.as_ref().map(|code| code.whole()),

@@ -94,7 +94,7 @@ fn names_a_file(survey: &Survey, name: &str) -> Result<bool> {
     let (_, lines) = lookup::split_lines(name);
     Ok(match (definitions.first(), lines) {
         (Some(_), None) => false,
-        (Some(found), Some((line, None))) => found.line() != line,
+        (Some(found), Some(lines)) => lines.last.is_some() || found.line() != lines.first,
         _ => true,
     })
 }

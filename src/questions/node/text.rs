@@ -126,13 +126,13 @@ fn symbol(detail: &Detail, room: usize, most: usize) -> String {
         .callers
         .possible
         .iter()
-        .map(|(found, _)| (found.site.file_path.as_str(), found.site.at.line));
+        .map(|found| (found.site.file_path.as_str(), found.site.at.line));
     tail.push(labelled("Possible calls of it", places(possible, 3)));
     let uncertain = detail
         .callees
         .possible
         .iter()
-        .map(|(found, _)| format!("{} (line {})", found.site.name, found.site.at.line));
+        .map(|found| format!("{} (line {})", found.site.name, found.site.at.line));
     tail.push(labelled("Possible calls by it", list(uncertain, most / 2)));
     tail.extend(mentions(&detail.callers));
 

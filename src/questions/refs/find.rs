@@ -3,8 +3,9 @@
 use crate::model::{EdgeKind, Result};
 use crate::query::lookup::{self, Lookup, Wanted};
 use crate::query::mentions::{self, Mention};
+use crate::query::neighbours::QuotedUse;
 use crate::query::survey::{Definition, Survey};
-use crate::query::uses::{self, Possible, Use};
+use crate::query::uses::{self, Possible};
 
 pub const DEFAULT_LIMIT: usize = 50;
 /// With more definitions than this a reply only offers choices, so the rest are not read in detail.
@@ -28,7 +29,7 @@ pub struct Found {
 /// Product code first. Only the uses that are quoted have their text.
 pub struct Uses {
     pub definition: Definition,
-    pub certain: Vec<(Use, Option<String>)>,
+    pub certain: Vec<QuotedUse>,
     pub possible: Vec<Possible>,
     /// The other lines with its name. Nothing if it is too common to look for.
     pub mentions: Option<Vec<Mention>>,
@@ -47,9 +48,9 @@ pub fn find(survey: &Survey, wanted: Wanted, options: Options) -> Result<Found> 
         let incoming = uses::incoming(survey, definition)?
             .into_iter()
             .filter(|found| is_wanted(found.edge.kind));
-        let mut certain = Vec::from_iter(incoming.map(|found| (found, None)));
-        certain.sort_by_key(|(found, _)| found.other.role);
-        for (found, text) in certain.iter_mut().take(quoted) {
+        let mut certain = Vec::from_iter(incoming.map(|found| QuotedUse { found, text: None }));
+        certain.sort_by_key(|one| one.found.other.role);
+        for QuotedUse { found, text } in certain.iter_mut().take(quoted) {
             *text = survey.site_text(
                 &found.other.file_path,
                 found.line(),

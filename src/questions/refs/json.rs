@@ -6,6 +6,7 @@ use ts_rs::TS;
 use super::Refs;
 use super::find::{DEFAULT_LIMIT, Found, Uses};
 use crate::model::EdgeKind;
+use crate::query::neighbours::QuotedUse;
 use crate::questions::Page;
 use crate::reply::json::{Certainty, ListedDefinition, ListedSymbol, Subject};
 
@@ -69,7 +70,7 @@ pub fn answer(refs: &Refs, found: Option<&Found>, page: Page) -> Answer {
 fn definition(uses: &Uses, page: Page) -> DefinitionReferences {
     let certain = page
         .of(&uses.certain, DEFAULT_LIMIT)
-        .map(|(found, text)| SymbolReference {
+        .map(|QuotedUse { found, text }| SymbolReference {
             within: ListedSymbol::of(&found.other),
             line: found.line(),
             relation: found.edge.kind,

@@ -1,6 +1,7 @@
 //! The uses of a symbol, a line each.
 
 use super::find::{DEFAULT_LIMIT, Found, MAX_DETAILED, Uses};
+use crate::query::neighbours::QuotedUse;
 use crate::questions::Page;
 use crate::reply::text::{self, count, lines_of, paragraphs};
 use crate::reply::uses::{possible_line, unexplained};
@@ -42,7 +43,7 @@ fn heading_of(
 fn section(answer: &Uses, page: Page) -> String {
     let more = |all: usize| text::indented(page.more(all, DEFAULT_LIMIT));
     let mut lines = vec![heading_of(answer)];
-    for (found, text) in page.of(&answer.certain, DEFAULT_LIMIT) {
+    for QuotedUse { found, text } in page.of(&answer.certain, DEFAULT_LIMIT) {
         let through = found
             .through
             .as_ref()
