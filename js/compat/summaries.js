@@ -141,7 +141,7 @@ function routingManifest(session, limit) {
   const routes = session.read('nodesOfKind', { kind: 'route' });
   const entries = routes.flatMap((route) => {
     /** @type {Link[]} */
-    const handlers = session.read('callLinks', { id: route.id, direction: 'outgoing' });
+    const handlers = session.view('callees', { id: route.id });
     return handlers.map(({ node }) => ({
       url: route.name,
       handler: node.name,

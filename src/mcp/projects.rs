@@ -180,12 +180,9 @@ impl Projects {
             return Err(error.with_action("Give a project's folder as `projectPath`."));
         }
         // A mistyped project must not be answered for by the one around it.
-        let root = if start.exists() {
-            self.folder.find_nearest_root(start)
-        } else {
-            None
+        let (Some(root), true) = (self.folder.find_nearest_root(start), start.exists()) else {
+            return Err(not_indexed(start, &[]));
         };
-        let root = root.ok_or_else(|| not_indexed(start, &[]))?;
         if let Some(default) = self
             .default
             .as_ref()
