@@ -40,334 +40,63 @@ export interface Questions {
   files: Question<FilesArguments, never, Array<ListedFile>>;
 }
 
-/**
- * How much of an answer to give.
- */
-export type Page = {
+export type AddLessonArguments = {
   /**
-   * The most items of each list
+   * One line, of at most 500 characters
    */
-  limit?: number;
+  text: string;
   /**
-   * How many items of each list to pass over
+   * Up to 20 letters, digits, _ or - [default: GENERAL]
    */
-  offset?: number;
+  category?: string;
+  /**
+   * What it concerns. It may be given several times
+   */
+  about: string | readonly string[];
 };
 
-export type MapArguments = {
+export type AffectedArguments = {
   /**
-   * Only this folder of the project
+   * The changed files
    */
-  dir?: string;
-};
-
-export type ProjectMap = {
-  entryPoints: Array<EntryPoint>;
-  folders: Array<MappedFolder>;
+  files: readonly string[];
   /**
-   * Product code first, then by how many files use each, as far as the limit.
-   */
-  files: Array<MappedFile>;
-  /**
-   * How many files there are.
-   */
-  total: number;
-};
-
-export type EntryPoint = { path: string; reason: 'main' | 'package' | 'routes' };
-
-export type MappedFile = {
-  path: string;
-  role: CodeRole;
-  /**
-   * The first sentence of its opening comment.
-   */
-  summary?: string;
-  /**
-   * Such as `Cart.add(item)`, the most used first.
-   */
-  symbols: Array<string>;
-  /**
-   * Files of the project, by proven edges alone.
-   */
-  uses: Array<string>;
-  usedBy: number;
-  /**
-   * What it imports that leads to no file of the project.
-   */
-  external: Array<string>;
-  todos: Array<string>;
-};
-
-/**
- * What a piece of code is for, in the order in which answers list it.
- */
-export type CodeRole = 'product' | 'example' | 'test' | 'generated';
-
-export type MappedFolder = { path: string; files: number; role: CodeRole };
-
-export type ExploreArguments = {
-  /**
-   * A question, symbol names or paths
-   */
-  query: string;
-  /**
-   * The most files to show source from, up to 20
-   */
-  maxFiles: number;
-};
-
-export type Exploration = {
-  query: string;
-  /**
-   * The best matches have most of the query's words.
-   */
-  isConfident: boolean;
-  /**
-   * The best first, from up to `maxFiles` files.
-   */
-  symbols: Array<ExploredSymbol>;
-  /**
-   * The calls among them, one for each pair.
-   */
-  calls: Array<Edge>;
-};
-
-export type ExploredSymbol = {
-  endLine: number;
-  /**
-   * The query names it, or it lies on a path between two that the query names.
-   */
-  isNamed: boolean;
-  /**
-   * For a type with methods, only what comes before them.
-   */
-  code?: string;
-  qualifiedName: string;
-  language: Language;
-  id: string;
-  name: string;
-  kind: NodeKind;
-  filePath: string;
-  startLine: number;
-};
-
-export type QueryArguments = {
-  /**
-   * Words, and filters such as kind:class, lang:go, path:src, name:cart, returns:bool or
-   * param:coupon
-   */
-  query: string;
-  /**
-   * Find symbols by what they do, as `explore` does
-   */
-  concept: boolean;
-  /**
-   * Only symbols of this kind
-   */
-  kind?: NodeKind;
-};
-
-export type NodeArguments = {
-  /**
-   * A symbol, or on the command line a file if it has a slash
-   */
-  symbol?: string;
-  /**
-   * Show a symbol's source or members
-   */
-  includeCode: boolean;
-  /**
-   * The file to show, or the one that holds the symbol
-   */
-  file?: string;
-  /**
-   * A line that picks among namesakes
-   */
-  line?: number;
-  /**
-   * List the file's symbols instead of its lines
-   */
-  symbolsOnly: boolean;
-};
-
-export type Inspection = {
-  /**
-   * For a symbol, the first 16 definitions of its name.
-   */
-  definitions: Array<InspectedSymbol>;
-  /**
-   * How many it has.
-   */
-  total: number;
-  file?: InspectedFile;
-};
-
-export type InspectedSymbol = {
-  node: Node;
-  code?: string;
-  /**
-   * What it extends, implements or overrides.
-   */
-  bases: Array<ListedSymbol>;
-  members: Array<ListedSymbol>;
-  callers: Array<ListedSymbol>;
-  callees: Array<ListedSymbol>;
-  possibleCallers: Array<PossibleCall>;
-  possibleCallees: Array<PossibleCall>;
-};
-
-/**
- * A call that matches by name only, with the symbol that holds it.
- */
-export type PossibleCall = {
-  line: number;
-  /**
-   * The name that it calls.
-   */
-  calls: string;
-  doubt: string;
-  text?: string;
-  id: string;
-  name: string;
-  kind: NodeKind;
-  filePath: string;
-  startLine: number;
-};
-
-export type ListedSymbol = { id: string; name: string; kind: NodeKind; filePath: string; startLine: number };
-
-export type InspectedFile = {
-  path: string;
-  language: Language;
-  uses: Array<string>;
-  usedBy: Array<string>;
-  /**
-   * In place of its lines, if they were not asked for or cannot be shown.
-   */
-  symbols?: Array<ListedSymbol>;
-  lines?: FileLines;
-};
-
-export type FileLines = {
-  startLine: number;
-  code: string;
-  /**
-   * How many the file has.
-   */
-  total: number;
-};
-
-export type CallersArguments = {
-  /**
-   * A name, a qualified one such as Cart.add or shop/cart.add, or a place such as
-   * shop/cart.py:31
-   */
-  symbol: string;
-  /**
-   * Only the definition in this file: a path or its ending
-   */
-  file?: string;
-  /**
-   * Fail unless the symbol has exactly one definition
-   */
-  strict: boolean;
-  /**
-   * How many hops to follow, as a tree, up to 10
+   * How many files away to look
    */
   depth: number;
+  /**
+   * Which files are tests, instead of the built-in rules
+   */
+  filter?: string;
 };
 
-/**
- * The lists at its top are the union over all definitions of the name.
- */
-export type Neighbours = {
-  callers?: Array<ListedNeighbour>;
-  callees?: Array<ListedNeighbour>;
+export type AffectedTests = {
+  changedFiles: Array<string>;
+  affectedTests: Array<string>;
+  /**
+   * How many test files there are, whatever the limit.
+   */
   total: number;
-  limit: number;
-  truncated: boolean;
-  possible: Array<PossibleCall>;
-  definitions: Array<DefinitionNeighbours>;
-  symbol: string;
-  targets: Array<ListedDefinition>;
-  ambiguous: boolean;
+  totalDependentsTraversed: number;
   /**
-   * Whether the lists beside this are the union over several definitions.
+   * The changed files that the index does not hold, so that their dependents are unknown or, for a
+   * deleted one, found by name.
    */
-  aggregation: 'union' | 'definition';
+  unknownFiles: Array<string>;
+};
+
+export type Benchmark = {
+  fileCount: number;
+  nodeCount: number;
+  edgeCount: number;
+  sourceBytes: number;
+  indexBytes: number;
+  indexMs: number;
+  idleSyncMs: number;
   /**
-   * No definition is in `file`, so all count.
+   * None if the project has no function to ask about.
    */
-  filteredOut: boolean;
-  file?: string;
-  note?: string;
-};
-
-export type ListedDefinition = {
-  qualifiedName: string;
-  language: Language;
-  id: string;
-  name: string;
-  kind: NodeKind;
-  filePath: string;
-  startLine: number;
-};
-
-export type ListedNeighbour = {
-  relationships: Array<EdgeKind>;
-  id: string;
-  name: string;
-  kind: NodeKind;
-  filePath: string;
-  startLine: number;
-};
-
-export type DefinitionNeighbours = {
-  definition: ListedDefinition;
-  roots: [string];
-  callers?: Array<NeighbourTree>;
-  callees?: Array<NeighbourTree>;
-  edges: Array<Edge>;
-  total: number;
-  limit: number;
-  truncated: boolean;
-  /**
-   * Uses that pass no control: imports, subtypes, overrides and mentions of a type.
-   */
-  mentions: Array<ListedMention>;
-  /**
-   * Calls into dependencies and built-ins.
-   */
-  external: Array<string>;
-  possibleTotal: number;
-};
-
-export type ListedMention = {
-  relationship: EdgeKind;
-  line: number;
-  id: string;
-  name: string;
-  kind: NodeKind;
-  filePath: string;
-  startLine: number;
-};
-
-/**
- * A neighbour with its sites, and its own neighbours if the depth reaches them.
- */
-export type NeighbourTree = {
-  sites: Array<CallSite>;
-  callers?: Array<NeighbourTree>;
-  callees?: Array<NeighbourTree>;
-  total?: number;
-  possibleTotal?: number;
-  relationships: Array<EdgeKind>;
-  id: string;
-  name: string;
-  kind: NodeKind;
-  filePath: string;
-  startLine: number;
+  queries: Array<Timing>;
 };
 
 export type CallSite = {
@@ -400,47 +129,12 @@ export type CalleesArguments = {
   depth: number;
 };
 
-export type TraceArguments = {
+export type CallersArguments = {
   /**
-   * The symbol where the path starts
+   * A name, a qualified one such as Cart.add or shop/cart.add, or a place such as
+   * shop/cart.py:31
    */
-  from: string;
-  /**
-   * The symbol where it ends
-   */
-  to: string;
-};
-
-export type Trace = {
-  from: string;
-  to: string;
-  /**
-   * Empty if there is no path.
-   */
-  path: Array<TraceStep>;
-  possible: Array<PossibleCall>;
-};
-
-export type TraceStep = {
-  /**
-   * The edge that leads to it.
-   */
-  edge: Edge | null;
-  qualifiedName: string;
-  language: Language;
-  id: string;
-  name: string;
-  kind: NodeKind;
-  filePath: string;
-  startLine: number;
-};
-
-export type ImpactArguments = {
-  /**
-   * A name, a qualified one such as Cart.add or shop/cart.add, a place such as shop/cart.py:31,
-   * or a file
-   */
-  symbol?: string;
+  symbol: string;
   /**
    * Only the definition in this file: a path or its ending
    */
@@ -450,37 +144,124 @@ export type ImpactArguments = {
    */
   strict: boolean;
   /**
-   * How many hops to follow from a symbol, from 1 to 10
+   * How many hops to follow, as a tree, up to 10
    */
   depth: number;
 };
 
-export type Impact = {
-  depth: number;
+export type Certainty = 'certain' | 'possible';
+
+/**
+ * A deleted symbol has no id, and the line that it had. One of kind `file` stands for the code
+ * outside a file's symbols.
+ */
+export type ChangedSymbol = {
+  id?: string;
+  name: string;
+  /**
+   * Such as `Cart.add`.
+   */
+  label: string;
+  kind: NodeKind;
+  filePath: string;
+  startLine: number;
+  change: SymbolChange;
+  /**
+   * Where a file is now, if only its path was deleted.
+   */
+  movedTo?: string;
+  oldSignature?: string;
+  risk: Risk;
+  /**
+   * Its direct uses. Those of a deleted symbol are found by name.
+   */
+  callers: Array<DirectUse>;
+};
+
+/**
+ * What a piece of code is for, in the order in which answers list it.
+ */
+export type CodeRole = 'product' | 'example' | 'test' | 'generated';
+
+export type ContextAnswer = {
+  query: string;
+  summary: string;
+  confidence: MatchStrength;
+  entryPoints: Array<Node>;
+  nodes: Array<Node>;
+  edges: Array<Edge>;
+  codeBlocks: Array<ContextCode>;
+  relatedFiles: Array<string>;
+  stats: ContextStats;
+};
+
+export type ContextArguments = {
+  /**
+   * The task, in plain words
+   */
+  task: string;
+  /**
+   * The most symbols
+   */
+  maxNodes: number;
+  /**
+   * The most blocks of code
+   */
+  maxCode: number;
+  /**
+   * Show code
+   */
+  includeCode: boolean;
+};
+
+export type ContextCode = {
+  filePath: string;
+  startLine: number;
+  /**
+   * The last line that `content` holds.
+   */
+  endLine: number;
+  language: Language;
+  content: string;
+  truncated: boolean;
+  nodeId: string;
+  nodeName: string;
+  nodeKind: NodeKind;
+};
+
+export type ContextStats = {
   nodeCount: number;
   edgeCount: number;
+  fileCount: number;
+  codeBlockCount: number;
   /**
-   * The union over all definitions of the name.
+   * In UTF-16 code units.
    */
-  affected: Array<ListedSymbol>;
-  possible: Array<PossibleCall>;
+  totalCodeSize: number;
+};
+
+export type DeadArguments = {
   /**
-   * The first four have a risk and tests.
+   * Only in this folder of the project
    */
-  definitions: Array<DefinitionImpact>;
-  symbol: string;
-  targets: Array<ListedDefinition>;
-  ambiguous: boolean;
+  dir?: string;
+};
+
+export type DeadCode = {
+  unused: DeadSymbols;
+  onlyTested: DeadSymbols;
   /**
-   * Whether the lists beside this are the union over several definitions.
+   * Code outside the project may use these.
    */
-  aggregation: 'union' | 'definition';
+  unusedExports: DeadSymbols;
+};
+
+export type DeadSymbols = {
   /**
-   * No definition is in `file`, so all count.
+   * By path and line, as far as the limit.
    */
-  filteredOut: boolean;
-  file?: string;
-  note?: string;
+  symbols: Array<ListedDefinition>;
+  total: number;
 };
 
 export type DefinitionImpact = {
@@ -494,24 +275,66 @@ export type DefinitionImpact = {
   tests?: Array<TestToRun>;
 };
 
-/**
- * The best test of a file.
- */
-export type TestToRun = {
-  confidence: Certainty;
-  reason: string;
-  id: string;
-  name: string;
-  kind: NodeKind;
-  filePath: string;
-  startLine: number;
+export type DefinitionNeighbours = {
+  definition: ListedDefinition;
+  roots: [string];
+  callers?: Array<NeighbourTree>;
+  callees?: Array<NeighbourTree>;
+  edges: Array<Edge>;
+  total: number;
+  limit: number;
+  truncated: boolean;
+  /**
+   * Uses that pass no control: imports, subtypes, overrides and mentions of a type.
+   */
+  mentions: Array<ListedMention>;
+  /**
+   * Calls into dependencies and built-ins.
+   */
+  external: Array<string>;
+  possibleTotal: number;
 };
 
-export type Certainty = 'certain' | 'possible';
+export type DefinitionReferences = {
+  definition: ListedDefinition;
+  references: Array<SymbolReference>;
+  total: number;
+  possibleTotal: number;
+  /**
+   * Other lines with its name, as in a string or a key. `null` if it is too common to look for.
+   */
+  unexplained: Array<UnexplainedLine> | null;
+};
 
-export type Risk = { level: RiskLevel; reason: string };
+export type Dependencies = { file: string; uses: DependencyList; usedBy: DependencyList };
 
-export type RiskLevel = 'low' | 'unknown' | 'medium' | 'high';
+export type Dependency = {
+  path: string;
+  depth: number;
+  /**
+   * The file before it on a shortest way, beyond the first hop.
+   */
+  via?: string;
+};
+
+export type DependencyList = {
+  /**
+   * Nearest first, then product code first, as far as the limit.
+   */
+  files: Array<Dependency>;
+  total: number;
+};
+
+export type DepsArguments = {
+  /**
+   * A path, or its ending
+   */
+  file: string;
+  /**
+   * How many hops to follow, up to 10
+   */
+  depth: number;
+};
 
 export type DiffArguments = {
   /**
@@ -553,33 +376,6 @@ export type DiffImpact = {
 };
 
 /**
- * A deleted symbol has no id, and the line that it had. One of kind `file` stands for the code
- * outside a file's symbols.
- */
-export type ChangedSymbol = {
-  id?: string;
-  name: string;
-  /**
-   * Such as `Cart.add`.
-   */
-  label: string;
-  kind: NodeKind;
-  filePath: string;
-  startLine: number;
-  change: SymbolChange;
-  /**
-   * Where a file is now, if only its path was deleted.
-   */
-  movedTo?: string;
-  oldSignature?: string;
-  risk: Risk;
-  /**
-   * Its direct uses. Those of a deleted symbol are found by name.
-   */
-  callers: Array<DirectUse>;
-};
-
-/**
  * A use, with the symbol that holds it.
  */
 export type DirectUse = {
@@ -593,78 +389,47 @@ export type DirectUse = {
   startLine: number;
 };
 
-/**
- * What is likeliest to break something comes first.
- */
-export type SymbolChange = 'deleted' | 'signature' | 'modified' | 'added';
+export type EntryPoint = { path: string; reason: 'main' | 'package' | 'routes' };
 
-export type RefsArguments = {
+export type Exploration = {
+  query: string;
   /**
-   * A name, a qualified one such as Cart.add or shop/cart.add, or a place such as
-   * shop/cart.py:31
+   * The best matches have most of the query's words.
    */
-  symbol: string;
+  isConfident: boolean;
   /**
-   * Only the definition in this file: a path or its ending
+   * The best first, from up to `maxFiles` files.
    */
-  file?: string;
+  symbols: Array<ExploredSymbol>;
   /**
-   * Fail unless the symbol has exactly one definition
+   * The calls among them, one for each pair.
    */
-  strict: boolean;
-  /**
-   * Only uses of this kind
-   */
-  relation?: EdgeKind;
-  /**
-   * Leave out the possible uses
-   */
-  certain: boolean;
+  calls: Array<Edge>;
 };
 
-export type References = {
-  definitions: Array<DefinitionReferences>;
-  symbol: string;
-  targets: Array<ListedDefinition>;
-  ambiguous: boolean;
+export type ExploreArguments = {
   /**
-   * Whether the lists beside this are the union over several definitions.
+   * A question, symbol names or paths
    */
-  aggregation: 'union' | 'definition';
+  query: string;
   /**
-   * No definition is in `file`, so all count.
+   * The most files to show source from, up to 20
    */
-  filteredOut: boolean;
-  file?: string;
-  note?: string;
+  maxFiles: number;
 };
 
-export type DefinitionReferences = {
-  definition: ListedDefinition;
-  references: Array<SymbolReference>;
-  total: number;
-  possibleTotal: number;
+export type ExploredSymbol = {
+  endLine: number;
   /**
-   * Other lines with its name, as in a string or a key. `null` if it is too common to look for.
+   * The query names it, or it lies on a path between two that the query names.
    */
-  unexplained: Array<UnexplainedLine> | null;
-};
-
-export type UnexplainedLine = { filePath: string; line: number };
-
-/**
- * A use, with the symbol that holds it.
- */
-export type SymbolReference = {
-  line: number;
-  relation: EdgeKind;
-  confidence: Certainty;
-  text?: string;
+  isNamed: boolean;
   /**
-   * The base method that the site names.
+   * For a type with methods, only what comes before them.
    */
-  through?: string;
-  inferredBy?: string;
+  code?: string;
+  qualifiedName: string;
+  language: Language;
   id: string;
   name: string;
   kind: NodeKind;
@@ -672,182 +437,43 @@ export type SymbolReference = {
   startLine: number;
 };
 
-export type DepsArguments = {
+export type FileLines = {
+  startLine: number;
+  code: string;
   /**
-   * A path, or its ending
+   * How many the file has.
    */
-  file: string;
-  /**
-   * How many hops to follow, up to 10
-   */
-  depth: number;
-};
-
-export type Dependencies = { file: string; uses: DependencyList; usedBy: DependencyList };
-
-export type DependencyList = {
-  /**
-   * Nearest first, then product code first, as far as the limit.
-   */
-  files: Array<Dependency>;
   total: number;
 };
 
-export type Dependency = {
-  path: string;
-  depth: number;
+export type FilesArguments = {
   /**
-   * The file before it on a shortest way, beyond the first hop.
+   * Only the files in this folder
    */
-  via?: string;
-};
-
-export type TodosArguments = {
+  path?: string;
   /**
-   * Only in this folder of the project
-   */
-  dir?: string;
-  /**
-   * Only this tag: TODO, FIXME, BUG, HACK, XXX or DEPRECATED
-   */
-  tag?: string;
-};
-
-export type TodoList = {
-  /**
-   * By path and line, as far as the limit.
-   */
-  todos: Array<Todo>;
-  total: number;
-};
-
-export type Todo = {
-  tag: string;
-  /**
-   * From the tag to the end of its line.
-   */
-  text: string;
-  filePath: string;
-  line: number;
-  /**
-   * The symbol around it.
-   */
-  symbol?: string;
-  symbolId?: string;
-};
-
-export type DeadArguments = {
-  /**
-   * Only in this folder of the project
-   */
-  dir?: string;
-};
-
-export type DeadCode = {
-  unused: DeadSymbols;
-  onlyTested: DeadSymbols;
-  /**
-   * Code outside the project may use these.
-   */
-  unusedExports: DeadSymbols;
-};
-
-export type DeadSymbols = {
-  /**
-   * By path and line, as far as the limit.
-   */
-  symbols: Array<ListedDefinition>;
-  total: number;
-};
-
-export type AffectedArguments = {
-  /**
-   * The changed files
-   */
-  files: readonly string[];
-  /**
-   * How many files away to look
-   */
-  depth: number;
-  /**
-   * Which files are tests, instead of the built-in rules
+   * Only paths that start with this
    */
   filter?: string;
+  /**
+   * Only paths that match this anywhere: * and ? stop at a slash, ** does not
+   */
+  pattern?: string;
+  /**
+   * The layout of the text
+   */
+  format: FilesLayout;
+  /**
+   * Show languages and symbol counts
+   */
+  includeMetadata: boolean;
+  /**
+   * How many levels of the tree to show
+   */
+  maxDepth?: number;
 };
 
-export type AffectedTests = {
-  changedFiles: Array<string>;
-  affectedTests: Array<string>;
-  /**
-   * How many test files there are, whatever the limit.
-   */
-  total: number;
-  totalDependentsTraversed: number;
-  /**
-   * The changed files that the index does not hold, so that their dependents are unknown or, for a
-   * deleted one, found by name.
-   */
-  unknownFiles: Array<string>;
-};
-
-export type ContextArguments = {
-  /**
-   * The task, in plain words
-   */
-  task: string;
-  /**
-   * The most symbols
-   */
-  maxNodes: number;
-  /**
-   * The most blocks of code
-   */
-  maxCode: number;
-  /**
-   * Show code
-   */
-  includeCode: boolean;
-};
-
-export type ContextAnswer = {
-  query: string;
-  summary: string;
-  confidence: MatchStrength;
-  entryPoints: Array<Node>;
-  nodes: Array<Node>;
-  edges: Array<Edge>;
-  codeBlocks: Array<ContextCode>;
-  relatedFiles: Array<string>;
-  stats: ContextStats;
-};
-
-export type ContextStats = {
-  nodeCount: number;
-  edgeCount: number;
-  fileCount: number;
-  codeBlockCount: number;
-  /**
-   * In UTF-16 code units.
-   */
-  totalCodeSize: number;
-};
-
-export type ContextCode = {
-  filePath: string;
-  startLine: number;
-  /**
-   * The last line that `content` holds.
-   */
-  endLine: number;
-  language: Language;
-  content: string;
-  truncated: boolean;
-  nodeId: string;
-  nodeName: string;
-  nodeKind: NodeKind;
-};
-
-export type MatchStrength = 'high' | 'low';
+export type FilesLayout = 'tree' | 'flat' | 'grouped';
 
 export type GraphArguments = {
   /**
@@ -866,6 +492,297 @@ export type GraphArguments = {
 };
 
 export type GraphFormat = 'mermaid' | 'dot' | 'json' | 'html';
+
+export type Impact = {
+  depth: number;
+  nodeCount: number;
+  edgeCount: number;
+  /**
+   * The union over all definitions of the name.
+   */
+  affected: Array<ListedSymbol>;
+  possible: Array<PossibleCall>;
+  /**
+   * The first four have a risk and tests.
+   */
+  definitions: Array<DefinitionImpact>;
+  symbol: string;
+  targets: Array<ListedDefinition>;
+  ambiguous: boolean;
+  /**
+   * Whether the lists beside this are the union over several definitions.
+   */
+  aggregation: 'union' | 'definition';
+  /**
+   * No definition is in `file`, so all count.
+   */
+  filteredOut: boolean;
+  file?: string;
+  note?: string;
+};
+
+export type ImpactArguments = {
+  /**
+   * A name, a qualified one such as Cart.add or shop/cart.add, a place such as shop/cart.py:31,
+   * or a file
+   */
+  symbol?: string;
+  /**
+   * Only the definition in this file: a path or its ending
+   */
+  file?: string;
+  /**
+   * Fail unless the symbol has exactly one definition
+   */
+  strict: boolean;
+  /**
+   * How many hops to follow from a symbol, from 1 to 10
+   */
+  depth: number;
+};
+
+export type InspectedFile = {
+  path: string;
+  language: Language;
+  uses: Array<string>;
+  usedBy: Array<string>;
+  /**
+   * In place of its lines, if they were not asked for or cannot be shown.
+   */
+  symbols?: Array<ListedSymbol>;
+  lines?: FileLines;
+};
+
+export type InspectedSymbol = {
+  node: Node;
+  code?: string;
+  /**
+   * What it extends, implements or overrides.
+   */
+  bases: Array<ListedSymbol>;
+  members: Array<ListedSymbol>;
+  callers: Array<ListedSymbol>;
+  callees: Array<ListedSymbol>;
+  possibleCallers: Array<PossibleCall>;
+  possibleCallees: Array<PossibleCall>;
+};
+
+export type Inspection = {
+  /**
+   * For a symbol, the first 16 definitions of its name.
+   */
+  definitions: Array<InspectedSymbol>;
+  /**
+   * How many it has.
+   */
+  total: number;
+  file?: InspectedFile;
+};
+
+export type Lesson = {
+  /**
+   * A hash of the text, whatever its case and spacing.
+   */
+  id: string;
+  category: string;
+  text: string;
+  /**
+   * Its anchors: a path, `path#Cart.add`, or a name alone.
+   */
+  about: Array<string>;
+  file: string;
+};
+
+export type LessonList = {
+  /**
+   * As far as the limit.
+   */
+  lessons: Array<ListedLesson>;
+  /**
+   * How many pass the filter.
+   */
+  total: number;
+};
+
+export type LessonsArguments = {
+  /**
+   * Only those that have all these words
+   */
+  query: string;
+  /**
+   * Only those of this category
+   */
+  category?: string;
+  /**
+   * Only those that concern this
+   */
+  about?: string;
+};
+
+export type ListedDefinition = {
+  qualifiedName: string;
+  language: Language;
+  id: string;
+  name: string;
+  kind: NodeKind;
+  filePath: string;
+  startLine: number;
+};
+
+export type ListedFile = { path: string; language: Language; nodeCount: number; size: number };
+
+export type ListedLesson = {
+  /**
+   * The anchors that lead nowhere now.
+   */
+  vanished: Array<string>;
+  /**
+   * A hash of the text, whatever its case and spacing.
+   */
+  id: string;
+  category: string;
+  text: string;
+  /**
+   * Its anchors: a path, `path#Cart.add`, or a name alone.
+   */
+  about: Array<string>;
+  file: string;
+};
+
+export type ListedMention = {
+  relationship: EdgeKind;
+  line: number;
+  id: string;
+  name: string;
+  kind: NodeKind;
+  filePath: string;
+  startLine: number;
+};
+
+export type ListedNeighbour = {
+  relationships: Array<EdgeKind>;
+  id: string;
+  name: string;
+  kind: NodeKind;
+  filePath: string;
+  startLine: number;
+};
+
+export type ListedSymbol = { id: string; name: string; kind: NodeKind; filePath: string; startLine: number };
+
+export type MapArguments = {
+  /**
+   * Only this folder of the project
+   */
+  dir?: string;
+};
+
+export type MappedFile = {
+  path: string;
+  role: CodeRole;
+  /**
+   * The first sentence of its opening comment.
+   */
+  summary?: string;
+  /**
+   * Such as `Cart.add(item)`, the most used first.
+   */
+  symbols: Array<string>;
+  /**
+   * Files of the project, by proven edges alone.
+   */
+  uses: Array<string>;
+  usedBy: number;
+  /**
+   * What it imports that leads to no file of the project.
+   */
+  external: Array<string>;
+  todos: Array<string>;
+};
+
+export type MappedFolder = { path: string; files: number; role: CodeRole };
+
+export type MatchStrength = 'high' | 'low';
+
+/**
+ * A neighbour with its sites, and its own neighbours if the depth reaches them.
+ */
+export type NeighbourTree = {
+  sites: Array<CallSite>;
+  callers?: Array<NeighbourTree>;
+  callees?: Array<NeighbourTree>;
+  total?: number;
+  possibleTotal?: number;
+  relationships: Array<EdgeKind>;
+  id: string;
+  name: string;
+  kind: NodeKind;
+  filePath: string;
+  startLine: number;
+};
+
+/**
+ * The lists at its top are the union over all definitions of the name.
+ */
+export type Neighbours = {
+  callers?: Array<ListedNeighbour>;
+  callees?: Array<ListedNeighbour>;
+  total: number;
+  limit: number;
+  truncated: boolean;
+  possible: Array<PossibleCall>;
+  definitions: Array<DefinitionNeighbours>;
+  symbol: string;
+  targets: Array<ListedDefinition>;
+  ambiguous: boolean;
+  /**
+   * Whether the lists beside this are the union over several definitions.
+   */
+  aggregation: 'union' | 'definition';
+  /**
+   * No definition is in `file`, so all count.
+   */
+  filteredOut: boolean;
+  file?: string;
+  note?: string;
+};
+
+export type NodeArguments = {
+  /**
+   * A symbol, or on the command line a file if it has a slash
+   */
+  symbol?: string;
+  /**
+   * Show a symbol's source or members
+   */
+  includeCode: boolean;
+  /**
+   * The file to show, or the one that holds the symbol
+   */
+  file?: string;
+  /**
+   * A line that picks among namesakes
+   */
+  line?: number;
+  /**
+   * List the file's symbols instead of its lines
+   */
+  symbolsOnly: boolean;
+};
+
+/**
+ * How much of an answer to give.
+ */
+export type Page = {
+  /**
+   * The most items of each list
+   */
+  limit?: number;
+  /**
+   * How many items of each list to pass over
+   */
+  offset?: number;
+};
 
 export type Picture = {
   title: string;
@@ -921,122 +838,205 @@ export type PictureOmissions = {
   possible: number;
 };
 
-export type FilesArguments = {
+/**
+ * A call that matches by name only, with the symbol that holds it.
+ */
+export type PossibleCall = {
+  line: number;
   /**
-   * Only the files in this folder
+   * The name that it calls.
    */
-  path?: string;
-  /**
-   * Only paths that start with this
-   */
-  filter?: string;
-  /**
-   * Only paths that match this anywhere: * and ? stop at a slash, ** does not
-   */
-  pattern?: string;
-  /**
-   * The layout of the text
-   */
-  format: FilesLayout;
-  /**
-   * Show languages and symbol counts
-   */
-  includeMetadata: boolean;
-  /**
-   * How many levels of the tree to show
-   */
-  maxDepth?: number;
-};
-
-export type FilesLayout = 'tree' | 'flat' | 'grouped';
-
-export type ListedFile = { path: string; language: Language; nodeCount: number; size: number };
-
-export type AddLessonArguments = {
-  /**
-   * One line, of at most 500 characters
-   */
-  text: string;
-  /**
-   * Up to 20 letters, digits, _ or - [default: GENERAL]
-   */
-  category?: string;
-  /**
-   * What it concerns. It may be given several times
-   */
-  about: string | readonly string[];
-};
-
-export type LessonsArguments = {
-  /**
-   * Only those that have all these words
-   */
-  query: string;
-  /**
-   * Only those of this category
-   */
-  category?: string;
-  /**
-   * Only those that concern this
-   */
-  about?: string;
-};
-
-export type Lesson = {
-  /**
-   * A hash of the text, whatever its case and spacing.
-   */
+  calls: string;
+  doubt: string;
+  text?: string;
   id: string;
-  category: string;
-  text: string;
-  /**
-   * Its anchors: a path, `path#Cart.add`, or a name alone.
-   */
-  about: Array<string>;
-  file: string;
+  name: string;
+  kind: NodeKind;
+  filePath: string;
+  startLine: number;
 };
 
-export type LessonList = {
+export type ProjectMap = {
+  entryPoints: Array<EntryPoint>;
+  folders: Array<MappedFolder>;
   /**
-   * As far as the limit.
+   * Product code first, then by how many files use each, as far as the limit.
    */
-  lessons: Array<ListedLesson>;
+  files: Array<MappedFile>;
   /**
-   * How many pass the filter.
+   * How many files there are.
    */
   total: number;
 };
 
-export type ListedLesson = {
+export type QueryArguments = {
   /**
-   * The anchors that lead nowhere now.
+   * Words, and filters such as kind:class, lang:go, path:src, name:cart, returns:bool or
+   * param:coupon
    */
-  vanished: Array<string>;
+  query: string;
   /**
-   * A hash of the text, whatever its case and spacing.
+   * Find symbols by what they do, as `explore` does
    */
-  id: string;
-  category: string;
-  text: string;
+  concept: boolean;
   /**
-   * Its anchors: a path, `path#Cart.add`, or a name alone.
+   * Only symbols of this kind
    */
-  about: Array<string>;
-  file: string;
+  kind?: NodeKind;
 };
 
-export type Benchmark = {
-  fileCount: number;
-  nodeCount: number;
-  edgeCount: number;
-  sourceBytes: number;
-  indexBytes: number;
-  indexMs: number;
-  idleSyncMs: number;
+export type References = {
+  definitions: Array<DefinitionReferences>;
+  symbol: string;
+  targets: Array<ListedDefinition>;
+  ambiguous: boolean;
   /**
-   * None if the project has no function to ask about.
+   * Whether the lists beside this are the union over several definitions.
    */
-  queries: Array<Timing>;
+  aggregation: 'union' | 'definition';
+  /**
+   * No definition is in `file`, so all count.
+   */
+  filteredOut: boolean;
+  file?: string;
+  note?: string;
+};
+
+export type RefsArguments = {
+  /**
+   * A name, a qualified one such as Cart.add or shop/cart.add, or a place such as
+   * shop/cart.py:31
+   */
+  symbol: string;
+  /**
+   * Only the definition in this file: a path or its ending
+   */
+  file?: string;
+  /**
+   * Fail unless the symbol has exactly one definition
+   */
+  strict: boolean;
+  /**
+   * Only uses of this kind
+   */
+  relation?: EdgeKind;
+  /**
+   * Leave out the possible uses
+   */
+  certain: boolean;
+};
+
+export type Risk = { level: RiskLevel; reason: string };
+
+export type RiskLevel = 'low' | 'unknown' | 'medium' | 'high';
+
+/**
+ * What is likeliest to break something comes first.
+ */
+export type SymbolChange = 'deleted' | 'signature' | 'modified' | 'added';
+
+/**
+ * A use, with the symbol that holds it.
+ */
+export type SymbolReference = {
+  line: number;
+  relation: EdgeKind;
+  confidence: Certainty;
+  text?: string;
+  /**
+   * The base method that the site names.
+   */
+  through?: string;
+  inferredBy?: string;
+  id: string;
+  name: string;
+  kind: NodeKind;
+  filePath: string;
+  startLine: number;
+};
+
+/**
+ * The best test of a file.
+ */
+export type TestToRun = {
+  confidence: Certainty;
+  reason: string;
+  id: string;
+  name: string;
+  kind: NodeKind;
+  filePath: string;
+  startLine: number;
 };
 
 export type Timing = { verb: string; samples: number; medianMs: number; p99Ms: number };
+
+export type Todo = {
+  tag: string;
+  /**
+   * From the tag to the end of its line.
+   */
+  text: string;
+  filePath: string;
+  line: number;
+  /**
+   * The symbol around it.
+   */
+  symbol?: string;
+  symbolId?: string;
+};
+
+export type TodoList = {
+  /**
+   * By path and line, as far as the limit.
+   */
+  todos: Array<Todo>;
+  total: number;
+};
+
+export type TodosArguments = {
+  /**
+   * Only in this folder of the project
+   */
+  dir?: string;
+  /**
+   * Only this tag: TODO, FIXME, BUG, HACK, XXX or DEPRECATED
+   */
+  tag?: string;
+};
+
+export type Trace = {
+  from: string;
+  to: string;
+  /**
+   * Empty if there is no path.
+   */
+  path: Array<TraceStep>;
+  possible: Array<PossibleCall>;
+};
+
+export type TraceArguments = {
+  /**
+   * The symbol where the path starts
+   */
+  from: string;
+  /**
+   * The symbol where it ends
+   */
+  to: string;
+};
+
+export type TraceStep = {
+  /**
+   * The edge that leads to it.
+   */
+  edge: Edge | null;
+  qualifiedName: string;
+  language: Language;
+  id: string;
+  name: string;
+  kind: NodeKind;
+  filePath: string;
+  startLine: number;
+};
+
+export type UnexplainedLine = { filePath: string; line: number };

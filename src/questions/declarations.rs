@@ -1,6 +1,7 @@
 //! The TypeScript declarations of the questions, which `npm run generate` saves.
 
 use std::any::TypeId;
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 use ts_rs::{Config, TS, TypeVisitor};
@@ -32,7 +33,8 @@ declared_in_index!(Edge, EdgeKind, Node, NodeKind, SearchResult);
 #[derive(Default)]
 pub struct Declarations {
     seen: FxHashSet<TypeId>,
-    types: Vec<String>,
+    /// By name, since ts-rs visits them in an order that differs from build to build.
+    types: BTreeMap<String, String>,
     /// The members of the interface `Questions`.
     members: Vec<String>,
 }
@@ -50,8 +52,13 @@ impl Declarations {
         // Only a derived type has a path, and a declaration.
         if T::output_path().is_some() {
             let docs = T::docs().unwrap_or_default();
-            self.types
-                .push(format!("{docs}export {}", T::decl(&config())));
+            let declaration = format!("{docs}export {}", T::decl(&config()));
+            let namesake = self.types.insert(T::ident(&config()), declaration);
+            assert!(
+                namesake.is_none(),
+                "two types are named {}",
+                T::ident(&config())
+            );
         }
         T::visit_generics(self);
         T::visit_dependencies(self);
@@ -80,7 +87,7 @@ impl Declarations {
         format!(
             "/** The questions, by name. */\nexport interface Questions {{\n{}\n}}\n\n{}\n",
             self.members.join("\n"),
-            self.types.join("\n\n"),
+            Vec::from_iter(self.types.into_values()).join("\n\n"),
         )
     }
 }
