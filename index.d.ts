@@ -536,7 +536,7 @@ export class CodeGraph {
   close(): void;
   /** The same as {@link CodeGraph.close}. */
   destroy(): void;
-  /** Closes, then deletes the index folder. */
+  /** Closes, then deletes the index, and its folder unless that holds other files. */
   uninitialize(): void;
   /** The absolute path of the root. */
   getProjectRoot(): string;

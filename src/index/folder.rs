@@ -15,8 +15,7 @@ const IGNORE_HEADING: &str =
 pub(super) const COOKIE_PREFIX: &str = "cookie-";
 
 /// What the original leaves in its folder.
-const FORMER_FILES: [&str; 8] = [
-    "config.json",
+const FORMER_FILES: [&str; 7] = [
     "errors.log",
     "daemon.log",
     "daemon.pid",

@@ -321,7 +321,8 @@ impl<'s> Surveyor<'s> {
 
     fn roles_of(&mut self, path: &str, item: &DirEntry) -> Option<Roles> {
         let kind = item.file_type().ok()?;
-        if kind.is_symlink() {
+        // Emacs makes a link such as `.#cart.py` for each file that is being edited.
+        if kind.is_symlink() && !path::file_name(path).starts_with(".#") {
             let is_source = self.rules().config.language_of(path).is_some();
             return match links::target(self.root, path) {
                 Some(_) => Some(Roles::INNER_LINK),

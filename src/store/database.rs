@@ -87,6 +87,7 @@ impl Database {
             idle.retain(|(opened, _)| *opened == identity);
             idle.pop()
         };
+        let is_new = idle.is_none();
         let (connection, is_live) = match idle {
             Some((_, connection)) => (connection, true),
             None => self.connect_reader()?,
@@ -99,8 +100,8 @@ impl Database {
             return Err(damaged("it is empty, or another version wrote it"));
         }
         // A handle that cannot rebuild takes a copy that the user made, but not one from a clone.
-        if !self.was_made_here(&connection)? && (!self.is_read_only || scan::is_tracked(&self.path))
-        {
+        let takes_copy = || self.is_read_only && !(is_new && scan::is_tracked(&self.path));
+        if !self.was_made_here(&connection)? && !takes_copy() {
             return Err(damaged(
                 "another version wrote it, or it was made elsewhere",
             ));

@@ -48,7 +48,9 @@ impl Affected {
     fn caveat(&self, found: &AffectedTests) -> String {
         if !found.unknown_files.is_empty() {
             let unknown = list(&found.unknown_files, 5);
-            format!("The index does not hold these, so more may depend on them: {unknown}")
+            format!(
+                "The index does not hold these, so what else depends on them is unknown: {unknown}"
+            )
         } else if !found.changed_files.is_empty() {
             String::new()
         } else if self.change.is_given() {
