@@ -107,6 +107,10 @@ fn mask_line(line: &str) -> Cow<'_, str> {
         let masked = regex.replace_all(line.as_bytes(), |found: &Captures| {
             let whole = found.get_match();
             let secret = found.iter().skip(1).flatten().next().unwrap_or(whole);
+            // `"Bearer " + token` and `Bearer ${token}` take the secret from elsewhere.
+            if matches!(secret.as_bytes(), [.., b' ' | b'}']) && secret.as_bytes().contains(&b' ') {
+                return whole.as_bytes().to_vec();
+            }
             let before = &whole.as_bytes()[..secret.start() - whole.start()];
             let after = &whole.as_bytes()[secret.end() - whole.start()..];
             [before, "…".as_bytes(), after].concat()
@@ -146,6 +150,7 @@ mod tests {
             r#"password = os.environ["PASSWORD"]"#,
             r#"connect(password=password, token="", mode="é")"#,
             r#"token_type = "bearer"; tokenizer = "words"; bypass = "yes""#,
+            r#"set("Authorization", "Bearer " + key, { authorization: `Bearer ${key}` })"#,
             r#"fields = ["password", "email"]"#,
         ] {
             assert_eq!(mask(line), line);
