@@ -10,7 +10,9 @@
 [(import_specification (combinator "show") @body)
  (library_export (combinator "show") @body)] @import.group
 
-[(import_specification) (library_export)] @import.all
+[(import_specification (combinator "hide" (identifier)* @key)?)
+ (library_export (combinator "hide" (identifier)* @key)?)] @import.all
+
 ([(part_directive) (part_of_directive)] @import.all (#set! same_module))
 (identifier) @import.name @path
 

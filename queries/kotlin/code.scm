@@ -71,14 +71,15 @@
 
 ; Functions
 
-(function_declaration
-  (modifiers)? @modifier
-  (type_parameters)? @type_parameters
-  (receiver_type)? @owner
-  (simple_identifier) @name
-  (function_value_parameters) @parameters
-  [(user_type) (nullable_type) (function_type) (parenthesized_type) (not_nullable_type)]? @type
-  [(function_body "=" (_) @value) (function_body)]) @definition.function
+((function_declaration
+   (modifiers)? @modifier
+   (type_parameters)? @type_parameters
+   (receiver_type)? @owner
+   (simple_identifier) @name
+   (function_value_parameters) @parameters
+   [(user_type) (nullable_type) (function_type) (parenthesized_type) (not_nullable_type)]? @type
+   [(function_body "=" (_) @value) (function_body)]) @definition.function
+ (#set! needs_import))
 
 ((function_declaration
    (modifiers)? @modifier
@@ -88,7 +89,7 @@
    (function_value_parameters) @parameters
    [(user_type) (nullable_type) (function_type) (parenthesized_type)
     (not_nullable_type)]? @type) @definition.function
- (#set! abstract))
+ (#set! abstract needs_import))
 
 ((secondary_constructor
    (modifiers)? @modifier
@@ -157,7 +158,8 @@
    (variable_declaration
      (simple_identifier) @name
      [(user_type) (nullable_type) (function_type) (parenthesized_type)
-      (not_nullable_type)]? @type)) @definition.property)
+      (not_nullable_type)]? @type)) @definition.property
+ (#set! needs_import))
 
 ((property_declaration
    (modifiers)? @modifier

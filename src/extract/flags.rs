@@ -73,5 +73,17 @@ bitflags::bitflags! {
         const CONSTANT = 1 << 35;
         /// A file of which some could not be read, so that it may declare more than is known.
         const DAMAGED = 1 << 36;
+        /// A member, declared away from its type, that applies only where it is in scope. Kotlin:
+        /// `fun Cart.total()`.
+        const NEEDS_IMPORT = 1 << 37;
+        /// A declaration that each platform fills in. Kotlin: `expect fun now(): Long`.
+        const EXPECTED = 1 << 38;
+        /// What one platform has for such a declaration. Kotlin: `actual fun now() = 0L`.
+        const ACTUAL = 1 << 39;
+        /// The name that a package gives itself, where its folder is its namespace. Go:
+        /// `package storage`.
+        const PACKAGE_NAME = 1 << 40;
+        /// A wildcard import that leaves out the names written in it. Dart: `hide Cart`.
+        const HIDES = 1 << 41;
     }
 }

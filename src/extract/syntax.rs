@@ -97,7 +97,8 @@ pub struct Syntax {
     pub is_off_by_default: fn(text: &str) -> bool,
     /// For languages whose packages are folders: the one namespace that a package clause opens.
     pub package_of: Option<fn(path: &str, name: &str) -> String>,
-    /// What `locate` is asked for a module that is declared here and written elsewhere.
+    /// What `locate` is asked for a module that is declared here and written elsewhere. It
+    /// starts with `=` if the declaration names the file.
     pub module_specifier: fn(enclosing: &[&str], name: &str, decorators: &[&str]) -> String,
     /// The name of an import's node, from what its `@module` captures.
     pub import_name: fn(module: &str) -> &str,

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::{const_xxh3, xxh3};
 
-use super::{DefId, Facts, Flags, NameId, Role};
+use super::{DefId, Expr, Facts, Flags, NameId, Role};
+use crate::model::path;
 
 /// A name, or a name within a scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -56,6 +57,11 @@ pub mod special {
     pub const MEMBERS: Hash = Hash::reserved("<members>");
     /// A definition's value, which only some readers depend on.
     pub const VALUE: Hash = Hash::reserved("<value>");
+    /// An import of a package that has a name of its own.
+    pub const PACKAGE_TEXT: &str = "<package>";
+    pub const PACKAGE: Hash = Hash::reserved(PACKAGE_TEXT);
+    pub(super) const IMPORTABLE: Hash = Hash::reserved("<importable>");
+    pub(super) const PLACED: Hash = Hash::reserved("<placed>");
     pub(super) const EXTENSION: Hash = Hash::reserved("<extension>");
     pub(super) const CONTRACT: Hash = Hash::reserved("<contract>");
     pub(super) const NAMESPACE: Hash = Hash::reserved("<namespace>");
@@ -88,6 +94,21 @@ impl Scope {
     /// Where the namespaces within this one are listed.
     pub fn namespaces(self) -> Scope {
         self.child(special::NAMESPACE)
+    }
+
+    /// The names that the files of this package give it.
+    pub fn package_names(self) -> Scope {
+        self.child(special::PACKAGE)
+    }
+
+    /// The members that this namespace declares for types, and that an import can name.
+    pub fn importable(self) -> Scope {
+        self.child(special::IMPORTABLE)
+    }
+
+    /// From the root namespace: the modules that name their file, by that file's stem.
+    pub fn placed(self) -> Scope {
+        self.child(special::PLACED)
     }
 
     /// From the root namespace: the members that are declared away from the types of that name.
@@ -266,6 +287,29 @@ impl Tables {
             {
                 add(root.contracts().entry(names[name.index()]), true);
             }
+        }
+        if definition.flags.contains(Flags::NEEDS_IMPORT)
+            && parent.role == Role::Extension
+            && !facts.definition(parent.parent).role.has_members()
+        {
+            add(
+                namespace(facts, names, parent.parent)
+                    .importable()
+                    .entry(name),
+                true,
+            );
+        }
+        if definition.flags.contains(Flags::PACKAGE_NAME) {
+            add(
+                namespace(facts, names, holder).package_names().entry(name),
+                true,
+            );
+        }
+        if definition.role == Role::Module
+            && let Some(Expr::Module(file)) = definition.value.map(|value| facts.expr(value))
+            && let Some(file) = facts.name(file).strip_prefix('=')
+        {
+            add(root.placed().entry(Hash::of(path::stem(file))), true);
         }
         let is_shared = parent.role == Role::Namespace
             || parent.flags.contains(Flags::OPEN)

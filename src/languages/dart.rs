@@ -1,6 +1,6 @@
 //! Dart.
 
-use rustc_hash::FxHashMap;
+use serde_json::Value;
 
 use super::{Language, queries};
 use crate::extract::{Flags, Grammar, Operation, Receiver, Syntax};
@@ -51,26 +51,49 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&STUBS)
 };
 
-/// The folders of the packages of each name.
-struct Packages(FxHashMap<String, Vec<String>>);
+/// Each `pubspec.yaml`, with its folder.
+struct Packages(Vec<(String, Value)>);
 
-fn read_packages(manifests: &[(String, String)]) -> Packages {
-    let mut packages: FxHashMap<String, Vec<String>> = FxHashMap::default();
-    for (file_path, text) in manifests
-        .iter()
-        .filter(|(file_path, _)| path::file_name(file_path) == "pubspec.yaml")
-    {
-        if let Some(name) = text
-            .lines()
-            .find_map(|line| line.strip_prefix("name:")?.split_whitespace().next())
-        {
-            packages
-                .entry(name.trim_matches(['"', '\'']).to_owned())
-                .or_default()
-                .push(path::parent(file_path).to_owned());
-        }
+impl Packages {
+    fn read(manifests: &[(String, String)]) -> Packages {
+        let pubspecs = manifests
+            .iter()
+            .filter(|(file, _)| path::file_name(file) == "pubspec.yaml");
+        Packages(
+            pubspecs
+                .map(|(file, text)| {
+                    (
+                        path::parent(file).to_owned(),
+                        serde_saphyr::from_str(text).unwrap_or_default(),
+                    )
+                })
+                .collect(),
+        )
     }
-    Packages(packages)
+
+    /// The folder of the package that a file means by a name.
+    fn folder(&self, from: &str, name: &str) -> Option<String> {
+        let around = self
+            .0
+            .iter()
+            .filter(|(folder, _)| path::is_within(from, folder));
+        if let Some((folder, own)) = around.max_by_key(|(folder, _)| folder.len()) {
+            let mut tables =
+                ["dependency_overrides", "dependencies", "dev_dependencies"].into_iter();
+            if let Some(relative) = tables.find_map(|table| own[table][name]["path"].as_str()) {
+                return path::join(folder, relative);
+            }
+        }
+        // A workspace gives its members to each other, whatever version they ask for. A fixture is none.
+        let named = self.0.iter().filter(|(folder, package)| {
+            package["name"] == name
+                && (path::is_within(from, folder) || !path::is_test(&format!("{folder}/x")))
+        });
+        named
+            .map(|(folder, _)| folder)
+            .min_by_key(|folder| !path::is_within(from, folder))
+            .cloned()
+    }
 }
 
 fn locate(probe: &mut Probe, from: &str, uri: &str) -> Located {
@@ -79,12 +102,16 @@ fn locate(probe: &mut Probe, from: &str, uri: &str) -> Located {
         .and_then(|rest| rest.split_once('/'))
     {
         Some((name, inner)) => {
-            let packages = probe.manifests(read_packages);
-            let folders = packages.0.get(name).into_iter().flatten();
-            let Some(folder) = folders.min_by_key(|folder| !path::is_within(from, folder)) else {
-                return Located::External;
+            let packages = probe.manifests(Packages::read);
+            let Some(folder) = packages.folder(from, name) else {
+                let has_broken = packages.0.iter().any(|(_, package)| !package.is_object());
+                return if has_broken {
+                    Located::Unknown
+                } else {
+                    Located::External
+                };
             };
-            path::join(folder, &format!("lib/{inner}"))
+            path::join(&folder, &format!("lib/{inner}"))
         }
         None if uri.contains(':') => return Located::External,
         None => path::join(path::parent(from), uri),

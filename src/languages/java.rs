@@ -1,5 +1,6 @@
 //! Java. Packages are namespaces, so no import needs a path.
 
+use super::builds;
 use super::{Language, queries};
 use crate::extract::{Flags, Grammar, Operation, Receiver, Syntax};
 use crate::resolve::{
@@ -7,7 +8,10 @@ use crate::resolve::{
     Statics, Stubs,
 };
 
-pub static JAVA: Language = Language::new("java", &["java"], &SYNTAX, &SEMANTICS);
+pub static JAVA: Language = Language {
+    is_manifest: builds::jvm::is_manifest,
+    ..Language::new("java", &["java"], &SYNTAX, &SEMANTICS)
+};
 
 static GRAMMAR: Grammar = Grammar::new(tree_sitter_java::LANGUAGE, &[queries!("java/code.scm")]);
 
@@ -117,6 +121,7 @@ static SEMANTICS: Semantics = Semantics {
         ("Array", &["Cloneable", "Serializable"]),
     ],
     is_builtin: |_| false,
+    reach: builds::jvm::reach,
     namespaces: Namespaces::Flat,
     bare_members: BareMembers::All,
     statics: Statics::Mixed,

@@ -1,5 +1,6 @@
 //! Kotlin. It shares Java's packages, so each calls the other.
 
+use super::builds;
 use super::{Language, queries};
 use crate::extract::{Draft, Flags, Grammar, Operation, Receiver, Syntax, Twig};
 use crate::model::path;
@@ -25,6 +26,8 @@ static SYNTAX: Syntax = Syntax {
         ("suspend", Flags::ASYNC),
         ("const", Flags::CONSTANT),
         ("vararg", Flags::VARIADIC),
+        ("expect", Flags::EXPECTED),
+        ("actual", Flags::ACTUAL),
     ],
     receiver: Receiver::Word("this"),
     implicit_parameter: Some("it"),
@@ -92,6 +95,7 @@ static SEMANTICS: Semantics = Semantics {
             .split_ascii_whitespace()
             .any(|builtin| builtin == name)
     },
+    reach: builds::jvm::reach,
     namespaces: Namespaces::Flat,
     extensions: Extensions::Apart,
     bare_members: BareMembers::AllAndLambdaReceivers,

@@ -1,6 +1,7 @@
 //! The registry of languages. A language is its query, its stubs and one module.
 
 mod bash;
+mod builds;
 mod c;
 mod cfml;
 mod cobol;
@@ -56,8 +57,10 @@ pub struct Language {
     pub semantics: &'static Semantics,
     /// Whether a file name is that of a manifest: a file that tells where modules are.
     pub is_manifest: fn(name: &str) -> bool,
-    /// The project paths that a manifest may take settings from.
-    pub manifest_includes: fn(path: &str, text: &str) -> Vec<String>,
+    /// The project paths that these manifests, as paths and texts, may take settings from.
+    pub manifest_includes: fn(manifests: &[(String, String)]) -> Vec<String>,
+    /// The manifests that lack something that they name, each with the cause.
+    pub manifest_faults: fn(manifests: &[(String, String)]) -> Vec<(String, String)>,
     /// Whether a file is in this language, though its extension is first another's.
     pub claims: fn(path: &str, text: &str) -> bool,
     /// Set for files of settings, whose values may be secrets. Nothing but these bytes and the
@@ -82,7 +85,8 @@ impl Language {
             semantics,
             has_path: |_| false,
             is_manifest: |_| false,
-            manifest_includes: |_, _| Vec::new(),
+            manifest_includes: |_| Vec::new(),
+            manifest_faults: |_| Vec::new(),
             claims: |_, _| false,
             keys: None,
         }
@@ -174,11 +178,43 @@ pub fn is_manifest(file_path: &str) -> bool {
         .any(|language| (language.is_manifest)(path::file_name(file_path)))
 }
 
-/// The project paths that a manifest may take settings from. Those that exist are manifests too.
-pub fn manifest_includes(file_path: &str, text: &str) -> Vec<String> {
+/// The project paths that manifests may take settings from. Those that exist are manifests too.
+pub fn manifest_includes(manifests: &[(String, String)]) -> Vec<String> {
     ALL.iter()
-        .flat_map(|language| (language.manifest_includes)(file_path, text))
+        .flat_map(|language| (language.manifest_includes)(manifests))
         .collect()
+}
+
+/// The manifests that lack something that they name, each with the cause.
+pub fn manifest_faults(manifests: &[(String, String)]) -> Vec<(String, String)> {
+    ALL.iter()
+        .flat_map(|language| (language.manifest_faults)(manifests))
+        .collect()
+}
+
+/// A regular expression whose `\s`, `\w` and `\b` know only ASCII, which needs no tables.
+fn pattern(text: &str) -> regex::Regex {
+    let text = text
+        .replace(r"\s", "[[:space:]]")
+        .replace(r"\w", "[[:word:]]")
+        .replace(r"\b", r"(?-u:\b)");
+    regex::Regex::new(&text).expect("the pattern is valid")
+}
+
+/// A text up to the bracket that closes its first one, or else all of it.
+fn bracketed(text: &str) -> &str {
+    let mut open = 0;
+    for (at, mark) in text.match_indices(['(', '[', '{', ')', ']', '}']) {
+        open += if matches!(mark, "(" | "[" | "{") {
+            1
+        } else {
+            -1
+        };
+        if open <= 0 {
+            return &text[..=at];
+        }
+    }
+    text
 }
 
 /// Overwrites part of a text with spaces, keeping its line ends, so that every position stays true.

@@ -1,5 +1,6 @@
 //! Scala. It shares Java's packages, so each calls the other.
 
+use super::builds;
 use super::{Language, queries};
 use crate::extract::{Flags, Grammar, Operation, PathKeyword, Receiver, Syntax};
 use crate::resolve::{
@@ -36,6 +37,7 @@ static SEMANTICS: Semantics = Semantics {
         ("String", &["CharSequence"]),
     ],
     is_builtin: |name| ["println", "print", "require", "assert"].contains(&name),
+    reach: builds::jvm::reach,
     namespaces: Namespaces::Nested,
     extensions: Extensions::Apart,
     bare_members: BareMembers::All,

@@ -75,18 +75,18 @@ impl<'a> Evaluator<'a> {
             }
         }
         for unread in unit.facts.unread() {
-            resolution.possible.push(Possible {
-                source: self.node_around(In {
-                    unit,
-                    id: unread.from,
-                }),
-                name: unit.facts.name(unread.name).to_owned(),
-                kind: EdgeKind::Calls,
-                doubt: Doubt::UnknownName,
-                at: unread.at,
-                target: None,
-                via: None,
+            let source = self.node_around(In {
+                unit,
+                id: unread.from,
             });
+            let name = unit.facts.name(unread.name);
+            resolution.possible.push(Possible::new(
+                source,
+                name,
+                EdgeKind::Calls,
+                Doubt::UnknownName,
+                unread.at,
+            ));
         }
         self.link_hierarchy(&mut resolution.links);
         self.link_providers(&mut resolution.links);

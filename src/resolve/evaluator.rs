@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::calls::Target;
 use super::value::{Candidate, Def, Found, In, Meaning, Name, Outside, Site, Value, Values};
-use super::{Layout, Objects, Probe, Resolver, Unit};
+use super::{Layout, Objects, Probe, Reach, Resolver, Unit};
 use crate::extract::{DefId, Expr, Facts, Hash, Key, Role, Space, special};
 use crate::model::FileId;
 
@@ -32,6 +32,8 @@ pub struct Evaluator<'a> {
     units: &'a Units,
     /// The file being resolved.
     pub home: &'a Unit,
+    /// The file in which the name that is being sought is written.
+    pub(super) asking: &'a Unit,
     /// The definition whose uses are being resolved.
     pub viewer: Def<'a>,
     pub lookups: Vec<Key>,
@@ -55,6 +57,7 @@ pub struct Memo<'a> {
     pub wildcards: FxHashMap<Def<'a>, Option<Value<'a>>>,
     /// The imports that are being followed.
     pub following: Vec<(Def<'a>, Space)>,
+    pub reaches: FxHashMap<(FileId, FileId), Reach>,
     /// For each file's place, whether the home file includes it.
     pub included: Option<Vec<bool>>,
 }
@@ -75,6 +78,7 @@ impl<'a> Evaluator<'a> {
             arena,
             units,
             home,
+            asking: home,
             viewer,
             lookups: Vec::new(),
             depth: 0,

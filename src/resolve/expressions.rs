@@ -36,6 +36,19 @@ impl<'a> Evaluator<'a> {
 
     /// What an expression means when its last name is taken in the given space, if anything.
     pub fn meaning_in(&mut self, site: Site<'a>, space: Space) -> Option<Meaning<'a>> {
+        // A stub's names are seen from wherever it was asked for.
+        let asking = if site.is_stub() {
+            self.asking
+        } else {
+            site.unit
+        };
+        let outer = std::mem::replace(&mut self.asking, asking);
+        let meaning = self.find_meaning(site, space);
+        self.asking = outer;
+        meaning
+    }
+
+    fn find_meaning(&mut self, site: Site<'a>, space: Space) -> Option<Meaning<'a>> {
         match site.expr() {
             Expr::Name { name, scope, .. } => {
                 let scope = self.def(site.unit, scope);

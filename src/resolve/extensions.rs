@@ -100,6 +100,8 @@ impl<'a> Evaluator<'a> {
                 into.push(candidate)
             }
         }
+        self.keep_visible(into, before);
+        self.keep_visible(&mut own, 0);
         // A type's own member hides one that it has for a contract.
         if !own.is_empty() {
             into.truncate(before);
@@ -239,6 +241,7 @@ impl<'a> Evaluator<'a> {
                 });
             }
         }
+        self.keep_visible(into, 0);
         let blankets = self.extending(
             home.facts
                 .root()

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::evaluator::{Evaluator, ValueList};
 use super::names::Defs;
 use super::value::{Candidate, Def, In, Meaning, Value};
-use super::{Arguments, Contracts, Extensions, FieldsAndMethods, Link, Overriding, Statics};
+use super::{Arguments, Contracts, Extensions, FieldsAndMethods, Link, Overriding, Reach, Statics};
 use crate::extract::{Flags, Hash, Role, Space, special};
 use crate::model::{EdgeKind, NodeKey, Rule};
 
@@ -49,6 +49,19 @@ impl<'a> Evaluator<'a> {
                     .into_iter()
                     .for_each(|base| add_override(def, base, links));
             }
+            if def.is(Flags::ACTUAL)
+                && let Some(expected) = self.expectation(def)
+            {
+                if definition.role == Role::Function {
+                    add_override(def, expected, links);
+                } else {
+                    links.extend(
+                        expected
+                            .node()
+                            .map(|expected| Link::new(expected, EdgeKind::References, node)),
+                    );
+                }
+            }
             if definition.role == Role::Type
                 && unit.semantics.contracts == Contracts::Implicit
                 && !def.is(Flags::CONTRACT)
@@ -56,6 +69,42 @@ impl<'a> Evaluator<'a> {
                 self.link_implicit_contracts(def, links);
             }
         }
+    }
+
+    /// The declaration that a platform's definition fills in.
+    fn expectation(&mut self, actual: Def<'a>) -> Option<Def<'a>> {
+        let parent = self.parent(actual);
+        let namesakes: Defs = match parent.role() {
+            Role::Type => {
+                let class = self.expectation(parent)?;
+                self.children(class, actual.name().hash).collect()
+            }
+            Role::Extension => self
+                .published(
+                    actual
+                        .facts()
+                        .namespace(parent.get().parent)
+                        .importable()
+                        .entry(actual.name().hash),
+                )
+                .into(),
+            _ => self
+                .published(
+                    actual
+                        .facts()
+                        .namespace(parent.id)
+                        .entry(actual.name().hash),
+                )
+                .into(),
+        };
+        let plain = |def| Candidate { def, bindings: &[] };
+        namesakes.into_iter().find(|&other| {
+            (other.is(Flags::EXPECTED) || parent.role() == Role::Type)
+                && other.role() == actual.role()
+                && self.reach(actual.unit, other) <= Reach::Unknown
+                && (actual.role() != Role::Function
+                    || self.same_parameters(plain(actual), plain(other)))
+        })
     }
 
     /// The node of the type that an extension is for.

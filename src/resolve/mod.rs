@@ -33,6 +33,7 @@ mod results;
 mod semantics;
 mod supertypes;
 mod value;
+mod visibility;
 mod workspace;
 
 pub use evaluator::STEP_LIMIT;
@@ -45,7 +46,7 @@ pub use policies::{
     Arguments, AsyncResult, BareMembers, Contracts, ExtensionMethods, Extensions, FieldsAndMethods,
     ImplicitCalls, Modules, Namespaces, Objects, Overloading, Overriding, Statics, Unpacking,
 };
-pub use semantics::{Bridge, Injection, Located, Semantics, Stubs, TypeForm};
+pub use semantics::{Bridge, ImpliedImport, Injection, Located, Reach, Semantics, Stubs, TypeForm};
 pub use value::{Def, Meaning, Site, Value};
 pub use workspace::{Unit, Workspace};
 

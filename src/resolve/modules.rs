@@ -7,8 +7,9 @@ use super::evaluator::Evaluator;
 use super::members::Search;
 use super::names::Defs;
 use super::value::{Def, In, Meaning, Name, Outside, Site, Value};
-use super::{Located, Modules, Namespaces, Unit};
-use crate::extract::{DefId, Expr, Flags, Role, Scope, Space, special};
+use super::{BareMembers, Located, Modules, Namespaces, Reach, Unit};
+use crate::extract::{DefId, Expr, Flags, Hash, Role, Scope, Space, special};
+use crate::model::path;
 
 /// Longer paths are cut in the middle, so that a long chain of calls costs no more than a short
 /// one.
@@ -76,6 +77,15 @@ impl<'a> Evaluator<'a> {
             return Value::Module(self.def(unit, id));
         }
         let from = self.path(unit);
+        // Rust: `#[path = "../checks.rs"] mod tests;` may lie anywhere.
+        for &placing in self.published(facts.root().placed().entry(Hash::of(path::stem(from)))) {
+            if self
+                .written_value(placing)
+                .is_some_and(|file| self.value(file) == Value::Module(module))
+            {
+                return self.parent_module(placing);
+            }
+        }
         let (name, files) = (unit.semantics.locate_parents)(&mut self.probe(), from);
         let parents: Defs = files
             .into_iter()
@@ -200,6 +210,9 @@ impl<'a> Evaluator<'a> {
             && let Some(&(wildcard, is_outsider)) = queue.get(next)
         {
             next += 1;
+            if wildcard.is(Flags::HIDES) && self.children(wildcard, name.hash).next().is_some() {
+                continue;
+            }
             let is_outsider = is_outsider || !wildcard.is(Flags::SAME_MODULE);
             match self.wildcard_source(wildcard) {
                 Value::Module(module) if seen.insert(module) => {
@@ -238,7 +251,7 @@ impl<'a> Evaluator<'a> {
         search
     }
 
-    fn wildcard_source(&mut self, wildcard: Def<'a>) -> Value<'a> {
+    pub(super) fn wildcard_source(&mut self, wildcard: Def<'a>) -> Value<'a> {
         if let Some(&known) = self.memo.wildcards.get(&wildcard) {
             return known.unwrap_or(Value::Unknown);
         }
@@ -287,7 +300,12 @@ impl<'a> Evaluator<'a> {
             && scope.semantics().namespaces == Namespaces::Nested
             && !scope.is_stub()
         {
-            wildcards.extend_from_slice(self.published(scope.facts().root().entry(special::ANY)));
+            // C#: a `global using` holds in its own project.
+            for &global in self.published(scope.facts().root().entry(special::ANY)) {
+                if matches!(self.reach(scope.unit, global), Reach::Own | Reach::Unknown) {
+                    wildcards.push(global);
+                }
+            }
         }
         // Those that are built by default come first.
         wildcards.sort_by_cached_key(|&def| self.condition(def).is_some());
@@ -302,15 +320,24 @@ impl<'a> Evaluator<'a> {
         space: Space,
     ) -> Option<Meaning<'a>> {
         if let Some(namespace) = outside.namespace {
-            // Distance is measured from the file being resolved, where that is of the same
+            // Distance is measured from the file that asks, where that is of the same
             // language.
-            let from = if self.home.facts.root() == outside.stubs.facts().root() {
-                self.home
+            let from = if self.asking.facts.root() == outside.stubs.facts().root() {
+                self.asking
             } else {
                 outside.stubs.unit
             };
             if let Some(member) = self.in_namespace(from, namespace, name, space) {
                 return Some(member);
+            }
+            // Kotlin: an import may name an extension, whose receiver is then an implicit one.
+            if from.semantics.bare_members == BareMembers::AllAndLambdaReceivers
+                && space != Space::Type
+            {
+                let extensions = self.published(namespace.importable().entry(name.hash));
+                if let Some(extension) = self.nearest(from, extensions.into(), space) {
+                    return Some(extension);
+                }
             }
         }
         let is_within = |module: &&str| {

@@ -184,9 +184,14 @@ impl<'a> Evaluator<'a> {
             true => self.in_namespace(scope.unit, scope.facts().namespace(scope.id), name, space),
             false => None,
         };
-        shared
+        let meaning = shared
             .or(own)
-            .or_else(|| self.in_wildcards(scope, name, space, passed))
+            .or_else(|| self.in_wildcards(scope, name, space, passed));
+        meaning.or_else(|| match scope.id {
+            DefId::FILE => self.in_implied_imports(scope.unit, name, space),
+            _ if space == Space::Callee => None,
+            _ => self.imported_package(scope, name),
+        })
     }
 
     fn in_wildcards(

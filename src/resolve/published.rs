@@ -3,7 +3,7 @@
 use super::evaluator::Evaluator;
 use super::names::{Defs, admits};
 use super::value::{Def, Found, In, Meaning, Name};
-use super::{Namespaces, Overloading, Unit};
+use super::{Namespaces, Overloading, Reach, Unit};
 use crate::extract::{Flags, Hash, Role, Scope, Space};
 use crate::model::path;
 use smallvec::SmallVec;
@@ -97,19 +97,45 @@ impl<'a> Evaluator<'a> {
         mut defs: Defs<'a>,
         space: Space,
     ) -> Option<Meaning<'a>> {
-        defs.retain(|def| admits(*def, space));
+        defs.retain(|def| admits(*def, space) && self.reach(unit, *def) != Reach::Hidden);
+        // Kotlin: only code that is compiled with an `actual` means it, and not its `expect`.
+        if defs.iter().any(|def| def.is(Flags::EXPECTED)) {
+            defs.retain(|def| !def.is(Flags::ACTUAL) || self.reach(unit, *def) == Reach::Own);
+        }
         let mut has_twins = self.drop_twins(&mut defs);
         let is_spread = unit.semantics.overloading == Overloading::BestFit
             && defs.iter().all(|def| def.role() == Role::Function);
-        if defs.len() > 1 && !is_spread && !defs[0].is(Flags::OPEN) {
+        if defs.len() > 1 && !defs[0].is(Flags::OPEN) {
             let from = self.path(unit);
-            let distance = |def: &Def| {
-                path::ancestors(from)
-                    .position(|folder| path::is_within(self.path(def.unit), folder))
+            let mut remoteness = |def: &Def<'a>| {
+                let declaring = self.path(def.unit);
+                let distance =
+                    path::ancestors(from).position(|folder| path::is_within(declaring, folder));
+                (self.reach(unit, *def), distance)
             };
-            let (least, count) = (defs.iter().map(distance).min(), defs.len());
-            defs.retain(|def| Some(distance(def)) == least);
-            has_twins |= defs.len() < count;
+            // Of overloads with the same parameters, the first is meant.
+            defs.sort_by_cached_key(&mut remoteness);
+            if !is_spread {
+                let least = remoteness(&defs[0]);
+                // C#: `Result` and `Result<T>` are no rivals.
+                let arity = |def: &Def| def.facts().list(def.get().type_parameters).len();
+                let mut best = vec![(arity(&defs[0]), least)];
+                defs.retain(|def| {
+                    let own = remoteness(def);
+                    match best.iter().find(|&&(count, _)| {
+                        count == arity(def) || !unit.semantics.types_differ_by_arity
+                    }) {
+                        Some(&(_, least)) => {
+                            has_twins |= own != least && own.0 == least.0;
+                            own == least || def.is(Flags::PARTIAL)
+                        }
+                        None => {
+                            best.push((arity(def), own));
+                            true
+                        }
+                    }
+                });
+            }
         }
         match self.choose(defs, space)? {
             Meaning::Found(found) if has_twins => Some(Meaning::Found(self.arena.alloc(Found {

@@ -1,11 +1,11 @@
 //! Extension methods: static functions that are called as members of their first parameter's type.
 
-use super::ExtensionMethods;
 use super::calls::parts;
 use super::evaluator::Evaluator;
 use super::generics::Inferred;
 use super::members::Candidates;
 use super::value::{Candidate, Def, Found, Meaning, Name, Site, Value};
+use super::{ExtensionMethods, Reach};
 use crate::extract::{Expr, Space, special};
 
 impl<'a> Evaluator<'a> {
@@ -32,7 +32,7 @@ impl<'a> Evaluator<'a> {
             let Some(extended) = def.get().context else {
                 continue;
             };
-            if !self.is_class_in_scope(def) {
+            if self.reach(self.asking, def) == Reach::Hidden || !self.is_class_in_scope(def) {
                 continue;
             }
             let extended = self.value(def.site(extended));

@@ -26,6 +26,30 @@ pub enum Located {
     Unknown,
 }
 
+/// How a build lets one file see another, best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// They are compiled together.
+    Own,
+    /// They are of one module, as a test is with the code that it tests.
+    Sibling,
+    Dependency,
+    /// No manifest speaks of them.
+    Unknown,
+    /// They are of different modules, and no dependency between those could be read.
+    Unlisted,
+    Hidden,
+}
+
+/// An import that a manifest gives to every file of a project. C#: `<Using Include="Shop" />`.
+#[derive(Clone)]
+pub struct ImpliedImport {
+    /// With dots, from the root namespace.
+    pub path: String,
+    /// Without one, all its members are imported.
+    pub alias: Option<String>,
+}
+
 /// A generic of the standard library that is really syntax, as `Union[A, B]` is.
 #[derive(Clone, Copy)]
 pub enum TypeForm {
@@ -111,6 +135,8 @@ pub struct Semantics {
     pub locate_name: Option<fn(probe: &mut Probe, from: &str, name: &str) -> Located>,
     /// Whether one file can see what another declares as `GLOBAL`.
     pub sees_globals: fn(probe: &mut Probe, from: &str, declaring: &str) -> bool,
+    pub reach: fn(probe: &mut Probe, from: &str, declaring: &str) -> Reach,
+    pub implied_imports: fn(probe: &mut Probe, from: &str) -> Vec<ImpliedImport>,
     /// Whether a name that nothing declares belongs to the language. If not, it may be the
     /// project's.
     pub is_builtin: fn(name: &str) -> bool,
@@ -139,6 +165,8 @@ pub struct Semantics {
     pub has_prototypes: bool,
     /// A value that nothing declares may be a variable, and so starts no path. PHP: `$cart->add()`.
     pub has_undeclared_variables: bool,
+    /// Types of one name differ by their number of type parameters. C#: `Result` and `Result<T>`.
+    pub types_differ_by_arity: bool,
     /// A variable may stand for a type. Python: `Items = list[Item]`.
     pub types_are_values: bool,
     /// A function that declares no result has that of what it returns. Kotlin: `fun f() = Cart()`.
@@ -173,6 +201,8 @@ impl Semantics {
             locate_parents: |_, from| (from, Vec::new()),
             locate_name: None,
             sees_globals: |_, _, _| true,
+            reach: |_, _, _| Reach::Unknown,
+            implied_imports: |_, _| Vec::new(),
             is_builtin: |_| true,
             injection: None,
             bridge: None,
@@ -193,6 +223,7 @@ impl Semantics {
             has_includes: false,
             has_prototypes: false,
             has_undeclared_variables: false,
+            types_differ_by_arity: false,
             types_are_values: false,
             infers_results: false,
             follows_variables: false,

@@ -41,27 +41,39 @@ impl Manifests {
             }
         }
         let mut seen: BTreeSet<String> = waiting.iter().cloned().collect();
-        while let Some(path) = waiting.pop() {
-            match read_inside(root, &path) {
-                Ok(Some(text)) => {
-                    for included in languages::manifest_includes(&path, &text) {
-                        if seen.insert(included.clone()) {
-                            manifests.included.push((
-                                included.clone(),
-                                Stamp::through_links(&root.join(&included), now),
-                            ));
-                            waiting.push(included);
+        let mut texts = Vec::new();
+        while !waiting.is_empty() {
+            for path in std::mem::take(&mut waiting) {
+                match read_inside(root, &path) {
+                    Ok(Some(text)) => {
+                        if let Some(fault) = syntax_fault(&path, &text) {
+                            manifests.warn(&path, fault);
                         }
+                        texts.push((path, text));
                     }
-                    if let Some(fault) = syntax_fault(&path, &text) {
-                        manifests.warn(&path, fault);
-                    }
-                    manifests.texts.insert(path, text);
+                    Ok(None) => {}
+                    Err(cause) => manifests.warn(&path, cause),
                 }
-                Ok(None) => {}
-                Err(cause) => manifests.warn(&path, cause),
+            }
+            texts.sort_unstable();
+            for included in languages::manifest_includes(&texts) {
+                if seen.insert(included.clone()) {
+                    let stamp = Stamp::through_links(&root.join(&included), now);
+                    manifests.included.push((included.clone(), stamp));
+                    waiting.push(included);
+                }
             }
         }
+        for (path, cause) in languages::manifest_faults(&texts) {
+            let message = format!("{cause}, so some imports may not be followed");
+            manifests.problems.push(Problem::new(
+                Severity::Warning,
+                ProblemCode::BadConfig,
+                &path,
+                message,
+            ));
+        }
+        manifests.texts = texts.into_iter().collect();
         manifests.included.sort_by(|a, b| a.0.cmp(&b.0));
         manifests
     }
@@ -93,7 +105,13 @@ fn syntax_fault(path: &str, text: &str) -> Option<String> {
         return Some("it is binary, or UTF-16 without a byte-order mark".to_owned());
     }
     match path.rsplit_once('.')?.1 {
-        "json" => jsonc_parser::parse_to_value(text, &Default::default())
+        "csproj" | "props" | "targets" | "xml" => roxmltree::Document::parse(text)
+            .err()
+            .map(|cause| cause.to_string()),
+        "yaml" => serde_saphyr::from_str::<serde::de::IgnoredAny>(text)
+            .err()
+            .map(|cause| cause.without_snippet().to_string()),
+        "json" | "jsonc" => jsonc_parser::parse_to_value(text, &Default::default())
             .err()
             .map(|cause| cause.to_string()),
         "toml" => toml_edit::Document::parse(text).err().map(|cause| {

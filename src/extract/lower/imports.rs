@@ -138,6 +138,20 @@ impl<'t> Lowering<'t> {
             .out
             .define(name, role, item.settings.flags, self.scope, self.condition);
         self.out.definition(id).value = Some(value);
+        for hidden in item.all(Part::Key) {
+            let hidden = self.out.name(self.text_of(hidden));
+            self.out.definition(id).flags |= Flags::HIDES;
+            self.out
+                .define(hidden, Role::Statement, Flags::empty(), id, self.condition);
+        }
+        // Go: only the package knows what it is called, so the alias above is a guess.
+        if form == Form::Module && alias.is_none() && self.syntax.package_of.is_some() {
+            let name = self.out.name(special::PACKAGE_TEXT);
+            let id = self
+                .out
+                .define(name, role, Flags::empty(), self.scope, self.condition);
+            self.out.definition(id).value = Some(value);
+        }
     }
 
     /// From the first `@path` to the last, for grammars that give a path no node of its own.

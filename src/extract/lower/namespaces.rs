@@ -83,6 +83,15 @@ impl<'t> Lowering<'t> {
         }
         if folder.is_none() {
             self.labels.insert(self.scope, written);
+        } else {
+            let name = self.out.name(written);
+            self.out.define(
+                name,
+                Role::Statement,
+                Flags::PACKAGE_NAME,
+                self.scope,
+                self.condition,
+            );
         }
         self.rest(found);
     }

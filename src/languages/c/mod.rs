@@ -2,6 +2,7 @@
 //! includes.
 
 pub(super) mod annotations;
+mod commands;
 mod conditions;
 pub(super) mod preprocessor;
 
@@ -10,7 +11,10 @@ use crate::extract::{Flags, Grammar, Syntax};
 use crate::model::path;
 use crate::resolve::{Located, Probe, Semantics, Stubs};
 
-pub static C: Language = Language::new("c", &["c", "h"], &SYNTAX, &SEMANTICS);
+pub static C: Language = Language {
+    is_manifest: |name| name == commands::FILE_NAME,
+    ..Language::new("c", &["c", "h"], &SYNTAX, &SEMANTICS)
+};
 
 static GRAMMAR: Grammar = Grammar::new(tree_sitter_c::LANGUAGE, &[queries!("c/code.scm")]);
 
@@ -61,7 +65,7 @@ static SEMANTICS: Semantics = Semantics {
 const STANDARD: &str = "assert ctype errno fcntl float inttypes limits locale malloc math memory poll pthread sched setjmp signal stdarg \
     stdbool stddef stdint stdio stdlib string strings time unistd wchar";
 
-/// The compiler's search path is unknown, so any file whose path ends as written will do, the
+/// Where the compiler's search path is unknown, any file whose path ends as written will do, the
 /// nearest first.
 pub(super) fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
     let written = specifier.trim_matches(['<', '>']);
@@ -71,6 +75,9 @@ pub(super) fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located 
             path::join(path::parent(from), written).and_then(|beside| probe.file(&beside))
     {
         return Located::File(beside);
+    }
+    if let Some(header) = commands::header(probe, from, written) {
+        return Located::File(header);
     }
     let ending = written.trim_start_matches(['.', '/']);
     let is_standard = is_system

@@ -2,13 +2,17 @@
 
 mod reshape;
 
+use super::builds;
 use super::{Language, blank, queries};
 use crate::extract::{Flags, Grammar, Operation, Receiver, Syntax};
 use crate::resolve::{
     BareMembers, ExtensionMethods, Namespaces, Overloading, Overriding, Semantics, Statics, Stubs,
 };
 
-pub static CSHARP: Language = Language::new("csharp", &["cs"], &SYNTAX, &SEMANTICS);
+pub static CSHARP: Language = Language {
+    is_manifest: builds::dotnet::is_manifest,
+    ..Language::new("csharp", &["cs"], &SYNTAX, &SEMANTICS)
+};
 
 static GRAMMAR: Grammar = Grammar::new(
     tree_sitter_c_sharp::LANGUAGE,
@@ -75,6 +79,9 @@ static SEMANTICS: Semantics = Semantics {
         ("bool", &["Boolean"]),
     ],
     is_builtin: |_| false,
+    reach: builds::dotnet::reach,
+    implied_imports: builds::dotnet::implied_imports,
+    types_differ_by_arity: true,
     namespaces: Namespaces::Nested,
     extension_methods: ExtensionMethods::InScope,
     bare_members: BareMembers::All,

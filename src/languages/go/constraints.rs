@@ -23,11 +23,21 @@ pub fn condition_of_file(file_path: &str, text: &str) -> Option<String> {
     if let Some(platform) = endings.filter(|word| is_platform(word)).last() {
         return Some(platform.to_owned());
     }
-    let line = text
-        .lines()
-        .take_while(|line| !line.starts_with("package "))
-        .find_map(|line| line.strip_prefix("//go:build "))?;
-    (!holds(line, 0)).then(|| line.trim().to_owned())
+    let heading = || {
+        text.lines()
+            .take_while(|line| !line.starts_with("package "))
+    };
+    if let Some(line) = heading().find_map(|line| line.strip_prefix("//go:build ")) {
+        return (!holds(line, 0)).then(|| line.trim().to_owned());
+    }
+    // The older form has a space for "or" and a comma for "and", and every line must hold.
+    let mut lines = heading().filter_map(|line| line.strip_prefix("// +build "));
+    let failing = lines.find(|line| {
+        !line
+            .split_whitespace()
+            .any(|all| all.split(',').all(|tag| holds(tag, 0)))
+    })?;
+    Some(failing.trim().to_owned())
 }
 
 fn is_platform(word: &str) -> bool {

@@ -1,14 +1,15 @@
 //! Go. A package is a folder, and a namespace named by that folder's path.
 
 mod constraints;
+mod modules;
 
 use super::{Language, queries};
 use crate::extract::{Flags, Grammar, Operation, Syntax};
 use crate::model::path;
-use crate::resolve::{Contracts, Extensions, Located, Probe, Semantics, Stubs, Unpacking};
+use crate::resolve::{Contracts, Extensions, Semantics, Stubs, Unpacking};
 
 pub static GO: Language = Language {
-    is_manifest: |name| name == "go.mod",
+    is_manifest: |name| matches!(name, "go.mod" | "go.work"),
     ..Language::new("go", &["go"], &SYNTAX, &SEMANTICS)
 };
 
@@ -37,16 +38,19 @@ static SEMANTICS: Semantics = Semantics {
         (Operation::Element, &["element"]),
         (Operation::Item, &["item"]),
     ],
-    locate,
+    locate: modules::locate,
     extensions: Extensions::Apart,
     contracts: Contracts::Implicit,
     unpacking: Unpacking::FirstTakesAll,
     ..Semantics::new(&STUBS)
 };
 
-/// External tests and programs share a folder with a package without being part of it.
+/// External tests, programs and files such as `_old.go` share a folder with a package without being
+/// part of it.
 fn package_of(file_path: &str, name: &str) -> String {
-    let is_apart = name == "main" || (name.ends_with("_test") && file_path.ends_with("_test.go"));
+    let is_apart = name == "main"
+        || path::file_name(file_path).starts_with(['_', '.'])
+        || (name.ends_with("_test") && file_path.ends_with("_test.go"));
     format!(
         "/{}{}",
         path::parent(file_path),
@@ -73,74 +77,4 @@ fn default_alias(import_path: &str) -> &str {
         .trim_start_matches("go.")
         .trim_end_matches("-go");
     last.split('.').next().unwrap_or(last)
-}
-
-/// The path and folder of each module, longest path first.
-struct Modules(Vec<(String, String)>);
-
-fn read_modules(manifests: &[(String, String)]) -> Modules {
-    let module = |(file_path, text): &(String, String)| {
-        if path::file_name(file_path) != "go.mod" {
-            return None;
-        }
-        let line = text
-            .lines()
-            .find_map(|line| line.trim().strip_prefix("module"))?;
-        let name = line.split_whitespace().next()?.trim_matches('"');
-        // The standard library's packages have no prefix.
-        Some((
-            if name == "std" {
-                String::new()
-            } else {
-                name.to_owned()
-            },
-            path::parent(file_path).to_owned(),
-        ))
-    };
-    let mut modules: Vec<_> = manifests.iter().filter_map(module).collect();
-    modules.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
-    Modules(modules)
-}
-
-fn locate(probe: &mut Probe, from: &str, import_path: &str) -> Located {
-    let modules = probe.manifests(read_modules);
-    let mut fitting: Vec<_> = modules
-        .0
-        .iter()
-        .filter(|(name, _)| path::is_within(import_path, name))
-        .collect();
-    // Examples and fixtures reuse a module's path, and each means its own.
-    fitting.sort_by_key(|(name, folder)| {
-        (
-            std::cmp::Reverse(name.len()),
-            !path::is_within(from, folder),
-        )
-    });
-    let mut folders: Vec<String> = fitting
-        .iter()
-        .filter_map(|(name, folder)| path::join(folder, &import_path[name.len()..]))
-        .collect();
-    if import_path.starts_with('.') {
-        folders.extend(path::join(path::parent(from), import_path));
-    } else if !modules
-        .0
-        .iter()
-        .any(|(_, folder)| path::is_within(from, folder))
-    {
-        // Without a module, the tree lies somewhere under a host's owner and repository.
-        let is_hosted = import_path
-            .split('/')
-            .next()
-            .is_some_and(|host| host.contains('.'));
-        folders.push(import_path.to_owned());
-        if is_hosted {
-            folders.extend(import_path.splitn(4, '/').nth(3).map(str::to_owned));
-        }
-    }
-    folders
-        .into_iter()
-        .find(|folder| probe.has_folder(folder))
-        .map_or(Located::External, |folder| {
-            Located::Namespace(format!("/{folder}"))
-        })
 }

@@ -1,7 +1,10 @@
 //! JavaScript and TypeScript, with and without JSX, and ArkTS.
 
+mod aliases;
+mod configs;
 mod manifests;
 mod modules;
+mod packages;
 mod repair;
 
 use super::{Language, queries};
@@ -13,6 +16,7 @@ use crate::resolve::{AsyncResult, Contracts, Extensions, Modules, Objects, Seman
 pub static TYPESCRIPT: Language = Language {
     is_manifest: manifests::is_manifest,
     manifest_includes: manifests::includes,
+    manifest_faults: manifests::faults,
     ..Language::new(
         "typescript",
         &["ts", "mts", "cts"],

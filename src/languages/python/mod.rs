@@ -1,12 +1,16 @@
 //! Python.
 
 mod modules;
+mod roots;
 
 use super::{Language, queries};
 use crate::extract::{Assignments, Closures, Flags, Grammar, Operation, Receiver, Syntax};
 use crate::resolve::{BareMembers, Injection, Semantics, Stubs, TypeForm};
 
-pub static PYTHON: Language = Language::new("python", &["py", "pyw"], &SYNTAX, &SEMANTICS);
+pub static PYTHON: Language = Language {
+    is_manifest: roots::is_manifest,
+    ..Language::new("python", &["py", "pyw", "pyi"], &SYNTAX, &SEMANTICS)
+};
 
 static GRAMMAR: Grammar =
     Grammar::new(tree_sitter_python::LANGUAGE, &[queries!("python/code.scm")]);

@@ -1,6 +1,6 @@
-//! Finds the module that an import names. The search path is not written anywhere, so it is read
-//! off the tree.
+//! Finds the module that an import names. The search path is read off the tree and its manifests.
 
+use super::roots::Roots;
 use crate::model::path;
 use crate::resolve::{Located, Probe};
 
@@ -57,6 +57,9 @@ pub fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
     if is_standard {
         return outcome;
     }
+    if let Some(declared) = in_declared_roots(probe, from, &relative) {
+        return declared;
+    }
     // Another project of the same repository, installed beside this one.
     let packages: Vec<&str> = probe.folders_named(top).collect();
     let mut roots = packages
@@ -80,11 +83,53 @@ pub fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
     }
 }
 
+/// A module under the roots of the file's own project, or else of the one other project that has it.
+fn in_declared_roots(probe: &mut Probe, from: &str, relative: &str) -> Option<Located> {
+    let roots = probe.manifests(Roots::read);
+    let (mut others, mut folder) = (Vec::new(), None);
+    for root in &roots.0 {
+        let is_own = path::is_within(from, &root.project);
+        if !is_own && (!root.is_installed || path::is_test(&inside(&root.project, "x"))) {
+            continue;
+        }
+        match module_at(probe, &root.folder, relative) {
+            found @ Located::File(_) if is_own => return Some(found),
+            found @ Located::File(_) if !others.contains(&found) => others.push(found),
+            found @ Located::Folder(_) if root.folder != root.project => {
+                folder = folder.or(Some(found))
+            }
+            _ => {}
+        }
+    }
+    if others.len() > 1 {
+        return Some(Located::Unknown);
+    }
+    others.pop().or(folder)
+}
+
 pub fn locate_member(probe: &mut Probe, package: &str, name: &str) -> Located {
-    match package.strip_suffix("__init__.py") {
-        Some(_) => module_at(probe, path::parent(package), name),
-        None if package.ends_with(".py") => Located::Unknown,
-        None => module_at(probe, package, name),
+    if package.ends_with(".py") || package.ends_with(".pyi") {
+        return match path::stem(package) {
+            "__init__" => module_at(probe, path::parent(package), name),
+            _ => Located::Unknown,
+        };
+    }
+    match module_at(probe, package, name) {
+        // A package without `__init__.py` may span several roots.
+        Located::Unknown => {
+            let roots = probe.manifests(Roots::read);
+            let around = roots
+                .0
+                .iter()
+                .filter(|root| path::is_within(package, &root.folder));
+            let root = around.max_by_key(|root| root.folder.len());
+            let relative =
+                root.map(|root| inside(package[root.folder.len()..].trim_start_matches('/'), name));
+            relative
+                .and_then(|relative| in_declared_roots(probe, package, &relative))
+                .unwrap_or(Located::Unknown)
+        }
+        found => found,
     }
 }
 
@@ -98,10 +143,14 @@ fn is_package(probe: &mut Probe, folder: &str) -> bool {
 
 fn module_at(probe: &mut Probe, root: &str, relative: &str) -> Located {
     let target = inside(root, relative);
-    let mut file = probe.file(&inside(&target, "__init__.py"));
-    if file.is_none() && !relative.is_empty() {
-        file = probe.file(&format!("{target}.py"));
-    }
+    // A stub file stands in only for a module without source.
+    let file = ["py", "pyi"].into_iter().find_map(|extension| {
+        let package = probe.file(&inside(&target, &format!("__init__.{extension}")));
+        if package.is_some() || relative.is_empty() {
+            return package;
+        }
+        probe.file(&format!("{target}.{extension}"))
+    });
     match file {
         Some(file) => Located::File(file),
         None if probe.has_folder(&target) => Located::Folder(target),

@@ -15,7 +15,7 @@ pub fn is_off_by_default(text: &str) -> bool {
             .is_some_and(|condition| !condition.contains('$') && !holds(condition, 0))
 }
 
-fn holds(condition: &str, depth: u32) -> bool {
+pub fn holds(condition: &str, depth: u32) -> bool {
     let Some((operator, operands)) = condition
         .trim()
         .strip_suffix(')')

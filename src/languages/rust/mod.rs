@@ -2,6 +2,7 @@
 
 mod conditions;
 mod macros;
+mod manifests;
 mod modules;
 
 use super::{Language, queries};

@@ -1,7 +1,6 @@
 //! The files of a crate's modules, and the crates of a workspace.
 
-use rustc_hash::FxHashMap;
-
+use super::manifests::Packages;
 use crate::model::{FileId, path};
 use crate::resolve::{Located, Probe};
 
@@ -11,9 +10,23 @@ const TARGET_FOLDERS: [&str; 4] = ["bin", "tests", "examples", "benches"];
 /// `a/b/name` for `mod name;` inside `mod a { mod b { … } }`, and `=file` where `#[path]` names the
 /// file.
 pub fn specifier(enclosing: &[&str], name: &str, attributes: &[&str]) -> String {
-    let file = attributes
-        .iter()
-        .find_map(|attribute| attribute.strip_prefix("#[path")?.split('"').nth(1));
+    let file = attributes.iter().find_map(|attribute| {
+        let (before, file) = attribute
+            .split_once("path =")
+            .or(attribute.split_once("path="))?;
+        let applies = match before
+            .trim_end_matches([' ', ',', '\n'])
+            .strip_prefix("#[cfg_attr(")
+        {
+            Some(condition) => super::conditions::holds(condition, 0),
+            None => before == "#[",
+        };
+        if applies {
+            file.split('"').nth(1)
+        } else {
+            None
+        }
+    });
     let relative = [enclosing, &[file.unwrap_or(name.trim_start_matches("r#"))]]
         .concat()
         .join("/");
@@ -33,16 +46,22 @@ pub fn locate(probe: &mut Probe, from: &str, specifier: &str) -> Located {
     } else {
         None
     };
-    // A crate's root has its modules beside it whatever its name, so both places are tried.
-    let folders = own_folder
-        .as_deref()
-        .into_iter()
-        .chain([path::parent(from)]);
+    // A crate's root has its modules beside it whatever its name, so both places are tried. A named
+    // file is beside the one that names it, unless that is inside an inline module.
+    let mut folders = Vec::from_iter(own_folder.as_deref());
+    folders.insert(
+        if specifier.starts_with('=') {
+            0
+        } else {
+            folders.len()
+        },
+        path::parent(from),
+    );
     let files = match specifier.strip_prefix('=') {
         Some(file) => vec![file.to_owned()],
         None => vec![format!("{specifier}.rs"), format!("{specifier}/mod.rs")],
     };
-    let mut candidates = folders.flat_map(|folder| {
+    let mut candidates = folders.into_iter().flat_map(|folder| {
         files
             .iter()
             .filter_map(move |file| path::join(folder, file))
@@ -89,14 +108,22 @@ pub fn locate_parents<'p>(probe: &mut Probe, from: &'p str) -> (&'p str, Vec<Fil
     (name, Vec::new())
 }
 
-/// A library of the workspace, by the name that code uses for it.
+/// A library of the tree, by the name that the file's package has for it.
 pub fn locate_crate(probe: &mut Probe, from: &str, name: &str) -> Located {
     let packages = probe.manifests(Packages::read);
-    let libraries = packages.libraries.get(name).into_iter().flatten();
-    let nearest = libraries.min_by_key(|library| {
-        path::ancestors(from).position(|folder| path::is_within(library, folder))
-    });
-    nearest
+    let library = match path::ancestors(from).find_map(|folder| packages.crates.get(folder)) {
+        Some(Some(crates)) => crates.get(name),
+        // Without a manifest that can be read, the nearest library of that name is likeliest.
+        _ => packages
+            .libraries
+            .get(name)
+            .into_iter()
+            .flatten()
+            .min_by_key(|library| {
+                path::ancestors(from).position(|folder| path::is_within(library, folder))
+            }),
+    };
+    library
         .and_then(|library| probe.file(library))
         .map_or(Located::Unknown, Located::File)
 }
@@ -114,51 +141,4 @@ pub fn share_package(probe: &mut Probe, one: &str, other: &str) -> bool {
     };
     package_of(one) == package_of(other)
         && (!is_target(&other) || path::is_within(other, path::parent(one)))
-}
-
-#[derive(Default)]
-struct Packages {
-    folders: Vec<String>,
-    /// The crate roots that a manifest names.
-    roots: Vec<String>,
-    libraries: FxHashMap<String, Vec<String>>,
-}
-
-impl Packages {
-    fn read(manifests: &[(String, String)]) -> Packages {
-        let mut packages = Packages::default();
-        for (file_path, text) in manifests
-            .iter()
-            .filter(|(file_path, _)| path::file_name(file_path) == "Cargo.toml")
-        {
-            let (folder, Ok(manifest)) = (
-                path::parent(file_path),
-                text.parse::<toml_edit::DocumentMut>(),
-            ) else {
-                continue;
-            };
-            let setting = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
-            let Some(name) = setting("lib", "name").or(setting("package", "name")) else {
-                continue;
-            };
-            let library = path::join(folder, setting("lib", "path").unwrap_or("src/lib.rs"));
-            let programs = manifest
-                .get("bin")
-                .and_then(|programs| programs.as_array_of_tables())
-                .into_iter()
-                .flatten();
-            packages.roots.extend(
-                programs
-                    .filter_map(|program| path::join(folder, program.get("path")?.as_str()?))
-                    .chain(library.clone()),
-            );
-            packages
-                .libraries
-                .entry(name.replace('-', "_"))
-                .or_default()
-                .extend(library);
-            packages.folders.push(folder.to_owned());
-        }
-        packages
-    }
 }

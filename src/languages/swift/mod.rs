@@ -2,6 +2,7 @@
 
 mod reshape;
 
+use super::builds;
 use super::{Language, queries};
 use crate::extract::{Flags, Grammar, Operation, Receiver, Syntax};
 use crate::model::Rule;
@@ -10,7 +11,10 @@ use crate::resolve::{
     Semantics, Statics, Stubs,
 };
 
-pub static SWIFT: Language = Language::new("swift", &["swift"], &SYNTAX, &SEMANTICS);
+pub static SWIFT: Language = Language {
+    is_manifest: builds::swift::is_manifest,
+    ..Language::new("swift", &["swift"], &SYNTAX, &SEMANTICS)
+};
 
 static GRAMMAR: Grammar = Grammar::new(tree_sitter_swift::LANGUAGE, &[queries!("swift/code.scm")]);
 
@@ -40,6 +44,7 @@ static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("swift/stubs.swift"));
 static SEMANTICS: Semantics = Semantics {
     protocols: &[(Operation::Element, &["makeIterator", "next"])],
     locate: |_, _, _| Located::External,
+    reach: builds::swift::reach,
     bridge: Some(Bridge {
         family: "c",
         rule: Rule::SwiftObjcBridge,
