@@ -99,6 +99,13 @@ test('the risk is not called low where the search for it was cut short', async (
   }
 });
 
+test('an answer without callers says when it did not look for the name in strings', async () => {
+  const users = Object.fromEntries(Array.from({ length: 25 }, (_, n) => [`u${n}.py`, 'print("on_save")\n']));
+  const cwd = await cli.indexed({ 'a.py': def('on_save') + def('on_load'), ...users });
+  has(await cli.ok(['callers', 'on_save'], { cwd }), 'too common');
+  lacks(await cli.ok(['callers', 'on_load'], { cwd }), 'too common');
+});
+
 test('a no-break space in a list item loses no lesson', async () => {
   const items = '-~[TAX]~Round each line\n~~and then sum~(about: a.py)\n*\u2003Use cents\n'.replaceAll('~', '\u00a0');
   const cwd = folder({ 'codegraph-lessons.md': items });

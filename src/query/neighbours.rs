@@ -21,8 +21,9 @@ pub struct Adjacent {
     pub possible: Vec<Possible>,
     /// Uses that pass no control: imports, subtypes, overrides and mentions of a type.
     pub mentions: Vec<Use>,
-    /// Where no caller was found: the lines with its name that nothing explains.
-    pub unexplained: Vec<Mention>,
+    /// Where no caller was found: the lines with its name that nothing explains. Nothing if the
+    /// name is too common to look for.
+    pub unexplained: Option<Vec<Mention>>,
     /// Calls into dependencies and built-ins.
     pub external: Vec<String>,
     /// Calls with an unknown target that no definition in the project fits.
@@ -56,7 +57,7 @@ pub fn one_hop(survey: &Survey, definition: &Definition, direction: Direction) -
     let mut answer = Adjacent {
         definition: definition.clone(),
         neighbours: Vec::new(),
-        unexplained: Vec::new(),
+        unexplained: Some(Vec::new()),
         possible: Vec::new(),
         mentions: Vec::new(),
         external: Vec::new(),

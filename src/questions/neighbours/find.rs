@@ -54,8 +54,7 @@ pub fn find(survey: &Survey, wanted: Wanted, options: Options) -> Result<Neighbo
                 && answer.neighbours.is_empty()
                 && answer.possible.is_empty()
             {
-                answer.unexplained =
-                    mentions::doubtful(survey, definition, MAX_FILES_READ)?.unwrap_or_default();
+                answer.unexplained = mentions::doubtful(survey, definition, MAX_FILES_READ)?;
             }
             for possible in answer
                 .possible
