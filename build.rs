@@ -16,6 +16,7 @@ const INDEXER: &[&str] = &[
     "src/frameworks",
     "src/index",
     "src/languages",
+    "src/libraries",
     "src/model",
     "src/resolve",
     "src/scan",

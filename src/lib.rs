@@ -9,6 +9,7 @@ pub mod extract;
 pub mod resolve;
 
 pub mod languages;
+pub mod libraries;
 
 pub mod frameworks;
 

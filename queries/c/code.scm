@@ -135,7 +135,6 @@
  (subscript_expression argument: (_) @value)
  (parenthesized_expression (_) @value)
  (update_expression argument: (_) @value)
- (assignment_expression left: (_) @value)
  (binary_expression left: (_) @value ["+" "-"])
  (conditional_expression consequence: (_) @value)] @same
 
@@ -149,3 +148,9 @@
 (type_descriptor type: (_) @value declarator: (_)? @_declarator) @type.same
 (type_descriptor type: (_) @type declarator: (_)? @_declarator) @cast
 [(primitive_type) (sized_type_specifier)] @builtin
+
+; Functions that are kept in fields and tables
+
+(assignment_expression left: (_) @subject right: (_) @value) @store
+(initializer_list (_)* @item) @collection
+(initializer_pair designator: (field_designator (_) @name) value: (_) @value) @labelled

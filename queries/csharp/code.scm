@@ -177,7 +177,7 @@
 ((receiver_parameter name: (_) @pattern) @parameter (#set! variadic))
 (implicit_parameter) @parameter @pattern
 
-; Variables. An assignment never changes a type, so none is reported.
+; Variables. An assignment never changes a type, so it only stores.
 
 (variable_declaration type: (_) @type (variable_declarator)+ @pattern) @bind
 
@@ -218,6 +218,7 @@
  (#set! exhaustive))
 
 (return_statement (_)? @value) @return
+(assignment_expression left: (_) @subject right: (_) @value) @store
 ; These names are members of the object being made or matched, or labels.
 (initializer_expression (assignment_expression left: (identifier) @_member)+) @plain
 
@@ -266,7 +267,6 @@
 [(argument (_) @value)
  (attribute_argument (_) @value)
  (parenthesized_expression (_) @value)
- (assignment_expression left: (_) @value)
  (postfix_unary_expression (_) @value)
  (prefix_unary_expression ["-" "++" "--"] (_) @value)
  (checked_expression (_) @value)

@@ -69,7 +69,7 @@
  (type_elem (type_identifier) @name)] @parameters.type_parameter
 
 ; Variables. An assignment never changes a type, so only one that moves a router to another prefix
-; is reported.
+; is followed. The others only store.
 
 ((assignment_statement
    left: (_ . (identifier) @pattern .)
@@ -78,6 +78,8 @@
      . (call_expression function: (selector_expression field: (_) @_method)) @value
      .)) @assign
  (#any-of? @_method "Group" "Subrouter"))
+
+(assignment_statement left: (_ . (_) @subject .) right: (_ . (_) @value .)) @store
 
 ((var_spec name: (identifier)+ @pattern type: (_)? @type value: (_)? @value) @bind
  (#set! kind variable))
@@ -130,6 +132,7 @@
  (type_conversion_expression type: (_) @type operand: (_) @value)] @cast
 
 (keyed_element key: (literal_element (identifier) @name) value: (_) @value) @labelled
+((send_statement channel: (_) @object value: (_) @argument) @call (#set! name "<-"))
 (variadic_argument (_) @value) @spread
 (index_expression operand: (_) @value index: (_) @argument) @apply
 (type_instantiation_expression type: (_) @value (_)* @type_argument) @apply

@@ -95,7 +95,9 @@
 [(identifier) (underscore_pattern)] @parameter @pattern
 (type_parameter (type_identifier) @name (type_bound (_)* @extends)?) @parameters.type_parameter
 
-; Variables. An assignment never changes a type, so none is reported.
+; Variables. An assignment never changes a type, so it only stores.
+
+(assignment_expression left: (_) @subject right: (_) @value) @store
 
 (local_variable_declaration
   (modifiers)? @_modifiers
@@ -183,7 +185,6 @@
 ((unary_expression "!") @literal (#set! builtin "boolean"))
 
 [(parenthesized_expression (_) @value)
- (assignment_expression left: (_) @value)
  (unary_expression operand: (_) @value)
  (update_expression (_) @value)
  (binary_expression left: (_) @value ["<<" ">>" ">>>"])] @same

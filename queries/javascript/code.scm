@@ -314,6 +314,13 @@
 ((call_expression function: (member_expression object: (_) @value property: (_) @_method)) @same
  (#eq? @_method "bind"))
 
+; The grammar reads `await load<T>(x)` as `(await load)<T>(x)`.
+((call_expression
+   function: (await_expression (_) @callee)
+   (type_arguments (_)* @type_argument)
+   (arguments (_)* @argument)) @call
+ (#set! operation await))
+
 (call_expression
   function: (_) @callee
   (type_arguments (_)* @type_argument)?

@@ -103,14 +103,6 @@
    (function_body "=" (_) @value)?) @lambda
  (#set! arrow))
 
-; Kotlin code cannot call a lambda by the name that it is exported under.
-((lambda_literal
-   (string_content) @name
-   (lambda_parameters)? @parameters
-   (statements)? @value) @definition.method
- (#set! arrow)
- (#set! name "<exported>"))
-
 ((lambda_literal (lambda_parameters) @parameters (statements)? @value) @lambda (#set! arrow))
 ((lambda_literal (statements)? @value) @lambda (#set! arrow implicit_parameter))
 ((setter (parameter_with_optional_type) @parameter) @lambda (#set! arrow))
@@ -149,7 +141,9 @@
 
 (["="] @parameters.modified (#set! optional))
 
-; Variables. An assignment never changes a type, so none is reported.
+; Variables. An assignment never changes a type, so it only stores.
+
+(assignment . (_) @subject (_) @value .) @store
 
 ((property_declaration
    (modifiers)? @modifier
@@ -247,6 +241,12 @@
 (super_expression) @super
 (null_literal) @nothing
 
+; A delegate stands for what it holds.
+((property_delegate (_) @value) @operate (#set! operation unwrap))
+
+((navigation_expression . (callable_reference) @value (navigation_suffix) @_suffix) @same
+ (#eq? @_suffix ".java"))
+
 [(navigation_expression . (_) @object (navigation_suffix (simple_identifier) @name))
  (directly_assignable_expression
    . (_) @object
@@ -278,7 +278,7 @@
  (#set! space callee))
 
 ((callable_reference (simple_identifier) @name) @name (#set! space callee))
-(callable_reference (type_identifier) @value) @type_of
+(callable_reference (type_identifier) @owner) @same
 (indexing_expression . (_) @value (indexing_suffix (_)* @argument)) @apply
 
 [(value_argument (_) @value .)

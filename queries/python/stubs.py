@@ -76,6 +76,7 @@ type Protocol = object
 type ABC = object
 type TypeIs[T] = TypeGuard[T]
 type Optional[T] = T
+type Annotated[T] = T
 type ClassVar[T] = T
 type Final[T] = T
 type Awaitable[T] = T

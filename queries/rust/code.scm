@@ -116,6 +116,10 @@
  (#any-of? @name "get" "post" "put" "delete" "patch" "head" "options" "route")
  (#set! space macro))
 
+((attribute_item (attribute . (scoped_identifier path: (_) @owner name: (_) @name))) @decorator
+ (#eq? @name "command")
+ (#set! space macro))
+
 ((attribute_item (attribute . (_) @name)) @decorator (#set! space macro))
 [(inner_attribute_item) (lifetime) (label) (visibility_modifier)] @ignore
 

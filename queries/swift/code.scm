@@ -96,15 +96,6 @@
    return_type: (_)? @type)
  (deinit_declaration "deinit" @name)] @definition.function
 
-; Swift code cannot call a closure by the name that it is exported under.
-((lambda_literal
-   name: (line_str_text) @name
-   (lambda_parameter)* @parameter
-   type: (_ (lambda_function_type_parameters)? @parameters name: (_)? @type)?
-   (statements . (_) @value .)?) @definition.method
- (#set! arrow)
- (#set! name "<exported>"))
-
 ((lambda_literal
    (lambda_parameter)* @parameter
    type: (_ (lambda_function_type_parameters)? @parameters name: (_)? @type)?

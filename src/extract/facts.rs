@@ -27,6 +27,7 @@ pub struct Facts {
     pub(super) lists: Vec<ExprId>,
     /// Inner expressions come before those around them.
     pub(super) uses: Vec<Use>,
+    pub(super) stores: Vec<Store>,
     pub(super) unread: Vec<Unread>,
     /// Part of each symbol's identity, so that a change of it counts as a change of the definition.
     pub(super) symbol_marks: Vec<u32>,
@@ -135,7 +136,42 @@ pub struct Unread {
     pub at: Position,
 }
 
+/// An assignment to a member, an item or a variable that is no local.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Store {
+    pub target: ExprId,
+    pub value: ExprId,
+    pub from: DefId,
+    pub at: Position,
+}
+
 impl Facts {
+    pub fn stores(&self) -> &[Store] {
+        &self.stores
+    }
+
+    /// Whether an expression's form lets it be a function, or hold one.
+    pub fn may_hold_function(&self, id: ExprId) -> bool {
+        match self.expr(id) {
+            Expr::Labelled(_, inner) => self.may_hold_function(inner),
+            Expr::Collection { items, .. } => !items.is_empty(),
+            expr => !matches!(
+                expr,
+                Expr::Unknown
+                    | Expr::Nothing
+                    | Expr::Literal { .. }
+                    | Expr::Template { .. }
+                    | Expr::Sum(..)
+                    | Expr::Typed(_)
+            ),
+        }
+    }
+
+    /// Makes them those of a file in another's language. Nothing may have been looked up in them.
+    pub fn adopt(&mut self, other: &Facts) {
+        (self.family_hash, self.ignores_case) = (other.family_hash, other.ignores_case);
+    }
+
     pub fn name(&self, name: NameId) -> &str {
         let start = name
             .index()

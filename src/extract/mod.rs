@@ -18,6 +18,8 @@ mod query;
 mod recovery;
 mod scanner;
 mod scratch;
+#[cfg(feature = "dev")]
+pub mod show;
 mod symbol;
 mod syntax;
 mod tables;
@@ -25,7 +27,7 @@ mod tree;
 
 pub use draft::{Draft, Twig, Twigs};
 pub use expr::{DefId, Expr, ExprId, List, NameId, Operation, Space};
-pub use facts::{Condition, Definition, Facts, Parameter, Role, Unread, Use};
+pub use facts::{Condition, Definition, Facts, Parameter, Role, Store, Unread, Use};
 pub use flags::Flags;
 pub use markup::{Markup, MarkupItem};
 pub use policies::{Assignments, Closures, Receiver, Repair, Signatures};

@@ -74,6 +74,8 @@ pub struct Syntax {
     /// Whether a file is given to the grammar. One that is not is still text to search.
     pub is_parsed: fn(text: &str) -> bool,
     pub ignores_case: bool,
+    /// A loop or an index may run a method of the project's. Python: `__iter__`, `__getitem__`.
+    pub has_operator_methods: bool,
     /// The keywords and decorators that set flags.
     pub modifiers: &'static [(&'static str, Flags)],
     pub path_keywords: &'static [(&'static str, PathKeyword)],
@@ -129,6 +131,7 @@ impl Syntax {
             family,
             is_parsed: |_| true,
             ignores_case: false,
+            has_operator_methods: false,
             modifiers: &[],
             path_keywords: &[],
             receiver: Receiver::None,

@@ -55,6 +55,8 @@ pub mod special {
     pub const INCLUDE: Hash = Hash::reserved("#include");
     /// Every member of a scope.
     pub const MEMBERS: Hash = Hash::reserved("<members>");
+    /// Every field of a type or a record.
+    pub const FIELDS: Hash = Hash::reserved("<fields>");
     /// A definition's value, which only some readers depend on.
     pub const VALUE: Hash = Hash::reserved("<value>");
     /// An import of a package that has a name of its own.
@@ -278,6 +280,9 @@ impl Tables {
         let parent = facts.definition(holder);
         if definition.role == Role::Function && parent.role.has_members() {
             add(scopes[holder.index()].entry(special::MEMBERS), false);
+        }
+        if definition.role == Role::Variable && parent.role.has_members() {
+            add(scopes[holder.index()].entry(special::FIELDS), false);
         }
         if definition.flags.contains(Flags::STRUCTURAL) {
             for name in facts

@@ -63,6 +63,23 @@ impl<'a> Call<'a> {
         }
     }
 
+    /// With its type arguments, or with its index: `commands[name]`.
+    pub fn written_callee(self) -> Site<'a> {
+        self.site.site(self.parts().0)
+    }
+
+    pub fn type_arguments(self) -> impl Iterator<Item = Site<'a>> {
+        match self.written_callee().expr() {
+            Expr::Apply { arguments, .. } => self.site.sites(arguments),
+            _ => self.site.sites(List::default()),
+        }
+    }
+
+    /// With their labels still on them.
+    pub fn written_arguments(self) -> impl Iterator<Item = Site<'a>> {
+        self.site.sites(self.parts().1)
+    }
+
     pub fn receiver(self) -> Option<Site<'a>> {
         if let Expr::Member { object, .. } = self.callee().expr() {
             Some(self.site.site(object))

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::extract::Hash;
+use crate::extract::{Flags, Hash};
 use crate::resolve::{Def, Site};
 
 /// A hash of names, or of the definition or expression that makes a router, an emitter or a
@@ -28,6 +28,15 @@ impl Channel {
     /// Of what is kept in a variable, or done with a class.
     pub(super) fn of(def: Def) -> Channel {
         def.facts().entry_of(def.id).into()
+    }
+
+    /// Of the members of a class's instances. A class that many files open has one.
+    pub(super) fn of_instances(class: Def) -> Channel {
+        let scope = match class.is(Flags::OPEN) {
+            true => class.facts().namespace(class.id),
+            false => class.scope(),
+        };
+        scope.entry(Hash::of("<instances>")).into()
     }
 
     /// Of what is given to one parameter of a function.

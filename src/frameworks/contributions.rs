@@ -192,17 +192,21 @@ pub(super) enum Message {
 pub(super) struct Signal {
     pub ports: Vec<Port>,
     /// Where listeners are sought if the ports have none. If they have, these are only possible.
-    pub namesakes: Option<Channel>,
+    pub namesakes: Vec<Channel>,
     pub audience: Audience,
     pub rule: Rule,
 }
 
 /// How many of a signal's listeners one run of the sender may reach.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Audience {
     /// So where there are several, each is only possible.
     One,
     All,
+    /// They are the steps of one job, and no bus, however many there are.
+    Chain,
+    /// `One` if any listens on these ports, and else `All`.
+    UnlessPassed(Vec<Port>),
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]

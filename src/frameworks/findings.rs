@@ -32,7 +32,7 @@ impl Signal {
         let ports = channels.into_iter().map(Port::from).collect();
         Signal {
             ports,
-            namesakes: None,
+            namesakes: Vec::new(),
             audience: Audience::All,
             rule,
         }

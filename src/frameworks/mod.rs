@@ -12,6 +12,7 @@ mod dispatch;
 mod drupal;
 mod findings;
 mod link;
+mod modelled;
 mod nuxt;
 mod packages;
 mod reader;
@@ -20,6 +21,7 @@ mod routes;
 mod signs;
 mod spring_settings;
 mod urls;
+mod values;
 
 pub use channel::Channel;
 pub use contributions::{Contributions, Placed};
@@ -41,6 +43,8 @@ enum Pass {
     Classes(for<'a> fn(&mut Reader<'_, 'a>, Def<'a>)),
     File(fn(&mut Reader)),
 }
+
+const EVERY: &str = "*";
 
 /// The rules, each with the families of languages that it reads. Routes come before requests, which
 /// they resemble.
@@ -69,10 +73,6 @@ const PASSES: &[(&str, Pass)] = &[
         Calls(requests::visit),
     ),
     ("javascript python", Calls(dispatch::events::visit)),
-    (
-        "javascript python go jvm dotnet swift dart",
-        Calls(dispatch::callbacks::visit),
-    ),
     ("javascript", Calls(dispatch::react::visit)),
     ("swift", Calls(bridges::selectors::from_swift)),
     ("c", File(bridges::selectors::from_objective_c)),
@@ -81,6 +81,14 @@ const PASSES: &[(&str, Pass)] = &[
     ("jvm", Classes(bridges::android::class)),
     ("c swift jvm", Calls(bridges::events::send)),
     ("swift jvm", Calls(bridges::expo::visit)),
+    ("go", File(dispatch::channels::visit)),
+    (EVERY, File(modelled::visit_records)),
+    ("python", Calls(values::decorators::visit)),
+    (EVERY, Calls(modelled::visit_call)),
+    (EVERY, Classes(modelled::visit_class)),
+    (EVERY, Calls(values::offers::visit_call)),
+    (EVERY, File(values::offers::visit_file)),
+    (EVERY, Calls(values::runs::visit)),
 ];
 
 /// Runs every rule on the file that an evaluator has just resolved.
@@ -92,7 +100,7 @@ pub fn contribute<'e>(
     let reads = |families: &str| {
         families
             .split(' ')
-            .any(|family| Scope::root_of(family) == file.facts().root())
+            .any(|family| family == EVERY || Scope::root_of(family) == file.facts().root())
     };
     let mut reader = Reader::new(inspector, resolution);
     for (_, pass) in PASSES.iter().filter(|(families, _)| reads(families)) {

@@ -8,6 +8,7 @@ use super::call::{Call, split_label};
 use super::contributions::Contributions;
 use super::findings::Unfinished;
 use crate::extract::{DefId, Expr, ExprId, Role, Use};
+use crate::libraries::Model;
 use crate::model::{EdgeKind, Position};
 use crate::resolve::{Def, Inspector, Resolution, Site};
 
@@ -23,6 +24,7 @@ pub struct Reader<'e, 'a> {
     /// over them.
     pub taken: FxHashSet<ExprId>,
     calls: Option<Rc<[Call<'a>]>>,
+    models: Rc<[&'a Model]>,
     /// Gathered when first needed.
     uses: Option<CallUses<'a>>,
 }
@@ -38,6 +40,7 @@ impl<'e, 'a> Reader<'e, 'a> {
     pub fn new(inspector: Inspector<'e, 'a>, resolution: &'e mut Resolution) -> Reader<'e, 'a> {
         let (out, unfinished, taken) = Default::default();
         Reader {
+            models: inspector.models().collect(),
             inspector,
             resolution,
             out,
@@ -46,6 +49,10 @@ impl<'e, 'a> Reader<'e, 'a> {
             calls: None,
             uses: None,
         }
+    }
+
+    pub fn models(&self) -> Rc<[&'a Model]> {
+        self.models.clone()
     }
 
     pub fn file(&self) -> Def<'a> {
@@ -189,7 +196,7 @@ impl<'e, 'a> Reader<'e, 'a> {
     }
 
     /// The function that an object literal has under a name, written in it or elsewhere.
-    pub fn function_in(&mut self, record: Option<Site<'a>>, name: &'a str) -> Option<Def<'a>> {
+    pub fn function_in(&mut self, record: Option<Site<'a>>, name: &str) -> Option<Def<'a>> {
         let origin = self.inspector.origin(record?);
         let Expr::Definition(id) = origin.expr() else {
             return None;
@@ -221,7 +228,7 @@ impl<'e, 'a> Reader<'e, 'a> {
     }
 
     /// Whether a call is on an object of one of these packages, or else to one of their functions.
-    pub fn is_from(&mut self, call: &Call<'a>, packages: &[&str]) -> bool {
+    pub fn is_from(&mut self, call: &Call<'a>, packages: &[impl AsRef<str>]) -> bool {
         call.receiver()
             .into_iter()
             .chain([call.callee()])

@@ -5,6 +5,7 @@ mod indexer;
 mod linking;
 mod lock;
 mod lookups;
+mod models;
 mod plan;
 mod prepare;
 mod report;

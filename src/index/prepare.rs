@@ -149,12 +149,7 @@ pub(super) fn prepare(
                 row.symbols.sort_by_key(|symbol| symbol.slot);
                 row.problems.extend(problems);
                 row.unit = Some(UnitBlob::encode(&facts, &slots));
-                unit = Some(Unit {
-                    file: id,
-                    semantics: language.semantics,
-                    facts,
-                    slots,
-                });
+                unit = Some(Unit::new(id, language.semantics, facts, slots));
             }
             Err(panic) => {
                 let message = Error::from_panic(panic).message;

@@ -95,12 +95,7 @@ impl Draft<'_, '_> {
         let language =
             languages::by_name(&language).ok_or_else(|| damaged("it names an unknown language"))?;
         let (facts, slots) = blob.decode()?;
-        let unit = Arc::new(Unit {
-            file,
-            semantics: language.semantics,
-            facts,
-            slots,
-        });
+        let unit = Arc::new(Unit::new(file, language.semantics, facts, slots));
         self.units.insert(file, unit.clone());
         Ok(Some(unit))
     }

@@ -20,7 +20,7 @@ use super::workers::in_order;
 use crate::extract::Key;
 use crate::frameworks;
 use crate::model::{Error, ErrorType, FileId, NodeKey, Problem, ProblemCode, Result, Severity};
-use crate::resolve::{IncludeGraph, Layout, Resolution, Resolver, STEP_LIMIT};
+use crate::resolve::{IncludeGraph, Layout, Libraries, Resolution, Resolver, STEP_LIMIT};
 use crate::scan::Tree;
 use crate::store::{ResolutionRows, Writer};
 
@@ -35,7 +35,7 @@ pub(super) struct Memo {
     pub tree: Tree,
     /// Whether this process has compared the whole tree with the disk since it loaded it.
     pub is_verified: bool,
-    layout: Option<Layout>,
+    layout: Option<(Layout, Libraries)>,
     units: UnitCache,
     includes: IncludeGraph,
     lookups: Lookups,
@@ -119,7 +119,7 @@ pub(super) fn carry_out(
         update.extract_files(plan, &mut reach)?;
         update.lay_out(plan, &mut reach)?;
         update.resolve_files(plan, reach)?;
-        let layout = update.memo.layout.as_ref().expect("it was laid out");
+        let (layout, _) = update.memo.layout.as_ref().expect("it was laid out");
         link_files(update.writer.get_mut(), layout, pace, &mut update.tally)?;
         update.memo.units.set_capacity(RESTING_BUDGET);
         update.writer.get_mut().mark_indexed(now_ms())?;
@@ -234,7 +234,7 @@ impl Update<'_> {
             return Ok(());
         }
         let reader = self.writer.get_mut().reader();
-        let manifests = plan
+        let mut manifests = plan
             .manifests
             .take()
             .unwrap_or_else(|| plan.read_manifests(self.root, &self.memo.tree));
@@ -244,13 +244,15 @@ impl Update<'_> {
             manifests.texts.clone().into_iter().collect(),
             manifests.links.clone().into_iter().collect(),
         );
+        let libraries = super::models::libraries(&mut manifests);
         plan.manifests = Some(manifests);
         if !has_same_paths && !plan.manifests_changed {
             let [came, went] = [&reach.came, &reach.went]
                 .map(|paths| paths.iter().map(String::as_str).collect::<Vec<_>>());
             reach.changed_keys.extend(layout.changed_keys(&came, &went));
         }
-        (self.memo.layout, self.memo.includes) = (Some(layout), IncludeGraph::default());
+        (self.memo.layout, self.memo.includes) =
+            (Some((layout, libraries)), IncludeGraph::default());
         Ok(())
     }
 
@@ -305,7 +307,7 @@ impl Update<'_> {
             lookups,
             ..
         } = memo;
-        let layout = layout.as_ref().expect("the layout comes first");
+        let (layout, libraries) = layout.as_ref().expect("the layout comes first");
         let draft = Draft {
             writer,
             layout,
@@ -313,7 +315,7 @@ impl Update<'_> {
             published: published.as_ref(),
             failure: OnceLock::new(),
         };
-        let resolver = Resolver::new(&draft, includes);
+        let resolver = Resolver::new(&draft, includes, libraries);
         let work = |&file: &FileId| {
             let (resolution, contributions) = resolver.resolve(file, frameworks::contribute);
             let failure = check_limits(&resolution).err();

@@ -25,6 +25,7 @@ pub(super) static SYNTAX: Syntax = Syntax {
     ],
     receiver: Receiver::Word("this"),
     flags_of_file: |_| Flags::GLOBAL,
+    has_operator_methods: true,
     ..Syntax::new(&GRAMMAR, "jvm")
 };
 
@@ -130,5 +131,6 @@ static SEMANTICS: Semantics = Semantics {
     overloading: Overloading::BestFit,
     overriding: Overriding::ByParameters,
     constructor: Some("<init>"),
+    class_type: Some("Class"),
     ..Semantics::new(&STUBS)
 };

@@ -2,7 +2,7 @@
 
 use super::builds;
 use super::{Language, queries};
-use crate::extract::{Draft, Flags, Grammar, Operation, Receiver, Syntax, Twig};
+use crate::extract::{Flags, Grammar, Operation, Receiver, Syntax};
 use crate::model::path;
 use crate::resolve::{
     Arguments, BareMembers, Contracts, Extensions, Namespaces, Overloading, Overriding, Semantics,
@@ -34,8 +34,8 @@ static SYNTAX: Syntax = Syntax {
     flags_of_name: |_| Flags::EXPORTED,
     flags_of_file: |_| Flags::GLOBAL,
     facade: |file_path| Some(format!("{}Kt", path::stem(file_path))),
-    reshape: Some(|draft, twig| _ = name_exported(draft, twig)),
     mask: Some(end_last_members),
+    has_operator_methods: true,
     ..Syntax::new(&GRAMMAR, "jvm")
 };
 
@@ -81,6 +81,7 @@ static SEMANTICS: Semantics = Semantics {
         (Operation::Element, &["element"]),
         (Operation::Element, &["iterator", "next"]),
         (Operation::Item, &["get"]),
+        (Operation::Unwrap, &["getValue"]),
     ],
     conversions: &[
         ("Int", &["int", "Long", "long", "Number", "Integer"]),
@@ -113,33 +114,3 @@ static SEMANTICS: Semantics = Semantics {
 
 const BUILTINS: &str = "println print require check error assert TODO run repeat synchronized runCatching emptyMap emptySet \
     buildString buildList Exception RuntimeException IllegalArgumentException IllegalStateException";
-
-/// Expo's modules declare their methods as `Function("name") { … }`, so that lambda takes the name.
-/// A suspending one has `Coroutine` before the lambda.
-fn name_exported(draft: &mut Draft, twig: Twig) -> Option<()> {
-    let is_exporting = |text: &str| ["Function", "AsyncFunction", "Property"].contains(&text);
-    let head = draft.child(twig, "call_expression").unwrap_or(twig);
-    draft
-        .child(head, "simple_identifier")
-        .filter(|&callee| is_exporting(draft.text(callee)))?;
-    let descend = |from: Twig, kinds: &[&str]| {
-        kinds
-            .iter()
-            .try_fold(from, |twig, kind| draft.child(twig, kind))
-    };
-    let text = descend(
-        head,
-        &[
-            "call_suffix",
-            "value_arguments",
-            "value_argument",
-            "string_literal",
-            "string_content",
-        ],
-    )?;
-    let lambda = descend(twig, &["call_suffix", "annotated_lambda", "lambda_literal"])
-        .or_else(|| draft.child(twig, "lambda_literal"))?;
-    let name = draft.leaf("string_content", draft.range(text));
-    draft.push(lambda, "", name);
-    Some(())
-}

@@ -142,6 +142,11 @@ pub static ALL: &[&Language] = &[
     &text::VBNET,
 ];
 
+/// What the declarations of every model are written in.
+pub fn notation() -> &'static Syntax {
+    javascript::TYPESCRIPT.syntax
+}
+
 pub fn by_name(name: &str) -> Option<&'static Language> {
     ALL.iter().copied().find(|language| language.name == name)
 }

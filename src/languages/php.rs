@@ -41,6 +41,7 @@ static SEMANTICS: Semantics = Semantics {
     has_undeclared_variables: true,
     fields_and_methods: FieldsAndMethods::Apart,
     infers_results: true,
+    has_untyped_parameters: true,
     follows_variables: true,
     constructor: Some("__construct"),
     call_member: Some("__invoke"),

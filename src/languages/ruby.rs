@@ -40,6 +40,7 @@ static SEMANTICS: Semantics = Semantics {
     statics: Statics::Apart,
     types_are_values: true,
     infers_results: true,
+    has_untyped_parameters: true,
     follows_variables: true,
     constructor: Some("initialize"),
     ..Semantics::new(&STUBS)

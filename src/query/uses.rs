@@ -195,6 +195,9 @@ fn names_the_base(survey: &Survey, call: &Use, owner: Option<&Definition>) -> Re
 /// first.
 pub fn possible_incoming(survey: &Survey, definition: &Definition) -> Result<Vec<Possible>> {
     let mut sites = survey.reader.possible_uses_named(&definition.name)?;
+    sites.retain(|site| site.target.is_none_or(|target| target == definition.key));
+    // Linking may add a target to a call that is possible by its name already.
+    sites.dedup_by_key(|site| (site.source_key, site.at));
     if !sites.is_empty() {
         // Among twins under build conditions, a site is certain for one and possible for the
         // others.
@@ -230,6 +233,10 @@ pub fn possible_outgoing(survey: &Survey, definition: &Definition) -> Result<Vec
     let certain = survey.reader.edges_from(definition.key, &[])?;
     let certain = FxHashSet::from_iter(certain.iter().map(|edge| (edge.target_key, edge.at)));
     for site in survey.reader.possible_uses_from(definition.key)? {
+        // What other symbols' lambdas call is theirs.
+        if site.via.is_some() {
+            continue;
+        }
         let possible = Possible {
             within: definition.clone(),
             site,
@@ -255,6 +262,9 @@ pub fn possible_outgoing(survey: &Survey, definition: &Definition) -> Result<Vec
 }
 
 fn may_mean(survey: &Survey, possible: &Possible, definition: &Definition) -> Result<bool> {
+    if let Some(target) = possible.site.target {
+        return Ok(target == definition.key);
+    }
     let Possible { within, site, .. } = possible;
     let family = |name: &str| languages::by_name(name).map(|language| language.family());
     let fits_kind = match site.kind {

@@ -7,6 +7,7 @@ use super::overloads::Choice;
 use super::value::{Candidate, Def, Found, Meaning, Outside, Site, Value};
 use super::{ImplicitCalls, Objects};
 use crate::extract::{Expr, Flags, List, Operation, Role, Space};
+use crate::model::Rule;
 
 #[derive(Clone, Copy)]
 pub enum Target<'a> {
@@ -32,6 +33,8 @@ pub enum Target<'a> {
     /// What a value was inferred to be, where the call does not name it: a parameter's, a field's
     /// or a call's.
     Held(&'a Target<'a>),
+    /// What a hint leads to.
+    Inferred(Rule, &'a Target<'a>),
     /// One for each value that the receiver may have.
     Either(&'a [Target<'a>]),
 }
@@ -135,6 +138,9 @@ impl<'a> Evaluator<'a> {
                 self.held_target(value, is_imported(call.site(inner)), call)
             }
             Expr::Apply { base, arguments } => match self.meaning(call.site(base)) {
+                Meaning::Found(found) if found.rule.is_some() => {
+                    self.target_of(Meaning::Found(found), call)
+                }
                 Meaning::Found(found) if found.first().role() == Role::Function => {
                     let arguments: ValueList = call
                         .sites(arguments)
@@ -194,6 +200,20 @@ impl<'a> Evaluator<'a> {
             Meaning::Found(found) => found,
         };
         let def = found.first();
+        if let Some(rule) = found.rule {
+            let plain = self.arena.alloc(Found {
+                rule: None,
+                ..*found
+            });
+            return Target::Inferred(
+                rule,
+                self.arena
+                    .alloc(self.target_of(Meaning::Found(plain), call)),
+            );
+        }
+        if let Some(&result) = found.result {
+            return Target::Through(def, self.arena.alloc(Target::Read(result)));
+        }
         match def.role() {
             Role::Function | Role::Macro if !def.is(Flags::GETTER) => {
                 self.function_target(found, call)

@@ -9,7 +9,7 @@ use super::evaluator::Evaluator;
 use super::value::{Def, Found, In, Meaning, Site, Value};
 use super::{External, Link, Possible, Resolution};
 use crate::extract::{DefId, Expr, Flags, Role, Use};
-use crate::model::{Doubt, EdgeKind, NodeKey};
+use crate::model::{Doubt, EdgeKind, NodeKey, Rule};
 
 /// What one use comes to.
 #[derive(Default, PartialEq)]
@@ -17,6 +17,8 @@ struct Verdict<'a> {
     edges: SmallVec<[(EdgeKind, NodeKey); 2]>,
     outside: Option<&'a str>,
     doubt: Option<Doubt>,
+    /// Set where the edges are inferred.
+    rule: Option<Rule>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -50,6 +52,7 @@ impl<'a> Evaluator<'a> {
                 if target != source || matches!(kind, EdgeKind::Calls | EdgeKind::Instantiates) {
                     resolution.links.push(Link {
                         at,
+                        rule: verdict.rule,
                         ..Link::new(source, kind, target)
                     });
                 }
@@ -178,7 +181,7 @@ impl<'a> Evaluator<'a> {
                 }
             }
             Target::New { def, .. } if def.is_stub() => {
-                verdict.outside = (def.role() != Role::Variant).then(|| def.name().text)
+                verdict.outside = (def.role() != Role::Variant).then(|| self.stub_name(def))
             }
             // `Self { … }` and `cls()` name no class, and the second may build any subclass.
             Target::New {
@@ -219,6 +222,10 @@ impl<'a> Evaluator<'a> {
             }
             Target::Conversion(Value::Instance(def, _)) => add(EdgeKind::References, def),
             Target::Conversion(_) | Target::Read(_) | Target::Value(..) => {}
+            Target::Inferred(rule, &inner) => {
+                self.judge_call(inner, call, verdict);
+                verdict.rule = Some(rule);
+            }
             Target::Held(&held) => {
                 self.judge_call(held, call, verdict);
                 verdict
@@ -256,7 +263,13 @@ impl<'a> Evaluator<'a> {
                 let mut certain = verdicts.iter().filter(|one| !one.edges.is_empty());
                 match certain.next() {
                     Some(first) if certain.all(|other| other.edges == first.edges) => {
-                        verdict.edges.clone_from(&first.edges)
+                        verdict.edges.clone_from(&first.edges);
+                        verdict.rule = verdicts
+                            .iter()
+                            .filter(|one| !one.edges.is_empty())
+                            .map(|one| one.rule)
+                            .min()
+                            .flatten();
                     }
                     Some(_) => verdict.doubt = Some(Doubt::SeveralTargets),
                     None => verdict.doubt = verdicts.iter().find_map(|one| one.doubt),
@@ -270,12 +283,45 @@ impl<'a> Evaluator<'a> {
 
     fn stub_path(&mut self, member: Def<'a>) -> &'a str {
         let owner = self.parent(member);
-        self.outside_member(self.outside(member.unit, owner.name().text), member.name())
-            .path
+        let owner = self.outside(member.unit, self.stub_name(owner));
+        self.outside_member(owner, member.name()).path
+    }
+
+    /// What a model declares goes by the model's first package.
+    pub fn stub_name(&self, stub: Def<'a>) -> &'a str {
+        match stub
+            .unit
+            .model
+            .as_ref()
+            .and_then(|model| model.packages.first())
+        {
+            Some(package) if stub.id == DefId::FILE => package,
+            Some(package) => {
+                self.outside_member(self.outside(stub.unit, package), stub.name())
+                    .path
+            }
+            None => stub.name().text,
+        }
     }
 
     fn judge_mention(&mut self, site: Site<'a>, mut kind: EdgeKind, verdict: &mut Verdict<'a>) {
+        if kind == EdgeKind::References
+            && matches!(site.expr(), Expr::Operate(..) | Expr::Apply { .. })
+        {
+            let methods = self.operator_methods(site);
+            verdict.edges.extend(
+                methods
+                    .into_iter()
+                    .filter_map(Def::node)
+                    .map(|node| (EdgeKind::Calls, node)),
+            );
+            verdict.rule = Some(Rule::ImplicitCall);
+            return;
+        }
         let meaning = self.meaning(site);
+        if let Meaning::Found(found) = meaning {
+            verdict.rule = found.rule;
+        }
         if let Some(callee) = self.implicit_callee(site) {
             return verdict.edges.extend(
                 self.body_of(callee.def)
@@ -308,6 +354,13 @@ impl<'a> Evaluator<'a> {
         let is_namesake = kind == EdgeKind::Decorates && def.is(Flags::TEMPLATE);
         if !is_namesake && !matches!(def.role(), Role::Module | Role::Namespace) {
             verdict.edges.extend(def.node().map(|node| (kind, node)));
+        }
+        // A variable that stands for a type is also a value, which may run code of its own. Python:
+        // `Session = Annotated[Db, Depends(connect)]`.
+        if kind == EdgeKind::TypeOf && def.role() == Role::Variable {
+            verdict
+                .edges
+                .extend(def.node().map(|node| (EdgeKind::References, node)));
         }
     }
 

@@ -60,6 +60,8 @@ pub struct Memo<'a> {
     pub reaches: FxHashMap<(FileId, FileId), Reach>,
     /// For each file's place, whether the home file includes it.
     pub included: Option<Vec<bool>>,
+    /// Whether the source of a generated member is being sought, which is never generated itself.
+    pub is_generating: bool,
 }
 
 impl<'a> Evaluator<'a> {
@@ -181,7 +183,8 @@ impl<'a> Evaluator<'a> {
     pub fn instance(&mut self, class: Value<'a>) -> Value<'a> {
         match class {
             Value::Type(instance) => *instance,
-            Value::Nothing | Value::Outside(_) => class,
+            Value::Nothing => class,
+            Value::Outside(outside) => self.outside_instance(outside),
             Value::Labelled(&(label, class)) => {
                 Value::Labelled(self.arena.alloc((label, self.instance(class))))
             }
@@ -256,6 +259,9 @@ impl<'a> Evaluator<'a> {
             namespace: None,
             is_result: false,
             stubs: self.stubs(unit),
+            is_instance: false,
+            is_member: false,
+            hint: None,
         })
     }
 
@@ -288,6 +294,8 @@ impl<'a> Evaluator<'a> {
             is_unbound: false,
             has_twins: false,
             outside: None,
+            rule: None,
+            result: None,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Expressions into meanings and values.
 
 use super::evaluator::{ALTERNATIVES_LIMIT, ValueList};
-use super::value::{Candidate, Meaning, Name, Site, Value};
+use super::value::{Candidate, Found, Meaning, Name, Site, Value};
 use super::{Evaluator, Unit};
 use crate::extract::{Expr, Flags, List, Operation, Role, Space};
 
@@ -205,6 +205,9 @@ impl<'a> Evaluator<'a> {
     }
 
     fn collection(&mut self, site: Site<'a>, of: Name<'a>, items: List) -> Value<'a> {
+        if of.text.is_empty() {
+            return Value::Unknown;
+        }
         let Value::Instance(stub, _) = self.builtin(site.unit, of, &[]) else {
             return self.builtin(site.unit, of, &[]);
         };
@@ -258,6 +261,16 @@ impl<'a> Evaluator<'a> {
         };
         let first = found.candidates[0];
         let def = first.def;
+        if let Some(rule) = found.rule {
+            let value = self.value_of(Meaning::Found(self.arena.alloc(Found {
+                rule: None,
+                ..*found
+            })));
+            return self.inferred(def.unit, rule, value);
+        }
+        if let Some(&result) = found.result {
+            return result;
+        }
         match def.role() {
             Role::Function if def.is(Flags::GETTER) => self.result(first),
             Role::Function | Role::Macro => Value::Function(found),
@@ -306,9 +319,17 @@ impl<'a> Evaluator<'a> {
         }
         let mut values = ValueList::new();
         for candidate in candidates.iter().take(ALTERNATIVES_LIMIT * 4) {
-            let value = self
-                .written_value(candidate.def)
-                .map_or(Value::Nothing, |written| self.value(written));
+            let def = candidate.def;
+            let value = match (
+                self.written_value(def),
+                def.sites(def.get().decorators).next(),
+            ) {
+                (Some(written), _) => self.value(written),
+                // Swift: `@Environment(Cart.self) var cart`.
+                (None, Some(decorator)) => self.given(decorator, Value::Nothing),
+                (None, None) => Value::Nothing,
+            };
+            let value = self.owned(value, def);
             values.push(self.substitute(value, candidate.bindings));
         }
         self.either(&values)

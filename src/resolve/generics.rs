@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::TypeForm;
 use super::evaluator::{Evaluator, ValueList};
-use super::value::{Candidate, Def, Meaning, Site, Value};
+use super::value::{Candidate, Def, Meaning, Outside, Site, Value};
 use crate::extract::{Expr, Flags, List, Operation, Role, Space};
 
 /// Types nested deeper than this are not followed, so that recursive generics stay cheap.
@@ -69,6 +69,17 @@ impl<'a> Evaluator<'a> {
         };
         for supertype in def.sites(implying) {
             let Expr::Apply { arguments, .. } = supertype.expr() else {
+                // A model's generic that is extended bare passes its parameters on.
+                if let Value::Instance(base, []) = self.typed(supertype)
+                    && parameters.is_empty()
+                {
+                    parameters.extend(
+                        self.type_parameters(base)
+                            .iter()
+                            .copied()
+                            .filter(|it| it.is_model()),
+                    );
+                }
                 continue;
             };
             for argument in def.sites(arguments) {
@@ -205,7 +216,12 @@ impl<'a> Evaluator<'a> {
                 {
                     self.outside_result(outside)
                 }
-                Value::Outside(_) => class,
+                Value::Outside(outside) if !outside.is_result && !outside.is_instance => {
+                    let arguments: ValueList =
+                        base.sites(arguments).map(|it| self.typed(it)).collect();
+                    self.wrapping(outside, &arguments)
+                }
+                Value::Outside(&Outside { hint: None, .. }) => class,
                 _ => self.operate(base.unit, Operation::Item, class),
             };
         }
@@ -316,7 +332,7 @@ impl<'a> Evaluator<'a> {
                 if !matches!(actual, Value::Function(_) | Value::Signature(..)) =>
             {
                 let Some(arguments) = self.as_instance_of(actual, def) else {
-                    return;
+                    return self.unify_shape(def, patterns, actual, inferred, depth);
                 };
                 let given = self.bind(def, arguments);
                 for (parameter, pattern) in self.bind(def, patterns) {
@@ -337,6 +353,26 @@ impl<'a> Evaluator<'a> {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// Matches a record or a module against a model's interface, field by field.
+    fn unify_shape(
+        &mut self,
+        shape: Def<'a>,
+        arguments: &[Value<'a>],
+        actual: Value<'a>,
+        inferred: &mut Inferred<'a>,
+        depth: u32,
+    ) {
+        for field in self.shape_of(shape) {
+            if let Some(declared) = field.declared()
+                && let Some(member) = self.member(actual, field.name(), Space::Value)
+            {
+                let (pattern, bindings) = (self.typed(declared), self.bind(shape, arguments));
+                let (pattern, value) = (self.substitute(pattern, &bindings), self.value_of(member));
+                self.unify_within(pattern, value, inferred, depth);
+            }
         }
     }
 

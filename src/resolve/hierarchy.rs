@@ -116,7 +116,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The nearest method of that name along each line of supertypes.
-    fn overridden(&mut self, method: Def<'a>, owner: Def<'a>) -> Defs<'a> {
+    pub fn overridden(&mut self, method: Def<'a>, owner: Def<'a>) -> Defs<'a> {
         let semantics = method.semantics();
         let mut bases = Defs::new();
         if method.is(Flags::PRIVATE | Flags::SETTER)

@@ -5,9 +5,10 @@ use smallvec::SmallVec;
 
 use super::calls::Target;
 use super::evaluator::{Evaluator, STEP_LIMIT};
-use super::value::{Def, In, Meaning, Site, Value};
+use super::value::{Def, In, Meaning, Site, Value, is_within_package};
 use super::{Located, Probe};
 use crate::extract::{DefId, Expr, Hash, Role, Scope, Space, special};
+use crate::libraries::Model;
 use crate::model::{NodeKey, path};
 
 pub struct Inspector<'e, 'a> {
@@ -46,6 +47,13 @@ impl<'e, 'a> Inspector<'e, 'a> {
     /// That of the definition's file.
     pub fn path(&self, def: Def<'a>) -> &'a str {
         self.evaluator.path(def.unit)
+    }
+
+    /// Those that hold for the file being resolved.
+    pub fn models(&self) -> impl Iterator<Item = &'a Model> + use<'a> {
+        self.evaluator
+            .models(self.evaluator.home.semantics)
+            .map(|model| &**model)
     }
 
     pub fn probe(&mut self) -> Probe<'_> {
@@ -146,6 +154,14 @@ impl<'e, 'a> Inspector<'e, 'a> {
     /// Whether a definition is part of a package that the project itself is. A folder of that name
     /// is not enough: importing the package must lead there.
     pub fn lies_in(&mut self, def: Def<'a>, packages: &[impl AsRef<str>]) -> bool {
+        if let Some(model) = &def.unit.model {
+            let is_wanted = |own: &String| {
+                packages
+                    .iter()
+                    .any(|it| is_within_package(own, it.as_ref()))
+            };
+            return model.packages.iter().any(is_wanted);
+        }
         let file = self.path(def);
         let inside = file.strip_prefix("src/").unwrap_or(file);
         let Some((top, rest)) = inside.split_once('/') else {
@@ -208,7 +224,7 @@ impl<'e, 'a> Inspector<'e, 'a> {
     /// The same, but it may be one of the language's own or a model's.
     pub fn called_anywhere(&mut self, call: Site<'a>) -> Option<Def<'a>> {
         let mut target = self.ask().target(call);
-        while let Target::Through(_, &held) = target {
+        while let Target::Through(_, &held) | Target::Inferred(_, &held) = target {
             target = held;
         }
         match target {

@@ -4,6 +4,7 @@
 use smallvec::SmallVec;
 
 use super::evaluator::Evaluator;
+use super::generated::Missing;
 use super::names::{Defs, admits};
 use super::value::{Candidate, Def, Found, Meaning, Name, Outside, Value, Values};
 use super::{FieldsAndMethods, Overloading, Statics};
@@ -39,6 +40,7 @@ impl<'a> Evaluator<'a> {
             Value::Outside(outside) => {
                 let declared = self
                     .in_outside(outside, name, space)
+                    .or_else(|| self.hinted_member(outside.hint?, name, space))
                     .or_else(|| self.find_member(object, name, space, false).meaning)
                     .or_else(|| self.extension_method(object, name, space));
                 declared.or_else(|| {
@@ -210,7 +212,11 @@ impl<'a> Evaluator<'a> {
                         && search.outside.is_none()
                         && Some(def.name().text) != def.semantics().root_type
                     {
-                        search.outside = Some(self.outside(def.unit, def.name().text));
+                        let class = self.outside(def.unit, self.stub_name(def));
+                        search.outside = Some(self.arena.alloc(Outside {
+                            is_instance: true,
+                            ..*class
+                        }));
                     }
                 }
                 Value::Outside(outside) => search.outside = search.outside.or(Some(outside)),
@@ -270,7 +276,15 @@ impl<'a> Evaluator<'a> {
             outside: search.outside,
             ..found
         });
-        search.meaning = found.map(|found| Meaning::Found(self.arena.alloc(found)));
+        search.meaning = match found {
+            Some(found) => Some(Meaning::Found(self.arena.alloc(found))),
+            None => self.generated_member(Missing {
+                receiver: this,
+                ancestors: &ancestors,
+                name,
+                space,
+            }),
+        };
         search
     }
 

@@ -11,11 +11,14 @@ mod evaluator;
 mod expressions;
 mod extensions;
 mod fit;
+mod generated;
 mod generics;
 mod hierarchy;
+mod hints;
 mod includes;
 mod inspector;
 mod layout;
+mod libraries;
 mod members;
 mod modules;
 mod names;
@@ -26,11 +29,14 @@ mod output;
 mod overloads;
 mod parameters;
 mod parts;
+mod passing;
 mod policies;
 mod published;
 mod receivers;
 mod results;
 mod semantics;
+#[cfg(feature = "dev")]
+mod show;
 mod supertypes;
 mod value;
 mod visibility;
@@ -40,8 +46,10 @@ pub use evaluator::STEP_LIMIT;
 pub use includes::IncludeGraph;
 pub use inspector::Inspector;
 pub use layout::{Layout, Probe};
+pub use libraries::Libraries;
 pub use origins::UNKNOWN_TEXT;
 pub use output::{External, Link, Possible, Resolution};
+pub use passing::Called;
 pub use policies::{
     Arguments, AsyncResult, BareMembers, Contracts, ExtensionMethods, Extensions, FieldsAndMethods,
     ImplicitCalls, Modules, Namespaces, Objects, Overloading, Overriding, Statics, Unpacking,
@@ -61,13 +69,19 @@ pub const STACK_SIZE: usize = 64 << 20;
 pub struct Resolver<'w> {
     workspace: &'w dyn Workspace,
     includes: &'w IncludeGraph,
+    libraries: &'w Libraries,
 }
 
 impl<'w> Resolver<'w> {
-    pub fn new(workspace: &'w dyn Workspace, includes: &'w IncludeGraph) -> Resolver<'w> {
+    pub fn new(
+        workspace: &'w dyn Workspace,
+        includes: &'w IncludeGraph,
+        libraries: &'w Libraries,
+    ) -> Resolver<'w> {
         Resolver {
             workspace,
             includes,
+            libraries,
         }
     }
 
@@ -88,6 +102,8 @@ impl<'w> Resolver<'w> {
         let (arena, units) = (bumpalo::Bump::new(), Units::default());
         let mut evaluator = Evaluator::new(self, &arena, &units, units.insert(file, unit));
         let mut resolution = evaluator.resolve_file();
+        #[cfg(feature = "dev")]
+        evaluator.show_why();
         let output = rules(Inspector::new(&mut evaluator), &mut resolution);
         resolution.links.sort_unstable();
         resolution.links.dedup();

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::evaluator::Evaluator;
 use super::members::Search;
 use super::names::Defs;
-use super::value::{Def, In, Meaning, Name, Outside, Site, Value};
+use super::value::{Def, Hint, In, Meaning, Name, Outside, Site, Value};
 use super::{BareMembers, Located, Modules, Namespaces, Reach, Unit};
 use crate::extract::{DefId, Expr, Flags, Hash, Role, Scope, Space, special};
 use crate::model::path;
@@ -60,10 +60,8 @@ impl<'a> Evaluator<'a> {
 
     pub fn namespace(&self, unit: &'a Unit, path: &'a str, scope: Scope) -> Value<'a> {
         Value::Outside(self.arena.alloc(Outside {
-            path,
             namespace: Some(scope),
-            is_result: false,
-            stubs: self.stubs(unit),
+            ..*self.outside(unit, path)
         }))
     }
 
@@ -350,9 +348,10 @@ impl<'a> Evaluator<'a> {
         let is_module = !outside.is_result && !outside.last_name().starts_with(char::is_uppercase);
         let is_described =
             is_module && outside.stubs.semantics().stub_modules.iter().any(is_within);
-        is_described
-            .then(|| self.in_scope(outside.stubs, name, space, false))
-            .flatten()
+        if is_described && let Some(stub) = self.in_scope(outside.stubs, name, space, false) {
+            return Some(stub);
+        }
+        self.in_models(outside, name, space)
     }
 
     pub fn outside_member(&self, outside: &'a Outside<'a>, name: Name<'a>) -> &'a Outside<'a> {
@@ -361,11 +360,31 @@ impl<'a> Evaluator<'a> {
         } else {
             self.joined(outside.path, ".", name.text)
         };
+        // In untyped code a dependency's field may hold anything: `request.user.greet()`.
+        let is_open = outside.is_member
+            && (outside.hint.is_some() || outside.stubs.semantics().follows_variables);
+        let held = outside.hint.filter(|hint| hint.is_held);
         self.arena.alloc(Outside {
             path,
             namespace: outside.namespace.map(|scope| scope.child(name.hash)),
-            ..*outside
+            is_result: outside.is_result || is_open,
+            is_instance: false,
+            is_member: outside.is_instance || outside.is_member,
+            hint: held.map(|hint| Hint {
+                is_direct: true,
+                is_held: false,
+                ..hint
+            }),
+            stubs: outside.stubs,
         })
+    }
+
+    pub fn outside_instance(&self, class: &'a Outside<'a>) -> Value<'a> {
+        Value::Outside(self.arena.alloc(Outside {
+            is_instance: true,
+            is_member: false,
+            ..*class
+        }))
     }
 
     /// What calling something outside gives.

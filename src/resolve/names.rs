@@ -227,6 +227,9 @@ impl<'a> Evaluator<'a> {
         {
             return Some(stub);
         }
+        if let Some(global) = self.model_global(unit, name, space) {
+            return Some(global);
+        }
         if let Some(foreign) = self.across_bridge(unit, name, space) {
             return Some(foreign);
         }

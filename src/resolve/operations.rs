@@ -1,9 +1,10 @@
 //! What syntax does to a value: looping over it, indexing, awaiting and unpacking it.
 
 use super::evaluator::{Evaluator, ValueList};
-use super::value::{Meaning, Value};
+use super::names::Defs;
+use super::value::{Meaning, Outside, Site, Value};
 use super::{Unit, Unpacking};
-use crate::extract::{Operation, Role, Space};
+use crate::extract::{Expr, Operation, Role, Space};
 
 impl<'a> Evaluator<'a> {
     pub fn operate(&mut self, unit: &'a Unit, operation: Operation, value: Value<'a>) -> Value<'a> {
@@ -16,6 +17,14 @@ impl<'a> Evaluator<'a> {
                     .collect();
                 self.either(&results)
             }
+            (
+                Value::Outside(
+                    outside @ &Outside {
+                        hint: Some(hint), ..
+                    },
+                ),
+                _,
+            ) => self.operate_hinted(outside, hint, operation),
             (Value::Tuple(items), Operation::Element | Operation::Item) => self.either(items),
             // Awaiting or following what is no future or pointer leaves it as it is.
             (_, Operation::Await | Operation::Target | Operation::Offset) => {
@@ -34,32 +43,71 @@ impl<'a> Evaluator<'a> {
         operation: Operation,
         value: Value<'a>,
     ) -> Option<Value<'a>> {
-        let stubs = self.stubs(unit);
         let mut chains = unit
             .semantics
             .protocols
             .iter()
             .filter(|protocol| protocol.0 == operation);
-        chains.find_map(|(_, chain)| {
-            chain.iter().try_fold(value, |receiver, method| {
-                let name = stubs.word(method);
-                let meaning = match operation {
-                    Operation::Deref | Operation::Target | Operation::Offset => {
-                        self.find_member(receiver, name, Space::Callee, false)
-                            .meaning
-                    }
-                    _ => self
-                        .nested(|this| this.member(receiver, name, Space::Callee))
-                        .flatten(),
-                };
-                match meaning? {
-                    Meaning::Found(found) if found.first().role() == Role::Function => {
-                        Some(self.result(found.candidates[0]))
-                    }
-                    _ => None,
+        let own = chains
+            .find_map(|(_, chain)| self.run_chain(unit, operation, chain, value, &mut Defs::new()));
+        own.or_else(|| self.model_operation(operation, value))
+    }
+
+    /// Adds each method that runs to `ran`.
+    fn run_chain(
+        &mut self,
+        unit: &'a Unit,
+        operation: Operation,
+        chain: &[&'static str],
+        value: Value<'a>,
+        ran: &mut Defs<'a>,
+    ) -> Option<Value<'a>> {
+        let stubs = self.stubs(unit);
+        chain.iter().try_fold(value, |receiver, method| {
+            let name = stubs.word(method);
+            let meaning = match operation {
+                Operation::Deref | Operation::Target | Operation::Offset => {
+                    self.find_member(receiver, name, Space::Callee, false)
+                        .meaning
                 }
-            })
+                _ => self
+                    .nested(|this| this.member(receiver, name, Space::Callee))
+                    .flatten(),
+            };
+            match meaning? {
+                Meaning::Found(found)
+                    if found.first().role() == Role::Function && found.rule.is_none() =>
+                {
+                    ran.push(found.first());
+                    Some(self.result(found.candidates[0]))
+                }
+                _ => None,
+            }
         })
+    }
+
+    /// The project's methods that a loop, an index or the like runs.
+    pub fn operator_methods(&mut self, site: Site<'a>) -> Defs<'a> {
+        let (operation, operand) = match site.expr() {
+            Expr::Operate(operation, operand) => (operation, operand),
+            Expr::Apply { base, .. } => (Operation::Item, base),
+            _ => return Defs::new(),
+        };
+        let value = self.value(site.site(operand));
+        let mut ran = Defs::new();
+        if matches!(value, Value::Instance(def, _) | Value::This(def) if !def.is_stub()) {
+            for (_, chain) in site
+                .semantics()
+                .protocols
+                .iter()
+                .filter(|it| it.0 == operation)
+            {
+                if ran.is_empty() {
+                    self.run_chain(site.unit, operation, chain, value, &mut ran);
+                }
+            }
+        }
+        ran
     }
 
     pub fn nth(&mut self, unit: &'a Unit, whole: Value<'a>, index: usize) -> Value<'a> {

@@ -40,6 +40,13 @@ impl<'a> Evaluator<'a> {
         };
         let mut callees: SmallVec<[Callee; 4]> = found.candidates.iter().map(callee_of).collect();
         let first = callees[0];
+        // A model leaves out the parameters that carry nothing, so only their number can choose.
+        if first.candidate.def.is_model() {
+            let fitting = callees
+                .iter()
+                .find(|&&callee| self.takes_count(callee, call));
+            return Choice::One(*fitting.unwrap_or(&callees[callees.len() - 1]));
+        }
         let is_checked = overloading == Overloading::BestFit
             && (found.outside.is_some() || found.first().is_stub());
         let semantics = found.first().semantics();

@@ -55,6 +55,16 @@ pub fn place_by_labels<'a>(function: Def<'a>, call: Site<'a>, index: usize) -> O
     place
 }
 
+/// Whether an argument is a lambda that gives a record, whatever its parameters are.
+fn returns_record(call: Site, index: usize) -> bool {
+    let facts = call.facts();
+    let argument = facts.list(parts(call).arguments).get(index);
+    let returned = argument.and_then(|&argument| facts.defined(argument)?.value);
+    returned
+        .and_then(|value| facts.defined(value))
+        .is_some_and(|it| it.role == Role::Record)
+}
+
 impl<'a> Evaluator<'a> {
     /// The parameter that takes a call's argument, and that argument without its label.
     pub fn parameter_for(
@@ -68,6 +78,23 @@ impl<'a> Evaluator<'a> {
             def.facts().parameters(def.id),
             call.site(*call.facts().list(parts(call).arguments).get(index)?),
         );
+        // A model's function takes a block wherever it is written.
+        if def.is_model()
+            && argument
+                .facts()
+                .defined(argument.id)
+                .is_some_and(|it| it.role == Role::Function)
+        {
+            let is_function = |parameter: &&Parameter| {
+                parameter
+                    .declared
+                    .is_some_and(|it| matches!(def.facts().expr(it), Expr::Signature { .. }))
+            };
+            let own = parameters.get(index).filter(is_function);
+            if let Some(parameter) = own.or_else(|| parameters.iter().find(is_function)) {
+                return Some((parameter, argument));
+            }
+        }
         if def.semantics().arguments == Arguments::OrderedLabels {
             let value = if let Expr::Labelled(_, value) = argument.expr() {
                 call.site(value)
@@ -154,8 +181,18 @@ impl<'a> Evaluator<'a> {
         if let Some(context) = def.get().context {
             return Some(self.value(def.site(context)));
         }
-        // A member of a record has what is expected of that member.
         let parent = self.parent(def);
+        // A record that a function returns has what is expected of that function's result.
+        if def.role() == Role::Record && parent.role() == Role::Function {
+            let returned = self.written_value(parent)?;
+            if returned.expr() != Expr::Definition(def.id) {
+                return None;
+            }
+            let expected = self.nested(|this| this.expected_of(parent))??;
+            return Some(self.signature_of(expected)?.1)
+                .filter(|result| result.class() != Some(def));
+        }
+        // A member of a record has what is expected of that member.
         let member = if parent.role() == Role::Variable {
             parent
         } else {
@@ -206,7 +243,13 @@ impl<'a> Evaluator<'a> {
                         expected = Value::Both(self.lineage(parameter));
                     }
                     let bindings = self.infer(callee, call, false);
-                    return self.substitute(expected, &bindings);
+                    let expected = self.substitute(expected, &bindings);
+                    // Zustand: in `create((set, get) => ({ … }))`, `get` gives that very record.
+                    if callee.candidate.def.is_model() && returns_record(call, index) {
+                        let bindings = self.infer(callee, call, true);
+                        return self.substitute(expected, &bindings);
+                    }
+                    return expected;
                 }
                 _ => return Value::Unknown,
             }

@@ -113,7 +113,9 @@ pub enum ImplicitCalls {
 pub enum Arguments {
     /// By position, or by a label in any order. Python: `add(item, count=2)`.
     Keyword,
-    /// The same, but a last lambda takes the last parameter. Kotlin: `retry(3) { send() }`.
+    /// Labels are members of the first parameter. JSX: `<Card onSave={save} />`.
+    Props,
+    /// As `Keyword`, but a last lambda takes the last parameter. Kotlin: `retry(3) { send() }`.
     TrailingLambda,
     /// Labels are part of the function's name, and come in order. Swift: `move(from: a, to: b)`.
     OrderedLabels,

@@ -15,10 +15,17 @@ impl<'a> Evaluator<'a> {
 
     fn target_value(&mut self, target: Target<'a>, call: Site<'a>) -> Value<'a> {
         match target {
-            Target::Unknown => Value::Unknown,
+            Target::Unknown => self.given(call, Value::Unknown),
+            Target::Inferred(rule, &inner) => {
+                let value = self.target_value(inner, call);
+                self.inferred(call.unit, rule, value)
+            }
             Target::Several => self.shared_result(call),
-            Target::Outside(outside) if parts(call).is_new => Value::Outside(outside),
-            Target::Outside(outside) => self.outside_result(outside),
+            Target::Outside(outside) if parts(call).is_new => self.outside_instance(outside),
+            Target::Outside(outside) => {
+                let result = self.outside_result(outside);
+                self.given(call, result)
+            }
             Target::Conversion(value) | Target::Read(value) => value,
             Target::Through(_, &Target::Value(value, None))
                 if call.semantics().implicit_calls != ImplicitCalls::None
@@ -33,6 +40,12 @@ impl<'a> Evaluator<'a> {
                     .map(|&target| self.target_value(target, call))
                     .collect();
                 self.either(&values)
+            }
+            // Dart: `getIt<Cart>()`, where the locator is a variable.
+            Target::Value(Value::Unknown | Value::Outside(_), None)
+                if matches!(parts(call).callee.expr(), Expr::Apply { .. }) =>
+            {
+                self.given(call, Value::Unknown)
             }
             Target::Value(value, None) => self.result_of_calling(value),
             Target::Function(callee) | Target::Value(_, Some(callee)) => {
@@ -90,7 +103,7 @@ impl<'a> Evaluator<'a> {
         let semantics = function.semantics();
         let is_lambda = function.name().text.is_empty();
         let (mut result, is_declared) = match function.declared() {
-            Some(declared) => (self.typed(declared), true),
+            Some(declared) => (self.declared_or_returned(function, declared), true),
             None if function.is(Flags::CONSTRUCTS) => (Value::This(self.parent(function)), true),
             None if semantics.infers_results || is_lambda => {
                 // What a placeholder returns says nothing of its overrides.
@@ -122,6 +135,21 @@ impl<'a> Evaluator<'a> {
             result = self.builtin(function.unit, function.word(wrapper), &[result]);
         }
         result
+    }
+
+    /// A model's generic that is declared bare takes its arguments from the body. Laravel:
+    /// `function author(): BelongsTo { return $this->belongsTo(User::class); }`.
+    fn declared_or_returned(&mut self, function: Def<'a>, declared: Site<'a>) -> Value<'a> {
+        let declared = self.typed(declared);
+        if let Value::Instance(class, []) = declared
+            && class.is_model()
+            && let Some(returned) = self.written_value(function)
+            && let returned @ Value::Instance(same, _) = self.value(returned)
+            && same == class
+        {
+            return returned;
+        }
+        declared
     }
 
     /// What calling a value gives, whatever its arguments.
@@ -156,7 +184,14 @@ impl<'a> Evaluator<'a> {
             .into_iter()
             .take(1 + usize::from(with_lambdas))
         {
-            for index in 0..call.facts().list(arguments).len() {
+            let count = call.facts().list(arguments).len();
+            for index in 0..count {
+                // A model's options come last, and say more than its first argument does.
+                let index = if def.is_model() {
+                    count - 1 - index
+                } else {
+                    index
+                };
                 let Some((parameter, argument)) = self.parameter_for(callee, call, index) else {
                     continue;
                 };
@@ -167,7 +202,16 @@ impl<'a> Evaluator<'a> {
                     continue;
                 };
                 let pattern = self.typed(def.site(declared));
-                if is_generic(pattern) {
+                let wanted_class = pattern
+                    .alternatives()
+                    .iter()
+                    .find(|it| matches!(it, Value::Type(_)));
+                if def.is_model()
+                    && let Some(&Value::Type(&wanted)) = wanted_class
+                    && let Some(class) = self.class_for_model(argument)
+                {
+                    self.unify(wanted, class, &mut inferred);
+                } else if is_generic(pattern) {
                     let actual = self.value(argument);
                     self.unify(pattern, actual, &mut inferred);
                 }

@@ -114,6 +114,8 @@ pub struct Semantics {
     pub root_type: Option<&'static str>,
     /// The built-in type of a string.
     pub string_type: &'static str,
+    /// The built-in generic whose values name a class. Java: `Cart.class` is a `Class<Cart>`.
+    pub class_type: Option<&'static str>,
     pub type_forms: &'static [(&'static str, TypeForm)],
     /// For each operation, the chains of methods that perform it. The first that a value has is
     /// used.
@@ -171,6 +173,8 @@ pub struct Semantics {
     pub types_are_values: bool,
     /// A function that declares no result has that of what it returns. Kotlin: `fun f() = Cart()`.
     pub infers_results: bool,
+    /// A parameter may have no type, and then takes its arguments'. Ruby: `def add(item)`.
+    pub has_untyped_parameters: bool,
     /// Calling a variable calls the function that it holds. JavaScript: `const run = start; run()`.
     pub follows_variables: bool,
     /// Calling a type constructs one, as in Python's `Cart()`. In Go, `Cart(x)` converts.
@@ -190,6 +194,7 @@ impl Semantics {
             stub_modules: &[],
             root_type: None,
             string_type: "String",
+            class_type: None,
             type_forms: &[],
             protocols: &[],
             async_result: AsyncResult::Plain,
@@ -226,6 +231,7 @@ impl Semantics {
             types_differ_by_arity: false,
             types_are_values: false,
             infers_results: false,
+            has_untyped_parameters: false,
             follows_variables: false,
             call_constructs: false,
             constructor: None,
@@ -234,14 +240,16 @@ impl Semantics {
         }
     }
 
+    pub fn family(&self) -> &'static str {
+        self.stubs.syntax.family
+    }
+
     /// The stubs as a file that has no number, so that they never become nodes.
     pub(super) fn stub_unit(&'static self) -> &'static Unit {
         let Stubs { syntax, path, unit } = self.stubs;
-        unit.get_or_init(|| Unit {
-            file: Unit::STUBS,
-            semantics: self,
-            facts: extract(syntax, "", resources::text(path)).facts,
-            slots: Vec::new(),
+        unit.get_or_init(|| {
+            let facts = extract(syntax, "", resources::text(path)).facts;
+            Unit::new(Unit::STUBS, self, facts, Vec::new())
         })
     }
 }

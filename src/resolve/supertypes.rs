@@ -169,6 +169,16 @@ impl<'a> Evaluator<'a> {
             .into_iter()
             .flat_map(|part| part.sites(part.get().supertypes));
         let mut direct: ValueList = supertypes.map(|supertype| self.typed(supertype)).collect();
+        for supertype in &mut direct {
+            if let Value::Instance(base, []) = *supertype
+                && let passed @ [first, ..] = self.type_parameters(base)
+                && first.is_model()
+                && self.type_parameters(def) == passed
+            {
+                let own: ValueList = passed.iter().map(|&it| Value::Generic(it)).collect();
+                *supertype = Value::Instance(base, self.slice(&own));
+            }
+        }
         if def.role() == Role::Variant {
             direct.push(Value::This(self.parent(def)));
         }

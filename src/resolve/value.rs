@@ -7,7 +7,7 @@ use super::{Semantics, Unit};
 use crate::extract::{
     DefId, Definition, Expr, ExprId, Facts, Flags, Hash, List, NameId, Role, Scope,
 };
-use crate::model::NodeKey;
+use crate::model::{NodeKey, Rule};
 
 /// An index into one file's facts, together with that file.
 #[derive(Clone, Copy)]
@@ -45,6 +45,10 @@ impl<'a, Id: Copy> In<'a, Id> {
 
     pub fn is_stub(self) -> bool {
         self.unit.file == Unit::STUBS
+    }
+
+    pub fn is_model(self) -> bool {
+        self.unit.model.is_some()
     }
 
     /// An expression of the same file.
@@ -175,6 +179,22 @@ pub struct Outside<'a> {
     pub is_result: bool,
     /// The stubs of the language that named it.
     pub stubs: Def<'a>,
+    /// Whether it is a value of the type at its path, and not that type or a module.
+    pub is_instance: bool,
+    /// Whether it is a member of such a value.
+    pub is_member: bool,
+    pub hint: Option<Hint<'a>>,
+}
+
+/// What a dependency's value probably is, or holds.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Hint<'a> {
+    pub value: Value<'a>,
+    pub rule: Rule,
+    /// Whether it may be that value itself.
+    pub is_direct: bool,
+    /// Whether one of its members may be: `ref.current`.
+    pub is_held: bool,
 }
 
 /// The definitions that a name leads to: one, or a set of overloads or twins.
@@ -188,6 +208,10 @@ pub struct Found<'a> {
     pub has_twins: bool,
     /// A supertype outside the project, which may have further overloads.
     pub outside: Option<&'a Outside<'a>>,
+    /// Set where it was found through a hint.
+    pub rule: Option<Rule>,
+    /// For a generated member: what reading or calling it gives, whatever its source says.
+    pub result: Option<&'a Value<'a>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -223,12 +247,16 @@ impl<'a> Found<'a> {
     }
 }
 
+/// Whether a path is a package's, or goes on from it.
+pub fn is_within_package(path: &str, package: &str) -> bool {
+    let continues_name = |next: char| next.is_alphanumeric() || "-_".contains(next);
+    path.strip_prefix(package)
+        .is_some_and(|rest| !rest.starts_with(continues_name))
+}
+
 impl<'a> Outside<'a> {
-    /// Whether its path is a package's, or goes on from it.
     pub fn lies_in(&self, package: &str) -> bool {
-        let continues_name = |next: char| next.is_alphanumeric() || "-_".contains(next);
-        let rest = self.path.strip_prefix(package);
-        rest.is_some_and(|rest| !rest.starts_with(continues_name))
+        is_within_package(self.path, package)
     }
 
     pub fn last_name(&self) -> &'a str {

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Layout, Semantics};
 use crate::extract::{Facts, Key};
+use crate::libraries::Model;
 use crate::model::FileId;
 
 /// One version of a project's facts.
@@ -26,9 +27,21 @@ pub struct Unit {
     pub facts: Facts,
     /// The slot of each symbol, in the order of extraction.
     pub slots: Vec<u32>,
+    /// Set where the facts are a model's declarations.
+    pub(super) model: Option<Arc<Model>>,
 }
 
 impl Unit {
+    pub fn new(file: FileId, semantics: &'static Semantics, facts: Facts, slots: Vec<u32>) -> Unit {
+        Unit {
+            file,
+            semantics,
+            facts,
+            slots,
+            model: None,
+        }
+    }
+
     /// The number of every language's stubs. No file has it.
     pub(super) const STUBS: FileId = FileId(0);
 }

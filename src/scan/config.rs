@@ -19,17 +19,34 @@ pub struct Config {
     pub(super) include: Patterns,
     pub(super) include_ignored: Patterns,
     deprioritize: Patterns,
+    /// The paths of its own models of libraries.
+    pub(super) models: Vec<String>,
     /// What was wrong with the file. The bad parts are skipped.
     pub problems: Vec<Problem>,
 }
 
 impl Config {
     pub fn load(root: &Path) -> Config {
+        match read_inside(root, CONFIG_FILE) {
+            Ok(text) => Config::parse(&text.unwrap_or_default()),
+            Err(cause) => Config::ignored(cause),
+        }
+    }
+
+    fn ignored(cause: impl std::fmt::Display) -> Config {
         let mut config = Config::default();
-        let settings = read_settings(root).unwrap_or_else(|cause| {
-            config.warn(format!("ignored: {cause}"));
-            Map::new()
-        });
+        config.warn(format!("ignored: {cause}"));
+        config
+    }
+
+    pub(super) fn parse(text: &str) -> Config {
+        let mut config = Config::default();
+        let settings = match jsonc_parser::parse_to_serde_value(text, &Default::default()) {
+            Ok(Value::Object(settings)) => settings,
+            Ok(Value::Null) => Map::new(),
+            Ok(_) => return Config::ignored("it must hold an object"),
+            Err(cause) => return Config::ignored(cause),
+        };
         for (key, value) in &settings {
             match key.as_str() {
                 "extensions" => config.read_extensions(value),
@@ -37,9 +54,10 @@ impl Config {
                 "include" => config.include = config.read_patterns(key, value),
                 "includeIgnored" => config.include_ignored = config.read_patterns(key, value),
                 "deprioritize" => config.deprioritize = config.read_patterns(key, value),
+                "models" => config.read_models(value),
                 "$schema" => {}
                 _ => config.warn(format!(
-                    "the key {key:?} is ignored: the keys are extensions, exclude, include, includeIgnored and deprioritize"
+                    "the key {key:?} is ignored: the keys are extensions, exclude, include, includeIgnored, deprioritize and models"
                 )),
             }
         }
@@ -92,6 +110,23 @@ impl Config {
             .sort_by_key(|(end, _)| std::cmp::Reverse(end.len()));
     }
 
+    fn read_models(&mut self, value: &Value) {
+        let Some(list) = value.as_array() else {
+            return self.warn(r#""models" is ignored: it must be a list of files"#.to_owned());
+        };
+        for entry in list {
+            match entry
+                .as_str()
+                .and_then(|file| path::join("", &file.replace('\\', "/")))
+            {
+                Some(file) => self.models.push(file),
+                None => self.warn(format!(
+                    "the model {entry} is ignored: it is no path in the project"
+                )),
+            }
+        }
+    }
+
     fn read_patterns(&mut self, key: &str, value: &Value) -> Patterns {
         let Some(list) = value.as_array() else {
             self.warn(format!("{key:?} is ignored: it must be a list of patterns"));
@@ -123,17 +158,6 @@ impl Config {
             CONFIG_FILE,
             message,
         ));
-    }
-}
-
-fn read_settings(root: &Path) -> Result<Map<String, Value>, Box<dyn std::error::Error>> {
-    let Some(text) = read_inside(root, CONFIG_FILE)? else {
-        return Ok(Map::new());
-    };
-    match jsonc_parser::parse_to_serde_value(&text, &Default::default())? {
-        Value::Object(settings) => Ok(settings),
-        Value::Null => Ok(Map::new()),
-        _ => Err("it must hold an object".into()),
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Entry, Roles, Stamp, is_binary, links, read_inside};
+use super::{CONFIG_FILE, Config, Entry, Roles, Stamp, is_binary, links, read_inside};
 use crate::languages;
 use crate::model::{Problem, ProblemCode, Severity};
 
@@ -19,6 +19,8 @@ pub struct Manifests {
     pub links: BTreeMap<String, String>,
     /// See [`super::Tree::included`].
     pub included: Vec<(String, Stamp)>,
+    /// The paths of the project's own models, whose texts are among the others.
+    pub models: Vec<String>,
     pub problems: Vec<Problem>,
 }
 
@@ -46,7 +48,12 @@ impl Manifests {
             for path in std::mem::take(&mut waiting) {
                 match read_inside(root, &path) {
                     Ok(Some(text)) => {
-                        if let Some(fault) = syntax_fault(&path, &text) {
+                        // The config and the models report their own faults.
+                        if path == CONFIG_FILE {
+                            manifests.models = Config::parse(&text).models;
+                        } else if !manifests.models.contains(&path)
+                            && let Some(fault) = syntax_fault(&path, &text)
+                        {
                             manifests.warn(&path, fault);
                         }
                         texts.push((path, text));
@@ -56,7 +63,12 @@ impl Manifests {
                 }
             }
             texts.sort_unstable();
-            for included in languages::manifest_includes(&texts) {
+            for included in [
+                languages::manifest_includes(&texts),
+                manifests.models.clone(),
+            ]
+            .concat()
+            {
                 if seen.insert(included.clone()) {
                     let stamp = Stamp::through_links(&root.join(&included), now);
                     manifests.included.push((included.clone(), stamp));

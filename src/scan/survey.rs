@@ -337,7 +337,10 @@ impl<'s> Surveyor<'s> {
             Roles::SOURCE,
             self.rules().config.language_of(path).is_some(),
         );
-        roles.set(Roles::MANIFEST, languages::is_manifest(path));
+        roles.set(
+            Roles::MANIFEST,
+            languages::is_manifest(path) || path == CONFIG_FILE,
+        );
         if !roles.contains(Roles::SOURCE)
             && let Some(extension) = Path::new(path).extension()
         {

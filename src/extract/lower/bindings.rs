@@ -215,7 +215,11 @@ impl<'t> Lowering<'t> {
                 Form::Tuple | Form::Variant | Form::Field => {
                     this.destructure(&found, source, binding)
                 }
-                Form::Expression => _ = this.lower(node, Want::Value),
+                Form::Expression => {
+                    let target = this.lower(node, Want::Value);
+                    let value = this.force(source).0;
+                    this.record_store(target, value, node);
+                }
                 _ => {}
             }
         });

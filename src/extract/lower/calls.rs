@@ -127,7 +127,10 @@ impl<'t> Lowering<'t> {
             .get(Part::Body)
             .and_then(|body| self.find(Table::Type, body))
         else {
-            return call;
+            return match found.get(Part::Callee) {
+                Some(_) => self.operated(found, call),
+                None => call,
+            };
         };
         let record = self.definition(&body, None);
         self.out.definition(record).supertypes = self.out.list(&[callee]);

@@ -7,7 +7,7 @@ use super::locals::{BlockKind, Changes, Declaration, LocalId};
 use super::{Lowering, Want};
 use crate::extract::query::{Form, Match, Options, Part, Table};
 use crate::extract::tree::NodeId;
-use crate::extract::{Assignments, Expr, ExprId, Operation, Role};
+use crate::extract::{Assignments, Expr, ExprId, Operation, Role, Store};
 
 type Narrowings = SmallVec<[(LocalId, ExprId); 2]>;
 
@@ -29,6 +29,30 @@ impl Test {
 }
 
 impl Lowering<'_> {
+    pub(super) fn store(&mut self, found: &Match) -> ExprId {
+        let Some(node) = found.get(Part::Subject) else {
+            return ExprId::UNKNOWN;
+        };
+        let target = self.lower(node, Want::Value);
+        let value = self.lower_or_unknown(found.get(Part::Value), Want::Value);
+        let name = self.out.known_name(self.text_of(node));
+        let is_local = name.is_some_and(|name| self.locals.find(name).is_some());
+        if !is_local && self.out.facts.may_hold_function(value) {
+            self.record_store(target, value, node);
+        }
+        target
+    }
+
+    pub(super) fn record_store(&mut self, target: ExprId, value: ExprId, node: NodeId) {
+        let (from, at) = (self.user, self.lines.position(self.tree.range(node).start));
+        self.out.facts.stores.push(Store {
+            target,
+            value,
+            from,
+            at,
+        });
+    }
+
     /// Runs a step in a block's scope if `is_scoped`, and else where it stands.
     pub(super) fn in_block<T>(&mut self, is_scoped: bool, step: impl FnOnce(&mut Self) -> T) -> T {
         if is_scoped {

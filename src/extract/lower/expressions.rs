@@ -48,7 +48,11 @@ impl<'t> Lowering<'t> {
                 .object(found)
                 .unwrap_or_else(|| self.lower_or_unknown(found.get(Part::Value), want)),
             Form::Member => self.member(found, want),
-            Form::Call | Form::New => return self.call(found),
+            Form::Call | Form::New => {
+                return self
+                    .defining_call(found)
+                    .unwrap_or_else(|| self.call(found));
+            }
             Form::Labelled => {
                 let label = self.captured_name(found, Part::Name);
                 let value = self.lower_or_unknown(found.get(Part::Value), inner);
@@ -119,7 +123,11 @@ impl<'t> Lowering<'t> {
                 let mut arguments = self.values(found, Part::TypeArgument, as_type);
                 arguments.extend(self.values(found, Part::Argument, inner));
                 let arguments = self.out.list(&arguments);
-                self.out.expr(Expr::Apply { base, arguments })
+                let applied = self.out.expr(Expr::Apply { base, arguments });
+                if inner == Want::Value && found.get(Part::TypeArgument).is_none() {
+                    self.record_implicit(applied, found.node);
+                }
+                applied
             }
             Form::Signature => {
                 let mut parameters = self.parameter_types(found, as_type);
@@ -196,9 +204,12 @@ impl<'t> Lowering<'t> {
 
     /// A value after the pattern's operation, if it sets one.
     pub(super) fn operated(&mut self, found: &Match, value: ExprId) -> ExprId {
-        found.settings.operation.map_or(value, |operation| {
-            self.out.expr(Expr::Operate(operation, value))
-        })
+        let Some(operation) = found.settings.operation else {
+            return value;
+        };
+        let operated = self.out.expr(Expr::Operate(operation, value));
+        self.record_implicit(operated, found.node);
+        operated
     }
 
     /// The innermost definition with members.
@@ -342,7 +353,15 @@ impl<'t> Lowering<'t> {
         self.in_block(found.has(Options::SCOPED), |this| {
             this.rest(found);
             let mut items = this.values(found, Part::Item, Want::Value);
-            items.dedup();
+            // Items without a type of their own, as in C's `{ "add", add }`, go by position.
+            if found.settings.builtin.is_some() {
+                items.dedup();
+            } else if !items
+                .iter()
+                .any(|&item| this.out.facts.may_hold_function(item))
+            {
+                return ExprId::UNKNOWN;
+            }
             let (of, items) = (
                 this.out.name(found.settings.builtin.unwrap_or_default()),
                 this.out.list(&items),

@@ -8,6 +8,7 @@ mod builder;
 mod calls;
 mod control;
 mod decorators;
+mod defined;
 mod definitions;
 mod embedded;
 mod expressions;
@@ -34,6 +35,7 @@ use super::tree::{NodeId, PARSE_STEP_LIMIT, Parsed, Tree};
 use super::{
     Condition, DefId, Expr, ExprId, Extraction, Flags, NameId, Parameter, Symbol, Syntax, Use,
 };
+use crate::libraries::Defines;
 use crate::model::{EdgeKind, Problem, ProblemCode, Severity};
 
 /// Deeper syntax is left out, which bounds the stack. Written code stays far below it; long
@@ -96,6 +98,9 @@ struct Lowering<'t> {
     condition: Condition,
     /// The values that `case` forms match, innermost last, each with the local that holds it.
     subjects: Vec<(ExprId, Option<LocalId>)>,
+    /// The calls that models make definitions of, and where the last such one started.
+    defines: Vec<&'static Defines>,
+    defined_at: Option<usize>,
     /// Whether new definitions are no nodes.
     is_hiding: bool,
     /// Whether this lies in an argument, with no function between.
@@ -137,6 +142,10 @@ pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction
     for Piece { range, parsed } in pieces {
         let root = lowering.add_parsed(&parsed, 0, range);
         drop(parsed);
+        #[cfg(feature = "dev")]
+        if super::show::asked("tree").as_deref() == Some(path) {
+            super::show::tree(&lowering.tree, root, syntax, text, 0);
+        }
         lowering.lower(root, Want::Value);
     }
     markup.iter().for_each(|markup| lowering.markup(markup));
@@ -153,6 +162,10 @@ pub fn lower_file(syntax: &'static Syntax, path: &str, text: &str) -> Extraction
     }
     let comments = std::mem::take(&mut lowering.tree.comments);
     let (symbols, facts) = lowering.finish();
+    #[cfg(feature = "dev")]
+    if super::show::asked("facts").as_deref() == Some(path) {
+        super::show::facts(&facts);
+    }
     Extraction {
         symbols,
         facts,
@@ -205,6 +218,8 @@ impl<'t> Lowering<'t> {
             given: (DefId::FILE, Flags::empty()),
             condition,
             subjects: Vec::new(),
+            defines: defined::rules_for(syntax.family, text),
+            defined_at: None,
             is_hiding: false,
             is_argument: false,
             has_exited: false,
@@ -256,6 +271,13 @@ impl<'t> Lowering<'t> {
             from: self.user,
             at,
         });
+    }
+
+    /// Notes syntax that may run a method, where the language has any such.
+    fn record_implicit(&mut self, expr: ExprId, node: NodeId) {
+        if self.syntax.has_operator_methods {
+            self.record_use(expr, EdgeKind::References, node);
+        }
     }
 
     /// Runs a step one level deeper, or gives up on it past the limit.
@@ -334,6 +356,7 @@ impl<'t> Lowering<'t> {
             }
             Form::Import => return self.import(found),
             Form::Bind | Form::Assign => return self.bind(found),
+            Form::Store => return self.store(found),
             Form::Outer => self.outer(found),
             Form::Scope => return self.block(found),
             Form::Block => return self.children(found.node, Some(found), Want::Value),

@@ -153,7 +153,7 @@ impl<'t> Lowering<'t> {
             self.scope = outer_scope;
             return;
         }
-        self.force(source);
+        let value = self.force(source).0;
         let (object, name) = (
             self.object(found).unwrap_or(ExprId::UNKNOWN),
             self.out.name(self.name_text(name_node)),
@@ -164,6 +164,7 @@ impl<'t> Lowering<'t> {
             space: Space::Value,
         });
         self.record_use(member, EdgeKind::References, name_node);
+        self.record_store(member, value, name_node);
         match self.out.facts.expr(object) {
             Expr::This(owner) => self.assign_to(owner, name, Flags::empty(), source),
             Expr::TypeOf(inner) => {

@@ -26,6 +26,8 @@ pub enum Form {
     // Statements.
     Bind,
     Assign,
+    /// An assignment that leaves the type of its subject as it is.
+    Store,
     Outer,
     Scope,
     /// Statements without a scope of their own.

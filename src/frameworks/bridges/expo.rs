@@ -5,10 +5,9 @@ use crate::extract::{Expr, Role};
 use crate::frameworks::call::{Call, last_name};
 use crate::frameworks::contributions::{Listener, Offered};
 use crate::frameworks::reader::Reader;
-use crate::resolve::Def;
 
 pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
-    let is_function = matches!(call.name, "Function" | "AsyncFunction" | "Coroutine");
+    let is_function = matches!(call.name, "Function" | "AsyncFunction");
     if !is_function && call.name != "View" {
         return;
     }
@@ -36,19 +35,8 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     {
         return;
     }
-    let head = call
-        .chain()
-        .last()
-        .filter(|_| call.name == "Coroutine")
-        .unwrap_or(*call);
-    let Some((name, body)) = reader.text(head.nth(0)).zip(call.positional().last()) else {
-        return;
-    };
-    let function = match body.expr() {
-        Expr::Definition(id) => Some(Def { id, ..call.from }),
-        _ => reader.function(Some(body)),
-    };
-    if let Some(node) = function.and_then(Def::node) {
+    // Its model has made a method of the call.
+    if let Some((name, node)) = reader.text(call.nth(0)).zip(call.from.node()) {
         let channel = Host::Expo.method(&module, &name);
         reader.offer(channel, Offered::Function(Listener { name, node }));
     }

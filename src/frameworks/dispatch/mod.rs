@@ -1,5 +1,5 @@
 //! Calls that are made later, by someone else.
 
-pub mod callbacks;
+pub mod channels;
 pub mod events;
 pub mod react;

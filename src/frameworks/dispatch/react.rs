@@ -1,10 +1,12 @@
-//! `setState` leads to the `render` of the same component.
+//! React's class components: `setState` leads to `render`, and a tag's attributes to `this.props`.
 
 use crate::extract::Expr;
 use crate::frameworks::call::Call;
 use crate::frameworks::reader::Reader;
 use crate::model::{EdgeKind, Rule};
-use crate::resolve::Def;
+use crate::resolve::{Def, Site};
+
+const PACKAGES: [&str; 2] = ["react", "preact"];
 
 pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     let Some(receiver) = call
@@ -17,9 +19,20 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         return;
     };
     let render = reader.inspector.method(Def { id, ..call.from }, "render");
-    if let Some(render) =
-        render.filter(|_| reader.inspector.comes_from(receiver, &["react", "preact"]))
-    {
+    if let Some(render) = render.filter(|_| reader.inspector.comes_from(receiver, &PACKAGES)) {
         reader.link(call, EdgeKind::Calls, render, Rule::ReactRender);
     }
+}
+
+/// The component whose `this.props` an expression is.
+pub fn props_owner<'a>(reader: &mut Reader<'_, 'a>, site: Site<'a>) -> Option<Def<'a>> {
+    let Expr::Member { object, name, .. } = site.expr() else {
+        return None;
+    };
+    let Expr::This(class) = site.site(object).expr() else {
+        return None;
+    };
+    let is_props = site.facts().name(name) == "props"
+        && reader.inspector.comes_from(site.site(object), &PACKAGES);
+    is_props.then(|| reader.inspector.definition(site, class))
 }

@@ -107,8 +107,9 @@ impl Search<'_, '_> {
         let is_unheard = found.count() == 0;
         let heard: Vec<NodeKey> = found.functions.iter().map(|it| it.node).collect();
         self.run(found, signal, way, progress);
-        if let Some(channel) = signal.namesakes {
-            let mut others = listeners::find(self.board, &[channel.into()], self.is_test);
+        if !signal.namesakes.is_empty() {
+            let ports = Vec::from_iter(signal.namesakes.iter().map(|&channel| channel.into()));
+            let mut others = listeners::find(self.board, &ports, self.is_test);
             others.functions.retain(|it| !heard.contains(&it.node));
             let is_edge = way.is_edge && is_unheard;
             self.run(others, signal, Way { is_edge, ..way }, progress);
@@ -116,9 +117,11 @@ impl Search<'_, '_> {
     }
 
     fn run(&mut self, found: Listeners, signal: &Signal, way: Way, progress: &mut Progress) {
-        let limit = match signal.audience {
+        let limit = match &signal.audience {
+Audience::UnlessPassed(ports) if found.count() > 1 && listeners::find(self.board, ports, self.is_test).count() > 0 => 1,
             Audience::One => 1,
-            Audience::All => LISTENER_LIMIT,
+            Audience::All | Audience::UnlessPassed(_) => LISTENER_LIMIT,
+            Audience::Chain => ANSWER_LIMIT,
         };
         let is_whole = way.is_edge && !found.is_cut_short;
         // Where the arguments' types differ, the call stays possible for any method of its name.

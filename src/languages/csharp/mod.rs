@@ -34,6 +34,7 @@ static SYNTAX: Syntax = Syntax {
     flags_of_file: |_| Flags::GLOBAL,
     mask: Some(mask),
     reshape: Some(reshape::reshape),
+    has_operator_methods: true,
     ..Syntax::new(&GRAMMAR, "dotnet")
 };
 
@@ -90,6 +91,7 @@ static SEMANTICS: Semantics = Semantics {
     overriding: Overriding::ByParameters,
     conversion_member: Some("<convert>"),
     constructor: Some("<init>"),
+    class_type: Some("Type"),
     ..Semantics::new(&STUBS)
 };
 

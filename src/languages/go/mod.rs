@@ -26,6 +26,7 @@ static SYNTAX: Syntax = Syntax {
     condition_of_file: constraints::condition_of_file,
     package_of: Some(package_of),
     default_alias,
+    has_operator_methods: true,
     ..Syntax::new(&GRAMMAR, "go")
 };
 

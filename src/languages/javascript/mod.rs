@@ -11,7 +11,9 @@ use super::{Language, queries};
 use crate::extract::{
     Assignments, Closures, Draft, Flags, Grammar, Operation, Receiver, Repair, Syntax, Twig,
 };
-use crate::resolve::{AsyncResult, Contracts, Extensions, Modules, Objects, Semantics, Stubs};
+use crate::resolve::{
+    Arguments, AsyncResult, Contracts, Extensions, Modules, Objects, Semantics, Stubs,
+};
 
 pub static TYPESCRIPT: Language = Language {
     is_manifest: manifests::is_manifest,
@@ -140,7 +142,9 @@ const SHARED: Semantics = Semantics {
     extensions: Extensions::Apart,
     objects: Objects::Patched,
     infers_results: true,
+    has_untyped_parameters: true,
     follows_variables: true,
+    arguments: Arguments::Props,
     constructor: Some("constructor"),
     call_member: Some("()"),
     ..Semantics::new(&STUBS)

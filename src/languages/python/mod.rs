@@ -39,6 +39,7 @@ static SYNTAX: Syntax = Syntax {
         _ => Flags::empty(),
     },
     default_alias: |module| module.split('.').next().unwrap_or(module),
+    has_operator_methods: true,
     ..Syntax::new(&GRAMMAR, "python")
 };
 
@@ -94,6 +95,7 @@ static SEMANTICS: Semantics = Semantics {
     bare_members: BareMembers::InClassBody,
     types_are_values: true,
     infers_results: true,
+    has_untyped_parameters: true,
     follows_variables: true,
     call_constructs: true,
     constructor: Some("__init__"),

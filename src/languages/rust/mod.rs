@@ -34,6 +34,7 @@ static SYNTAX: Syntax = Syntax {
     is_off_by_default: conditions::is_off_by_default,
     module_specifier: modules::specifier,
     embeddings: macros::embeddings,
+    has_operator_methods: true,
     ..Syntax::new(&GRAMMAR, "rust")
 };
 

@@ -36,6 +36,7 @@ static SYNTAX: Syntax = Syntax {
     flags_of_file: |_| Flags::GLOBAL,
     mask: Some(mask),
     reshape: Some(reshape::reshape),
+    has_operator_methods: true,
     ..Syntax::new(&GRAMMAR, "swift")
 };
 

@@ -199,31 +199,8 @@ fn call(draft: &mut Draft, twig: Twig) -> Option<()> {
     } else if let (Some(".init"), Some(class)) = (member, class) {
         callee = class;
     }
-    name_exported(draft, callee, arguments);
     let whole = draft.node("call_expression", &[("", callee), ("", arguments)]);
     draft.replace(site, whole);
-    Some(())
-}
-
-/// Expo's modules declare their methods as `Function("name") { … }`, so that closure takes the
-/// name.
-fn name_exported(draft: &mut Draft, callee: Twig, arguments: Twig) -> Option<()> {
-    if !matches!(
-        draft.text(callee),
-        "Function" | "AsyncFunction" | "Property"
-    ) {
-        return None;
-    }
-    let [first, closure] = draft.children(arguments)[..] else {
-        return None;
-    };
-    let [text] = draft.named_children(draft.get(first, "value")?)[..] else {
-        return None;
-    };
-    if draft.kind(text) == "line_str_text" && draft.kind(closure) == "lambda_literal" {
-        let name = draft.leaf("line_str_text", draft.range(text));
-        draft.push(closure, "name", name);
-    }
     Some(())
 }
 

@@ -1,0 +1,165 @@
+//! Members that a class lacks, and that a library's model gives it.
+
+use std::sync::Arc;
+
+use super::evaluator::Evaluator;
+use super::value::{Def, Found, Meaning, Name, Value};
+use crate::extract::{Role, Space};
+use crate::libraries::{Generates, Model};
+use crate::model::words;
+
+/// What was sought, and not found.
+#[derive(Clone, Copy)]
+pub struct Missing<'a, 's> {
+    pub receiver: Value<'a>,
+    pub ancestors: &'s [Value<'a>],
+    pub name: Name<'a>,
+    pub space: Space,
+}
+
+fn is_decorated(def: Def, rule: &Generates) -> bool {
+    let mut names = def
+        .sites(def.get().decorators)
+        .filter_map(|it| def.facts().last_name(it.id));
+    names.any(|name| rule.on.has(def.facts().name(name)))
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn generated_member(&mut self, missing: Missing<'a, '_>) -> Option<Meaning<'a>> {
+        let class = missing.ancestors.first()?.class()?;
+        if self.memo.is_generating || missing.name.text.starts_with("__") {
+            return None;
+        }
+        if !class.is_stub() {
+            for model in self.models(class.semantics()) {
+                for rule in &model.generates {
+                    if let Some(member) = self.generate(model, rule, class, missing) {
+                        return Some(member);
+                    }
+                }
+            }
+        }
+        if !missing
+            .ancestors
+            .iter()
+            .any(|it| it.class().is_some_and(Def::is_model))
+        {
+            return None;
+        }
+        self.forwarded_member(missing)
+    }
+
+    /// `__forward` says where else members are sought, and `__missing` stands for any method.
+    fn forwarded_member(&mut self, missing: Missing<'a, '_>) -> Option<Meaning<'a>> {
+        let Missing {
+            receiver,
+            name,
+            space,
+            ..
+        } = missing;
+        if let Some(inner) = self.model_method(receiver, "__forward") {
+            let member = self
+                .nested(|this| this.member(inner, name, space))
+                .flatten();
+            if member.is_none_or(|member| member.first().is_some()) {
+                return Some(member.unwrap_or(Meaning::UNKNOWN));
+            }
+        }
+        let fallback = self.viewer.word("__missing");
+        self.find_member(receiver, fallback, space, false).meaning
+    }
+
+    fn generate(
+        &mut self,
+        model: &Arc<Model>,
+        rule: &Generates,
+        class: Def<'a>,
+        missing: Missing<'a, '_>,
+    ) -> Option<Meaning<'a>> {
+        let stem = rule.names.stem(missing.name.text)?;
+        if (missing.space == Space::Callee) == rule.is_read {
+            return None;
+        }
+        let applies = missing.ancestors.iter().any(|ancestor| match *ancestor {
+            Value::Outside(base) => {
+                rule.on.has(base.last_name()) && model.packages.iter().any(|it| base.lies_in(it))
+            }
+            Value::Instance(def, _) => {
+                let is_base = def
+                    .unit
+                    .model
+                    .as_ref()
+                    .is_some_and(|it| Arc::ptr_eq(it, model));
+                (is_base && rule.on.has(def.name().text)) || is_decorated(def, rule)
+            }
+            _ => false,
+        });
+        // A field may carry the decorator itself.
+        if !applies && rule.from.as_deref() != Some("*") {
+            return None;
+        }
+        if let Some(accessor) = &rule.forwards_to {
+            let accessor = self.source_member(accessor, "", class, missing.receiver)?;
+            let inner = self.result(accessor.candidates[0]).instance_or_self();
+            return self.nested(|this| this.member(inner, missing.name, missing.space))?;
+        }
+        let given = rule.gives.as_ref().and_then(|name| {
+            let top = self.declarations(model, class.semantics())?;
+            let given = self.children(top, top.facts().hash_text(name)).next()?;
+            Some(Value::Instance(
+                given,
+                self.slice(&[Value::Instance(class, &[])]),
+            ))
+        });
+        let Some(from) = &rule.from else {
+            return self
+                .find_member(given?, missing.name, missing.space, false)
+                .meaning;
+        };
+        let found = self.source_member(from, stem, class, missing.receiver)?;
+        if !applies && !is_decorated(found.first(), rule) {
+            return None;
+        }
+        let own = match found.first().role() {
+            Role::Function => self.result(found.candidates[0]),
+            _ => self.value_of(Meaning::Found(found)),
+        };
+        let result = match given.unwrap_or(own) {
+            class if rule.gives_instance => self.instance(class),
+            // A relation is read for its rows, and a setter gives its class.
+            value if rule.is_read || given.is_some() => {
+                self.model_method(value, "__value").unwrap_or(value)
+            }
+            value => value,
+        };
+        let result = Some(&*self.arena.alloc(result));
+        Some(Meaning::Found(self.arena.alloc(Found { result, ..*found })))
+    }
+
+    /// The member that a generated one stands for, in the spellings that libraries convert between.
+    fn source_member(
+        &mut self,
+        from: &str,
+        stem: &str,
+        class: Def<'a>,
+        receiver: Value<'a>,
+    ) -> Option<&'a Found<'a>> {
+        let spellings = match from.starts_with('*') {
+            true => [stem.to_owned(), cruet::to_camel_case(stem)],
+            false => [words::capitalised(stem), cruet::to_pascal_case(stem)],
+        };
+        self.memo.is_generating = true;
+        let found = spellings.iter().find_map(|spelling| {
+            let name = class.word(self.arena.alloc_str(&from.replace('*', spelling)));
+            match self
+                .find_member(receiver, name, Space::Any, false)
+                .meaning?
+            {
+                Meaning::Found(found) if !found.first().is_stub() => Some(found),
+                _ => None,
+            }
+        });
+        self.memo.is_generating = false;
+        found
+    }
+}
