@@ -17,7 +17,7 @@ async function committed(files) {
 
 test('a name that stands in a string or a key is shown, and a call of a namesake is not', async () => {
   const { cwd, ask } = await committed({
-    'posts.rb': 'class Posts\n  before_action :set_post\n  # set_post is private\n  def set_post; end\nend\n',
+    'posts.rb': 'class Posts\n  remember :set_post\n  # set_post is private\n  def set_post; end\nend\n',
     'a.go': 'package a\n\ntype T struct{ Width int }\n\nvar t = T{Width: 1}\n',
     'b.py': 'def update():\n    pass\n\n\ndef other():\n    {}.update()\n',
   });

@@ -118,7 +118,12 @@ impl Search<'_, '_> {
 
     fn run(&mut self, found: Listeners, signal: &Signal, way: Way, progress: &mut Progress) {
         let limit = match &signal.audience {
-Audience::UnlessPassed(ports) if found.count() > 1 && listeners::find(self.board, ports, self.is_test).count() > 0 => 1,
+            Audience::UnlessPassed(ports)
+                if found.count() > 1
+                    && listeners::find(self.board, ports, self.is_test).count() > 0 =>
+            {
+                1
+            }
             Audience::One => 1,
             Audience::All | Audience::UnlessPassed(_) => LISTENER_LIMIT,
             Audience::Chain => ANSWER_LIMIT,

@@ -230,8 +230,11 @@ impl<'a> Search<'_, '_, 'a> {
         }
         self.port(Channel::of_parameter(function, index), part);
         if self.variables == 0 && part != Part::Item {
-self.found.passed.push(Port { channel: Channel::of_parameter(function, index), member: part.member() });
-}
+            self.found.passed.push(Port {
+                channel: Channel::of_parameter(function, index),
+                member: part.member(),
+            });
+        }
         let parameter = function.facts().parameters(function.id).get(index);
         if let Some(default) = parameter.and_then(|parameter| parameter.default) {
             self.visit(function.site(default), part);
