@@ -12,10 +12,10 @@
 [(preproc_def) (preproc_call) (preproc_include) (attribute_specifier) (attribute_declaration)
  (preproc_defined)] @ignore
 
-[(preproc_ifdef name: (_) @_name alternative: (_)? @else)
- (preproc_elifdef name: (_) @_name alternative: (_)? @else)
- (preproc_if alternative: (_)? @else)
- (preproc_elif alternative: (_)? @else)] @conditional
+[(preproc_ifdef name: (_) @_name)
+ (preproc_elifdef name: (_) @_name)
+ (preproc_if condition: (_) @_test)
+ (preproc_elif condition: (_) @_test)] @plain
 
 ; Functions. A prototype defines nothing: a call leads to the definition.
 

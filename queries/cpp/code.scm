@@ -81,7 +81,16 @@
 ((parameter_declaration type: (primitive_type) @_type !declarator) @parameters.ignore
  (#eq? @_type "void"))
 
-(parameter_declaration type: (_) @type declarator: (_)? @pattern) @parameter
+((parameter_declaration
+   type: (primitive_type) @type
+   declarator: [(pointer_declarator) (abstract_pointer_declarator)] @pattern) @parameter
+ (#eq? @type "char")
+ (#set! builtin "cstring"))
+
+(parameter_declaration
+  (type_qualifier)* @modifier
+  type: (_) @type
+  declarator: (_)? @pattern) @parameter
 
 (optional_parameter_declaration
   type: (_) @type
@@ -204,7 +213,12 @@
 
 (parameter_pack_expansion pattern: (_) @value) @spread
 ([(true) (false)] @literal (#set! builtin "bool"))
+((number_literal) @literal @_text (#suffix? @_text ".0" ".5" ".") (#set! builtin "double"))
 ((number_literal) @literal (#set! builtin "int"))
+((char_literal) @literal (#set! builtin "char"))
+
+([(string_literal (string_content)? @value) (concatenated_string) (raw_string_literal)] @literal
+ (#set! builtin "cstring"))
 
 (placeholder_type_specifier) @type.nothing
 [(namespace_identifier) (field_identifier)] @type.name

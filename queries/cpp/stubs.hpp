@@ -10,7 +10,15 @@ template <class T> struct optional { T operator->(); T value(); T value_or(T oth
 template <class T> struct atomic { T operator->(); T load(...); T exchange(...); };
 template <class T> struct reference_wrapper { T get(); };
 template <class T> struct future { T get(); };
-struct string {};
+struct cstring {};
+struct string { cstring c_str(); string substr(...); size_t size(); size_t length(); };
+struct istream {};
+struct ostream {};
+struct ifstream : istream {};
+struct ofstream : ostream {};
+struct istringstream : istream {};
+struct ostringstream : ostream { string str(); };
+struct stringstream : istream, ostream { string str(); };
 
 template <class T> struct __sequence {
   using iterator = __iterator<T>;
@@ -22,6 +30,8 @@ template <class T> struct __sequence {
   __iterator<T> find(...);
   __iterator<T> lower_bound(...);
   __iterator<T> upper_bound(...);
+  size_t size();
+  bool empty();
   T front();
   T back();
   T top();

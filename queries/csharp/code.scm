@@ -105,6 +105,22 @@
    parameters: (_) @parameters) @definition.function
  (#set! name "<convert>"))
 
+((method_declaration
+   [(modifier) (attribute_list)]* @modifier
+   (explicit_interface_specifier) @_contract
+   returns: (_) @type
+   name: (_) @name
+   type_parameters: (_)? @type_parameters
+   parameters: (_) @parameters) @definition.function
+ (#set! explicit))
+
+((property_declaration
+   [(modifier) (attribute_list)]* @modifier
+   (explicit_interface_specifier) @_contract
+   type: (_) @type
+   name: (_) @name) @definition.property
+ (#set! explicit))
+
 [(method_declaration
    [(modifier) (attribute_list)]* @modifier
    returns: (_) @type
@@ -136,7 +152,11 @@
    parameters: (_) @parameters) @definition.function
  (#set! arrow))
 
-[(property_declaration [(modifier) (attribute_list)]* @modifier type: (_) @type name: (_) @name)
+[(property_declaration
+   [(modifier) (attribute_list)]* @modifier
+   type: (_) @type
+   name: (_) @name
+   value: [(arrow_expression_clause (_) @value) (_) @value]?)
  (event_declaration
    [(modifier) (attribute_list)]* @modifier
    type: (_) @type
@@ -185,6 +205,8 @@
   left: (declaration_expression (parenthesized_variable_designation) @pattern)
   right: (_) @value) @bind
 
+((declaration_expression type: (implicit_type) name: (identifier) @pattern) @bind (#set! expected))
+
 [(declaration_expression type: (_) @type name: (_) @pattern)
  (declaration_pattern type: (_) @type name: (_) @pattern)
  (catch_declaration type: (_) @type name: (_)? @pattern)
@@ -217,7 +239,7 @@
    alternative: (_) @else) @choice
  (#set! exhaustive))
 
-(return_statement (_)? @value) @return
+[(return_statement (_)? @value) (arrow_expression_clause (_) @value)] @return
 (assignment_expression left: (_) @subject right: (_) @value) @store
 ; These names are members of the object being made or matched, or labels.
 (initializer_expression (assignment_expression left: (identifier) @_member)+) @plain
@@ -242,7 +264,14 @@
 (constructor_initializer "base" @callee (argument_list (_)* @argument)) @call
 "base" @super
 "this" @name
-(object_creation_expression type: (_) @type (argument_list (_)* @argument)?) @new
+
+((object_creation_expression
+   type: (_) @type
+   (argument_list (_)* @argument)?
+   (initializer_expression (lambda_expression)* @item)?) @new
+ (#set! name "Add"))
+
+((implicit_object_creation_expression (argument_list (_)* @argument)) @new (#set! expected))
 
 [(argument name: (_) @name (_) @value .)
  (attribute_argument name: (_) @name (_) @value .)] @labelled
@@ -301,7 +330,11 @@
 
 (implicit_type) @type.nothing
 ((identifier) @type.ignore @_name (#eq? @_name "dynamic"))
+((identifier) @type.signature @_name (#eq? @_name "Action"))
 (identifier) @type.name
+
+((generic_name . (identifier) @_name (type_argument_list . (generic_name) @value .)) @type.same
+ (#eq? @_name "Expression"))
 
 ((generic_name . (identifier) @_name (type_argument_list (_) @type .) @parameters) @type.signature
  (#eq? @_name "Func"))

@@ -115,6 +115,16 @@
 (nil) @nothing
 (selector_expression operand: (_) @object field: (_) @name) @member
 
+((call_expression
+   function: (identifier) @_function
+   arguments: (_
+     . [(call_expression) (composite_literal) (unary_expression) (binary_expression)
+       (selector_expression)] @value)) @same
+ (#eq? @_function "new"))
+
+; `f[T](x)` calls a generic function, unless `f` turns out to be a type.
+(type_conversion_expression type: (generic_type) @callee operand: (_) @argument) @call
+
 ((call_expression function: (identifier) @_function arguments: (_ . (_) @type)) @cast
  (#any-of? @_function "make" "new"))
 

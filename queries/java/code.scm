@@ -18,7 +18,7 @@
    name: (_) @name
    type_parameters: (_)? @type_parameters
    parameters: (_) @parameters) @definition.class
- (#set! parameter_fields))
+ (#set! parameter_fields has_accessors))
 
 [(interface_declaration
    (modifiers)? @modifier

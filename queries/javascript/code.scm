@@ -9,9 +9,13 @@
 ((call_expression function: (_) @_function arguments: (arguments . (string) @module)) @import
  (#any-of? @_function "require" "import"))
 
+; The string of an `import()` in a type, where it has been repaired.
+((identifier) @import @module (#quoted? @module))
+
 ((export_statement source: (string) @module) @import (#set! exported))
 
 (export_statement "*") @import.all
+((identifier) @import.ignore @_module (#quoted? @_module))
 ((identifier) @import.name @alias (#set! name "default"))
 (import_require_clause (identifier) @alias) @import.module
 [(namespace_import (_) @alias) (namespace_export (_) @alias)] @import.module
@@ -231,6 +235,13 @@
  (#eq? @_function "require")
  (#set! hidden))
 
+; A component that is loaded late is its module's default export.
+((call_expression
+   function: [(member_expression property: (_) @_loader) (identifier) @_loader] @_function
+   arguments: (_ . (arrow_function body: (call_expression function: (import)) @object))) @member
+ (#any-of? @_loader "lazy" "dynamic" "defineAsyncComponent")
+ (#set! name "default"))
+
 ; React's wrappers give back the function that they are given.
 ((variable_declarator
    name: (identifier) @pattern
@@ -310,6 +321,22 @@
 ((subscript_expression object: (_) @value index: (_) @argument) @apply (#set! keyed))
 (instantiation_expression . (_) @value (type_arguments (_)* @type_argument)) @apply
 
+; The grammar reads `await f<T>(x)` as `(await f)<T>(x)`.
+((call_expression
+   function: (await_expression (_) @callee)
+   (type_arguments (_)* @type_argument)
+   (arguments (_)* @argument)) @call
+ (#set! operation await))
+
+; Promises that are awaited together keep their places.
+((await_expression
+   (call_expression
+     function: (member_expression) @_function
+     arguments: (_ . (array (_)* @item) .))) @tuple
+ (#eq? @_function "Promise.all")
+ (#not-prefix? @item "...")
+ (#set! operation await))
+
 ; `f.bind(receiver)` is `f`.
 ((call_expression function: (member_expression object: (_) @value property: (_) @_method)) @same
  (#eq? @_method "bind"))
@@ -385,6 +412,10 @@
 
 ((type_predicate type: (_) @type_argument) @type.apply (#set! builtin "__Guard"))
 (tuple_type (_)* @item) @type.tuple
+(lookup_type . (_) @type (literal_type (string) @name)) @type.member
+((lookup_type . (_) @type (predefined_type) @_index) @type.member (#set! operation item))
+(conditional_type consequence: (_) @value alternative: (_) @value) @type.either
+(infer_type) @type.ignore
 (union_type (_)* @value) @type.either
 (intersection_type (_)* @value) @type.both
 

@@ -77,6 +77,12 @@ declare class Promise<T> {
 type PromiseLike<T> = Promise<T>;
 
 interface Record<K, V> { __item(): V }
+interface ReturnType<F> {}
+interface InstanceType<C> {}
+interface Awaited<T> {}
+type NoInfer<T> = T;
+type Exclude<T, U> = T;
+type Extract<T, U> = T;
 type Partial<T> = T;
 type Required<T> = T;
 type Readonly<T> = T;

@@ -20,6 +20,16 @@
  (#set! open contract class_receiver)
  (#set! space type))
 
+((assignment
+   left: (constant) @name
+   right: (call
+     receiver: (constant) @_maker
+     method: (_) @_method
+     block: (_ "do" @_open))) @definition.class
+ (#any-of? @_maker "Struct" "Data")
+ (#any-of? @_method "new" "define")
+ (#set! open class_receiver))
+
 ((singleton_class value: (self) @_self) @modified (#set! static))
 
 ((call

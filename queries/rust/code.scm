@@ -208,7 +208,7 @@
 ((macro_invocation
    macro: [(scoped_identifier path: (_) @owner name: (_) @name) (_) @name]
    (token_tree) @code) @embedded
- (#any-of? @name "ready" "try")
+ (#any-of? @name "ready" "try" "assert_ok" "assert_some" "assert_ready" "try_ready")
  (#set! space macro)
  (#set! operation unwrap))
 

@@ -11,6 +11,8 @@ trait Anything {
     fn to_string(&self) -> String;
     fn into(self);
     fn try_into(self);
+    /// A `thread_local!` static, which is read as the type that it holds.
+    fn with<R>(&self, f: fn(Self) -> R) -> R;
 }
 
 trait Deref { type Target; fn deref(&self) -> &Self::Target; }

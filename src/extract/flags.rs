@@ -85,5 +85,9 @@ bitflags::bitflags! {
         const PACKAGE_NAME = 1 << 40;
         /// A wildcard import that leaves out the names written in it. Dart: `hide Cart`.
         const HIDES = 1 << 41;
+        /// A type whose parameters are read by calls. Java: `record Order(Crate first)`.
+        const HAS_ACCESSORS = 1 << 42;
+        /// A member that is reached only through a contract. C#: `void IDisposable.Dispose()`.
+        const EXPLICIT = 1 << 43;
     }
 }

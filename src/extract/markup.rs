@@ -23,6 +23,11 @@ pub enum MarkupItem {
     Tag(String),
     /// A name that the markup binds, which hides the scripts'.
     Local(String),
+    /// A name for what the last code gives once awaited, or for one member of that.
+    Awaited {
+        name: String,
+        member: Option<String>,
+    },
     /// Another file that is rendered here, by its name and by what `locate` is asked.
     Include {
         name: String,

@@ -1,6 +1,7 @@
 //! What a language tells extraction: its grammar, its query, and the little that a query cannot
 //! say.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use tree_sitter_language::LanguageFn;
@@ -94,6 +95,13 @@ pub struct Syntax {
     pub flags_of_file: fn(path: &str) -> Flags,
     /// The build condition that a whole file needs, if that is off by default.
     pub condition_of_file: fn(path: &str, text: &str) -> Option<String>,
+    /// The stretches that the default build leaves out, in order and apart, each with its condition.
+    /// C: `#ifdef _WIN32`.
+    pub left_out: fn(text: &str) -> Vec<(Range<usize>, String)>,
+    /// Whether a file's types are seen without an include. C++: `export module shop;`.
+    pub exports_types: fn(text: &str) -> bool,
+    /// Where doc comments declare types, the built-in type of their `Item[]`. PHP: `@var Cart`.
+    pub documented_list: Option<&'static str>,
     /// Whether the text of a decorator, or of a macro's definition, holds a build condition that is
     /// off by default.
     pub is_off_by_default: fn(text: &str) -> bool,
@@ -143,6 +151,9 @@ impl Syntax {
             flags_of_name: |_| Flags::empty(),
             flags_of_file: |_| Flags::empty(),
             condition_of_file: |_, _| None,
+            left_out: |_| Vec::new(),
+            exports_types: |_| false,
+            documented_list: None,
             is_off_by_default: |_| false,
             package_of: None,
             module_specifier: |_, name, _| name.to_owned(),

@@ -339,6 +339,15 @@ impl Tables {
                 add(root.contracts().entry(name), true)
             }
             _ if definition.flags.contains(Flags::GLOBAL) => add(root.entry(name), true),
+            _ if is_shared
+                && matches!(definition.role, Role::Type | Role::Alias)
+                && facts
+                    .definition(DefId::FILE)
+                    .flags
+                    .contains(Flags::EXPORTED) =>
+            {
+                add(namespace(facts, names, holder).entry(name), true)
+            }
             // Only headers are included, so the private names of other files need no place in the
             // index, unless the file may open their namespace again.
             _ if definition.flags.contains(Flags::FILE_LOCAL)

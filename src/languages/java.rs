@@ -13,7 +13,8 @@ pub static JAVA: Language = Language {
     ..Language::new("java", &["java"], &SYNTAX, &SEMANTICS)
 };
 
-static GRAMMAR: Grammar = Grammar::new(tree_sitter_java::LANGUAGE, &[queries!("java/code.scm")]);
+pub(super) static GRAMMAR: Grammar =
+    Grammar::new(tree_sitter_java::LANGUAGE, &[queries!("java/code.scm")]);
 
 pub(super) static SYNTAX: Syntax = Syntax {
     modifiers: &[

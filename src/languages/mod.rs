@@ -8,6 +8,7 @@ mod cobol;
 mod cpp;
 mod csharp;
 mod dart;
+mod directives;
 mod erlang;
 mod go;
 mod java;

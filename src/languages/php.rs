@@ -1,7 +1,8 @@
 //! PHP. Names are found by namespace, so no autoloader's map is needed.
 
+use super::java;
 use super::{Language, queries};
-use crate::extract::{Assignments, Flags, Grammar, Receiver, Syntax};
+use crate::extract::{Assignments, Flags, Grammar, Operation, Receiver, Syntax};
 use crate::model::path;
 use crate::resolve::{FieldsAndMethods, Located, Namespaces, Probe, Semantics, Stubs};
 
@@ -27,14 +28,24 @@ static SYNTAX: Syntax = Syntax {
     assignments: Assignments::Narrowing,
     flags_of_name: |_| Flags::EXPORTED,
     flags_of_file: |_| Flags::GLOBAL,
+    documented_list: Some("array"),
     import_name: |written| written.rsplit(['\'', '"']).next().unwrap_or(written),
     ..Syntax::new(&GRAMMAR, "php")
 };
 
-static STUBS: Stubs = Stubs::new(&SYNTAX, "");
+static STUB_SYNTAX: Syntax = Syntax {
+    ignores_case: SYNTAX.ignores_case,
+    ..Syntax::new(&java::GRAMMAR, SYNTAX.family)
+};
+
+static STUBS: Stubs = Stubs::new(&STUB_SYNTAX, queries!("php/stubs.java"));
 
 static SEMANTICS: Semantics = Semantics {
     string_type: "string",
+    protocols: &[
+        (Operation::Element, &["__element"]),
+        (Operation::Item, &["__item"]),
+    ],
     locate,
     is_builtin: |name| !name.starts_with('$'),
     namespaces: Namespaces::Nested,

@@ -221,7 +221,9 @@ impl<'a> Evaluator<'a> {
                 }
             }
             Target::Conversion(Value::Instance(def, _)) => add(EdgeKind::References, def),
-            Target::Conversion(_) | Target::Read(_) | Target::Value(..) => {}
+            // Kotlin: `loadCrops(1)` runs `invoke`.
+            Target::Value(_, Some(callee)) => add(EdgeKind::References, callee.candidate.def),
+            Target::Conversion(_) | Target::Read(_) | Target::Value(_, None) => {}
             Target::Inferred(rule, &inner) => {
                 self.judge_call(inner, call, verdict);
                 verdict.rule = Some(rule);

@@ -247,6 +247,15 @@ impl<'a> Evaluator<'a> {
                     Some((_, TypeForm::Class)) => {
                         self.type_of(instances.first().copied().unwrap_or(Value::Unknown))
                     }
+                    Some((_, TypeForm::Result)) => match instances.first() {
+                        Some(&Value::Generic(_)) | None => Value::Unknown,
+                        Some(&callee) => self.result_of_calling(callee),
+                    },
+                    Some((_, TypeForm::Awaited)) => self.operate(
+                        base.unit,
+                        Operation::Await,
+                        instances.first().copied().unwrap_or(Value::Unknown),
+                    ),
                     Some((_, TypeForm::Signature)) => {
                         let result = self.arena.alloc(instances.pop().unwrap_or(Value::Unknown));
                         let listed = base.sites(arguments).next().map(Site::expr);

@@ -150,7 +150,7 @@ impl<'a> Evaluator<'a> {
             let is_overridable = |base: &Def| {
                 (base.node().is_some() || super::parts::is_prototype(*base))
                     && matches!(base.role(), Role::Function | Role::Variable)
-                    && !base.is(Flags::PRIVATE | Flags::SETTER)
+                    && !base.is(Flags::PRIVATE | Flags::SETTER | Flags::EXPLICIT)
                     && base.is(Flags::STATIC) == method.is(Flags::STATIC)
                     && !(base.is(Flags::STATIC) && semantics.statics == Statics::Mixed)
             };

@@ -7,7 +7,7 @@ use super::evaluator::Evaluator;
 use super::members::Search;
 use super::names::Defs;
 use super::value::{Def, Hint, In, Meaning, Name, Outside, Site, Value};
-use super::{BareMembers, Located, Modules, Namespaces, Reach, Unit};
+use super::{AsyncResult, BareMembers, Located, Modules, Namespaces, Reach, Unit};
 use crate::extract::{DefId, Expr, Flags, Hash, Role, Scope, Space, special};
 use crate::model::path;
 
@@ -140,6 +140,13 @@ impl<'a> Evaluator<'a> {
                 && let Some(member) = whole.and_then(|whole| self.member(whole, name, space))
             {
                 return Some(member);
+            }
+            // `import('./cart')` is a promise of the module.
+            if name.text == "then"
+                && let AsyncResult::Written(wrapper) = semantics.async_result
+            {
+                let promise = self.builtin(unit, module.word(wrapper), &[Value::Module(module)]);
+                return self.member(promise, name, space);
             }
             // The default export of a module that has none is the module.
             if name.text == "default" {

@@ -4,11 +4,11 @@
 use smallvec::SmallVec;
 
 use super::evaluator::Evaluator;
-use super::value::{Def, Meaning, Name, Outside, Value};
+use super::value::{Candidate, Def, Found, Meaning, Name, Outside, Value};
 use super::{
     BareMembers, Extensions, FieldsAndMethods, Located, Modules, Namespaces, Overloading, Unit,
 };
-use crate::extract::{DefId, Flags, Role, Space};
+use crate::extract::{DefId, Expr, Flags, Role, Space, special};
 
 pub type Defs<'a> = SmallVec<[Def<'a>; 4]>;
 
@@ -17,6 +17,7 @@ pub fn admits(def: Def, space: Space) -> bool {
     let semantics = def.semantics();
     match (def.role(), space) {
         (Role::Statement | Role::Extension | Role::Record, _) => false,
+        _ if def.is(Flags::EXPLICIT) => false,
         (Role::Import | Role::Export, _) | (_, Space::Any) => true,
         (Role::Macro, space) => space == Space::Macro,
         (_, Space::Macro) => false,
@@ -30,7 +31,7 @@ pub fn admits(def: Def, space: Space) -> bool {
                 && def.facts().definition(def.get().parent).role.has_members() =>
         {
             if space == Space::Callee {
-                role != Role::Variable
+                role != Role::Variable || def.is(Flags::CALLED_TO_READ)
             } else {
                 role != Role::Function
             }
@@ -83,14 +84,52 @@ impl<'a> Evaluator<'a> {
             in_function |= scope.role() == Role::Function;
             in_namespace |= scope.role() == Role::Namespace;
             inner = scope;
+            // A module in a macro's body is given the code of whoever calls that macro.
+            let is_template = |id| unit.facts.definition(id).flags.contains(Flags::TEMPLATE);
             if scope.role() == Role::Module
                 && semantics.modules == Modules::Sealed
                 && space != Space::Macro
+                && !unit.facts.enclosing(id).any(is_template)
             {
                 break;
             }
         }
-        self.undeclared(unit, name, space, passed)
+        self.in_macros_around(start, name, space)
+            .or_else(|| self.undeclared(unit, name, space, passed))
+    }
+
+    /// A function that a macro of the same file writes beside the items that it is given.
+    fn in_macros_around(
+        &mut self,
+        start: Def<'a>,
+        name: Name<'a>,
+        space: Space,
+    ) -> Option<Meaning<'a>> {
+        let macros = start.site(start.get().condition.macros?);
+        let (Space::Callee, Expr::Both(list)) = (space, macros.expr()) else {
+            return None;
+        };
+        let template = self
+            .meaning(macros.sites(list).last()?)
+            .first()
+            .filter(|def| def.unit.file == start.unit.file)?;
+        self.record(start.unit, special::ANY.and(name.hash));
+        let facts = start.facts();
+        let inside = facts
+            .definitions()
+            .skip(template.id.index() + 1)
+            .take_while(|(_, it)| it.parent >= template.id);
+        let written =
+            inside.filter(|(_, it)| it.symbol.is_some() && facts.hash(it.name) == name.hash);
+        let first = written.map(|(id, _)| self.def(start.unit, id)).next()?;
+        let found = Found {
+            has_twins: true,
+            ..self.found(&[Candidate {
+                def: first,
+                bindings: &[],
+            }])
+        };
+        Some(Meaning::Found(self.arena.alloc(found)))
     }
 
     /// A type's own type parameters, and its members where the language has them in scope.

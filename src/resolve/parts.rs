@@ -6,6 +6,7 @@ use super::names::Defs;
 use super::value::{Candidate, Def, Name, Value};
 use super::{Extensions, Overloading};
 use crate::extract::{Flags, Role, Space};
+use crate::model::path;
 
 /// A prototype has the defaults and the modifiers, so calls are matched with it. The edge goes to
 /// its body.
@@ -74,6 +75,20 @@ impl<'a> Evaluator<'a> {
             bodies.retain(|body| self.same_parameters(plain(def), plain(*body)));
         }
         self.drop_twins(&mut bodies);
+        // C++: `begin()` and `begin() const` are two functions.
+        let is_as_constant = |body: &Def| body.is(Flags::CONSTANT) == def.is(Flags::CONSTANT);
+        if bodies.iter().any(is_as_constant) {
+            bodies.retain(|body| is_as_constant(body));
+        }
+        // Of several files, the one that is named as the header is meant: `lexer.cc` for `lexer.h`.
+        let base = |def: &Def| {
+            path::file_name(self.path(def.unit))
+                .rsplit_once('.')
+                .map(|(base, _)| base)
+        };
+        if bodies.iter().any(|body| base(body) == base(&def)) {
+            bodies.retain(|body| base(body) == base(&def));
+        }
         match bodies[..] {
             [first, ref rest @ ..]
                 if rest.iter().all(|other| other.unit.file == first.unit.file) =>

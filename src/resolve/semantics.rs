@@ -57,6 +57,10 @@ pub enum TypeForm {
     Tuple,
     /// A list of parameters and a result.
     Signature,
+    /// What calling its argument gives.
+    Result,
+    /// What awaiting its argument gives.
+    Awaited,
     /// The type itself, and not an instance.
     Class,
 }

@@ -88,6 +88,15 @@ impl<'t> Lowering<'t> {
                 ..Binding::local(found)
             };
             let mut source = Source::written(found.get(Part::Type), found.get(Part::Value));
+            if found.has(Options::EXPECTED)
+                && let Some(expected) = this.expected
+            {
+                let value = this.out.expr(expected);
+                found.all(Part::Pattern).for_each(|pattern| {
+                    this.bind_pattern(pattern, &mut Source::of(value), &binding)
+                });
+                return ExprId::UNKNOWN;
+            }
             let patterns = found.all(Part::Pattern).count();
             let is_split = patterns > 1 && found.get(Part::Value).is_some();
             if found.settings.operation.is_some() || found.get(Part::Key).is_some() || is_split {
@@ -298,6 +307,15 @@ impl<'t> Lowering<'t> {
     }
 
     fn bind_name(&mut self, text: &'t str, source: &mut Source, binding: &Binding) {
+        if self.syntax.documented_list.is_some()
+            && self.is_documented(binding.statement.node)
+            && self.nameable(source).is_none()
+        {
+            let written = self.force_type(source);
+            if let Some(class) = self.documented_variable(binding.statement.node, text, written) {
+                source.declared = Lazy::Done(class);
+            }
+        }
         let name = self.out.name(text);
         let declares =
             binding.options.contains(Options::DECLARE) && !self.frame().outer_names.contains(&name);

@@ -163,7 +163,7 @@ impl Builder {
         &mut self.facts.definitions[id.index()]
     }
 
-    /// Tells a lambda or record what is expected where it is written.
+    /// Tells a lambda, a record or a construction without a class what is expected where it is written.
     pub fn expect(&mut self, value: ExprId, expected: Expr) {
         let choices: SmallVec<[ExprId; 2]> = match self.facts.expr(value) {
             Expr::Labelled(_, inner) => smallvec::smallvec![inner],
@@ -171,6 +171,13 @@ impl Builder {
             _ => smallvec::smallvec![value],
         };
         for choice in choices {
+            if let Expr::New { class, .. } = self.facts.expr(choice)
+                && class != ExprId::NOTHING
+                && self.facts.expr(class) == Expr::Nothing
+            {
+                let instance = self.expr(expected);
+                self.replace(class, Expr::TypeOf(instance));
+            }
             let Expr::Definition(id) = self.facts.expr(choice) else {
                 continue;
             };

@@ -1,7 +1,8 @@
 //! Calls and constructions.
 
+use super::expressions::Exprs;
 use super::{Lowering, Want};
-use crate::extract::query::{Form, Match, Part, Table};
+use crate::extract::query::{Form, Match, Options, Part, Table};
 use crate::extract::{Expr, ExprId, List, NameId, Role, Space, Use};
 use crate::model::EdgeKind;
 
@@ -40,6 +41,10 @@ impl<'t> Lowering<'t> {
     /// object.
     pub(super) fn callee(&mut self, found: &Match) -> ExprId {
         let uses = self.out.facts.uses.len();
+        // C#: the class of `new()` is filled in where a type is expected of it.
+        if found.has(Options::EXPECTED) {
+            return self.out.unique(Expr::Nothing);
+        }
         let mut callee = if let Some(node) = found.get(Part::Callee) {
             self.lower(node, Want::Callee)
         } else if let Some(node) = found.get(Part::Type) {
@@ -92,7 +97,13 @@ impl<'t> Lowering<'t> {
 
     pub(super) fn arguments(&mut self, found: &Match, call: ExprId) -> List {
         let was_argument = std::mem::replace(&mut self.is_argument, true);
-        let arguments = self.values(found, Part::Argument, Want::Value);
+        let outer = self.expected;
+        let mut arguments = Exprs::new();
+        for (index, node) in (0..).zip(found.all(Part::Argument)) {
+            self.expected = Some(Expr::Expected { call, index });
+            arguments.push(self.lower(node, Want::Value));
+        }
+        self.expected = outer;
         self.is_argument = was_argument;
         for (index, &argument) in arguments.iter().enumerate() {
             self.out.expect(
@@ -121,6 +132,23 @@ impl<'t> Lowering<'t> {
         };
         self.out.replace(call, expr);
         self.record_use(call, EdgeKind::Calls, found.node);
+        // C#: each item of `new Rules { rule => … }` is passed to a method of the new object.
+        for node in found.all(Part::Item) {
+            let (name, item) = (
+                self.captured_name(found, Part::Name),
+                self.lower(node, Want::Value),
+            );
+            let (callee, arguments) = (
+                self.out.expr(Expr::Member {
+                    object: call,
+                    name,
+                    space: Space::Callee,
+                }),
+                self.out.list(&[item]),
+            );
+            let call = self.out.unique(Expr::Call { callee, arguments });
+            self.out.expect(item, Expr::Expected { call, index: 0 });
+        }
         self.rest(found);
         // A construction with a body makes an object of an unnamed subtype.
         let Some(body) = found

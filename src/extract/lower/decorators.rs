@@ -3,7 +3,7 @@
 use super::{Lowering, Want};
 use crate::extract::query::{Form, Match, Part, Table};
 use crate::extract::tree::NodeId;
-use crate::extract::{Condition, DefId, Expr, ExprId, Flags};
+use crate::extract::{DefId, Expr, ExprId, Flags};
 use crate::model::EdgeKind;
 
 #[derive(Default)]
@@ -20,31 +20,6 @@ impl<'t> Lowering<'t> {
             self.condition.written = Some(self.out.name(text));
         }
         self.decorators.push(decorator);
-    }
-
-    /// The first line holds the condition. What is under `@else` is off by default when the rest is
-    /// not.
-    pub(super) fn conditional(&mut self, found: &Match) {
-        let (outer, line) = (
-            self.condition,
-            self.text_of(found.node).lines().next().unwrap_or_default(),
-        );
-        let off = Condition {
-            written: Some(self.out.name(line)),
-            ..outer
-        };
-        let (first, second) = if (self.syntax.is_off_by_default)(line) {
-            (off, outer)
-        } else {
-            (outer, off)
-        };
-        self.condition = first;
-        self.rest(found);
-        self.condition = second;
-        found
-            .all(Part::Else)
-            .for_each(|node| _ = self.lower(node, Want::Value));
-        self.condition = outer;
     }
 
     /// The pattern's flags, the keywords among the node's children, and what `@modifier` and

@@ -112,6 +112,7 @@ impl<'t> Lowering<'t> {
                 Role::Function | Role::Macro => this.function(found, id, flags),
                 _ => this.container(found, id),
             }
+            this.document(id);
         });
         self.is_hiding = was_hiding;
         self.scope = outer_scope;
@@ -187,7 +188,12 @@ impl<'t> Lowering<'t> {
             .out
             .define(name_id, role, flags, self.scope, self.condition);
         let is_member = self.out.facts.definition(self.scope).role.has_members();
-        let is_shown = !name.is_empty() && !self.is_hiding && !flags.contains(Flags::HIDDEN);
+        // Rust: a function that a macro writes out whole is called by the code that is given to it.
+        let is_written_out =
+            role == Role::Function && !name.contains('$') && self.is_in_template_module();
+        let is_shown = !name.is_empty()
+            && (!self.is_hiding || is_written_out)
+            && !flags.contains(Flags::HIDDEN);
         if is_shown && let Some(kind) = kind {
             let kind = match kind {
                 NodeKind::Function if is_member && role == Role::Function => NodeKind::Method,
@@ -213,7 +219,12 @@ impl<'t> Lowering<'t> {
         (self.scope, self.user, self.is_argument) = outer;
 
         let declared = self.out.facts.definition(id).declared;
-        for &returned in &frame.returns {
+        for returned in frame
+            .returns
+            .iter()
+            .copied()
+            .chain(self.out.facts.definition(id).value)
+        {
             declared
                 .into_iter()
                 .for_each(|declared| self.out.expect(returned, Expr::Typed(declared)));
@@ -239,6 +250,14 @@ impl<'t> Lowering<'t> {
             definition.type_parameters,
             definition.supertypes,
         ) = (parameters, type_parameters, supertypes);
+    }
+
+    fn is_in_template_module(&self) -> bool {
+        let facts = &self.out.facts;
+        let mut around = facts.enclosing(self.scope).map(|id| facts.definition(id));
+        around
+            .find(|around| around.role != Role::Module)
+            .is_some_and(|around| around.flags.contains(Flags::TEMPLATE))
     }
 
     fn function(&mut self, found: &Match, id: DefId, flags: Flags) {

@@ -95,7 +95,7 @@ impl Lowering<'_> {
         Some(self.add_parsed(&parsed, skipped, self.tree.range(code)))
     }
 
-    fn only_child(&self, node: NodeId) -> Option<NodeId> {
+    pub(super) fn only_child(&self, node: NodeId) -> Option<NodeId> {
         let child = self.tree.next_named(node, node + 1)?;
         self.tree
             .next_named(node, self.tree.node(child).after)

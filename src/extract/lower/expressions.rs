@@ -92,7 +92,11 @@ impl<'t> Lowering<'t> {
                     let items = if parameters.is_some() {
                         self.out.list(&types)
                     } else {
-                        self.list(found, Part::Item, inner)
+                        let mut items = self.values(found, Part::Item, inner);
+                        items
+                            .iter_mut()
+                            .for_each(|item| *item = self.operated(found, *item));
+                        self.out.list(&items)
                     };
                     self.out.unique(Expr::Tuple(items))
                 }
@@ -213,7 +217,7 @@ impl<'t> Lowering<'t> {
     }
 
     /// The innermost definition with members.
-    fn type_around(&self) -> Option<DefId> {
+    pub(super) fn type_around(&self) -> Option<DefId> {
         let facts = &self.out.facts;
         facts
             .enclosing(self.scope)
@@ -232,9 +236,12 @@ impl<'t> Lowering<'t> {
 
     pub(super) fn name(&mut self, found: &Match, want: Want, is_type_pattern: bool) -> ExprId {
         let node = found.get(Part::Name).unwrap_or(found.node);
-        let name = self
-            .out
-            .name(found.settings.name.unwrap_or(self.text_of(node)));
+        let name = self.out.name(
+            found
+                .settings
+                .name
+                .unwrap_or(self.text_of(node).trim_matches('`')),
+        );
         if !is_type_pattern && let Some(local) = self.locals.find(name) {
             let value = self.locals.read(local, &mut self.out);
             let is_function =
@@ -277,7 +284,26 @@ impl<'t> Lowering<'t> {
         }
     }
 
+    /// The type of a member or an item of a type's instances. TypeScript: `Parts['pump']`, `Items[number]`.
+    fn type_of_member(&mut self, found: &Match, class: NodeId) -> ExprId {
+        let class = self.lower(class, Want::MENTION);
+        let object = self.out.expr(Expr::Typed(class));
+        let member = match found.settings.operation {
+            Some(operation) => Expr::Operate(operation, object),
+            None => Expr::Member {
+                object,
+                name: self.captured_name(found, Part::Name),
+                space: Space::Value,
+            },
+        };
+        let member = self.out.expr(member);
+        self.out.expr(Expr::TypeOf(member))
+    }
+
     fn member(&mut self, found: &Match, want: Want) -> ExprId {
+        if let Some(class) = found.get(Part::Type) {
+            return self.type_of_member(found, class);
+        }
         let object = self.object(found).unwrap_or(ExprId::UNKNOWN);
         let object = self.operated(found, object);
         let name = self.captured_name(found, Part::Name);

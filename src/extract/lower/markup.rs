@@ -6,7 +6,7 @@ use super::definitions::Header;
 use super::locals::{BlockKind, Declaration};
 use super::{Lowering, Want};
 use crate::extract::{
-    DefId, Expr, ExprId, Flags, List, Markup, MarkupItem, NameId, Role, Space, special,
+    DefId, Expr, ExprId, Flags, List, Markup, MarkupItem, NameId, Operation, Role, Space, special,
 };
 use crate::model::{EdgeKind, NodeKind};
 
@@ -62,13 +62,37 @@ impl<'t> Lowering<'t> {
     }
 
     fn markup_items(&mut self, markup: &'t Markup) {
+        let mut last = ExprId::UNKNOWN;
         for (range, item) in &markup.items {
             match item {
                 MarkupItem::Code => {
                     let node = self.tree.leaf(range.clone());
-                    self.graft(node)
-                        .into_iter()
-                        .for_each(|root| _ = self.optional(|this| this.lower(root, Want::Value)));
+                    let Some(root) = self.graft(node) else {
+                        continue;
+                    };
+                    let expression = self
+                        .only_child(root)
+                        .and_then(|statement| self.only_child(statement));
+                    let is_whole = expression.is_some_and(|inner| self.tree.range(inner) == *range);
+                    let code = if is_whole {
+                        expression.unwrap_or(root)
+                    } else {
+                        root
+                    };
+                    last = self.optional(|this| this.lower(code, Want::Value));
+                }
+                MarkupItem::Awaited { name, member } => {
+                    let mut value = self.out.expr(Expr::Operate(Operation::Await, last));
+                    if let Some(member) = member {
+                        let name = self.out.name(member);
+                        value = self.out.expr(Expr::Member {
+                            object: value,
+                            name,
+                            space: Space::Value,
+                        });
+                    }
+                    let name = self.out.name(name);
+                    self.locals.declare(name, value, None, Declaration::FIXED);
                 }
                 MarkupItem::Tag(name) => {
                     let mut names = name
@@ -76,17 +100,20 @@ impl<'t> Lowering<'t> {
                         .map(|name| self.out.name(name))
                         .collect::<Vec<_>>()
                         .into_iter();
-                    let Some(name) = names
-                        .next()
-                        .filter(|&name| self.locals.find(name).is_none())
-                    else {
-                        continue;
+                    let Some(name) = names.next() else { continue };
+                    let first = match self
+                        .locals
+                        .find(name)
+                        .map(|local| self.locals.read(local, &mut self.out))
+                    {
+                        Some(ExprId::UNKNOWN) => continue,
+                        Some(value) => self.out.expr(Expr::Local(value)),
+                        None => self.out.expr(Expr::Name {
+                            name,
+                            space: Space::Callee,
+                            scope: self.scope,
+                        }),
                     };
-                    let first = self.out.expr(Expr::Name {
-                        name,
-                        space: Space::Callee,
-                        scope: self.scope,
-                    });
                     let callee = names.fold(first, |object, name| {
                         self.out.expr(Expr::Member {
                             object,

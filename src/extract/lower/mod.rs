@@ -10,6 +10,7 @@ mod control;
 mod decorators;
 mod defined;
 mod definitions;
+mod documented;
 mod embedded;
 mod expressions;
 mod finish;
@@ -22,6 +23,8 @@ mod supertypes;
 mod symbols;
 mod unread;
 mod variables;
+
+use std::ops::Range;
 
 use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -96,11 +99,15 @@ struct Lowering<'t> {
     /// The flags that the new definitions of one scope are given, as by `export`.
     given: (DefId, Flags),
     condition: Condition,
+    /// The stretches that the default build leaves out, each with its condition.
+    left_out: Vec<(Range<usize>, NameId)>,
     /// The values that `case` forms match, innermost last, each with the local that holds it.
     subjects: Vec<(ExprId, Option<LocalId>)>,
     /// The calls that models make definitions of, and where the last such one started.
     defines: Vec<&'static Defines>,
     defined_at: Option<usize>,
+    /// What the call around this expects of the argument that it lies in.
+    expected: Option<Expr>,
     /// Whether new definitions are no nodes.
     is_hiding: bool,
     /// Whether this lies in an argument, with no function between.
@@ -197,6 +204,13 @@ impl<'t> Lowering<'t> {
             macros: None,
         };
         out.definition(DefId::FILE).condition = condition;
+        if (syntax.exports_types)(text) {
+            out.definition(DefId::FILE).flags |= Flags::EXPORTED;
+        }
+        let left_out = (syntax.left_out)(text)
+            .into_iter()
+            .map(|(range, condition)| (range, out.name(&condition)))
+            .collect();
         Lowering {
             syntax,
             query: syntax.query(),
@@ -217,9 +231,11 @@ impl<'t> Lowering<'t> {
             decorators: Vec::new(),
             given: (DefId::FILE, Flags::empty()),
             condition,
+            left_out,
             subjects: Vec::new(),
             defines: defined::rules_for(syntax.family, text),
             defined_at: None,
+            expected: None,
             is_hiding: false,
             is_argument: false,
             has_exited: false,
@@ -230,12 +246,7 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    fn add_parsed(
-        &mut self,
-        parsed: &Parsed,
-        skipped: usize,
-        within: std::ops::Range<usize>,
-    ) -> NodeId {
+    fn add_parsed(&mut self, parsed: &Parsed, skipped: usize, within: Range<usize>) -> NodeId {
         let root = self.tree.graft(parsed, self.query, skipped, within);
         let spell =
             |node, spelling: &str| _ = self.spellings.insert(node, self.arena.alloc_str(spelling));
@@ -280,15 +291,30 @@ impl<'t> Lowering<'t> {
         }
     }
 
+    /// The condition that a node needs, if it lies in a stretch that is left out by default.
+    fn condition_at(&self, node: NodeId) -> Option<NameId> {
+        let Range { start, end } = self.tree.range(node);
+        let (stretch, condition) = self.left_out.get(
+            self.left_out
+                .partition_point(|(stretch, _)| stretch.end <= start),
+        )?;
+        (stretch.start <= start && end <= stretch.end).then_some(*condition)
+    }
+
     /// Runs a step one level deeper, or gives up on it past the limit.
     fn nested<T>(&mut self, node: NodeId, step: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if self.depth >= NESTING_LIMIT {
             self.too_deep_at.get_or_insert(self.tree.range(node).start);
             return None;
         }
+        let (outer, needed) = (self.condition, self.condition_at(node));
+        self.condition.written = needed.or(outer.written);
         self.depth += 1;
         let result = step(self);
         self.depth -= 1;
+        if needed.is_some() {
+            self.condition = outer;
+        }
         Some(result)
     }
 
@@ -364,7 +390,7 @@ impl<'t> Lowering<'t> {
             Form::Case => return self.case(found),
             Form::Return | Form::Yield | Form::Exit => return self.leave(found),
             Form::Narrow | Form::Not | Form::And => return self.test(found).value,
-            Form::Conditional => self.conditional(found),
+
             Form::Assume => return self.assume(found),
             Form::Embedded => return self.embedded(found, want),
             Form::Plain => self.rest(found),

@@ -85,6 +85,13 @@ impl Lowering<'_> {
             let written = parameter
                 .get(Part::Type)
                 .map(|node| self.lower(node, Want::Type(EdgeKind::TypeOf)));
+            let name = parameter
+                .get(Part::Pattern)
+                .map_or("", |node| self.text_of(node));
+            let written = match parameter.settings.flags.contains(Flags::VARIADIC) {
+                true => written,
+                false => self.documented_parameter(id, name, written),
+            };
             let whole = written.map(|written| self.wrapped(&parameter, written));
             let default = parameter
                 .get(Part::Default)
@@ -219,6 +226,15 @@ impl Lowering<'_> {
         };
         let mut modifiers = self.modifiers(parameter, false);
         modifiers.decorators.clear();
+        if self
+            .out
+            .facts
+            .definition(id)
+            .flags
+            .contains(Flags::HAS_ACCESSORS)
+        {
+            modifiers.flags |= Flags::CALLED_TO_READ;
+        }
         let (name, kind, node) = (self.text_of(name), Some(NodeKind::Field), parameter.node);
         let outer_scope = std::mem::replace(&mut self.scope, owner);
         let field = self.define(super::definitions::Header {

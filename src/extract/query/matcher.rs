@@ -152,6 +152,7 @@ impl Matcher<'_> {
                 Check::Equal => test.words.contains(&text),
                 Check::Prefix => test.words.iter().any(|word| text.starts_with(word)),
                 Check::Suffix => test.words.iter().any(|word| text.ends_with(word)),
+                Check::Quoted => text.starts_with(['"', '\'']),
                 Check::Capital => text.trim_start_matches('_').starts_with(char::is_uppercase),
             };
             holds != test.is_negated

@@ -98,6 +98,8 @@ enum Check {
     Equal,
     Prefix,
     Suffix,
+    /// Starts with a quote.
+    Quoted,
     /// Starts with a capital letter, underscores aside.
     Capital,
 }

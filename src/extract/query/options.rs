@@ -72,5 +72,7 @@ bitflags::bitflags! {
         const KEYED = 1 << 25;
         /// Embedded code whose value is the whole's. Rust: `dbg!(cart)`.
         const VALUED = 1 << 26;
+        /// Takes its type from what is expected where it stands. C#: `out var cart` and `new()`.
+        const EXPECTED = 1 << 27;
     }
 }

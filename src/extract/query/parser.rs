@@ -273,6 +273,7 @@ fn test(predicate: &str, words: &[&'static str]) -> Result<Test> {
         "prefix?" => Check::Prefix,
         "suffix?" => Check::Suffix,
         "capital?" => Check::Capital,
+        "quoted?" => Check::Quoted,
         _ => return Err(format!("`{predicate}` is no predicate")),
     };
     Ok(Test {

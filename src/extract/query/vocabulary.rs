@@ -38,8 +38,7 @@ pub enum Form {
     Yield,
     Exit,
     Embedded,
-    /// Code under a build condition.
-    Conditional,
+
     Ignore,
     /// Means nothing itself, but its children are read.
     Plain,

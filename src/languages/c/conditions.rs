@@ -1,35 +1,27 @@
 //! `#if` conditions. Where several definitions share a name, the default is Linux with every
 //! feature on.
 
-const DEFINED: [&str; 7] = [
+const DEFINED: [&str; 12] = [
     "__linux__",
+    "__linux",
     "__unix__",
     "__GNUC__",
     "__x86_64__",
     "__STDC__",
+    "__STDC_VERSION__",
     "__KERNEL__",
-    "1",
+    "__BYTE_ORDER__",
+    "__SIZEOF_INT128__",
+    "__GLIBC__",
+    "__LP64__",
 ];
 const FEATURE_WORDS: [&str; 6] = ["CONFIG", "HAVE", "HAS", "ENABLE", "ENABLED", "WITH"];
 
-/// Takes the line of an `#if` or its like. Only its first name is judged, which is right for nearly
-/// all of them.
-pub fn is_off_by_default(line: &str) -> bool {
-    let mut words = line
-        .split(|character: char| !character.is_alphanumeric() && character != '_')
-        .filter(|word| !word.is_empty());
-    let (directive, name) = (
-        words.next().unwrap_or_default(),
-        words.find(|&word| word != "defined").unwrap_or_default(),
-    );
-    let is_negated = directive.ends_with("ndef")
-        || line
-            .split(name)
-            .next()
-            .is_some_and(|before| before.contains('!'));
-    let is_defined =
-        DEFINED.contains(&name) || name.split('_').any(|word| FEATURE_WORDS.contains(&word));
-    is_defined == is_negated
+pub fn is_predefined(name: &str) -> bool {
+    // `CONFIG_H` guards a header.
+    let is_feature = name.split('_').any(|word| FEATURE_WORDS.contains(&word))
+        && (name.starts_with("HAVE_") || !name.trim_end_matches('_').ends_with("_H"));
+    is_feature || DEFINED.contains(&name) || name.starts_with("__has_")
 }
 
 /// Files for Windows are left out by the build system, and known only by their paths.

@@ -3,9 +3,10 @@
 
 pub(super) mod annotations;
 mod commands;
-mod conditions;
+pub(super) mod conditions;
 pub(super) mod preprocessor;
 
+use super::directives;
 use super::{Language, queries};
 use crate::extract::{Flags, Grammar, Syntax};
 use crate::model::path;
@@ -32,7 +33,7 @@ pub(super) const fn syntax(grammar: &'static Grammar) -> Syntax {
             }
         },
         condition_of_file: conditions::condition_of_file,
-        is_off_by_default: conditions::is_off_by_default,
+        left_out: |text| directives::left_out(text, conditions::is_predefined),
         mask: Some(preprocessor::mask),
         embeddings: preprocessor::macro_body,
         ..Syntax::new(grammar, "c")
@@ -43,9 +44,11 @@ pub(super) const STATIC: (&str, Flags) = ("static", Flags::STATIC.union(Flags::F
 
 fn is_header(file_path: &str) -> bool {
     let extension = file_path.rsplit('.').next().unwrap_or_default();
-    !["c", "cc", "cpp", "cxx", "cu", "metal", "m", "mm"]
-        .iter()
-        .any(|source| source.eq_ignore_ascii_case(extension))
+    ![
+        "c", "cc", "cpp", "cxx", "cu", "metal", "m", "mm", "cppm", "ixx", "ccm", "cxxm",
+    ]
+    .iter()
+    .any(|source| source.eq_ignore_ascii_case(extension))
 }
 
 /// Whether a path has the extension that all the family's headers may have.

@@ -2,9 +2,11 @@
 //! Metal are read as C++.
 
 mod kernels;
+mod modules;
 mod reshape;
 
 use super::c::{self, annotations, preprocessor};
+use super::directives;
 use super::{Language, queries};
 use crate::extract::{Flags, Grammar, Operation, Receiver, Syntax};
 use crate::resolve::{
@@ -17,6 +19,7 @@ pub static CPP: Language = Language {
         "cpp",
         &[
             "cpp", "cc", "cxx", "hpp", "hxx", "hh", "ipp", "tpp", "inl", "cu", "cuh", "metal",
+            "cppm", "ixx", "ccm", "cxxm",
         ],
         &SYNTAX,
         &SEMANTICS,
@@ -31,13 +34,26 @@ static GRAMMAR: Grammar = Grammar::new(
 static SYNTAX: Syntax = Syntax {
     modifiers: &[
         c::STATIC,
+        ("const", Flags::CONSTANT),
         ("public", Flags::PUBLIC),
         ("protected", Flags::PROTECTED),
         ("private", Flags::PRIVATE),
     ],
     receiver: Receiver::Word("this"),
-    mask: Some(|text| annotations::mask(&preprocessor::mask_conditionals(&kernels::mask(text)))),
+    mask: Some(|text| {
+        annotations::mask(&preprocessor::mask_conditionals(&modules::mask(
+            &kernels::mask(text),
+        )))
+    }),
     reshape: Some(reshape::reshape),
+    exports_types: modules::is_interface,
+    left_out: |text| {
+        directives::left_out(text, |name| {
+            name == "__cplusplus"
+                || name.starts_with("__cpp_")
+                || c::conditions::is_predefined(name)
+        })
+    },
     ..c::syntax(&GRAMMAR)
 };
 
@@ -46,6 +62,19 @@ static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("cpp/stubs.hpp"));
 const NUMBERS: &[&str] = &[
     "size_t", "long", "int64_t", "uint64_t", "uint32_t", "int32_t", "int", "double", "float",
     "char", "bool",
+];
+
+/// A pointer stands for what it holds, so a `char` may be a string too.
+const CHARACTER: &[&str] = &[
+    "cstring",
+    "string",
+    "string_view",
+    "int",
+    "size_t",
+    "long",
+    "uint32_t",
+    "uint8_t",
+    "bool",
 ];
 
 static SEMANTICS: Semantics = Semantics {
@@ -64,6 +93,8 @@ static SEMANTICS: Semantics = Semantics {
         ("uint64_t", NUMBERS),
         ("double", NUMBERS),
         ("bool", NUMBERS),
+        ("char", CHARACTER),
+        ("cstring", &["string", "string_view", "char", "bool"]),
     ],
     locate: c::locate,
     // A function may be found through its arguments' namespaces, which are not searched.

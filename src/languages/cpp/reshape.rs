@@ -16,7 +16,7 @@ pub fn reshape(draft: &mut Draft, twig: Twig) {
         "field_declaration_list" => members(draft, twig),
         "translation_unit" | "declaration_list" => free_functions(draft, twig),
         "namespace_definition" if draft.get(twig, "name").is_none() => hide_functions(draft, twig),
-        "compound_statement" => draft
+        "compound_statement" | "for_statement" => draft
             .children(twig)
             .into_iter()
             .for_each(|child| local_object(draft, child)),
@@ -138,6 +138,10 @@ fn function(draft: &mut Draft, twig: Twig) -> Option<()> {
         name = draft.leaf("statement_identifier", draft.range(test));
         scope = Some(draft.leaf("type_identifier", draft.range(suite)));
         parameters = None;
+    }
+    if let Some(qualifier) = draft.child(declarator, "type_qualifier") {
+        let word = draft.word("access_specifier", draft.text(qualifier), qualifier);
+        draft.push(twig, "", word);
     }
     if draft.get(twig, "default_value").is_some() {
         let pure = draft.leaf("pure_virtual_clause", draft.range(name));
@@ -324,7 +328,7 @@ fn constructions(draft: &mut Draft, twig: Twig) {
         ) else {
             continue;
         };
-        if draft.kind(name) == "identifier"
+        if matches!(draft.kind(name), "identifier" | "qualified_identifier")
             && matches!(draft.kind(value), "argument_list" | "initializer_list")
         {
             let construction =

@@ -1,9 +1,11 @@
 //! C#. Namespaces nest and any file adds to them, so no `using` needs a path.
 
+mod conditions;
 mod reshape;
 
 use super::builds;
-use super::{Language, blank, queries};
+use super::directives;
+use super::{Language, queries};
 use crate::extract::{Flags, Grammar, Operation, Receiver, Syntax};
 use crate::resolve::{
     BareMembers, ExtensionMethods, Namespaces, Overloading, Overriding, Semantics, Statics, Stubs,
@@ -32,7 +34,8 @@ static SYNTAX: Syntax = Syntax {
     ],
     receiver: Receiver::Word("this"),
     flags_of_file: |_| Flags::GLOBAL,
-    mask: Some(mask),
+    mask: Some(conditions::mask),
+    left_out: |text| directives::left_out(text, conditions::is_predefined),
     reshape: Some(reshape::reshape),
     has_operator_methods: true,
     ..Syntax::new(&GRAMMAR, "dotnet")
@@ -94,42 +97,3 @@ static SEMANTICS: Semantics = Semantics {
     class_type: Some("Type"),
     ..Semantics::new(&STUBS)
 };
-
-/// Every branch of an `#if` is code, unless the branches are parts of one declaration: then only
-/// the first is.
-fn mask(text: &str) -> String {
-    let mut bytes = text.as_bytes().to_vec();
-    // For each open `#if`: how many braces were open at its start, and whether this branch is left
-    // out.
-    let mut groups: Vec<(i32, bool)> = Vec::new();
-    let (mut start, mut open, mut is_finished) = (0, 0, true);
-    for line in text.split_inclusive('\n') {
-        let code = line.split("//").next().unwrap_or_default().trim();
-        let is_left_out = groups.last().is_some_and(|group| group.1);
-        let directive = code.strip_prefix('#').map(str::trim_start);
-        match directive {
-            Some(word) if word.starts_with("if") => groups.push((open, is_left_out)),
-            Some(word) if word.starts_with("el") => groups
-                .last_mut()
-                .into_iter()
-                .for_each(|group| group.1 |= group.0 != open || !is_finished),
-            Some(word) if word.starts_with("endif") => _ = groups.pop(),
-            None if !is_left_out && !code.is_empty() => {
-                open += code.matches('{').count() as i32 - code.matches('}').count() as i32;
-                is_finished = code.ends_with([';', '{', '}', ']', ',']);
-            }
-            _ => {}
-        }
-        let known = [
-            "if", "el", "end", "region", "pragma", "nullable", "define", "undef", "warning",
-            "error", "line",
-        ];
-        if is_left_out
-            || directive.is_some_and(|word| known.iter().any(|known| word.starts_with(known)))
-        {
-            blank(&mut bytes[start..start + line.len()]);
-        }
-        start += line.len();
-    }
-    String::from_utf8(bytes).expect("whole lines were replaced")
-}

@@ -3,8 +3,8 @@
 mod constraints;
 mod modules;
 
-use super::{Language, queries};
-use crate::extract::{Flags, Grammar, Operation, Syntax};
+use super::{Language, bracketed, queries};
+use crate::extract::{Flags, Grammar, Operation, Repair, Syntax};
 use crate::model::path;
 use crate::resolve::{Contracts, Extensions, Semantics, Stubs, Unpacking};
 
@@ -27,6 +27,7 @@ static SYNTAX: Syntax = Syntax {
     package_of: Some(package_of),
     default_alias,
     has_operator_methods: true,
+    repair: Repair::First(repair),
     ..Syntax::new(&GRAMMAR, "go")
 };
 
@@ -45,6 +46,26 @@ static SEMANTICS: Semantics = Semantics {
     unpacking: Unpacking::FirstTakesAll,
     ..Semantics::new(&STUBS)
 };
+
+/// Since Go 1.26 `new` also takes an expression, where the grammar wants a type. Spelled otherwise,
+/// it is parsed as any call is.
+fn repair(text: &str) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    for (start, _) in text.match_indices("new(") {
+        let rest = &text[start + "new".len()..];
+        let argument = &bracketed(&rest[..rest.floor_char_boundary(200)])[1..];
+        let is_type = ["struct", "func", "interface"]
+            .iter()
+            .any(|word| argument.starts_with(word));
+        if !is_type
+            && (argument.contains(['(', '{', '"', '`', '\'', '+', '-', '!', '&', '/'])
+                || argument.starts_with(|first: char| first.is_ascii_digit()))
+        {
+            bytes[start] = b'N';
+        }
+    }
+    String::from_utf8(bytes).expect("only a letter was replaced")
+}
 
 /// External tests, programs and files such as `_old.go` share a folder with a package without being
 /// part of it.

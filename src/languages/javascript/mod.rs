@@ -12,7 +12,7 @@ use crate::extract::{
     Assignments, Closures, Draft, Flags, Grammar, Operation, Receiver, Repair, Syntax, Twig,
 };
 use crate::resolve::{
-    Arguments, AsyncResult, Contracts, Extensions, Modules, Objects, Semantics, Stubs,
+    Arguments, AsyncResult, Contracts, Extensions, Modules, Objects, Semantics, Stubs, TypeForm,
 };
 
 pub static TYPESCRIPT: Language = Language {
@@ -67,7 +67,11 @@ static WITHOUT_JSX: Syntax = Syntax {
     repair: Repair::First(repair::repair),
     ..syntax(&PLAIN_GRAMMAR)
 };
-static WITH_JSX: Syntax = syntax(&JSX_GRAMMAR);
+static WITH_JSX: Syntax = Syntax {
+    repair: Repair::AfterErrors(repair::repair_with_jsx),
+    documented_list: Some("Array"),
+    ..syntax(&JSX_GRAMMAR)
+};
 
 pub(super) const fn syntax(grammar: &'static Grammar) -> Syntax {
     Syntax {
@@ -122,6 +126,11 @@ static ARKTS_SEMANTICS: Semantics = Semantics {
 
 const SHARED: Semantics = Semantics {
     stub_modules: &["vue"],
+    type_forms: &[
+        ("ReturnType", TypeForm::Result),
+        ("InstanceType", TypeForm::Result),
+        ("Awaited", TypeForm::Awaited),
+    ],
     protocols: &[
         (Operation::Element, &["__element"]),
         (Operation::Item, &["__item"]),

@@ -150,10 +150,16 @@ impl<'t> Scanner<'t> {
         let (start, text) = (self.at, self.text);
         self.at += 1;
         let name = &text[self.word()];
-        if name.starts_with(char::is_uppercase) || (dialect.has_kebab_tags && name.contains('-')) {
+        if name.starts_with(char::is_uppercase)
+            || name.contains('.')
+            || (dialect.has_kebab_tags && name.contains('-'))
+        {
             self.items.push((
                 start..self.at,
-                MarkupItem::Tag(name.split('-').map(words::capitalised).collect()),
+                MarkupItem::Tag(match name.contains('.') {
+                    true => name.to_owned(),
+                    false => name.split('-').map(words::capitalised).collect(),
+                }),
             ));
         }
         let mut is_code = name == "script";
@@ -275,7 +281,39 @@ impl<'t> Scanner<'t> {
             _ => (start..range.end, 0..0),
         };
         self.code(code);
-        self.locals(locals);
+        if keyword == Some("#await") {
+            self.awaited(locals);
+        } else {
+            self.locals(locals);
+        }
+    }
+
+    /// What follows `then`: a name, or a pattern such as `{ default: Chart }`.
+    fn awaited(&mut self, range: Range<usize>) {
+        let written = self.text[range.clone()].trim();
+        let Some(members) = written
+            .strip_prefix('{')
+            .and_then(|inner| inner.strip_suffix('}'))
+        else {
+            self.locals(range.clone());
+            return self.items.push((
+                range,
+                MarkupItem::Awaited {
+                    name: written.to_owned(),
+                    member: None,
+                },
+            ));
+        };
+        for item in members.split(',') {
+            let (member, name) = item.split_once(':').unwrap_or((item, item));
+            self.items.push((
+                range.clone(),
+                MarkupItem::Awaited {
+                    name: name.trim().to_owned(),
+                    member: Some(member.trim().to_owned()),
+                },
+            ));
+        }
     }
 }
 

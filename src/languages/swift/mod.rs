@@ -65,8 +65,8 @@ static SEMANTICS: Semantics = Semantics {
 
 /// Every branch of an `#if` is code, and the grammar allows the directives in few of the places
 /// that Swift does.
-/// Nor does it read `~` before the first item of an array, and after `try?` it takes an `if`'s body
-/// for a closure.
+/// Nor does it read `~` before the first item of an array, and after `try?` or `await` it takes an
+/// `if`'s body for a closure.
 fn mask(text: &str) -> String {
     let is_directive = |line: &str| {
         ["#if", "#else", "#endif"]
@@ -77,7 +77,11 @@ fn mask(text: &str) -> String {
         if is_directive(line) {
             " ".repeat(line.len())
         } else {
-            line.replace("[~", "[ ").replace("= try? ", "=      ")
+            line.replace("[~", "[ ")
+                .replace("= try? ", "=      ")
+                .replace("= try await ", "=           ")
+                .replace("=      await ", "=            ")
+                .replace("= await ", "=       ")
         }
     };
     text.split('\n').map(mask).collect::<Vec<_>>().join("\n")

@@ -1,5 +1,7 @@
 //! Kotlin. It shares Java's packages, so each calls the other.
 
+mod mask;
+
 use super::builds;
 use super::{Language, queries};
 use crate::extract::{Flags, Grammar, Operation, Receiver, Syntax};
@@ -34,43 +36,10 @@ static SYNTAX: Syntax = Syntax {
     flags_of_name: |_| Flags::EXPORTED,
     flags_of_file: |_| Flags::GLOBAL,
     facade: |file_path| Some(format!("{}Kt", path::stem(file_path))),
-    mask: Some(end_last_members),
+    mask: Some(mask::mask),
     has_operator_methods: true,
     ..Syntax::new(&GRAMMAR, "jvm")
 };
-
-/// The most that is looked at for the end of a type that is written on one line.
-const LINE_LIMIT: usize = 400;
-
-/// The grammar wants a line end or a `;` after a type's last member, so the space in
-/// `class A { val b = 1 }` becomes one.
-fn end_last_members(text: &str) -> String {
-    let mut bytes = text.as_bytes().to_vec();
-    for (start, _) in ["class ", "object ", "interface "]
-        .into_iter()
-        .flat_map(|keyword| text.match_indices(keyword))
-    {
-        let line = text[start..text.floor_char_boundary(start + LINE_LIMIT)]
-            .lines()
-            .next()
-            .unwrap_or_default();
-        let mut depth = 0;
-        for (at, mark) in line.match_indices(['{', '}', '(', ')']) {
-            depth += if matches!(mark, "{" | "(") { 1 } else { -1 };
-            let before = &line[..at];
-            if depth < 0 || (depth == 1 && before.ends_with('$')) {
-                break;
-            }
-            if depth == 0 && mark == "}" {
-                if before.ends_with(' ') && !before.trim_end().ends_with(['{', ';']) {
-                    bytes[start + at - 1] = b';';
-                }
-                break;
-            }
-        }
-    }
-    String::from_utf8(bytes).expect("only spaces were replaced")
-}
 
 static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("kotlin/stubs.kt"));
 
