@@ -291,7 +291,7 @@ test('affected takes absolute and backslash paths, follows possible calls, and n
       affectedTests: ['tests/check.py'],
     });
   }
-  has(await cli.ok(['affected', 'gone.py'], { cwd }), 'more may depend on them: gone.py');
+  has(await cli.ok(['affected', 'gone.py'], { cwd }), 'what else depends on them is unknown: gone.py');
   const { stdout, stderr } = await cli.run(['affected', '--json'], { cwd });
   fields(JSON.parse(stdout), { changedFiles: [], affectedTests: [], totalDependentsTraversed: 0 });
   has(stderr, '--stdin');

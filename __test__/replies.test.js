@@ -95,12 +95,12 @@ test('an override has the calls made through its base, but not those of super, a
   );
 });
 
-test('possible calls are apart, within one language, and never walked', async () => {
+test('possible calls are apart, within one language, and marked where a trace has nothing better', async () => {
   const report = await json('callers SqlStore.save');
   assert.deepEqual([names(report.callers), names(report.possible)], [['submit'], ['bulk']]);
   assert.match(await ask('callers SqlStore.save'), /^possible.*\n {2}shop\/checkout\.py:14 bulk: target\.save\(1\)$/m);
   lacks(names((await json('impact SqlStore.save -d 5')).affected), 'bulk');
-  has(await ask('trace bulk SqlStore.save'), 'No path', 'possible', 'shop/checkout.py:14');
+  has(await ask('trace bulk SqlStore.save'), '1. bulk shop/checkout.py:13 -> 14 [possible]: target.save(1)');
 });
 
 test('a library is not linked to its examples by name', async () => {
@@ -115,7 +115,9 @@ test('callees names library calls in a line, and marks the step to an override a
   has(await ask('callees Store.save'), 'SqlStore.save [inferred: interface-impl]');
   has(
     await ask('trace retry encode'),
-    'retry -> submit -> Store.save -> SqlStore.save -> encode',
+    '1. retry shop/checkout.py:9 -> 10: submit(store, order)',
+    '4. SqlStore.save',
+    '5. encode',
     '[inferred: interface-impl]',
   );
   has(await ask('trace encode retry'), 'the other way');

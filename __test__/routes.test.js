@@ -42,7 +42,13 @@ test('a handler has its route as a caller, and a route has its requests', async 
 });
 
 test('trace and impact go from a request through its route', async () => {
-  has(await ask('trace', 'test_borrow', 'record'), 'test_borrow -> POST /loans -> borrow -> record');
+  has(
+    await ask('trace', 'test_borrow', 'record'),
+    '[inferred: http-request]: client.post("/loans")',
+    '2. POST /loans',
+    '3. borrow',
+    '4. record',
+  );
   has(await ask('impact', 'record'), 'reached from the route POST /loans', 'test_borrow');
 });
 

@@ -16,7 +16,7 @@ export interface Questions {
   callers: Question<CallersArguments, 'symbol', Neighbours>;
   /** `limit`: The most neighbours of each symbol [default: 20]. */
   callees: Question<CalleesArguments, 'symbol', Neighbours>;
-  /** `limit`: The most steps to show. */
+  /** `limit`: The most steps or effects to show. */
   trace: Question<TraceArguments, 'from' | 'to', Trace>;
   /** `limit`: The most affected symbols. */
   impact: Question<ImpactArguments, never, Impact>;
@@ -1006,30 +1006,63 @@ export type TodosArguments = {
 
 export type Trace = {
   from: string;
-  to: string;
+  to: string | null;
   /**
    * Empty if there is no path.
    */
   path: Array<TraceStep>;
+  /**
+   * Without a destination, nearest first.
+   */
+  effects: Array<TraceEffect>;
+  /**
+   * The nearest calls that were not followed.
+   */
   possible: Array<PossibleCall>;
 };
 
 export type TraceArguments = {
   /**
-   * The symbol where the path starts
+   * The symbol or route where the path starts
    */
   from: string;
   /**
-   * The symbol where it ends
+   * Where it ends; `*` for its effects
    */
-  to: string;
+  to?: string;
+  /**
+   * Add each step's source
+   */
+  code?: boolean;
+};
+
+export type TraceEffect = {
+  /**
+   * `database`, `network`, `mail` or `file`.
+   */
+  kind: string;
+  /**
+   * What the last step calls, and at which line.
+   */
+  call: string;
+  line: number;
+  path: Array<TraceStep>;
 };
 
 export type TraceStep = {
   /**
-   * The edge that leads to it.
+   * The edge that leads to it, unless it is the first or only a possible call does.
    */
   edge: Edge | null;
+  /**
+   * The line of the step before that leads here.
+   */
+  callLine: number | null;
+  isPossible: boolean;
+  /**
+   * Whether only a lambda in it runs.
+   */
+  isLambda: boolean;
   qualifiedName: string;
   language: Language;
   id: string;

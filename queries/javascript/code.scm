@@ -341,6 +341,12 @@
 ((call_expression function: (member_expression object: (_) @value property: (_) @_method)) @same
  (#eq? @_method "bind"))
 
+((call_expression
+   function: (identifier) @callee
+   [(arguments (template_string) @argument) (template_string) @argument]) @call
+ (#any-of? @callee "gql" "graphql")
+ (#set! document))
+
 ; The grammar reads `await load<T>(x)` as `(await load)<T>(x)`.
 ((call_expression
    function: (await_expression (_) @callee)

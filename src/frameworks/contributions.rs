@@ -221,4 +221,19 @@ pub(super) enum Wanted {
     Path(String),
     /// As Django's `reverse`, Laravel's `route` and Rails's helpers give it.
     Name(String),
+    /// What follows a base that is computed.
+    Ending {
+        path: String,
+        /// Whether that base is surely the project's own server.
+        is_own: bool,
+    },
+}
+
+impl Wanted {
+    pub fn ending(path: &str) -> Wanted {
+        Wanted::Ending {
+            path: path.to_owned(),
+            is_own: false,
+        }
+    }
 }

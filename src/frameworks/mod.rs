@@ -16,7 +16,7 @@ mod modelled;
 mod nuxt;
 mod packages;
 mod reader;
-mod requests;
+mod remote;
 mod routes;
 mod signs;
 mod spring_settings;
@@ -70,7 +70,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("javascript", File(nuxt::visit)),
     (
         "javascript python go rust jvm dotnet php ruby dart",
-        Calls(requests::visit),
+        Calls(remote::requests::visit),
     ),
     ("javascript python", Calls(dispatch::events::visit)),
     ("javascript", Calls(dispatch::react::visit)),
@@ -81,6 +81,11 @@ const PASSES: &[(&str, Pass)] = &[
     ("jvm", Classes(bridges::android::class)),
     ("c swift jvm", Calls(bridges::events::send)),
     ("swift jvm", Calls(bridges::expo::visit)),
+    ("javascript", Calls(remote::trpc::visit)),
+    ("javascript", Calls(remote::graphql::operation)),
+    ("javascript", File(remote::graphql::resolvers)),
+    ("go jvm dotnet python javascript", Calls(remote::grpc::call)),
+    ("go jvm dotnet python", Classes(remote::grpc::server)),
     ("go", File(dispatch::channels::visit)),
     (EVERY, File(modelled::visit_records)),
     ("python", Calls(values::decorators::visit)),

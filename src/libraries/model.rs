@@ -163,7 +163,34 @@ impl Fault {
     }
 }
 
+/// Whether a path is a package's, or goes on from it.
+pub fn is_within_package(path: &str, package: &str) -> bool {
+    let continues_name = |next: char| next.is_alphanumeric() || "-_".contains(next);
+    path.strip_prefix(package)
+        .is_some_and(|rest| !rest.starts_with(continues_name))
+}
+
 impl Model {
+    /// The kind of effect that a call has, by its path, such as `database/sql.DB.Exec`.
+    pub fn effect_of(&self, call: &str) -> Option<&str> {
+        let name = call.rsplit(['.', '/']).next()?;
+        let is_its = |effect: &&Effect| {
+            let packages = if effect.packages.is_empty() {
+                &self.packages
+            } else {
+                &effect.packages
+            };
+            packages
+                .iter()
+                .any(|package| is_within_package(call, package))
+                && effect.calls.has(name)
+        };
+        self.effects
+            .iter()
+            .find(is_its)
+            .map(|effect| effect.kind.as_str())
+    }
+
     pub fn parse(file: &str, text: &str) -> Result<Model, Fault> {
         let model: Model = toml_edit::de::from_str(text).map_err(|cause| {
             let offset = cause.span().map_or(0, |span| span.start);

@@ -18,6 +18,8 @@ pub enum Root {
     Argument(usize),
     /// Each that has no label.
     Arguments,
+    /// Each class that the call is given, as a type argument or as a value.
+    Classes,
     Labelled(String),
     TypeArgument(usize),
     /// Of the function.
@@ -47,7 +49,7 @@ impl TryFrom<String> for Selector {
             let mut steps = text.split('.');
             let root = Root::parse(steps.next().unwrap_or_default()).ok_or_else(|| {
                 format!(
-                    "{text:?} selects nothing: start with receiver, call, arg0, args, @label, \
+                    "{text:?} selects nothing: start with receiver, call, arg0, args, classes, @label, \
                      type_arg0, param0, function, class, record, name or a 'text'"
                 )
             })?;
@@ -67,6 +69,7 @@ impl Root {
             "receiver" => Some(Root::Receiver),
             "call" => Some(Root::Call),
             "args" => Some(Root::Arguments),
+            "classes" => Some(Root::Classes),
             "function" => Some(Root::Function),
             "class" => Some(Root::Class),
             "record" => Some(Root::Record),

@@ -125,7 +125,7 @@ static ALL: [Tool; 12] = [
     Tool {
         name: "trace",
         suits: "How one symbol reaches another",
-        description: "The shortest path of calls from one symbol to another, with the source of each step.",
+        description: "The path from one symbol to another or to its effects, through requests, jobs and callbacks.",
         schemas: || of::<Trace>(json!({})),
         run: Question(prepare::<Trace>),
     },

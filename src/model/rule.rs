@@ -52,6 +52,10 @@ pub enum Rule {
     ImplicitCall,
     /// From a call of a decorated function to the wrapper that its decorator gives.
     Decorator,
+    /// From a client to a procedure, a method or a resolver of its server.
+    Trpc,
+    Grpc,
+    Graphql,
     /// One that a model names.
     #[strum(disabled)]
     Named(&'static str),

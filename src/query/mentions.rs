@@ -5,7 +5,6 @@
 use rustc_hash::FxHashSet;
 
 use super::survey::{Definition, Survey, is_definition};
-use crate::languages;
 use crate::model::{NodeKey, NodeKind, Result};
 
 /// The search gives up on a name whose words are in more symbols than this.
@@ -59,14 +58,13 @@ pub fn unexplained(
                 .filter_map(|edge| Some((edge.source_key.file(), edge.at?.line))),
         );
     }
-    let family =
-        |of: &Definition| languages::by_name(&of.language).map(|language| language.family());
     let mut mentions = Vec::new();
     for file in files {
         let holder = survey.definition(NodeKey::new(file, 0))?;
         let Some(source) = survey.source(&holder.file_path)? else {
             continue;
         };
+        let external = survey.reader.external_call_lines(file, &definition.name)?;
         for line in 1..=source.line_count() {
             let text = source.line(line).unwrap_or_default().trim_start();
             let mut afters = what_follows(text, name).peekable();
@@ -78,8 +76,8 @@ pub fn unexplained(
             };
             if afters.peek().is_some() && !is_own && !known.contains(&(file, line)) && !is_comment()
             {
-                let is_judged_call = family(&holder) == family(definition)
-                    && afters.all(|after| after.starts_with('('));
+                let is_judged_call =
+                    external.contains(&line) && afters.all(|after| after.starts_with('('));
                 mentions.push(Mention {
                     file_path: holder.file_path.clone(),
                     line,

@@ -11,6 +11,7 @@ pub mod lessons;
 pub mod lookup;
 pub mod mentions;
 pub mod neighbours;
+pub mod paths;
 pub mod rank;
 pub mod search;
 pub mod signature;

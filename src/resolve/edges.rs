@@ -167,7 +167,14 @@ impl<'a> Evaluator<'a> {
         match target {
             Target::Unknown => verdict.doubt = Some(doubt_of(call)),
             Target::Several => verdict.doubt = Some(Doubt::SeveralTargets),
-            Target::Outside(outside) if outside.is_result => verdict.doubt = Some(doubt_of(call)),
+            Target::Outside(outside) if outside.is_result => {
+                verdict.doubt = Some(doubt_of(call));
+                // A trace must know where it would leave the program.
+                let mut models = self.models(call.semantics());
+                verdict.outside = models
+                    .find_map(|model| model.effect_of(outside.path))
+                    .and(Some(outside.path));
+            }
             Target::Outside(outside) => verdict.outside = Some(outside.path),
             Target::Function(callee) if callee.candidate.def.is_stub() => {
                 verdict.outside = Some(self.stub_path(callee.candidate.def))

@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 
 use super::calls::Target;
 use super::evaluator::{Evaluator, STEP_LIMIT};
-use super::value::{Def, In, Meaning, Site, Value, is_within_package};
+use super::value::{Def, In, Meaning, Site, Value};
 use super::{Located, Probe};
 use crate::extract::{DefId, Expr, Hash, Role, Scope, Space, special};
-use crate::libraries::Model;
+use crate::libraries::{Model, is_within_package};
 use crate::model::{NodeKey, path};
 
 pub struct Inspector<'e, 'a> {

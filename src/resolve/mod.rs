@@ -37,6 +37,7 @@ mod results;
 mod semantics;
 #[cfg(feature = "dev")]
 mod show;
+mod spellings;
 mod supertypes;
 mod value;
 mod visibility;

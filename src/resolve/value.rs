@@ -7,6 +7,7 @@ use super::{Semantics, Unit};
 use crate::extract::{
     DefId, Definition, Expr, ExprId, Facts, Flags, Hash, List, NameId, Role, Scope,
 };
+use crate::libraries::is_within_package;
 use crate::model::{NodeKey, Rule};
 
 /// An index into one file's facts, together with that file.
@@ -245,13 +246,6 @@ impl<'a> Found<'a> {
     pub fn first(&self) -> Def<'a> {
         self.candidates[0].def
     }
-}
-
-/// Whether a path is a package's, or goes on from it.
-pub fn is_within_package(path: &str, package: &str) -> bool {
-    let continues_name = |next: char| next.is_alphanumeric() || "-_".contains(next);
-    path.strip_prefix(package)
-        .is_some_and(|rest| !rest.starts_with(continues_name))
 }
 
 impl<'a> Outside<'a> {

@@ -97,6 +97,8 @@ impl<'t> Lowering<'t> {
 
     pub(super) fn arguments(&mut self, found: &Match, call: ExprId) -> List {
         let was_argument = std::mem::replace(&mut self.is_argument, true);
+        let was_in_document =
+            std::mem::replace(&mut self.is_in_document, found.has(Options::DOCUMENT));
         let outer = self.expected;
         let mut arguments = Exprs::new();
         for (index, node) in (0..).zip(found.all(Part::Argument)) {
@@ -104,6 +106,7 @@ impl<'t> Lowering<'t> {
             arguments.push(self.lower(node, Want::Value));
         }
         self.expected = outer;
+        self.is_in_document = was_in_document;
         self.is_argument = was_argument;
         for (index, &argument) in arguments.iter().enumerate() {
             self.out.expect(

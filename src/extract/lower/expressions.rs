@@ -368,7 +368,8 @@ impl<'t> Lowering<'t> {
         let text = escaped.as_deref().or(text);
         let is_prose =
             |text: &str| !text.starts_with('/') && text.split_ascii_whitespace().nth(2).is_some();
-        let text = text.filter(|text| text.len() <= LITERAL_LIMIT && !is_prose(text));
+        let text = text
+            .filter(|text| self.is_in_document || (text.len() <= LITERAL_LIMIT && !is_prose(text)));
         let text = text.map(|text| self.out.string(text));
         self.rest(found);
         self.out.expr(Expr::Literal { of, text })

@@ -108,6 +108,8 @@ struct Lowering<'t> {
     defined_at: Option<usize>,
     /// What the call around this expects of the argument that it lies in.
     expected: Option<Expr>,
+    /// Whether strings are kept whole, as those of a GraphQL operation are.
+    is_in_document: bool,
     /// Whether new definitions are no nodes.
     is_hiding: bool,
     /// Whether this lies in an argument, with no function between.
@@ -236,6 +238,7 @@ impl<'t> Lowering<'t> {
             defines: defined::rules_for(syntax.family, text),
             defined_at: None,
             expected: None,
+            is_in_document: false,
             is_hiding: false,
             is_argument: false,
             has_exited: false,

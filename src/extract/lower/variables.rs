@@ -43,6 +43,7 @@ impl<'t> Lowering<'t> {
         let (holder_id, holder) = (self.scope, self.out.facts.definition(self.scope));
         if holder.role == Role::Record
             && self.out.facts.definition(holder.parent).role != Role::Alias
+            && !self.is_wrapped_function(source)
         {
             modifiers.flags |= Flags::HIDDEN;
         }
@@ -94,6 +95,23 @@ impl<'t> Lowering<'t> {
                 .for_each(|symbol| symbol.signature.clone_from(&signature));
         }
         id
+    }
+
+    /// Whether a value outside any function is a call around a lambda, as each procedure of a
+    /// router is: `renew: procedure.mutation(async () => …)`. Its calls are then its own.
+    fn is_wrapped_function(&self, source: &Source) -> bool {
+        let is_lambda = |node| {
+            self.find(Table::Code, node)
+                .is_some_and(|it| it.form == Form::Lambda)
+        };
+        match source.value {
+            Lazy::Node(node) if self.locals.function() == DefId::FILE => {
+                self.find(Table::Code, node).is_some_and(|call| {
+                    call.form == Form::Call && call.all(Part::Argument).any(is_lambda)
+                })
+            }
+            _ => false,
+        }
     }
 
     /// The lambda or class that a source is, where the language lets it take a name.

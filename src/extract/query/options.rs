@@ -74,5 +74,7 @@ bitflags::bitflags! {
         const VALUED = 1 << 26;
         /// Takes its type from what is expected where it stands. C#: `out var cart` and `new()`.
         const EXPECTED = 1 << 27;
+        /// On a call: the strings among its arguments are kept whole, however long.
+        const DOCUMENT = 1 << 28;
     }
 }

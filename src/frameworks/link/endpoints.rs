@@ -8,7 +8,9 @@ use crate::frameworks::contributions::{
     Endpoint, Listener, Offered, Offers, Request, Route, Style, Wanted,
 };
 use crate::frameworks::urls::{self, Segment};
+use crate::languages;
 use crate::model::{Position, path};
+use crate::resolve::UNKNOWN_TEXT;
 
 const EXAMPLE_FOLDERS: [&str; 4] = ["examples", "example", "samples", "demos"];
 
@@ -35,6 +37,9 @@ struct Rank {
     spelled: Reverse<(usize, usize)>,
     distance: Option<usize>,
     takes_any_verb: bool,
+    /// A computed base may as well be another server's. Not so for a test, or for a client in
+    /// another language than its server.
+    may_be_foreign: bool,
 }
 
 /// A test's own application serves only that test, and an example's only that example.
@@ -64,8 +69,17 @@ fn starting_with(segment: &str) -> Channel {
     Channel::named(&["<route>", segment])
 }
 
+/// Of the routes that have this segment anywhere.
+fn having(segment: &str) -> Channel {
+    Channel::named(&["<route step>", segment])
+}
+
 fn named(name: &str) -> Channel {
     Channel::named(&["<route name>", name])
+}
+
+fn family(file: &str) -> Option<&'static str> {
+    languages::by_path(file).map(|language| language.family())
 }
 
 fn takes_verb(endpoint: &Endpoint, asked: &str) -> bool {
@@ -94,6 +108,11 @@ impl<'l> Endpoints<'l> {
             Some(Segment::Exact(first)) => starting_with(first),
             _ => starting_with(""),
         }];
+        for segment in &segments {
+            if let Segment::Exact(text) = segment {
+                channels.push(having(text));
+            }
+        }
         if !route.name.is_empty() {
             channels.push(named(&route.name));
         }
@@ -131,6 +150,14 @@ impl<'l> Endpoints<'l> {
                 .map(starting_with)
                 .collect(),
             Wanted::Name(name) => vec![named(name)],
+            Wanted::Ending { path, .. } => {
+                let is_known = |step: &&str| !step.contains(UNKNOWN_TEXT) && !step.starts_with(':');
+                urls::steps(path)
+                    .filter(is_known)
+                    .take(1)
+                    .map(having)
+                    .collect()
+            }
         };
         let mut ranked: Vec<(Rank, Listener)> = Vec::new();
         let mut weigh = |endpoint: &Endpoint, file: &str, lines_back: Option<u32>| {
@@ -162,7 +189,7 @@ impl<'l> Endpoints<'l> {
             .unwrap_or_default();
         Requested {
             best: equals.iter().map(|(_, route)| route.clone()).collect(),
-            is_plain: equals.len() == 1,
+            is_plain: matches!(equals, [(only, _)] if !only.may_be_foreign),
         }
     }
 
@@ -184,6 +211,13 @@ impl<'l> Endpoints<'l> {
                 return None;
             }
         }
+        if let Wanted::Ending { path, .. } = &request.wanted {
+            let endings = (0..endpoint.segments.len()).map(|start| &endpoint.segments[start..]);
+            spelled = endings
+                .filter_map(|ending| urls::closeness(ending, path))
+                .filter(|it| it.0 > 0)
+                .max()?;
+        }
         let distance = match audience(file) {
             "" => path::ancestors(self.path).position(|folder| path::is_within(file, folder)),
             _ => None,
@@ -194,6 +228,9 @@ impl<'l> Endpoints<'l> {
             spelled: Reverse(spelled),
             distance,
             takes_any_verb: endpoint.verb == "ANY",
+            may_be_foreign: matches!(request.wanted, Wanted::Ending { is_own: false, .. })
+                && family(self.path) == family(file)
+                && !path::is_test(self.path),
         })
     }
 }

@@ -95,6 +95,15 @@ pub fn channel_of_type(bus: &str, class: Def) -> Channel {
     channel_of_bus(bus).and(&identity(class))
 }
 
+/// The channel of a key that is these constants.
+pub fn channel_of_constants(bus: &str, constants: &[&str]) -> Channel {
+    constants
+        .iter()
+        .fold(channel_of_bus(bus), |channel, constant| {
+            channel.and(constant)
+        })
+}
+
 fn channel_of_bus(bus: &str) -> Channel {
     Channel::named(&["<bus>", bus])
 }

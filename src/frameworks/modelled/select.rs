@@ -1,6 +1,6 @@
 //! What a model's selectors point at, in a call or a definition.
 
-use crate::extract::{Expr, Role};
+use crate::extract::{Expr, Flags, Role, Space};
 use crate::frameworks::call::{Call, last_name, split_label};
 use crate::frameworks::reader::Reader;
 use crate::libraries::{Model, Root, Selector};
@@ -40,6 +40,27 @@ impl<'a> Reader<'_, 'a> {
             Root::Receiver => call.receiver().map(Selected::Site),
             Root::Argument(index) => call.nth(*index).map(Selected::Site),
             Root::Arguments => return call.positional().map(Selected::Site).collect(),
+            Root::Classes => {
+                // Kotlin: `Worker::class.describe()`.
+                let is_literal = |site: &Site| {
+                    matches!(
+                        site.expr(),
+                        Expr::Name {
+                            space: Space::Type,
+                            ..
+                        }
+                    )
+                };
+                let values = call
+                    .receiver()
+                    .filter(is_literal)
+                    .into_iter()
+                    .chain(call.positional());
+                let mut classes =
+                    Vec::from_iter(values.filter_map(|it| self.inspector.class_given(it)));
+                classes.extend(call.type_arguments().map(|it| self.inspector.typed(it)));
+                return classes.into_iter().map(Selected::Typed).collect();
+            }
             Root::Labelled(label) => call.labelled(label).map(Selected::Site),
             Root::TypeArgument(index) => {
                 let written = call.type_arguments().nth(*index);
@@ -235,9 +256,8 @@ impl<'a> Reader<'_, 'a> {
         // An enum's member, or an object such as a signal. A field of an instance may be anything.
         let def = self.inspector.named(site)?;
         let owner = self.inspector.parent(def);
-        let is_fixed = def.role() == Role::Variant
-            || !owner.role().has_members()
-            || def.is(crate::extract::Flags::STATIC);
+        let is_fixed =
+            def.role() == Role::Variant || !owner.role().has_members() || def.is(Flags::STATIC);
         is_fixed.then(|| {
             format!(
                 "{}#{}.{}",

@@ -6,15 +6,25 @@ use crate::store::Reader;
 impl Reader<'_> {
     /// What a symbol calls in dependencies and built-ins, as paths such as `express.Router`.
     pub fn external_calls(&self, source: NodeKey) -> Result<Vec<String>> {
-        let paths: Option<String> = self.row(
-            "SELECT paths FROM external WHERE source = ?",
-            [source.0],
-            |row| row.get(0),
-        )?;
-        let lines = paths.iter().flat_map(|paths| paths.lines());
-        Ok(lines
-            .filter_map(|line| line.split('\t').next())
-            .map(str::to_owned)
+        Ok(self
+            .external_call_sites(source)?
+            .into_iter()
+            .map(|(path, _)| path)
+            .collect())
+    }
+
+    /// The same, each with the line of its first call.
+    pub fn external_call_sites(&self, source: NodeKey) -> Result<Vec<(String, u32)>> {
+        let sql = "SELECT paths FROM external WHERE source = ?";
+        let paths: Option<String> = self.row(sql, [source.0], |row| row.get(0))?;
+        let site = |call: &str| {
+            let mut fields = call.split('\t');
+            Some((fields.next()?.to_owned(), fields.next()?.parse().ok()?))
+        };
+        Ok(paths
+            .iter()
+            .flat_map(|paths| paths.lines())
+            .filter_map(site)
             .collect())
     }
 

@@ -1,11 +1,13 @@
 //! Calls that ask for a URL: test clients, `fetch`, links and navigation.
 
-use super::call::{Call, last_name};
-use super::contributions::{Message, Request, Wanted};
-use super::reader::Reader;
-use super::urls::{self, verb_of};
+use super::{member_path, url};
 use crate::extract::Expr;
-use crate::resolve::{Site, UNKNOWN_TEXT};
+use crate::frameworks::call::{Call, last_name};
+use crate::frameworks::contributions::{Message, Request, Wanted};
+use crate::frameworks::reader::Reader;
+use crate::frameworks::urls::verb_of;
+use crate::model::words;
+use crate::resolve::Site;
 
 const NAVIGATION: [&str; 8] = [
     "react-router",
@@ -29,90 +31,82 @@ const VERB_ENDINGS: [&str; 7] = [
 ];
 
 pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
-    let asked = navigation(reader, call)
-        .map(|url| (String::new(), url))
-        .or_else(|| request(reader, call));
-    let Some((verb, url)) = asked else { return };
-    if let Some(wanted) = route_name(reader, call, url)
-        .map(Wanted::Name)
-        .or_else(|| path(reader, call, url).map(Wanted::Path))
+    let mut requests = Vec::from_iter(by_members(reader, call));
+    let asked = navigation(reader, call).map(|url| (String::new(), url));
+    if let Some((verb, url)) = asked
+        .or_else(|| by_options(reader, call))
+        .or_else(|| request(reader, call))
     {
-        reader.send_message(call, Message::Request(Request { verb, wanted }));
+        let request = |wanted| Request {
+            verb: verb.clone(),
+            wanted,
+        };
+        requests.extend(url::wanted(reader, call, url).into_iter().map(request));
+    }
+    for request in requests {
+        reader.send_message(call, Message::Request(request));
     }
 }
 
-/// The route whose URL a framework is asked for, as in `reverse("shop:index")` or `posts_path`.
-fn route_name<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, url: Site<'a>) -> Option<String> {
-    let maker = call.inner(reader.inspector.origin(url))?;
-    match maker.name {
-        "reverse" | "reverse_lazy" | "route" => reader.text(maker.argument(0, &["viewname"])),
-        name if maker
-            .receiver()
-            .is_none_or(|receiver| matches!(receiver.expr(), Expr::This(_)))
-            && reader.inspector.called(maker.site).is_none() =>
-        {
-            name.strip_suffix("_path")
-                .or(name.strip_suffix("_url"))
-                .map(str::to_owned)
-        }
-        _ => None,
-    }
-}
-
-/// The path that a URL asks of the project's own server.
-fn path<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, url: Site<'a>) -> Option<String> {
-    let text = reader
-        .inspector
-        .text(url)
-        .or_else(|| formatted(reader, call, url))?;
-    let base = base_path(reader, call)?;
-    // Laravel's `getJson` and a client with a base need no slash, which elsewhere tells a URL from
-    // a key.
-    let is_relative = (!base.is_empty() || call.name.ends_with("Json"))
-        && text.starts_with(char::is_alphabetic)
-        && !text.contains("://");
-    (is_relative || text.starts_with('/') && !text.starts_with("//"))
-        .then(|| urls::join(&[&base, &text]))
-}
-
-/// What `fmt.Sprintf("/loans/%d", id)` and `"/loans/{}".format(id)` give.
-fn formatted<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, url: Site<'a>) -> Option<String> {
-    let maker = call.inner(reader.inspector.origin(url))?;
-    let is_formatter = matches!(maker.name, "Sprintf" | "sprintf" | "format" | "formatted");
-    let template = maker
-        .receiver()
-        .into_iter()
-        .chain(maker.nth(0))
-        .filter(|_| is_formatter)
-        .find_map(|it| reader.inspector.text(it))?;
-    let steps = template.split('?').next()?.split('/').map(|step| {
-        if step.contains(['%', '{']) {
-            UNKNOWN_TEXT
-        } else {
-            step
-        }
-    });
-    Some(Vec::from_iter(steps).join("/"))
-}
-
-/// The path that a client was made with. Gives nothing if it was made for another host.
-fn base_path<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<String> {
-    let maker = call
-        .receiver()
-        .and_then(|client| call.inner(reader.inspector.origin(client)));
-    let given = maker.and_then(|maker| {
-        maker.labelled("base_url").or_else(|| {
-            ["baseURL", "prefixUrl"]
-                .iter()
-                .find_map(|name| reader.field(maker.nth(0), name))
-        })
-    });
-    let base = reader.text(given).unwrap_or_default();
-    let Some((_, rest)) = base.split_once("://") else {
-        return Some(base.trim_start_matches(UNKNOWN_TEXT).to_owned());
+/// Hono's client: `client.loans[':id'].renew.$post()`.
+fn by_members<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<Request> {
+    let verb = verb_of(call.name.strip_prefix('$')?)?.to_owned();
+    let (_, mut names) = member_path(reader, call.receiver()?);
+    names.retain(|name| *name != "index");
+    let wanted = Wanted::Ending {
+        path: names.join("/"),
+        is_own: true,
     };
-    let (host, path) = rest.split_once('/').unwrap_or((rest, ""));
-    (!host.contains('.') || host.starts_with("127.")).then(|| path.to_owned())
+    (!names.is_empty()).then_some(Request { verb, wanted })
+}
+
+/// `client.post({ url })`, `axios({ url, method })`, and a generated `request(config, { url, method })`.
+fn by_options<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<(String, Site<'a>)> {
+    let options = call
+        .positional()
+        .take(2)
+        .find(|it| it.facts().defined(it.id).is_some())?;
+    let url = reader
+        .field(Some(options), "url")
+        .or_else(|| reader.field(Some(options), "path"))?;
+    let verb = match reader.field(Some(options), "method") {
+        // With a handler, the record declares a route.
+        Some(_) if reader.function_in(Some(options), "handler").is_some() => return None,
+        Some(method) => reader.verbs(Some(method)).pop()?,
+        None if is_requester(call.name) => "GET",
+        None => verb_of(call.name).filter(|&verb| verb != "ANY")?,
+    };
+    Some((verb.to_owned(), url))
+}
+
+/// Whether a function's name says that it makes requests, as `fetchWithToken` and `api` do.
+fn is_requester(name: &str) -> bool {
+    let has = |word: &str| {
+        name.as_bytes()
+            .windows(word.len())
+            .any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
+    };
+    matches!(name, "axios" | "ajax" | "api" | "http" | "request") || has("fetch")
+}
+
+/// `fetch`, or the project's own function around it: `sendPostRequest(url)`, `api(url, { method })`.
+fn by_name<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<&'static str> {
+    if let Some(method) = reader
+        .field(call.nth(1), "method")
+        .or(call.labelled("method"))
+    {
+        return reader.verbs(Some(method)).pop();
+    }
+    let named = words::for_query(call.name)
+        .iter()
+        .find_map(|word| verb_of(word));
+    // Options that are not written out may name any verb.
+    let has_options = call
+        .nth(1)
+        .is_some_and(|options| !is_written_out(reader, options));
+    named
+        .filter(|&verb| verb != "ANY")
+        .or((!has_options).then_some("GET"))
 }
 
 /// Where a link or a navigation call leads.
@@ -156,20 +150,6 @@ fn request<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<(String, 
         .nth(0)
         .or_else(|| call.labelled("url").or(call.labelled("path")))?;
     match call.name {
-        "fetch" | "$fetch" | "useFetch" | "useLazyFetch" => {
-            let verb = match reader.field(call.nth(1), "method") {
-                Some(method) => reader.verbs(Some(method)).pop()?,
-                // Options that are not written out may name any verb.
-                None if call
-                    .nth(1)
-                    .is_some_and(|options| !is_written_out(reader, options)) =>
-                {
-                    return None;
-                }
-                None => "GET",
-            };
-            Some((verb.to_owned(), first))
-        }
         // A builder, whose verb is another link of its chain.
         "uri" => {
             let verb_in = |link: Call<'a>| {
@@ -191,7 +171,13 @@ fn request<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<(String, 
             || name.ends_with("equestWithContext") =>
         {
             let mut pairs = call.positional().zip(call.positional().skip(1));
-            pairs.find_map(|(verb, url)| Some((reader.verbs(Some(verb)).pop()?.to_owned(), url)))
+            let written =
+                pairs.find_map(|(verb, url)| Some((reader.verbs(Some(verb)).pop()?, url)));
+            let (verb, url) = written.or_else(|| Some((by_name(reader, call)?, first)))?;
+            Some((verb.to_owned(), url))
+        }
+        name if first.facts().defined(first.id).is_none() && is_requester(name) => {
+            Some((by_name(reader, call)?.to_owned(), first))
         }
         name => {
             let bare = VERB_ENDINGS.iter().fold(name, |name, ending| {

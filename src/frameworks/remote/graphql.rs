@@ -1,0 +1,132 @@
+//! GraphQL: an operation leads to the resolvers of the fields at its top. Models name the
+//! decorators of resolvers, on the bus `graphql`.
+
+use crate::extract::{Expr, Role};
+use crate::frameworks::call::Call;
+use crate::frameworks::contributions::{Audience, Message, Signal};
+use crate::frameworks::modelled::channel_of_constants;
+use crate::frameworks::reader::Reader;
+use crate::model::Rule;
+use crate::resolve::Def;
+
+const BUS: &str = "graphql";
+const ROOTS: [&str; 3] = ["Query", "Mutation", "Subscription"];
+
+pub fn operation<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
+    let is_tag = matches!(call.name, "gql" | "graphql");
+    let Some(document) = is_tag.then(|| reader.text(call.nth(0))).flatten() else {
+        return;
+    };
+    for (root, field) in top_fields(&document) {
+        let channel = channel_of_constants(BUS, &[root, field]);
+        let signal = Signal {
+            audience: Audience::One,
+            ..Signal::to([channel], Rule::Graphql)
+        };
+        reader.send_message(call, Message::Signal(signal));
+    }
+}
+
+/// `const resolvers = { Query: { books() { … } } }`
+pub fn resolvers(reader: &mut Reader) {
+    let file = reader.file();
+    for (id, record) in file
+        .facts()
+        .definitions()
+        .filter(|(_, it)| it.role == Role::Record)
+    {
+        let (record, root) = (
+            Def { id, ..file },
+            Def {
+                id: record.parent,
+                ..file
+            }
+            .name()
+            .text,
+        );
+        if !ROOTS.contains(&root) {
+            continue;
+        }
+        let site = record.site(
+            file.facts()
+                .definition(record.get().parent)
+                .value
+                .unwrap_or(crate::extract::ExprId::UNKNOWN),
+        );
+        if site.expr() != Expr::Definition(id) {
+            continue;
+        }
+        for member in reader
+            .inspector
+            .methods(record)
+            .chain(reader.inspector.fields(record))
+        {
+            let name = member.name().text;
+            let own = member.node().and(Some(member));
+            if let Some(resolver) = own.or_else(|| reader.function_in(Some(site), name)) {
+                reader.listen(channel_of_constants(BUS, &[root, name]), resolver);
+            }
+        }
+    }
+}
+
+/// The fields that each operation of a document selects, with the root type that has them.
+fn top_fields(document: &str) -> Vec<(&'static str, &str)> {
+    let (mut fields, mut root, mut depth, mut previous) = (Vec::new(), Some("Query"), 0_usize, "");
+    let mut tokens = tokens(document).peekable();
+    let mut is_heading = false;
+    while let Some(token) = tokens.next() {
+        match token {
+            "{" | "(" => depth += 1,
+            "}" | ")" => depth = depth.saturating_sub(1),
+            // The first word of a definition says what it is.
+            word if depth == 0 && !is_heading => {
+                root = ROOTS
+                    .into_iter()
+                    .find(|root| root.eq_ignore_ascii_case(word));
+                is_heading = true;
+            }
+            word if depth == 1 && !is_heading && word.starts_with(char::is_alphabetic) => {
+                let is_other = matches!(previous, "." | "@" | "on") || tokens.peek() == Some(&":");
+                fields.extend(root.filter(|_| !is_other).map(|root| (root, word)));
+            }
+            _ => {}
+        }
+        is_heading &= token != "{" || depth > 1;
+        previous = token;
+    }
+    fields
+}
+
+/// Words and single marks, without comments or the computed parts of the text.
+fn tokens(document: &str) -> impl Iterator<Item = &str> {
+    let is_word = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    document.lines().flat_map(move |line| {
+        let mut rest = line.split('#').next().unwrap_or_default();
+        std::iter::from_fn(move || {
+            rest = rest.trim_start_matches(|letter: char| !letter.is_ascii_graphic());
+            let length = rest
+                .find(|letter| !is_word(letter))
+                .unwrap_or(rest.len())
+                .max(1);
+            let token;
+            (token, rest) = rest.split_at_checked(length)?;
+            Some(token)
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn finds_the_fields_at_the_top_of_each_operation() {
+        let document = "mutation Lend($id: ID!) { first: lend(id: $id) { due } # renew\n fine @skip(if: true) }
+            fragment Parts on Loan { due } query { ...More loans { id } }";
+        let expected = [
+            ("Mutation", "lend"),
+            ("Mutation", "fine"),
+            ("Query", "loans"),
+        ];
+        assert_eq!(super::top_fields(document), expected);
+    }
+}

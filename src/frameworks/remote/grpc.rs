@@ -1,0 +1,90 @@
+//! gRPC: a generated client's call runs the method of a server that extends the generated base. The
+//! generated code is often not in the tree, so the two meet on the names that generators give.
+
+use super::type_names;
+use crate::extract::{Expr, Role};
+use crate::frameworks::call::{Call, last_name};
+use crate::frameworks::channel::Channel;
+use crate::frameworks::contributions::{Audience, Message, Signal};
+use crate::frameworks::reader::Reader;
+use crate::model::Rule;
+use crate::resolve::{Def, Site, Value};
+
+/// What follows a service's name in its clients': Java's first, then Go's, C#'s and Python's.
+const CLIENT_ENDINGS: [&str; 5] = [
+    "BlockingStub",
+    "FutureStub",
+    "CoroutineStub",
+    "Client",
+    "Stub",
+];
+/// The same in its servers' bases.
+const SERVER_ENDINGS: [&str; 3] = ["CoroutineImplBase", "ImplBase", "Servicer"];
+
+/// Each language spells a method in its own case.
+fn channel(service: &str, method: &str) -> Channel {
+    let method = method
+        .strip_suffix("Async")
+        .unwrap_or(method)
+        .replace('_', "");
+    Channel::named(&["grpc", &service.to_lowercase(), &method.to_lowercase()])
+}
+
+pub fn call<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
+    let Some(receiver) = call.receiver() else {
+        return;
+    };
+    let service_of = |name: &'a str| CLIENT_ENDINGS.iter().find_map(|end| name.strip_suffix(end));
+    let names = type_names(reader, call, receiver);
+    let Some(service) = names
+        .into_iter()
+        .filter_map(service_of)
+        .find(|it| !it.is_empty())
+    else {
+        return;
+    };
+    let channel = channel(service.strip_prefix("New").unwrap_or(service), call.name);
+    let signal = Signal {
+        audience: Audience::One,
+        ..Signal::to([channel], Rule::Grpc)
+    };
+    reader.send_message(call, Message::Signal(signal));
+}
+
+pub fn server<'a>(reader: &mut Reader<'_, 'a>, holder: Def<'a>) {
+    // Go declares a method away from its type.
+    let class = match holder.role() {
+        Role::Extension => reader
+            .inspector
+            .classes(Value::This(holder))
+            .first()
+            .copied(),
+        _ => Some(holder),
+    };
+    for service in class
+        .iter()
+        .flat_map(|class| class.sites(class.get().supertypes))
+        .filter_map(served)
+    {
+        for method in reader.inspector.methods(holder) {
+            reader.listen(channel(service, method.name().text), method);
+        }
+    }
+}
+
+/// The service that a supertype is the generated base of.
+fn served(supertype: Site<'_>) -> Option<&str> {
+    let name = last_name(supertype);
+    let go = name
+        .strip_prefix("Unimplemented")
+        .and_then(|rest| rest.strip_suffix("Server"));
+    // C#: `Rooms.RoomsBase`.
+    let nested = match supertype.expr() {
+        Expr::Member { object, .. } => name
+            .strip_suffix("Base")
+            .filter(|it| *it == last_name(supertype.site(object))),
+        _ => None,
+    };
+    go.or(nested)
+        .or_else(|| SERVER_ENDINGS.iter().find_map(|end| name.strip_suffix(end)))
+}

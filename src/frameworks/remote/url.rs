@@ -1,0 +1,132 @@
+//! What a URL asks of the project's own routes.
+
+use crate::extract::Expr;
+use crate::frameworks::call::Call;
+use crate::frameworks::contributions::Wanted;
+use crate::frameworks::reader::Reader;
+use crate::frameworks::urls;
+use crate::resolve::{Site, UNKNOWN_TEXT};
+
+/// One for each text that the URL may have.
+pub fn wanted<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, url: Site<'a>) -> Vec<Wanted> {
+    if let Some(name) = route_name(reader, call, url) {
+        return vec![Wanted::Name(name)];
+    }
+    let Some(base) = base_path(reader, call) else {
+        return Vec::new();
+    };
+    let texts = match formatted(reader, call, url) {
+        Some(text) => vec![text],
+        None => reader.inspector.spellings(url),
+    };
+    let last_step = built_step(reader, call, url);
+    let wanted = |text: String| match &last_step {
+        Some(step) if !text.contains(step) => Some(Wanted::ending(step)),
+        _ => path(call, &base, &without_placeholders(&text)),
+    };
+    texts.into_iter().filter_map(wanted).collect()
+}
+
+/// The route whose URL a framework is asked for, as in `reverse("shop:index")` or `posts_path`.
+fn route_name<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, url: Site<'a>) -> Option<String> {
+    let maker = call.inner(reader.inspector.origin(url))?;
+    let is_own = maker
+        .receiver()
+        .is_none_or(|receiver| matches!(receiver.expr(), Expr::This(_)));
+    match maker.name {
+        "reverse" | "reverse_lazy" | "route" => reader.text(maker.argument(0, &["viewname"])),
+        name if is_own && reader.inspector.called(maker.site).is_none() => name
+            .strip_suffix("_path")
+            .or(name.strip_suffix("_url"))
+            .map(str::to_owned),
+        _ => None,
+    }
+}
+
+fn path(call: &Call, base: &str, text: &str) -> Option<Wanted> {
+    let text = match text.split_once("://") {
+        Some((_, rest)) => own_path(rest)?,
+        None => text,
+    };
+    if let Some(rest) = text.strip_prefix(UNKNOWN_TEXT) {
+        return rest.contains('/').then(|| Wanted::ending(rest));
+    }
+    if text.starts_with('/') {
+        return (!text.starts_with("//")).then(|| Wanted::Path(urls::join(&[base, text])));
+    }
+    // Elsewhere it is the slash that tells a URL from a key.
+    let is_client = !base.is_empty() || call.name.contains("Json") || call.name.ends_with("Async");
+    let is_relative = is_client && text.starts_with(char::is_alphabetic);
+    is_relative.then(|| Wanted::Path(urls::join(&[base, text])))
+}
+
+/// The path after a host, unless that is somebody else's.
+fn own_path(host_and_path: &str) -> Option<&str> {
+    let (host, path) =
+        host_and_path.split_at(host_and_path.find('/').unwrap_or(host_and_path.len()));
+    let is_own = !host.contains(['.', '…']) || host.starts_with("127.");
+    is_own.then_some(path)
+}
+
+/// A generated client leaves `{id}` in its paths, and a format `%d`.
+fn without_placeholders(text: &str) -> String {
+    let path = text.split('?').next().unwrap_or(text);
+    let is_placeholder = |step: &str| step.starts_with(['{', '%']);
+    let steps = path.split('/').map(|step| {
+        if is_placeholder(step) {
+            UNKNOWN_TEXT
+        } else {
+            step
+        }
+    });
+    Vec::from_iter(steps).join("/")
+}
+
+/// The template of `fmt.Sprintf("/loans/%d", id)` or `"/loans/{}".format(id)`.
+fn formatted<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, url: Site<'a>) -> Option<String> {
+    let maker = call.inner(reader.inspector.origin(url))?;
+    if !matches!(maker.name, "Sprintf" | "sprintf" | "format" | "formatted") {
+        return None;
+    }
+    maker
+        .receiver()
+        .into_iter()
+        .chain(maker.nth(0))
+        .find_map(|it| reader.inspector.text(it))
+}
+
+/// The word that a project's own builder of URLs is given last, as in `this.url(id, 'renew')`.
+fn built_step<'a>(
+    reader: &mut Reader<'_, 'a>,
+    call: &Call<'a>,
+    mut url: Site<'a>,
+) -> Option<String> {
+    while let Expr::Local(inner) = url.expr() {
+        url = url.site(inner);
+    }
+    let builder = call
+        .inner(url)
+        .filter(|it| it.name.to_lowercase().contains("url"))?;
+    reader.inspector.called(builder.site)?;
+    reader
+        .text(builder.positional().last())
+        .filter(|text| !text.contains(UNKNOWN_TEXT) && !text.is_empty())
+}
+
+/// The path that a client was made with. Gives nothing if it was made for another host.
+fn base_path<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<String> {
+    let client = call.receiver().unwrap_or(call.callee());
+    let given = call
+        .inner(reader.inspector.origin(client))
+        .and_then(|maker| {
+            let mut options = ["baseURL", "baseUrl", "prefixUrl"].into_iter();
+            maker
+                .labelled("base_url")
+                .or_else(|| options.find_map(|name| reader.field(maker.nth(0), name)))
+        });
+    let base = reader.text(given).unwrap_or_default();
+    match base.split_once("://") {
+        Some((_, rest)) => own_path(rest).map(str::to_owned),
+        None => Some(base.trim_start_matches(UNKNOWN_TEXT).to_owned()),
+    }
+}
