@@ -330,7 +330,7 @@
 
 (implicit_type) @type.nothing
 ((identifier) @type.ignore @_name (#eq? @_name "dynamic"))
-((identifier) @type.signature @_name (#eq? @_name "Action"))
+((identifier) @type.signature @_name (#eq? @_name "Action") (#set! builtin "void"))
 (identifier) @type.name
 
 ((generic_name . (identifier) @_name (type_argument_list . (generic_name) @value .)) @type.same
@@ -340,10 +340,15 @@
  (#eq? @_name "Func"))
 
 ((generic_name . (identifier) @_name (type_argument_list) @parameters) @type.signature
- (#any-of? @_name "Action" "Predicate"))
+ (#eq? @_name "Action")
+ (#set! builtin "void"))
+
+((generic_name . (identifier) @_name (type_argument_list) @parameters) @type.signature
+ (#eq? @_name "Predicate")
+ (#set! builtin "bool"))
 
 (function_pointer_type returns: (_) @type parameters: (_)? @parameters) @signature
-(generic_name . (_) @value (type_argument_list (_)* @type_argument)) @apply
+((generic_name . (_) @value (type_argument_list (_)* @type_argument)) @apply (#set! counted))
 (qualified_name qualifier: (_) @owner name: (_) @name) @member
 ((alias_qualified_name name: (_) @name) @name (#set! space namespace))
 ((array_type type: (_) @type_argument) @apply (#set! builtin "Array"))

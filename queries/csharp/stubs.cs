@@ -25,19 +25,27 @@ class IEnumerable<T>
     T SingleOrDefault(Func<T, bool> fits = null);
     bool Any(Func<T, bool> fits = null);
     bool All(Func<T, bool> fits);
+    IEnumerable<T> AsEnumerable();
+    IEnumerable<T> Reverse();
+    IEnumerable<T> Append(T item);
+    IEnumerable<T> Union(IEnumerable<T> others);
+    IEnumerable<T> Except(IEnumerable<T> others);
+    IEnumerable<T> TakeWhile(Func<T, bool> fits);
+    IEnumerable<T> SkipWhile(Func<T, bool> fits);
+    T ElementAt(int index);
     List<T> ToList();
     T[] ToArray();
 }
 
 class IQueryable<T> : IEnumerable<T> { }
 class IAsyncEnumerable<T> : IEnumerable<T> { }
-class IReadOnlyCollection<T> : IEnumerable<T> { }
+class IReadOnlyCollection<T> : IEnumerable<T> { int Count { get; } }
 class ICollection<T> : IReadOnlyCollection<T> { }
 class IReadOnlyList<T> : IReadOnlyCollection<T> { T this[int index] { get; } }
 class IList<T> : ICollection<T>, IReadOnlyList<T> { }
-class Array<T> : IList<T> { }
+class Array<T> : IList<T> { int Length { get; } }
 class Span<T> : IList<T> { }
-class List<T> : IList<T> { void ForEach(Action<T> action); T Find(Predicate<T> fits); }
+class List<T> : IList<T> { void ForEach(Action<T> action); T Find(Predicate<T> fits); void Sort(Func<T, T, int> order = null); }
 class ISet<T> : ICollection<T> { }
 class HashSet<T> : ISet<T> { }
 class Queue<T> : ICollection<T> { T Dequeue(); T Peek(); }

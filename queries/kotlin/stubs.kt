@@ -14,7 +14,13 @@ class Any {
     val INSTANCE: __Self
 }
 
-class String
+class String {
+    val length: Int
+    fun trim(): String {}
+    fun replace(old: Any, new: Any): String {}
+    fun substring(start: Any, end: Int = 0): String {}
+    fun split(vararg separators: Any): List<String> {}
+}
 class Enum
 
 class Pair<A, B>(val first: A, val second: B)
@@ -48,22 +54,38 @@ interface Iterable<T> {
     fun <K> groupBy(key: (T) -> K): Map<K, List<T>>
     fun <R> sortedBy(key: (T) -> R): List<T>
     fun reversed(): List<T>
+    fun distinct(): List<T>
+    fun drop(count: Int): List<T>
+    fun take(count: Int): List<T>
+    fun <R> sortedByDescending(key: (T) -> R): List<T>
+    fun <R> distinctBy(key: (T) -> R): List<T>
+    fun <R> maxByOrNull(key: (T) -> R): T
+    fun <R> minByOrNull(key: (T) -> R): T
+    fun <R> sumOf(number: (T) -> R): R
+    fun <R> fold(first: R, next: (R, T) -> R): R
+    fun <K, V> associate(pair: (T) -> Pair<K, V>): Map<K, V>
+    fun indexOfFirst(test: (T) -> Boolean): Int
+    fun joinToString(separator: String = "", prefix: String = "", postfix: String = "", transform: (T) -> Any = null): String
     fun toList(): List<T>
-    fun toMutableList(): List<T>
-    fun toSet(): List<T>
-    fun toTypedArray(): List<T>
-    fun asSequence(): List<T>
+    fun toMutableList(): MutableList<T>
+    fun toSet(): Set<T>
+    fun toTypedArray(): Array<T>
+    fun asSequence(): Sequence<T>
 }
-interface List<T> : Iterable<T>
-typealias Array<T> = List<T>
-typealias Collection<T> = List<T>
-typealias MutableCollection<T> = List<T>
-typealias MutableList<T> = List<T>
-typealias ArrayList<T> = List<T>
-typealias Set<T> = List<T>
-typealias MutableSet<T> = List<T>
-typealias HashSet<T> = List<T>
-typealias Sequence<T> = List<T>
+interface Collection<T> : Iterable<T> {
+    val size: Int
+    fun plus(other: Any): List<T>
+}
+interface List<T> : Collection<T>
+interface Set<T> : Collection<T>
+interface MutableCollection<T> : Collection<T>
+interface MutableList<T> : List<T>, MutableCollection<T>
+interface MutableSet<T> : Set<T>, MutableCollection<T>
+interface Array<T> : Iterable<T>
+interface Sequence<T> : Iterable<T>
+typealias ArrayList<T> = MutableList<T>
+typealias HashSet<T> = MutableSet<T>
+typealias LinkedHashSet<T> = MutableSet<T>
 
 class MapEntry<K, V>(val key: K, val value: V)
 interface Map<K, V> {
@@ -75,24 +97,31 @@ interface Map<K, V> {
     fun getValue(key: K): V
     fun getOrPut(key: K, make: () -> V): V
     fun remove(key: K): V
+    fun filter(test: (MapEntry<K, V>) -> Boolean): Map<K, V>
+    fun filterValues(test: (V) -> Boolean): Map<K, V>
+    fun <R> mapValues(map: (MapEntry<K, V>) -> R): Map<K, R>
     fun forEach(visit: (MapEntry<K, V>) -> Unit)
     fun <R> map(map: (MapEntry<K, V>) -> R): List<R>
 }
-typealias MutableMap<K, V> = Map<K, V>
-typealias HashMap<K, V> = Map<K, V>
+interface MutableMap<K, V> : Map<K, V>
+typealias HashMap<K, V> = MutableMap<K, V>
+typealias LinkedHashMap<K, V> = MutableMap<K, V>
+typealias ConcurrentHashMap<K, V> = MutableMap<K, V>
 
 class WeakReference<T>(target: T) {
     fun get(): T {}
 }
 
 fun <T> listOf(vararg items: T): List<T> {}
-fun <T> mutableListOf(vararg items: T): List<T> {}
-fun <T> arrayOf(vararg items: T): List<T> {}
-fun <T> setOf(vararg items: T): List<T> {}
-fun <T> mutableSetOf(vararg items: T): List<T> {}
+fun <T> mutableListOf(vararg items: T): MutableList<T> {}
+fun <T> arrayOf(vararg items: T): Array<T> {}
+fun <T> setOf(vararg items: T): Set<T> {}
+fun <T> mutableSetOf(vararg items: T): MutableSet<T> {}
+fun <T> listOfNotNull(vararg items: T): List<T> {}
+fun <T> emptySet(): Set<T> {}
 fun <T> emptyList(): List<T> {}
 fun <K, V> mapOf(vararg pairs: Pair<K, V>): Map<K, V> {}
-fun <K, V> mutableMapOf(vararg pairs: Pair<K, V>): Map<K, V> {}
+fun <K, V> mutableMapOf(vararg pairs: Pair<K, V>): MutableMap<K, V> {}
 fun <T> lazy(make: () -> T): T {}
 fun <T, R> with(receiver: T, block: T.() -> R): R {}
 fun <T> requireNotNull(value: T, message: Any = null): T {}

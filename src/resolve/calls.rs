@@ -2,8 +2,10 @@
 
 use smallvec::SmallVec;
 
+use super::BareMembers;
 use super::evaluator::{Evaluator, ValueList};
 use super::overloads::Choice;
+use super::overloads::gives_way;
 use super::value::{Candidate, Def, Found, Meaning, Outside, Site, Value};
 use super::{ImplicitCalls, Objects};
 use crate::extract::{Expr, Flags, List, Operation, Role, Space};
@@ -52,6 +54,16 @@ pub struct CallParts<'a> {
     pub arguments: List,
     /// Whether it is written as a construction: `new Cart()`.
     pub is_new: bool,
+}
+
+impl<'a> CallParts<'a> {
+    /// The callee without its type arguments.
+    pub fn named(&self) -> Site<'a> {
+        match self.callee.expr() {
+            Expr::Apply { base, .. } => self.callee.site(base),
+            _ => self.callee,
+        }
+    }
 }
 
 /// Anything that is no call is taken for its own callee.
@@ -137,31 +149,13 @@ impl<'a> Evaluator<'a> {
                 let value = self.value(call.site(inner));
                 self.held_target(value, is_imported(call.site(inner)), call)
             }
-            Expr::Apply { base, arguments } => match self.meaning(call.site(base)) {
+            Expr::Apply { base, .. } => match self.meaning(call.site(base)) {
                 Meaning::Found(found) if found.rule.is_some() => {
                     self.target_of(Meaning::Found(found), call)
                 }
                 Meaning::Found(found) if found.first().role() == Role::Function => {
-                    let arguments: ValueList = call
-                        .sites(arguments)
-                        .map(|argument| self.typed(argument))
-                        .collect();
-                    let give = |one: &Candidate<'a>| {
-                        let bindings = [&self.bind(one.def, &arguments), one.bindings].concat();
-                        Candidate {
-                            def: one.def,
-                            bindings: self.slice(&bindings),
-                        }
-                    };
-                    let candidates: SmallVec<[Candidate; 4]> =
-                        found.candidates.iter().map(give).collect();
-                    self.function_target(
-                        &Found {
-                            candidates: self.slice(&candidates),
-                            ..*found
-                        },
-                        call,
-                    )
+                    let found = self.with_type_arguments(found, call);
+                    self.function_target(&found, call)
                 }
                 meaning @ Meaning::Value(Value::Unknown | Value::Outside(_)) => {
                     self.target_of(meaning, call)
@@ -184,6 +178,28 @@ impl<'a> Evaluator<'a> {
                 let value = self.value(callee);
                 self.held_target(value, is_path(callee), call)
             }
+        }
+    }
+
+    fn with_type_arguments(&mut self, found: &Found<'a>, call: Site<'a>) -> Found<'a> {
+        let Expr::Apply { arguments, .. } = parts(call).callee.expr() else {
+            return *found;
+        };
+        let arguments: ValueList = call
+            .sites(arguments)
+            .map(|argument| self.typed(argument))
+            .collect();
+        let give = |one: &Candidate<'a>| {
+            let bindings = [&self.bind(one.def, &arguments), one.bindings].concat();
+            Candidate {
+                def: one.def,
+                bindings: self.slice(&bindings),
+            }
+        };
+        let candidates: SmallVec<[Candidate; 4]> = found.candidates.iter().map(give).collect();
+        Found {
+            candidates: self.slice(&candidates),
+            ..*found
         }
     }
 
@@ -238,6 +254,14 @@ impl<'a> Evaluator<'a> {
             }
             Role::Variable | Role::Function => {
                 let value = self.value_of(meaning);
+                // Kotlin: in `val module = module { … }`, the variable cannot be what is called.
+                if gives_way(call)
+                    && self.signature_of(value).is_none()
+                    && self.call_signature(value, call).is_none()
+                    && let Some(target @ Target::Function(_)) = self.target_instead(found, call)
+                {
+                    return target;
+                }
                 let shown = found
                     .candidates
                     .iter()
@@ -307,7 +331,10 @@ impl<'a> Evaluator<'a> {
                     let primary = Some(fields).filter(|&fields| {
                         !def.get().parameters.is_empty() && self.takes_count(fields, call)
                     });
-                    let constructor = primary.or_else(|| self.constructor(instance, call));
+                    let constructor = match primary {
+                        Some(primary) if self.contender(primary, call).is_some() => Some(primary),
+                        _ => self.constructor(instance, call).or(primary),
+                    };
                     Target::New {
                         instance,
                         def,
@@ -339,12 +366,17 @@ impl<'a> Evaluator<'a> {
     }
 
     fn function_target(&mut self, found: &Found<'a>, call: Site<'a>) -> Target<'a> {
-        let choice = self.overload(found, call);
-        if let Some(extension) = matches!(choice, Choice::None)
-            .then(|| self.extension_instead(found, call))
-            .flatten()
-        {
-            return self.target_of(extension, call);
+        let mut choice = self.overload(found, call);
+        if matches!(choice, Choice::None) {
+            if let Some(target) = self.target_instead(found, call) {
+                return target;
+            }
+            if found.outside.is_none()
+                && gives_way(call)
+                && let Some(only) = self.only_by_count(found, call)
+            {
+                choice = Choice::One(only);
+            }
         }
         match choice {
             Choice::One(callee)
@@ -366,6 +398,39 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// What a call reaches when none of the functions that it found takes its arguments.
+    fn target_instead(&mut self, found: &Found<'a>, call: Site<'a>) -> Option<Target<'a>> {
+        let mut others: SmallVec<[Meaning; 2]> =
+            self.extension_instead(found, call).into_iter().collect();
+        // Kotlin: `get(1)` in a lambda passes over the receiver's `get()` for that of the class around.
+        if let Expr::Name { name, scope, space } = parts(call).named().expr()
+            && call.semantics().bare_members == BareMembers::AllAndLambdaReceivers
+        {
+            for id in call.facts().enclosing(scope) {
+                let around = self.def(call.unit, id);
+                let meaning = self.look_up(around, call.spell(name), space);
+                others.extend(meaning.filter(|meaning| {
+                    meaning.first() != Some(found.first()) && !others.contains(meaning)
+                }));
+            }
+        }
+        others.into_iter().find_map(|other| match other {
+            Meaning::Found(other) if other.first().role() == Role::Function => {
+                let other = self.with_type_arguments(other, call);
+                match self.overload(&other, call) {
+                    Choice::One(callee) => Some(Target::Function(callee)),
+                    Choice::Several => Some(Target::Several),
+                    Choice::None => None,
+                }
+            }
+            Meaning::Found(class) if class.first().role() == Role::Type => {
+                Some(self.target_of(other, call))
+            }
+            Meaning::Value(Value::Outside(outside)) => Some(Target::Outside(outside)),
+            _ => Some(Target::Unknown),
+        })
+    }
+
     fn constructor(&mut self, instance: Value<'a>, call: Site<'a>) -> Option<Callee<'a>> {
         let name = call.word(call.semantics().constructor?);
         let Meaning::Found(found) = self
@@ -383,15 +448,14 @@ impl<'a> Evaluator<'a> {
             .take_while(|one| self.is_member_of(one.def, class))
             .count()
             .max(1);
-        match self.overload(
-            &Found {
-                candidates: &found.candidates[..own],
-                outside: None,
-                ..*found
-            },
-            call,
-        ) {
+        let own = Found {
+            candidates: &found.candidates[..own],
+            outside: None,
+            ..*found
+        };
+        match self.overload(&own, call) {
             Choice::One(callee) => Some(callee),
+            Choice::None if gives_way(call) => self.only_by_count(&own, call),
             _ => None,
         }
     }

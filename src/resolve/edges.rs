@@ -36,6 +36,7 @@ impl<'a> Evaluator<'a> {
             self.viewer = In { unit, id };
             self.lineage(self.viewer);
         }
+        self.choose_overloads_first();
         for used in unit.facts.uses() {
             self.viewer = In {
                 unit,
@@ -102,6 +103,29 @@ impl<'a> Evaluator<'a> {
         resolution
     }
 
+    /// An overload may be chosen by what its lambda returns, so it is chosen before anything in that
+    /// lambda asks for the types of its parameters.
+    fn choose_overloads_first(&mut self) {
+        let unit = self.home;
+        if unit.semantics.overloading != super::Overloading::BestFit {
+            return;
+        }
+        let mut calls: Vec<&Use> = unit
+            .facts
+            .uses()
+            .iter()
+            .filter(|used| used.kind == EdgeKind::Calls)
+            .collect();
+        calls.sort_by_key(|used| (used.at.line, used.at.column));
+        for used in calls {
+            self.viewer = In {
+                unit,
+                id: used.from,
+            };
+            self.target(self.viewer.site(used.expr));
+        }
+    }
+
     /// A test refers to the providers of its parameters, which run before it does.
     fn link_providers(&mut self, links: &mut Vec<Link>) {
         let unit = self.home;
@@ -165,6 +189,7 @@ impl<'a> Evaluator<'a> {
     fn judge_call(&mut self, target: Target<'a>, call: Site<'a>, verdict: &mut Verdict<'a>) {
         let mut add = |kind, def: Def| verdict.edges.extend(def.node().map(|node| (kind, node)));
         match target {
+            _ if self.is_unbuilt_macro(target) => verdict.doubt = Some(doubt_of(call)),
             Target::Unknown => verdict.doubt = Some(doubt_of(call)),
             Target::Several => verdict.doubt = Some(Doubt::SeveralTargets),
             Target::Outside(outside) if outside.is_result => {
@@ -290,6 +315,20 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// C: `#define snprintf _snprintf` under `#ifdef _MSC_VER` leaves the name to the library elsewhere.
+    fn is_unbuilt_macro(&self, target: Target<'a>) -> bool {
+        let def = match target {
+            Target::Through(def, _) => def,
+            Target::Function(callee) if !callee.has_twins => callee.candidate.def,
+            _ => return false,
+        };
+        let is_left_out = |def: Def| def.get().condition.written.is_some();
+        def.semantics().has_prototypes
+            && def.role() != Role::Function
+            && is_left_out(def)
+            && !is_left_out(self.viewer)
+    }
+
     fn stub_path(&mut self, member: Def<'a>) -> &'a str {
         let owner = self.parent(member);
         let owner = self.outside(member.unit, self.stub_name(owner));
@@ -314,7 +353,19 @@ impl<'a> Evaluator<'a> {
     }
 
     fn judge_mention(&mut self, site: Site<'a>, mut kind: EdgeKind, verdict: &mut Verdict<'a>) {
+        let is_generic = |meaning: &Meaning| {
+            meaning
+                .first()
+                .is_some_and(|def| def.role() != Role::Variable && !def.is(Flags::GETTER))
+        };
+        let generic = match site.expr() {
+            Expr::Apply { base, arguments } if site.semantics().types_differ_by_arity => {
+                Some(self.generic_meaning(site.site(base), arguments)).filter(is_generic)
+            }
+            _ => None,
+        };
         if kind == EdgeKind::References
+            && generic.is_none()
             && matches!(site.expr(), Expr::Operate(..) | Expr::Apply { .. })
         {
             let methods = self.operator_methods(site);
@@ -327,7 +378,7 @@ impl<'a> Evaluator<'a> {
             verdict.rule = Some(Rule::ImplicitCall);
             return;
         }
-        let meaning = self.meaning(site);
+        let meaning = generic.unwrap_or_else(|| self.meaning(site));
         if let Meaning::Found(found) = meaning {
             verdict.rule = found.rule;
         }

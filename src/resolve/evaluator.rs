@@ -6,6 +6,7 @@ use bumpalo::Bump;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use super::calls::Callee;
 use super::calls::Target;
 use super::value::{Candidate, Def, Found, In, Meaning, Name, Outside, Site, Value, Values};
 use super::{Layout, Objects, Probe, Reach, Resolver, Unit};
@@ -49,6 +50,8 @@ pub struct Memo<'a> {
     pub meanings: FxHashMap<Site<'a>, Meaning<'a>>,
     pub values: FxHashMap<Site<'a>, Value<'a>>,
     pub targets: FxHashMap<Site<'a>, Target<'a>>,
+    /// The overloads of a call that its arguments have not told apart.
+    pub rivals: FxHashMap<Site<'a>, &'a [Callee<'a>]>,
     pub names: FxHashMap<(Def<'a>, Hash, Space, bool), Option<Meaning<'a>>>,
     pub published: FxHashMap<Hash, &'a [Def<'a>]>,
     pub lineages: FxHashMap<Def<'a>, Values<'a>>,

@@ -19,7 +19,7 @@ impl<'a> Evaluator<'a> {
                 let meaning = self
                     .nested(|this| this.meaning_in(site, space))
                     .flatten()
-                    .unwrap_or(Meaning::UNKNOWN);
+                    .map_or(Meaning::UNKNOWN, |meaning| self.of_arity(site, meaning, 0));
                 self.memo.meanings.insert(site, meaning);
                 meaning
             }

@@ -1,8 +1,10 @@
 //! How well an argument suits a parameter.
 
 use super::evaluator::Evaluator;
+use super::value::{Candidate, Def};
 use super::value::{Found, Value};
 use super::{Arguments, Contracts};
+use super::{ExtensionMethods, Overloading};
 use crate::extract::{Flags, Role};
 
 /// How well an argument suits a parameter, best first.
@@ -63,6 +65,11 @@ impl<'a> Evaluator<'a> {
                 .min()
                 .unwrap_or(Fit::Maybe),
             (_, Value::Generic(parameter)) if self.lineage(parameter).is_empty() => Fit::Any,
+            (Value::Instance(..), Value::Generic(parameter)) => {
+                let bounds = self.lineage(parameter);
+                let worst = bounds.iter().map(|&bound| self.fit(actual, bound)).max();
+                worst.unwrap_or(Fit::Any).max(Fit::Any)
+            }
             _ if declared_name.is_some()
                 && declared_name == semantics.root_type
                 && actual_name != declared_name =>
@@ -85,6 +92,49 @@ impl<'a> Evaluator<'a> {
                 Fit::No
             }
             _ if !actual.is_known() || !declared.is_known() => Fit::Maybe,
+            // The type of `string.Empty` is not `Empty`.
+            (Value::Outside(outside), _)
+                if (outside.is_member || (!outside.is_instance && outside.path.contains('.')))
+                    && declared.class().is_none_or(Def::is_stub) =>
+            {
+                Fit::Maybe
+            }
+            (Value::Signature(ones, _), Value::Signature(others, _)) => {
+                match ones.len() == others.len() {
+                    true if !ones
+                        .iter()
+                        .zip(others)
+                        .any(|(&one, &other)| self.are_unrelated(one, other)) =>
+                    {
+                        Fit::Steps(0)
+                    }
+                    false if semantics.overloading != Overloading::BestFit => Fit::Maybe,
+                    _ => Fit::No,
+                }
+            }
+            (Value::Type(_), _)
+                if declared_name.is_some() && declared_name == semantics.class_type =>
+            {
+                Fit::Steps(0)
+            }
+            // Kotlin: `::Cart` stands for its constructor.
+            (Value::Type(&Value::Instance(class, _)), Value::Signature(wanted, _))
+                if class.role() == Role::Type
+                    && self
+                        .children(
+                            class,
+                            class.word(semantics.constructor.unwrap_or_default()).hash,
+                        )
+                        .next()
+                        .is_none()
+                    && semantics.overloading == Overloading::BestFit =>
+            {
+                if wanted.len() == class.facts().parameters(class.id).len() {
+                    Fit::Maybe
+                } else {
+                    Fit::No
+                }
+            }
             (Value::Function(function), _) => {
                 self.function_fit(function, declared, conversions(declared_name).is_some())
             }
@@ -95,21 +145,21 @@ impl<'a> Evaluator<'a> {
                     _ => declared_name.is_some() && self.builtin_name(*ancestor) == declared_name,
                 };
                 if let Some(steps) = ancestors.iter().position(is_declared) {
-                    // Arrays, unlike generics, tell overloads apart by their elements.
-                    return match (ancestors[steps], declared) {
-                        (Value::Instance(def, &[item]), Value::Instance(_, &[wanted]))
-                            if def.is_stub() && self.fit(item, wanted) == Fit::No =>
-                        {
-                            Fit::No
-                        }
+                    return match self.type_arguments_fit(ancestors[steps], declared) {
+                        Fit::No => Fit::No,
                         _ => Fit::Steps(steps as u16),
                     };
                 }
                 if let Some(wider) = conversions(actual_name) {
+                    // A dependency's type may declare a conversion that we cannot see.
+                    let may_convert = semantics.conversion_member.is_some()
+                        && matches!(declared, Value::Outside(_))
+                        && conversions(declared_name).is_none();
+                    let otherwise = if may_convert { Fit::Maybe } else { Fit::No };
                     return wider
                         .iter()
                         .position(|&name| Some(name) == declared_name)
-                        .map_or(Fit::No, |steps| Fit::Steps(steps as u16 + 1));
+                        .map_or(otherwise, |steps| Fit::Steps(steps as u16 + 1));
                 }
                 let is_structural = declared.class().is_some_and(|def| {
                     def.role() == Role::Record
@@ -135,15 +185,60 @@ impl<'a> Evaluator<'a> {
                 }
             }
             (_, Value::Signature(..)) if conversions(actual_name).is_some() => Fit::No,
+            (Value::Instance(..), Value::Signature(..))
+                if semantics.overloading == Overloading::BestFit
+                    && self.signature_of(actual).is_none()
+                    && self.ancestors(actual).iter().all(|it| it.class().is_some())
+                    && !semantics.has_prototypes =>
+            {
+                Fit::No
+            }
             _ => Fit::Maybe,
         }
+    }
+
+    fn are_unrelated(&mut self, one: Value<'a>, other: Value<'a>) -> bool {
+        self.fit(one, other) == Fit::No && self.fit(other, one) == Fit::No
+    }
+
+    /// The worst fit of a value's type arguments to those that a type spells out.
+    pub(super) fn type_arguments_fit(&mut self, actual: Value<'a>, declared: Value<'a>) -> Fit {
+        let Value::Instance(class, wanted @ [_, ..]) = declared else {
+            return Fit::Any;
+        };
+        let given = self.as_instance_of(actual, class).unwrap_or_default();
+        let mut worst = if given.len() < wanted.len() {
+            Fit::Maybe
+        } else {
+            Fit::Any
+        };
+        for (&given, &wanted) in given
+            .iter()
+            .zip(wanted)
+            .filter(|(_, wanted)| !matches!(wanted, Value::Generic(_)))
+        {
+            worst = worst.max(match self.fit(given, wanted) {
+                // A parameter of the project's may vary either way.
+                Fit::No if !class.is_stub() && self.fit(wanted, given) != Fit::No => Fit::Maybe,
+                fit => fit,
+            });
+        }
+        worst
     }
 
     fn function_fit(&mut self, function: &Found<'a>, declared: Value<'a>, is_closed: bool) -> Fit {
         let def = function.first();
         match (self.signature_of(declared), declared) {
+            // Kotlin: a class with an `invoke` can be called, but no lambda is one.
+            (_, Value::Instance(class, _))
+                if !class.is(Flags::CONTRACT)
+                    && def.semantics().overloading == Overloading::BestFit =>
+            {
+                Fit::No
+            }
             (Some((wanted, _)), _)
-                if def.semantics().contracts == Contracts::Functional
+                if (def.semantics().contracts == Contracts::Functional
+                    || def.semantics().extension_methods == ExtensionMethods::InScope)
                     && def.name().text.is_empty() =>
             {
                 let own = def.facts().parameters(def.id);
@@ -151,12 +246,18 @@ impl<'a> Evaluator<'a> {
                     .iter()
                     .filter(|parameter| !matches!(parameter, Value::Labelled(_)))
                     .count();
-                if count == own.len()
+                let takes_count = count == own.len()
                     || (count == 0
                         && own
                             .iter()
-                            .all(|parameter| parameter.flags.contains(Flags::OPTIONAL)))
-                {
+                            .all(|parameter| parameter.flags.contains(Flags::OPTIONAL)));
+                let clashes = own.iter().zip(wanted).any(|(parameter, &wanted)| {
+                    parameter.declared.is_some_and(|declared| {
+                        let declared = self.typed(def.site(declared));
+                        self.are_unrelated(declared, wanted)
+                    })
+                });
+                if takes_count && !clashes {
                     Fit::Steps(0)
                 } else {
                     Fit::No
@@ -168,9 +269,37 @@ impl<'a> Evaluator<'a> {
             {
                 Fit::Maybe
             }
+            (Some((wanted, _)), _)
+                if def.semantics().overloading == Overloading::BestFit
+                    && !def.name().text.is_empty()
+                    && !function.is_unbound =>
+            {
+                let takes = |one: &Candidate| {
+                    let own = one.def.facts().parameters(one.def.id);
+                    own.len() == wanted.len()
+                        || own
+                            .iter()
+                            .any(|it| it.flags.intersects(Flags::OPTIONAL | Flags::VARIADIC))
+                };
+                if function.candidates.iter().any(takes) {
+                    Fit::Steps(0)
+                } else {
+                    Fit::Maybe
+                }
+            }
             (Some(_), _) => Fit::Steps(0),
-            (None, Value::Instance(class, _)) if !class.is(Flags::CONTRACT) => Fit::No,
+            (None, Value::Instance(class, _))
+                if !class.is(Flags::CONTRACT)
+                    || def.semantics().extension_methods == ExtensionMethods::InScope =>
+            {
+                Fit::No
+            }
             _ if is_closed => Fit::No,
+            (None, Value::Outside(outside))
+                if !(def.semantics().may_be_function_type)(outside.last_name()) =>
+            {
+                Fit::No
+            }
             _ => Fit::Maybe,
         }
     }

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::TypeForm;
 use super::evaluator::{Evaluator, ValueList};
+use super::value::Found;
 use super::value::{Candidate, Def, Meaning, Outside, Site, Value};
 use crate::extract::{Expr, Flags, List, Operation, Role, Space};
 
@@ -195,9 +196,51 @@ impl<'a> Evaluator<'a> {
         self.substitute(instance, &bindings)
     }
 
+    /// What a name means where it is given arguments in brackets.
+    pub fn generic_meaning(&mut self, base: Site<'a>, arguments: List) -> Meaning<'a> {
+        match base.expr() {
+            Expr::Name { space, .. } | Expr::Member { space, .. }
+                if base.semantics().types_differ_by_arity =>
+            {
+                let meaning = self.nested(|this| this.meaning_in(base, space)).flatten();
+                meaning.map_or(Meaning::UNKNOWN, |meaning| {
+                    self.of_arity(base, meaning, base.facts().list(arguments).len())
+                })
+            }
+            _ => self.meaning(base),
+        }
+    }
+
+    /// Of the types of one name, those with a number of type parameters.
+    pub fn of_arity(&self, site: Site<'a>, meaning: Meaning<'a>, arity: usize) -> Meaning<'a> {
+        let Meaning::Found(
+            found @ Found {
+                candidates: [_, _, ..],
+                ..
+            },
+        ) = meaning
+        else {
+            return meaning;
+        };
+        if !site.semantics().types_differ_by_arity || found.first().role() == Role::Function {
+            return meaning;
+        }
+        let has_arity =
+            |one: &Candidate| one.def.facts().list(one.def.get().type_parameters).len() == arity;
+        let kept: SmallVec<[Candidate; 4]> =
+            found.candidates.iter().copied().filter(has_arity).collect();
+        if kept.is_empty() {
+            return meaning;
+        }
+        Meaning::Found(self.arena.alloc(Found {
+            candidates: self.slice(&kept),
+            ..*found
+        }))
+    }
+
     /// `base[arguments]`: a generic type's instance, or else an item of a collection.
     pub fn apply(&mut self, base: Site<'a>, arguments: List) -> Value<'a> {
-        let meaning = self.meaning(base);
+        let meaning = self.generic_meaning(base, arguments);
         let class = self.value_of(meaning);
         let is_type = |value: &Value| matches!(value, Value::Type(_));
         let alias = match meaning {

@@ -6,6 +6,7 @@
 
 mod bridge;
 mod calls;
+mod contenders;
 mod edges;
 mod evaluator;
 mod expressions;

@@ -210,7 +210,13 @@ impl<'a> Evaluator<'a> {
                     && !def.is(Flags::FILE_LOCAL)
                     && def.get().parent == scope.id
             });
-        if own.is_some() && !is_overloaded {
+        // C#: `Result<T>` may lie in another file than `Result`.
+        let has_namesakes = is_shared
+            && semantics.types_differ_by_arity
+            && own
+                .and_then(Meaning::first)
+                .is_some_and(|def| def.role() == Role::Type);
+        if own.is_some() && !is_overloaded && !has_namesakes {
             return own;
         }
         passed.doubt |= self

@@ -96,17 +96,21 @@ impl<'a> Evaluator<'a> {
             .iter()
             .map(|candidate| rank(candidate.def))
             .min()?;
-        let kept: SmallVec<[Candidate; 4]> = candidates
+        let mut kept: SmallVec<[Candidate; 4]> = SmallVec::new();
+        let arity = |def: Def| def.facts().list(def.get().type_parameters).len();
+        for &candidate in candidates
             .iter()
-            .copied()
             .filter(|candidate| rank(candidate.def) == best)
-            .collect();
-        // Any part of a type leads to the others.
-        Some(self.found(if kept[0].def.is(Flags::PARTIAL) {
-            &kept[..1]
-        } else {
-            &kept
-        }))
+        {
+            // Any part of a type leads to the others.
+            let is_covered = |earlier: &Candidate| {
+                earlier.def.is(Flags::PARTIAL) && arity(earlier.def) == arity(candidate.def)
+            };
+            if !kept.iter().any(is_covered) {
+                kept.push(candidate);
+            }
+        }
+        Some(self.found(&kept))
     }
 
     pub fn merge(&self, meanings: &[Meaning<'a>]) -> Option<Meaning<'a>> {

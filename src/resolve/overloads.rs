@@ -3,11 +3,12 @@
 
 use smallvec::SmallVec;
 
+use super::BareMembers;
 use super::calls::{Callee, parts};
+use super::contenders::{Contender, Contenders};
 use super::evaluator::Evaluator;
-use super::fit::Fit;
 use super::parameters::place_by_labels;
-use super::parts::is_alike;
+use super::value::Candidate;
 use super::value::{Def, Found, Site, Value};
 use super::{Arguments, ExtensionMethods, Overloading};
 use crate::extract::{Expr, Flags, Role};
@@ -18,27 +19,71 @@ pub enum Choice<'a> {
     None,
 }
 
-/// An overload that may be meant, with the type and the fit of the parameter for each argument.
-struct Contender<'a> {
-    callee: Callee<'a>,
-    fits: SmallVec<[(Value<'a>, Fit); 4]>,
-    is_variadic: bool,
+fn callee_of<'a>(found: &Found<'a>, candidate: Candidate<'a>) -> Callee<'a> {
+    let passes_receiver = found.is_unbound
+        && candidate.def.is(Flags::RECEIVER)
+        && !candidate.def.is(Flags::CLASS_RECEIVER);
+    Callee {
+        candidate,
+        skipped: usize::from(passes_receiver),
+        has_twins: found.has_twins,
+    }
+}
+
+/// Whether a function that does not take a call's arguments gives way to an extension, or to a
+/// function further out.
+pub fn gives_way(call: Site) -> bool {
+    let semantics = call.semantics();
+    semantics.extension_methods == ExtensionMethods::InScope
+        || semantics.bare_members == BareMembers::AllAndLambdaReceivers
+}
+
+fn takes_type_arguments(callee: Callee, call: Site) -> bool {
+    let Expr::Apply { arguments, .. } = parts(call).callee.expr() else {
+        return true;
+    };
+    let def = callee.candidate.def;
+    let (given, declared) = (
+        call.facts().list(arguments).len(),
+        def.facts().list(def.get().type_parameters).len(),
+    );
+    given == declared
+        || def.is_stub()
+        || def.is(Flags::CONSTRUCTS)
+        || (given < declared && def.semantics().has_partial_type_arguments)
 }
 
 impl<'a> Evaluator<'a> {
+    /// Keeps the overloads that remain, for what they all expect of an argument and all give.
+    fn note_rivals(&mut self, contenders: &[Contender<'a>], call: Site<'a>) {
+        let callees: SmallVec<[Callee; 4]> = contenders
+            .iter()
+            .map(|contender| contender.callee)
+            .collect();
+        self.memo.rivals.insert(call, self.slice(&callees));
+    }
+
+    /// The only one of the project's functions that takes this many arguments. Code that compiles
+    /// calls it, whatever we made of their types.
+    pub fn only_by_count(&self, found: &Found<'a>, call: Site<'a>) -> Option<Callee<'a>> {
+        let callees = found
+            .candidates
+            .iter()
+            .map(|&candidate| callee_of(found, candidate));
+        let mut fitting = callees
+            .filter(|&callee| self.takes_count(callee, call) && takes_type_arguments(callee, call));
+        let only = fitting.next()?;
+        (fitting.next().is_none() && !only.candidate.def.is_stub()).then_some(only)
+    }
+
     pub fn overload(&mut self, found: &Found<'a>, call: Site<'a>) -> Choice<'a> {
         let overloading = found.first().semantics().overloading;
-        let callee_of = |&candidate: &super::value::Candidate<'a>| {
-            let passes_receiver = found.is_unbound
-                && candidate.def.is(Flags::RECEIVER)
-                && !candidate.def.is(Flags::CLASS_RECEIVER);
-            Callee {
-                candidate,
-                skipped: usize::from(passes_receiver),
-                has_twins: found.has_twins,
-            }
-        };
-        let mut callees: SmallVec<[Callee; 4]> = found.candidates.iter().map(callee_of).collect();
+
+        let mut callees: SmallVec<[Callee; 4]> = found
+            .candidates
+            .iter()
+            .map(|&candidate| callee_of(found, candidate))
+            .collect();
         let first = callees[0];
         // A model leaves out the parameters that carry nothing, so only their number can choose.
         if first.candidate.def.is_model() {
@@ -47,8 +92,9 @@ impl<'a> Evaluator<'a> {
                 .find(|&&callee| self.takes_count(callee, call));
             return Choice::One(*fitting.unwrap_or(&callees[callees.len() - 1]));
         }
+        // Where a function that does not fit gives way to another, even a single one is checked.
         let is_checked = overloading == Overloading::BestFit
-            && (found.outside.is_some() || found.first().is_stub());
+            && (found.outside.is_some() || found.first().is_stub() || gives_way(call));
         let semantics = found.first().semantics();
         // Labels say which function is meant, and a count whether an overload lies where we have
         // not looked.
@@ -88,42 +134,35 @@ impl<'a> Evaluator<'a> {
                     .unwrap_or(first),
             );
         }
-        callees.retain(|callee| self.takes_count(*callee, call));
+        callees.retain(|&mut callee| {
+            self.takes_count(callee, call) && takes_type_arguments(callee, call)
+        });
         if let (&[only], false) = (&callees[..], is_checked) {
             return Choice::One(only);
         }
-        let contenders: SmallVec<[Contender; 4]> = callees
+        let mut contenders: Contenders = callees
             .into_iter()
             .filter_map(|callee| self.contender(callee, call))
             .collect();
-        let inherits = overloading == Overloading::BestFit;
-        // Of two that differ only in what is not modelled, such as `const`, the first stands for
-        // both.
-        let place = |index: usize| contenders[index].callee.candidate.def;
-        let are_twins = |one: usize, other: usize| {
-            semantics.has_prototypes
-                && place(one).unit.file == place(other).unit.file
-                && is_alike(place(one), place(other))
-        };
-        let best = (0..contenders.len()).find(|&one| {
-            (0..contenders.len()).all(|other| {
-                one == other
-                    || (one < other && are_twins(one, other))
-                    || self.beats(
-                        &contenders[one],
-                        &contenders[other],
-                        inherits && one < other,
-                    )
-            })
-        });
-        let is_proven = |best: usize| {
-            contenders[best]
-                .fits
-                .iter()
-                .any(|fit| matches!(fit.1, Fit::Steps(_)))
-        };
+        let mut best = self.best(&contenders, call);
+        if best.is_none() && contenders.len() > 1 {
+            self.note_rivals(&contenders, call);
+            if self.judge_lambda_results(&mut contenders, call) {
+                self.note_rivals(&contenders, call);
+                best = self.best(&contenders, call);
+            }
+        }
         match best {
-            Some(best) if has_unseen_rivals && !is_proven(best) => Choice::Several,
+            Some(best) if has_unseen_rivals && !contenders[best].is_proven() => Choice::Several,
+            // A supertype outside the project may have an overload without a rest parameter.
+            Some(best)
+                if found.outside.is_some()
+                    && contenders[best].is_variadic
+                    && !contenders[best].is_sure()
+                    && !found.first().is_stub() =>
+            {
+                Choice::Several
+            }
             Some(best) => Choice::One(contenders[best].callee),
             None if contenders.is_empty() => Choice::None,
             None => Choice::Several,
@@ -177,84 +216,5 @@ impl<'a> Evaluator<'a> {
         count >= required + callee.skipped
             && (callee.skipped..count)
                 .all(|index| self.parameter_for(callee, call, index).is_some())
-    }
-
-    fn contender(&mut self, callee: Callee<'a>, call: Site<'a>) -> Option<Contender<'a>> {
-        let def = callee.candidate.def;
-        let is_variadic = def
-            .facts()
-            .parameters(def.id)
-            .iter()
-            .any(|parameter| parameter.flags.contains(Flags::VARIADIC));
-        let mut contender = self.takes_count(callee, call).then(|| Contender {
-            callee,
-            fits: SmallVec::new(),
-            is_variadic,
-        })?;
-        // An extension method that is called as a function takes its receiver as an argument.
-        if callee.skipped == 1
-            && def.is(Flags::STATIC)
-            && let Some(extended) = def.get().context
-            && let Some(argument) = call.sites(parts(call).arguments).next()
-        {
-            let (declared, actual) = (self.value(def.site(extended)), self.value(argument));
-            contender.fits.push((
-                declared,
-                Some(self.fit(actual, declared)).filter(|&fit| fit != Fit::No)?,
-            ));
-        }
-        for index in callee.skipped..call.sites(parts(call).arguments).count() {
-            let Some((parameter, argument)) = self.parameter_for(callee, call, index) else {
-                continue;
-            };
-            let declared = parameter
-                .declared
-                .map_or(Value::Unknown, |declared| self.typed(def.site(declared)));
-            let (declared, mut actual) = (
-                self.substitute(declared, callee.candidate.bindings),
-                self.value(argument),
-            );
-            // The remaining arguments may be passed as one array.
-            if let (true, Value::Instance(array, &[item])) =
-                (parameter.flags.contains(Flags::VARIADIC), actual)
-                && array.is_stub()
-                && self.fit(actual, declared) == Fit::No
-            {
-                actual = item;
-            }
-            contender.fits.push((
-                declared,
-                Some(self.fit(actual, declared)).filter(|&fit| fit != Fit::No)?,
-            ));
-        }
-        Some(contender)
-    }
-
-    /// Whether `one` is meant and not `other`. With `is_nearer`, it overrides the other if their
-    /// parameters agree.
-    fn beats(&mut self, one: &Contender<'a>, other: &Contender<'a>, is_nearer: bool) -> bool {
-        let is_sure =
-            |contender: &Contender| contender.fits.iter().all(|&(_, fit)| fit != Fit::Maybe);
-        let is_same = |this: &mut Self, ours: Value<'a>, theirs: Value<'a>| {
-            ours == theirs || this.fit(ours, theirs) == Fit::Steps(0)
-        };
-        if one.is_variadic && !other.is_variadic {
-            return false;
-        }
-        if other.is_variadic && !one.is_variadic && is_sure(one) {
-            return true;
-        }
-        let mut is_better = other.is_variadic && !one.is_variadic;
-        for (&(ours, our_fit), &(theirs, their_fit)) in one.fits.iter().zip(&other.fits) {
-            let is_vague = |value| matches!(value, Value::Generic(_));
-            if is_same(self, ours, theirs) || (is_nearer && (is_vague(ours) || is_vague(theirs))) {
-                continue;
-            }
-            if !matches!(our_fit, Fit::Steps(_)) || their_fit <= our_fit {
-                return false;
-            }
-            is_better = true;
-        }
-        is_better || is_nearer
     }
 }

@@ -223,37 +223,56 @@ impl<'a> Evaluator<'a> {
                 | Target::New {
                     constructor: Some(callee),
                     ..
-                } => {
-                    let declared = self
-                        .parameter_for(callee, call, index)
-                        .and_then(|(parameter, _)| parameter.declared);
-                    let Some(declared) = declared else {
-                        return Value::Unknown;
-                    };
-                    let mut expected = self.typed(callee.candidate.def.site(declared));
-                    // `F: Fn(T)` is expected as its bound, whose own parameters are then put in
-                    // place.
-                    if let Value::Generic(parameter) = expected
-                        && !callee
-                            .candidate
-                            .bindings
-                            .iter()
-                            .any(|binding| binding.0 == parameter)
-                    {
-                        expected = Value::Both(self.lineage(parameter));
-                    }
-                    let bindings = self.infer(callee, call, false);
-                    let expected = self.substitute(expected, &bindings);
-                    // Zustand: in `create((set, get) => ({ … }))`, `get` gives that very record.
-                    if callee.candidate.def.is_model() && returns_record(call, index) {
-                        let bindings = self.infer(callee, call, true);
-                        return self.substitute(expected, &bindings);
-                    }
-                    return expected;
-                }
-                _ => return Value::Unknown,
+                } => return self.expected_by(callee, call, index),
+                _ => return self.expected_by_rivals(call, index),
             }
         }
+    }
+
+    /// What all the overloads that may be meant expect. Of a lambda, its parameters are enough.
+    fn expected_by_rivals(&mut self, call: Site<'a>, index: usize) -> Value<'a> {
+        let rivals = self.memo.rivals.get(&call).copied().unwrap_or_default();
+        let mut shared = Value::Unknown;
+        for (place, &rival) in rivals.iter().enumerate() {
+            let expected = self.expected_by(rival, call, index);
+            shared = match (self.signature_of(shared), self.signature_of(expected)) {
+                _ if place == 0 || shared == expected => expected,
+                (Some((ones, _)), Some((others, _))) if ones == others => {
+                    Value::Signature(ones, &Value::Unknown)
+                }
+                _ => return Value::Unknown,
+            };
+        }
+        shared
+    }
+
+    fn expected_by(&mut self, callee: Callee<'a>, call: Site<'a>, index: usize) -> Value<'a> {
+        let declared = self
+            .parameter_for(callee, call, index)
+            .and_then(|(parameter, _)| parameter.declared);
+        let Some(declared) = declared else {
+            return Value::Unknown;
+        };
+        let mut expected = self.typed(callee.candidate.def.site(declared));
+        // `F: Fn(T)` is expected as its bound, whose own parameters are then put in
+        // place.
+        if let Value::Generic(parameter) = expected
+            && !callee
+                .candidate
+                .bindings
+                .iter()
+                .any(|binding| binding.0 == parameter)
+        {
+            expected = Value::Both(self.lineage(parameter));
+        }
+        let bindings = self.infer(callee, call, false);
+        let expected = self.substitute(expected, &bindings);
+        // Zustand: in `create((set, get) => ({ … }))`, `get` gives that very record.
+        if callee.candidate.def.is_model() && returns_record(call, index) {
+            let bindings = self.infer(callee, call, true);
+            return self.substitute(expected, &bindings);
+        }
+        expected
     }
 
     /// The parameters and result of anything that can be called.

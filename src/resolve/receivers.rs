@@ -1,12 +1,12 @@
 //! Extension methods: static functions that are called as members of their first parameter's type.
 
-use super::calls::parts;
+use super::contenders::receiver_of;
 use super::evaluator::Evaluator;
 use super::generics::Inferred;
 use super::members::Candidates;
 use super::value::{Candidate, Def, Found, Meaning, Name, Site, Value};
 use super::{ExtensionMethods, Reach};
-use crate::extract::{Expr, Space, special};
+use crate::extract::{Space, special};
 
 impl<'a> Evaluator<'a> {
     /// Those of a name that are in scope and take the receiver. One that only may take it makes the
@@ -71,15 +71,13 @@ impl<'a> Evaluator<'a> {
     /// The extension methods that a call may mean when none of the members that it found takes its
     /// arguments.
     pub fn extension_instead(&mut self, found: &Found<'a>, call: Site<'a>) -> Option<Meaning<'a>> {
-        let Expr::Member { object, .. } = parts(call).callee.expr() else {
-            return None;
-        };
+        let object = receiver_of(call)?;
         if call.semantics().extension_methods == ExtensionMethods::None
             || found.first().get().context.is_some()
         {
             return None;
         }
-        let receiver = self.value(call.site(object));
+        let receiver = self.value(object);
         self.extension_method(receiver, found.first().name(), Space::Callee)
     }
 

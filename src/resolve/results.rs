@@ -77,14 +77,21 @@ impl<'a> Evaluator<'a> {
 
     /// The result of overloads that could not be told apart, if they all have the same.
     fn shared_result(&mut self, call: Site<'a>) -> Value<'a> {
-        let Meaning::Found(found) = self.meaning(parts(call).callee) else {
-            return Value::Unknown;
+        let results: ValueList = match (
+            self.memo.rivals.get(&call).copied(),
+            self.meaning(parts(call).named()),
+        ) {
+            (Some(rivals), _) => rivals
+                .iter()
+                .map(|&rival| self.target_value(Target::Function(rival), call))
+                .collect(),
+            (None, Meaning::Found(found)) => found
+                .candidates
+                .iter()
+                .map(|&candidate| self.result(candidate))
+                .collect(),
+            _ => return Value::Unknown,
         };
-        let results: ValueList = found
-            .candidates
-            .iter()
-            .map(|&candidate| self.result(candidate))
-            .collect();
         if results.iter().all(|result| *result == results[0]) {
             results[0]
         } else {

@@ -173,6 +173,10 @@ pub struct Semantics {
     pub has_undeclared_variables: bool,
     /// Types of one name differ by their number of type parameters. C#: `Result` and `Result<T>`.
     pub types_differ_by_arity: bool,
+    /// Whether a dependency's type of this name may take a lambda. C#: `RequestDelegate`.
+    pub may_be_function_type: fn(name: &str) -> bool,
+    /// A call may give only the first of its type arguments. C++: `convert<int>(text)`.
+    pub has_partial_type_arguments: bool,
     /// A variable may stand for a type. Python: `Items = list[Item]`.
     pub types_are_values: bool,
     /// A function that declares no result has that of what it returns. Kotlin: `fun f() = Cart()`.
@@ -233,6 +237,8 @@ impl Semantics {
             has_prototypes: false,
             has_undeclared_variables: false,
             types_differ_by_arity: false,
+            may_be_function_type: |_| true,
+            has_partial_type_arguments: false,
             types_are_values: false,
             infers_results: false,
             has_untyped_parameters: false,

@@ -45,8 +45,16 @@ impl<'a> Evaluator<'a> {
     fn import_rank(&mut self, member: Def<'a>) -> Option<u8> {
         let holder = member.facts().definition(member.get().parent).parent;
         let is_top_level = !member.facts().definition(holder).role.has_members();
-        if !member.is(Flags::NEEDS_IMPORT) || member.is_stub() || !is_top_level {
+        if !member.is(Flags::NEEDS_IMPORT) || member.is_stub() {
             return Some(0);
+        }
+        // One that is written in a class is in scope only where an instance of that class is.
+        if !is_top_level {
+            return Some(if member.unit.file == self.asking.file {
+                0
+            } else {
+                4
+            });
         }
         let (unit, package) = (self.asking, member.facts().namespace(holder));
         if member.is(Flags::PRIVATE) && member.unit.file != unit.file {

@@ -120,6 +120,7 @@ impl<'t> Lowering<'t> {
                 self.keyed_callee(found)
             }
             Form::Apply => {
+                let uses = self.out.facts.uses.len();
                 let base = match found.settings.builtin {
                     Some(builtin) => self.builtin(builtin),
                     None => self.lower_or_unknown(found.get(Part::Value), want),
@@ -128,6 +129,17 @@ impl<'t> Lowering<'t> {
                 arguments.extend(self.values(found, Part::Argument, inner));
                 let arguments = self.out.list(&arguments);
                 let applied = self.out.expr(Expr::Apply { base, arguments });
+                if found.has(Options::COUNTED)
+                    && let Some(mention) = self
+                        .out
+                        .facts
+                        .uses
+                        .iter_mut()
+                        .skip(uses)
+                        .find(|used| used.expr == base)
+                {
+                    mention.expr = applied;
+                }
                 if inner == Want::Value && found.get(Part::TypeArgument).is_none() {
                     self.record_implicit(applied, found.node);
                 }
@@ -141,7 +153,10 @@ impl<'t> Lowering<'t> {
                     parameters.push(self.out.expr(Expr::Labelled(NameId::EMPTY, receiver)));
                 }
                 let parameters = self.out.list(&parameters);
-                let result = self.lower_or_unknown(found.get(Part::Type), as_type);
+                let result = match found.settings.builtin {
+                    Some(result) => self.builtin(result),
+                    None => self.lower_or_unknown(found.get(Part::Type), as_type),
+                };
                 self.out.expr(Expr::Signature { parameters, result })
             }
             Form::Either => {

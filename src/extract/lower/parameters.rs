@@ -253,6 +253,10 @@ impl Lowering<'_> {
     pub(super) fn parameter_types(&mut self, found: &Match, want: Want) -> Exprs {
         let mut types = Exprs::new();
         for node in self.listed(found, Part::Parameters, None) {
+            // C#: the last of `Func<Cart, int>` is its result.
+            if found.get(Part::Type) == Some(node) {
+                continue;
+            }
             let Some(parameter) = self
                 .find(Table::Parameters, node)
                 .filter(|found| found.get(Part::Type).is_some())

@@ -76,5 +76,7 @@ bitflags::bitflags! {
         const EXPECTED = 1 << 27;
         /// On a call: the strings among its arguments are kept whole, however long.
         const DOCUMENT = 1 << 28;
+        /// The number of type arguments is part of the name. C#: `Result<T>` is not `Result`.
+        const COUNTED = 1 << 29;
     }
 }

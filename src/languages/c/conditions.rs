@@ -1,11 +1,12 @@
 //! `#if` conditions. Where several definitions share a name, the default is Linux with every
 //! feature on.
 
-const DEFINED: [&str; 12] = [
+const DEFINED: [&str; 13] = [
     "__linux__",
     "__linux",
     "__unix__",
     "__GNUC__",
+    "__GNUC_MINOR__",
     "__x86_64__",
     "__STDC__",
     "__STDC_VERSION__",

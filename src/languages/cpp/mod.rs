@@ -107,6 +107,7 @@ static SEMANTICS: Semantics = Semantics {
     statics: Statics::Mixed,
     call_constructs: true,
     overloading: Overloading::BestOwn,
+    has_partial_type_arguments: true,
     overriding: Overriding::ByParameters,
     conversion_member: Some("<init>"),
     constructor: Some("<init>"),

@@ -47,6 +47,19 @@ pub fn mask(text: &str) -> String {
         }
         start += line.len();
     }
+    // The grammar lacks `extension(Crate crate) { … }`, but knows a class with such parameters.
+    for (start, word) in text.match_indices("extension") {
+        if text[start + word.len()..].starts_with(['(', '<'])
+            && text[..start].trim_end_matches([' ', '\t']).ends_with('\n')
+            && text[start..]
+                .lines()
+                .next()
+                .is_some_and(|line| !line.trim_end().ends_with(';'))
+            && bytes[start] != b' '
+        {
+            bytes[start..start + word.len()].copy_from_slice(b"class ion");
+        }
+    }
     String::from_utf8(bytes).expect("whole lines were replaced")
 }
 

@@ -41,6 +41,24 @@ static SYNTAX: Syntax = Syntax {
     ..Syntax::new(&GRAMMAR, "dotnet")
 };
 
+/// By .NET's naming guidelines.
+const DELEGATE_ENDINGS: [&str; 14] = [
+    "Handler",
+    "Delegate",
+    "Callback",
+    "Func",
+    "Action",
+    "Comparison",
+    "Converter",
+    "Factory",
+    "Start",
+    "Evaluator",
+    "Predicate",
+    "Expression",
+    "Fragment",
+    "Invoker",
+];
+
 static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("csharp/stubs.cs"));
 
 static SEMANTICS: Semantics = Semantics {
@@ -81,11 +99,22 @@ static SEMANTICS: Semantics = Semantics {
         ("float", &["Single", "double"]),
         ("double", &["Double"]),
         ("bool", &["Boolean"]),
+        (
+            "string",
+            &[
+                "String",
+                "ReadOnlySpan",
+                "IEnumerable",
+                "IComparable",
+                "IEquatable",
+            ],
+        ),
     ],
     is_builtin: |_| false,
     reach: builds::dotnet::reach,
     implied_imports: builds::dotnet::implied_imports,
     types_differ_by_arity: true,
+    may_be_function_type: |name| DELEGATE_ENDINGS.iter().any(|ending| name.ends_with(ending)),
     namespaces: Namespaces::Nested,
     extension_methods: ExtensionMethods::InScope,
     bare_members: BareMembers::All,

@@ -18,6 +18,7 @@ pub fn reshape(draft: &mut Draft, twig: Twig) {
             draft.push(twig, "", name);
         }
         "delegate_declaration" => _ = delegate(draft, twig),
+        "declaration_list" => extension_blocks(draft, twig),
         "attribute" => _ = attribute(draft, twig),
         "indexer_declaration" => name(draft, twig, "this[]"),
         "operator_declaration" | "conversion_operator_declaration" | "destructor_declaration" => {
@@ -148,5 +149,52 @@ fn attribute(draft: &mut Draft, twig: Twig) -> Option<()> {
         );
         draft.push(twig, "alias", class);
     }
+    Some(())
+}
+
+/// The members of `extension(Crate crate) { … }` become members of the class around, and its methods
+/// take `this Crate crate`.
+fn extension_blocks(draft: &mut Draft, list: Twig) {
+    let is_block = |draft: &Draft, twig| {
+        draft.kind(twig) == "class_declaration" && draft.text(twig).starts_with("extension")
+    };
+    for block in draft.children(list) {
+        let (true, Some(body)) = (is_block(draft, block), draft.get(block, "body")) else {
+            continue;
+        };
+        for member in draft.named_children(body) {
+            _ = take_receiver(draft, block, member);
+            draft.push(list, "", member);
+        }
+    }
+    draft.retain(list, |draft, child| !is_block(draft, child));
+}
+
+fn take_receiver(draft: &mut Draft, block: Twig, method: Twig) -> Option<()> {
+    let written = draft.child(draft.child(block, "parameter_list")?, "parameter")?;
+    let (declared, name, parameters) = (
+        draft.get(written, "type")?,
+        draft.get(written, "name")?,
+        draft.get(method, "parameters")?,
+    );
+    let (this, is_static) = (
+        draft.word("modifier", "this", written),
+        draft.word("modifier", "static", method),
+    );
+    let receiver = draft.node(
+        "parameter",
+        &[("", this), ("type", declared), ("name", name)],
+    );
+    let others = draft.children(parameters);
+    draft.set_children(parameters, [receiver].into_iter().chain(others));
+    let mut children = draft.children(method);
+    if let (Some(generics), None) = (
+        draft.child(block, "type_parameter_list"),
+        draft.get(method, "type_parameters"),
+    ) {
+        let place = children.iter().position(|&child| child == parameters)?;
+        children.insert(place, draft.in_field("type_parameters", generics));
+    }
+    draft.set_children(method, [is_static].into_iter().chain(children));
     Some(())
 }

@@ -78,6 +78,7 @@ static SEMANTICS: Semantics = Semantics {
     overriding: Overriding::ByParameters,
     constructor: Some("<init>"),
     call_member: Some("invoke"),
+    class_type: Some("KClass"),
     ..Semantics::new(&STUBS)
 };
 

@@ -94,6 +94,12 @@ fn in_declared_roots(probe: &mut Probe, from: &str, relative: &str) -> Option<Lo
         }
         match module_at(probe, &root.folder, relative) {
             found @ Located::File(_) if is_own => return Some(found),
+            // A loose script beside another project's manifest is not installed with it.
+            Located::File(_)
+                if root.folder == root.project
+                    && !relative.contains('/')
+                    && relative != path::file_name(&root.project).replace('-', "_")
+                    && !is_package(probe, &inside(&root.folder, relative)) => {}
             found @ Located::File(_) if !others.contains(&found) => others.push(found),
             found @ Located::Folder(_) if root.folder != root.project => {
                 folder = folder.or(Some(found))
