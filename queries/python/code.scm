@@ -87,6 +87,8 @@
  (#set! declare)
  (#set! operation enter))
 
+((with_item value: [(identifier) (attribute) (call)] @value) @operate (#set! operation enter))
+
 ((except_clause value: (as_pattern . (_) @type alias: (_) @pattern) (block) @body) @assign
  (#set! declare))
 

@@ -66,3 +66,6 @@ pub fn parse_only(syntax: &Syntax, path: &str, text: &str) -> bool {
     !(syntax.is_parsed)(code)
         || tree::parse(syntax.grammar, code, &mut tree::PARSE_STEP_LIMIT.clone()).is_some()
 }
+
+/// The name of a field whose members its class has too.
+pub const MIXIN: &str = "<mixin>";

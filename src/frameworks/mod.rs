@@ -49,6 +49,8 @@ const EVERY: &str = "*";
 /// The rules, each with the families of languages that it reads. Routes come before requests, which
 /// they resemble.
 const PASSES: &[(&str, Pass)] = &[
+    // Before the routes, which take their calls away from later passes.
+    (EVERY, Calls(modelled::visit_call)),
     ("javascript", Calls(routes::express::visit)),
     ("javascript", Calls(routes::nest::visit)),
     ("javascript", Calls(routes::tables::visit)),
@@ -89,7 +91,6 @@ const PASSES: &[(&str, Pass)] = &[
     ("go", File(dispatch::channels::visit)),
     (EVERY, File(modelled::visit_records)),
     ("python", Calls(values::decorators::visit)),
-    (EVERY, Calls(modelled::visit_call)),
     (EVERY, Classes(modelled::visit_class)),
     (EVERY, Calls(values::offers::visit_call)),
     (EVERY, File(values::offers::visit_file)),

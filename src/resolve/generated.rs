@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::evaluator::Evaluator;
 use super::value::{Def, Found, Meaning, Name, Value};
-use crate::extract::{Role, Space};
+use crate::extract::{MIXIN, Role, Space};
 use crate::libraries::{Generates, Model};
 use crate::model::words;
 
@@ -31,6 +31,9 @@ impl<'a> Evaluator<'a> {
             return None;
         }
         if !class.is_stub() {
+            if let Some(member) = self.mixed_in_member(class, missing) {
+                return Some(member);
+            }
             for model in self.models(class.semantics()) {
                 for rule in &model.generates {
                     if let Some(member) = self.generate(model, rule, class, missing) {
@@ -67,6 +70,30 @@ impl<'a> Evaluator<'a> {
         }
         let fallback = self.viewer.word("__missing");
         self.find_member(receiver, fallback, space, false).meaning
+    }
+
+    /// Not what the type forwards to, which may be the class that lacks the member.
+    fn declared_member(
+        &mut self,
+        given: Value<'a>,
+        missing: Missing<'a, '_>,
+    ) -> Option<Meaning<'a>> {
+        self.memo.is_generating = true;
+        let names = [missing.name, self.viewer.word("__missing")];
+        let member = names
+            .into_iter()
+            .find_map(|name| self.find_member(given, name, missing.space, false).meaning);
+        self.memo.is_generating = false;
+        member
+    }
+
+    /// A member of the class that a doc comment says is mixed in.
+    fn mixed_in_member(&mut self, class: Def<'a>, missing: Missing<'a, '_>) -> Option<Meaning<'a>> {
+        let mixins = Vec::from_iter(self.children(class, class.facts().hash_text(MIXIN)));
+        mixins.into_iter().find_map(|mixin| {
+            let inner = self.typed(mixin.declared()?);
+            self.declared_member(inner, missing)
+        })
     }
 
     fn generate(
@@ -112,9 +139,7 @@ impl<'a> Evaluator<'a> {
             ))
         });
         let Some(from) = &rule.from else {
-            return self
-                .find_member(given?, missing.name, missing.space, false)
-                .meaning;
+            return self.declared_member(given?, missing);
         };
         let found = self.source_member(from, stem, class, missing.receiver)?;
         if !applies && !is_decorated(found.first(), rule) {

@@ -165,6 +165,11 @@ impl<'a> Evaluator<'a> {
         if !(bare.has_all() || (bare == BareMembers::Constants && space == Space::Type)) {
             return None;
         }
+        // What a type extends is not sought among what it inherits, which is not known yet.
+        if space == Space::Type && starts_a_supertype(scope, name) {
+            let own: Defs = self.children(scope, name.hash).collect();
+            return self.choose(own, space);
+        }
         let search = self.find_member(Value::This(scope), name, space, false);
         if space != Space::Type {
             passed.outside = passed.outside.or(search.outside);
@@ -365,4 +370,18 @@ impl<'a> Evaluator<'a> {
         }
         meaning
     }
+}
+
+fn starts_a_supertype(class: Def, name: Name) -> bool {
+    class.sites(class.get().supertypes).any(|mut site| {
+        loop {
+            match site.expr() {
+                Expr::Member { object: inner, .. } | Expr::Apply { base: inner, .. } => {
+                    site = site.site(inner)
+                }
+                Expr::Name { name: first, .. } => return site.spell(first).hash == name.hash,
+                _ => return false,
+            }
+        }
+    })
 }

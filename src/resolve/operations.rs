@@ -138,6 +138,14 @@ impl<'a> Evaluator<'a> {
                 let meaning = field.and_then(|field| self.member(whole, field, Space::Value));
                 meaning.map_or(Value::Unknown, |meaning| self.value_of(meaning))
             }
+            // A model writes the fields of a tuple struct by their numbers.
+            Value::Instance(def, _) if def.is_model() => {
+                let name = def.word(self.arena.alloc_str(&index.to_string()));
+                match self.member(whole, name, Space::Value) {
+                    Some(field @ Meaning::Found(_)) => self.value_of(field),
+                    _ => self.operate(unit, Operation::Element, whole),
+                }
+            }
             _ => self.operate(unit, Operation::Element, whole),
         }
     }

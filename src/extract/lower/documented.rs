@@ -4,7 +4,7 @@
 use super::Lowering;
 use super::imports::segments;
 use crate::extract::tree::NodeId;
-use crate::extract::{DefId, Expr, ExprId, Flags, Role, Space, docs};
+use crate::extract::{DefId, Expr, ExprId, Flags, MIXIN, Role, Space, docs};
 
 /// A type that is nested deeper says nothing.
 const DEPTH_LIMIT: u32 = 6;
@@ -133,11 +133,13 @@ impl Lowering<'_> {
                     let result = self.out.expr(Expr::Fallback(returned, typed));
                     self.frame().returns.push(result);
                 }
-                (Role::Type, "property" | "property-read") => {
+                (Role::Type, "property" | "property-read" | "mixin") => {
                     let Some(class) = self.refined(None, tag.written_type) else {
                         continue;
                     };
-                    let name = self.out.name(tag.name);
+                    let name = self
+                        .out
+                        .name(if tag.word == "mixin" { MIXIN } else { tag.name });
                     let field =
                         self.out
                             .define(name, Role::Variable, Flags::empty(), id, self.condition);

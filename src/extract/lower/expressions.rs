@@ -102,6 +102,9 @@ impl<'t> Lowering<'t> {
                 }
             },
             Form::Cast => {
+                if let Some(receiver) = self.labelled_receiver(found) {
+                    return receiver;
+                }
                 let value = found
                     .get(Part::Value)
                     .map(|node| self.lower(node, Want::Value));
@@ -229,6 +232,20 @@ impl<'t> Lowering<'t> {
         let operated = self.out.expr(Expr::Operate(operation, value));
         self.record_implicit(operated, found.node);
         operated
+    }
+
+    /// Kotlin: `this@save` inside the extension function `save`.
+    fn labelled_receiver(&mut self, found: &Match) -> Option<ExprId> {
+        let label = found
+            .get(Part::Type)
+            .filter(|_| found.get(Part::Value).is_none())?;
+        let (label, facts) = (self.out.known_name(self.text_of(label))?, &self.out.facts);
+        let mut around = facts.enclosing(self.scope).map(|id| facts.definition(id));
+        let owner = around
+            .find(|it| it.role == Role::Function && it.name == label)?
+            .parent;
+        drop(around);
+        (facts.definition(owner).role == Role::Extension).then(|| self.receiver(owner, false))
     }
 
     /// The innermost definition with members.
