@@ -110,6 +110,12 @@ pub enum Operation {
     Guard,
     /// What entering it as a context gives.
     Enter,
+    /// What leaving it as a context runs.
+    Exit,
+    /// What it stands for, as a class's field that is read through an instance.
+    Describe,
+    /// What it gives for a member that it lacks.
+    Lack,
     /// What its members are also taken from.
     Deref,
     /// What it points to, when the code says to follow it.

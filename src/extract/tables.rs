@@ -64,6 +64,7 @@ pub mod special {
     pub const PACKAGE: Hash = Hash::reserved(PACKAGE_TEXT);
     pub(super) const IMPORTABLE: Hash = Hash::reserved("<importable>");
     pub(super) const PLACED: Hash = Hash::reserved("<placed>");
+    pub(super) const GETTERS: Hash = Hash::reserved("<getters>");
     pub(super) const EXTENSION: Hash = Hash::reserved("<extension>");
     pub(super) const CONTRACT: Hash = Hash::reserved("<contract>");
     pub(super) const NAMESPACE: Hash = Hash::reserved("<namespace>");
@@ -111,6 +112,11 @@ impl Scope {
     /// From the root namespace: the modules that name their file, by that file's stem.
     pub fn placed(self) -> Scope {
         self.child(special::PLACED)
+    }
+
+    /// From the root namespace: the functions that reading a member of that name may run.
+    pub fn getters(self) -> Scope {
+        self.child(special::GETTERS)
     }
 
     /// From the root namespace: the members that are declared away from the types of that name.
@@ -283,6 +289,9 @@ impl Tables {
         }
         if definition.role == Role::Variable && parent.role.has_members() {
             add(scopes[holder.index()].entry(special::FIELDS), false);
+        }
+        if definition.role == Role::Function && definition.flags.contains(Flags::GETTER) {
+            add(root.getters().entry(name), true);
         }
         if definition.flags.contains(Flags::STRUCTURAL) {
             for name in facts

@@ -15,6 +15,8 @@ use crate::model::{Doubt, EdgeKind, NodeKey, Rule};
 #[derive(Default, PartialEq)]
 struct Verdict<'a> {
     edges: SmallVec<[(EdgeKind, NodeKey); 2]>,
+    /// The methods that the language runs there by itself.
+    implicit: SmallVec<[NodeKey; 2]>,
     outside: Option<&'a str>,
     doubt: Option<Doubt>,
     /// Set where the edges are inferred.
@@ -58,6 +60,13 @@ impl<'a> Evaluator<'a> {
                     });
                 }
             }
+            resolution
+                .links
+                .extend(verdict.implicit.iter().map(|&method| Link {
+                    at,
+                    rule: Some(Rule::ImplicitCall),
+                    ..Link::new(source, EdgeKind::Calls, method)
+                }));
             if let Some(path) = verdict.outside {
                 external
                     .entry(source)
@@ -369,14 +378,7 @@ impl<'a> Evaluator<'a> {
             && matches!(site.expr(), Expr::Operate(..) | Expr::Apply { .. })
         {
             let methods = self.operator_methods(site);
-            verdict.edges.extend(
-                methods
-                    .into_iter()
-                    .filter_map(Def::node)
-                    .map(|node| (EdgeKind::Calls, node)),
-            );
-            verdict.rule = Some(Rule::ImplicitCall);
-            return;
+            return self.add_implicit(&methods, verdict);
         }
         let meaning = generic.unwrap_or_else(|| self.meaning(site));
         if let Meaning::Found(found) = meaning {
@@ -389,9 +391,15 @@ impl<'a> Evaluator<'a> {
                     .map(|node| (EdgeKind::Calls, node)),
             );
         }
+        if kind == EdgeKind::References {
+            let methods = self.reading_methods(site, meaning);
+            self.add_implicit(&methods, verdict);
+        }
         let Some(def) = self.named_by(meaning) else {
             let is_supertype = matches!(kind, EdgeKind::Extends | EdgeKind::Implements);
-            verdict.doubt = (is_supertype && meaning == Meaning::UNKNOWN).then(|| doubt_of(site));
+            let is_open =
+                meaning == Meaning::UNKNOWN && (is_supertype || self.may_run_getter(site));
+            verdict.doubt = is_open.then(|| doubt_of(site));
             return;
         };
         if matches!(kind, EdgeKind::Extends | EdgeKind::Implements) {
@@ -422,6 +430,21 @@ impl<'a> Evaluator<'a> {
                 .edges
                 .extend(def.node().map(|node| (EdgeKind::References, node)));
         }
+    }
+
+    fn add_implicit(&mut self, methods: &[Def<'a>], verdict: &mut Verdict<'a>) {
+        for &method in methods {
+            verdict.implicit.extend(self.body_of(method).node());
+        }
+    }
+
+    /// Whether the project has a getter of a member's name.
+    fn may_run_getter(&mut self, site: Site<'a>) -> bool {
+        let Expr::Member { name, .. } = site.expr() else {
+            return false;
+        };
+        let entry = site.facts().root().getters().entry(site.spell(name).hash);
+        !self.publishers(entry).is_empty()
     }
 
     /// The one definition that a name stands for. A hidden variable stands for the function or

@@ -108,7 +108,10 @@ impl<'a> Evaluator<'a> {
                 }
                 meaning => match self.implicit_callee(site) {
                     Some(callee) => self.result(callee),
-                    None => self.value_of(meaning),
+                    None => self
+                        .descriptor(site, meaning)
+                        .and_then(|held| self.protocol(unit, Operation::Describe, held))
+                        .unwrap_or_else(|| self.value_of(meaning)),
                 },
             },
             Expr::Definition(_) => {

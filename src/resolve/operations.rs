@@ -4,7 +4,7 @@ use super::evaluator::{Evaluator, ValueList};
 use super::names::Defs;
 use super::value::{Meaning, Outside, Site, Value};
 use super::{Unit, Unpacking};
-use crate::extract::{Expr, Operation, Role, Space};
+use crate::extract::{Expr, Flags, Operation, Role, Space};
 
 impl<'a> Evaluator<'a> {
     pub fn operate(&mut self, unit: &'a Unit, operation: Operation, value: Value<'a>) -> Value<'a> {
@@ -94,17 +94,58 @@ impl<'a> Evaluator<'a> {
             _ => return Defs::new(),
         };
         let value = self.value(site.site(operand));
+        let mut ran = self.methods_run(site.unit, operation, value);
+        if operation == Operation::Enter {
+            ran.extend(self.methods_run(site.unit, Operation::Exit, value));
+        }
+        ran
+    }
+
+    /// Those that reading a member runs, besides a getter.
+    pub fn reading_methods(&mut self, site: Site<'a>, meaning: Meaning<'a>) -> Defs<'a> {
+        if let Some(descriptor) = self.descriptor(site, meaning) {
+            return self.methods_run(site.unit, Operation::Describe, descriptor);
+        }
+        match site.expr() {
+            Expr::Member { object, .. } if meaning == Meaning::UNKNOWN => {
+                let object = self.value(site.site(object));
+                self.methods_run(site.unit, Operation::Lack, object)
+            }
+            _ => Defs::new(),
+        }
+    }
+
+    /// What a class's field holds, if an instance reads it and it may stand for something else.
+    pub fn descriptor(&mut self, site: Site<'a>, meaning: Meaning<'a>) -> Option<Value<'a>> {
+        let (Expr::Member { object, .. }, Meaning::Found(found)) = (site.expr(), meaning) else {
+            return None;
+        };
+        let (field, mut protocols) = (found.first(), site.semantics().protocols.iter());
+        if found.rule.is_some()
+            || field.role() != Role::Variable
+            || field.is(Flags::ASSIGNED)
+            || !protocols.any(|it| it.0 == Operation::Describe)
+            || self.parent(field).role() != Role::Type
+        {
+            return None;
+        }
+        let object = site.site(object);
+        let is_instance = matches!(self.value(object), Value::Instance(..) | Value::This(_));
+        is_instance
+            .then(|| self.value_of(meaning))
+            .filter(|&value| is_own_instance(value))
+    }
+
+    fn methods_run(&mut self, unit: &'a Unit, operation: Operation, value: Value<'a>) -> Defs<'a> {
         let mut ran = Defs::new();
-        if matches!(value, Value::Instance(def, _) | Value::This(def) if !def.is_stub()) {
-            for (_, chain) in site
-                .semantics()
-                .protocols
-                .iter()
-                .filter(|it| it.0 == operation)
-            {
-                if ran.is_empty() {
-                    self.run_chain(site.unit, operation, chain, value, &mut ran);
-                }
+        let chains = unit
+            .semantics
+            .protocols
+            .iter()
+            .filter(|it| it.0 == operation);
+        for (_, chain) in chains {
+            if ran.is_empty() && is_own_instance(value) {
+                self.run_chain(unit, operation, chain, value, &mut ran);
             }
         }
         ran
@@ -149,4 +190,8 @@ impl<'a> Evaluator<'a> {
             _ => self.operate(unit, Operation::Element, whole),
         }
     }
+}
+
+fn is_own_instance(value: Value) -> bool {
+    matches!(value, Value::Instance(def, _) | Value::This(def) if !def.is_stub())
 }
