@@ -201,7 +201,7 @@
 
 ((integer) @literal (#set! builtin "int"))
 ((float) @literal (#set! builtin "float"))
-([(true) (false) (comparison_operator)] @literal (#set! builtin "bool"))
+([(true) @value (false) @value (comparison_operator)] @literal (#set! builtin "bool"))
 
 ; Annotations
 

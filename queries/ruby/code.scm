@@ -193,4 +193,5 @@
  (#set! builtin "String"))
 
 ([(simple_symbol) (bare_symbol)] @literal @name (#set! builtin "Symbol"))
+([(true) (false)] @literal @value (#set! builtin "Object"))
 (interpolation (_) @value) @same

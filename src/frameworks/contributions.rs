@@ -103,6 +103,18 @@ pub(super) struct Place {
     /// The prefix that the router was made with, which a mount may replace.
     pub own: String,
     pub prefix: String,
+    pub unmounted: Unmounted,
+}
+
+/// Where a router lies if no file is seen to mount it.
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) enum Unmounted {
+    /// It is the application.
+    #[default]
+    Alone,
+    Under(Box<Place>),
+    /// It may be among the routers that are mounted on this channel, which could not be told.
+    Among(Channel),
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -115,6 +127,8 @@ pub(super) struct Mount {
 pub(super) enum Style {
     /// `GET /loans`, or `/loans` for a page.
     Url,
+    /// The same, where `/` under a prefix is another path than the prefix alone.
+    Strict,
     /// `/loans [POST]`, or `/loans` for any verb.
     VerbLast,
     /// For any verb, with its parts joined as they are written: `loans/<int:pk>/`.

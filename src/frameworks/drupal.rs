@@ -15,17 +15,36 @@ pub fn route<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         return;
     };
     let verbs = reader.text(call.labelled("methods")).unwrap_or_default();
-    let handler = reader
-        .text(call.labelled("handler"))
-        .and_then(|handler| reader.php_callable(&handler, "::"));
-    reader.route_as(
-        Style::VerbLast,
-        call,
-        Place::default(),
-        &verbs,
-        &path,
-        handler,
-    );
+    let mut handlers = Vec::new();
+    for (label, name) in call.arguments() {
+        let methods: &[&str] = match label {
+            "callback" => &["__invoke"],
+            "form" => &["buildForm", "validateForm", "submitForm"],
+            _ => continue,
+        };
+        let named = reader
+            .text(Some(name))
+            .and_then(|name| reader.php_callable(&name, "::"));
+        handlers.extend(named);
+        if let Some(class) = named.filter(|it| it.role() == Role::Type) {
+            handlers.extend(
+                methods
+                    .iter()
+                    .filter_map(|name| reader.inspector.method(class, name)),
+            );
+        }
+    }
+    let name = reader.text(call.labelled("name"));
+    reader.naming(name, |reader| {
+        reader.route_as(
+            Style::VerbLast,
+            call,
+            Place::default(),
+            &verbs,
+            &path,
+            handlers,
+        )
+    });
 }
 
 /// `desk_cron` in `desk.module` implements `hook_cron`, and so does a method marked

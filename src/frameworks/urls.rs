@@ -2,6 +2,9 @@
 
 use crate::resolve::UNKNOWN_TEXT;
 
+/// The verb of a link in a server's page. It asks as `GET` does, but is a navigation.
+pub const FOLLOW: &str = "FOLLOW";
+
 /// Joins with single slashes. The last part keeps a closing slash, since frameworks tell the two
 /// apart.
 pub fn join(parts: &[&str]) -> String {
@@ -46,6 +49,27 @@ pub enum Segment {
     Rest,
     /// A computed part, which no request can be shown to match.
     Unknown,
+    /// A slash at the end, which only chooses between routes that are otherwise equal.
+    Slash,
+}
+
+/// Express puts what may be left out in braces: `/loans{/:id}`, `/report{.:format}`.
+fn without_optional_groups(route: &str) -> String {
+    let mut pieces = route.split('{');
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match piece.split_once('}') {
+            Some((group, rest)) if group.starts_with('/') => {
+                plain.extend(group.split('/').skip(1).flat_map(|step| ["/", step, "?"]));
+                plain.push_str(rest);
+            }
+            Some((group, rest)) if group.starts_with(".:") => plain.push_str(rest),
+            // Go's `{$}` only ends the path.
+            Some(("$", rest)) => plain.push_str(rest),
+            _ => plain.extend(["{", piece]),
+        }
+    }
+    plain
 }
 
 pub fn parse(route: &str) -> Vec<Segment> {
@@ -76,14 +100,19 @@ pub fn parse(route: &str) -> Vec<Segment> {
     let route = route
         .split_once("(/")
         .map_or(route.to_owned(), |(start, _)| format!("{start}/*"));
-    let plain = route.replace("[^/", "[^").replace("/?$", "");
-    plain
-        .trim_start_matches('^')
-        .trim_end_matches('$')
+    let plain = without_optional_groups(&route)
+        .replace("[^/", "[^")
+        .replace("/?$", "");
+    let plain = plain.trim_start_matches('^').trim_end_matches('$');
+    let mut segments: Vec<Segment> = plain
         .split('/')
         .filter(|text| !text.is_empty())
         .map(segment)
-        .collect()
+        .collect();
+    if plain.ends_with('/') && !segments.is_empty() {
+        segments.push(Segment::Slash);
+    }
+    segments
 }
 
 /// The steps of a requested path, without its query, and without the `(group)` that a link may
@@ -97,10 +126,15 @@ pub fn steps(request: &str) -> impl Iterator<Item = &str> {
         .filter(|step| !step.is_empty() && !step.starts_with('('))
 }
 
-/// If a request matches a route: how many of its segments it spells out, and how many numbers it
-/// gives.
+/// If a request matches a route: how many of its segments it spells out, and how well it fits
+/// besides, by the numbers that it gives and then by its closing slash.
 pub fn closeness(route: &[Segment], request: &str) -> Option<(usize, usize)> {
     let (mut steps, mut spelled) = (steps(request), (0, 0));
+    let has_slash = request
+        .split(['?', '#'])
+        .next()
+        .is_some_and(|path| path.ends_with('/'));
+    spelled.1 += usize::from(has_slash == route.ends_with(&[Segment::Slash]));
     for segment in route {
         match (segment, steps.next()) {
             (Segment::Rest, _) => return Some(spelled),
@@ -108,9 +142,9 @@ pub fn closeness(route: &[Segment], request: &str) -> Option<(usize, usize)> {
             (Segment::Number, Some(step))
                 if step == UNKNOWN_TEXT || step.parse::<u64>().is_ok() =>
             {
-                spelled.1 += 1
+                spelled.1 += 2
             }
-            (Segment::Any, Some(_)) | (Segment::Optional, _) => {}
+            (Segment::Any, Some(_)) | (Segment::Optional, _) | (Segment::Slash, None) => {}
             _ => return None,
         }
     }
@@ -127,6 +161,8 @@ mod tests {
             ("/loans/:id", "/loans/7?full=1", Some(1)),
             ("/loans/:id", "/loans", None),
             ("/loans/:id?", "/loans", Some(1)),
+            ("/loans{/:id}", "/loans", Some(1)),
+            ("/loans/", "/loans", Some(1)),
             ("/loans/<int:id>", "/loans/new", None),
             ("/loans/<int:id>", "/loans/…", Some(1)),
             ("/top(/:length)(.:format)", "/top", Some(1)),

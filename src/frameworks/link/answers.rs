@@ -4,6 +4,7 @@ use super::board::Board;
 use super::endpoints::Endpoints;
 use super::listeners::{self, Listeners};
 use crate::frameworks::contributions::{Audience, Listener, Message, Signal};
+use crate::frameworks::urls;
 use crate::model::{EdgeKind, NodeKey, Position, Rule};
 
 /// A sender with more listeners than this is a bus, whose edges would say nothing.
@@ -92,7 +93,7 @@ impl Search<'_, '_> {
             Message::Signal(signal) => self.signal(signal, way, progress),
             Message::Request(request) => {
                 let routes = self.endpoints.requested(self.board, request, self.at);
-                let (kind, rule) = match request.verb.is_empty() {
+                let (kind, rule) = match matches!(&*request.verb, "" | urls::FOLLOW) {
                     true => (EdgeKind::Navigates, Rule::Navigation),
                     false => (EdgeKind::Calls, Rule::HttpRequest),
                 };

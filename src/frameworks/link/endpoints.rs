@@ -83,6 +83,7 @@ fn family(file: &str) -> Option<&'static str> {
 }
 
 fn takes_verb(endpoint: &Endpoint, asked: &str) -> bool {
+    let asked = if asked == urls::FOLLOW { "GET" } else { asked };
     match endpoint.verb.as_str() {
         "" => matches!(asked, "" | "GET"),
         verb => !asked.is_empty() && (verb == "ANY" || verb.split(',').any(|one| one == asked)),

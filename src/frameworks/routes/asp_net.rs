@@ -125,16 +125,17 @@ fn action<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         // With no path at all, it has the one that the application's conventions give it.
         None => vec![if template.is_some() { "" } else { UNKNOWN_TEXT }.to_owned()],
     };
-    for (prefix, verb) in prefixes
-        .iter()
-        .flat_map(|prefix| verbs.iter().map(move |verb| (prefix, verb)))
-    {
-        reader.route(
-            call,
-            Place::default().under(&fill(prefix)),
-            verb,
-            &fill(path.trim_start_matches('~')),
-            Some(call.from),
-        );
-    }
+    // Tag helpers name an action by its controller.
+    let name = format!("{controller}.{}", fill("[action]"));
+    reader.naming(Some(name), |reader| {
+        for prefix in &prefixes {
+            for verb in &verbs {
+                let (place, path) = (
+                    Place::default().under(&fill(prefix)),
+                    fill(path.trim_start_matches('~')),
+                );
+                reader.route(call, place, verb, &path, Some(call.from));
+            }
+        }
+    });
 }

@@ -1,5 +1,6 @@
-//! Django's lists of patterns, and the routers of its REST framework.
+//! Django's lists of patterns.
 
+use super::rest_framework;
 use crate::extract::{Expr, Role};
 use crate::frameworks::call::{Call, last_name};
 use crate::frameworks::channel::Channel;
@@ -11,13 +12,13 @@ use crate::resolve::{Def, Site, Value};
 /// the route.
 const VIEW_ACTIONS: &str = "get post put patch delete head options form_valid form_invalid get_context_data get_object \
     get_success_url get_form_kwargs list create retrieve update destroy perform_create perform_update perform_destroy";
-const LIST_ACTIONS: &str = "list create perform_create";
-const DETAIL_ACTIONS: &str =
-    "retrieve update partial_update destroy perform_update perform_destroy get_object";
 const COMMON_ACTIONS: &str = "setup dispatch get_queryset get_serializer_class get_permissions";
 
+/// How deep lists are joined and spread into each other.
+const DEPTH_LIMIT: u32 = 16;
+
 /// A view, and if it is a class, those of these methods that the project gives it.
-fn with_methods<'a, 'n>(
+pub(super) fn with_methods<'a, 'n>(
     reader: &mut Reader<'_, 'a>,
     view: Option<Def<'a>>,
     actions: impl Iterator<Item = &'n str>,
@@ -38,7 +39,7 @@ fn with_methods<'a, 'n>(
 }
 
 /// A route's name, under its module's `app_name`.
-fn qualified(reader: &mut Reader, name: &str) -> String {
+pub(super) fn qualified(reader: &mut Reader, name: &str) -> String {
     let file = reader.file();
     let variable = reader.inspector.children(file, "app_name").next();
     let value = variable.and_then(|variable| reader.inspector.written_value(variable));
@@ -47,38 +48,51 @@ fn qualified(reader: &mut Reader, name: &str) -> String {
         .map_or(name.to_owned(), |namespace| format!("{namespace}:{name}"))
 }
 
-/// A router's `urls` that no `include` takes are patterns of the list that they are written in.
-pub fn bare_routers(reader: &mut Reader) {
+/// A router's `urls`, or a list of patterns, that no `include` takes is part of the list that it is
+/// written in.
+pub fn joined_lists(reader: &mut Reader) {
     let file = reader.file();
-    for used in file
-        .facts()
-        .uses()
-        .iter()
-        .filter(|used| last_name(file.site(used.expr)) == "urls")
-    {
-        let (urls, holder) = (
+    if !reader.imports("django") && !reader.imports("rest_framework") {
+        return;
+    }
+    for used in file.facts().uses() {
+        let (site, holder) = (
             file.site(used.expr),
             Def {
                 id: used.from,
                 ..file
             },
         );
-        let Expr::Member { object, .. } = urls.expr() else {
-            continue;
-        };
-        let is_included = reader
-            .calls()
-            .iter()
-            .any(|call| call.name == "include" && call.nth(0).map(first_item) == Some(urls));
-        reader.inspector.look_from(holder);
-        if !is_included
-            && reader
-                .inspector
-                .comes_from(urls.site(object), &["rest_framework"])
+        if !matches!(site.expr(), Expr::Name { .. } | Expr::Member { .. })
+            || !matches!(holder.role(), Role::Module | Role::Variable) && last_name(site) != "urls"
+            || reader.taken.contains(&site.id)
         {
-            let router = Channel::of_value(reader.inspector.origin(urls.site(object)));
-            reader.mount(Place::of(list_of(reader, holder)), router);
+            continue;
         }
+        reader.inspector.look_from(holder);
+        let is_list = match site.expr() {
+            Expr::Member { object, .. } if last_name(site) == "urls" => reader
+                .inspector
+                .comes_from(site.site(object), &["rest_framework"]),
+            _ => holds_patterns(reader, site, 0),
+        };
+        if is_list && let Some(child) = included_list(reader, site) {
+            reader.mount(Place::of(list_of(reader, holder)), child);
+        }
+    }
+}
+
+fn holds_patterns<'a>(reader: &mut Reader<'_, 'a>, list: Site<'a>, depth: u32) -> bool {
+    let list = reader.inspector.origin(list);
+    match list.expr() {
+        Expr::Collection { items, .. } => list.sites(items).any(|item| {
+            matches!(last_name(item), "path" | "re_path" | "url")
+                && matches!(item.expr(), Expr::Call { .. })
+        }),
+        Expr::Sum(left, _) => {
+            depth < DEPTH_LIMIT && holds_patterns(reader, list.site(left), depth + 1)
+        }
+        _ => false,
     }
 }
 
@@ -103,42 +117,9 @@ fn list_of<'a>(reader: &Reader<'_, 'a>, holder: Def<'a>) -> Channel {
 
 pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     if call.name == "register" && reader.is_from(call, &["rest_framework"]) {
-        let Some(router) = call
-            .receiver()
-            .map(|router| reader.inspector.origin(router))
-        else {
-            return;
-        };
-        let (prefix, views) = (
-            reader.part(call.argument(0, &["prefix"])),
-            reader.handler(call.argument(1, &["viewset"]), call),
-        );
-        let base = reader.text(call.argument(2, &["basename"]));
-        for (rest, ending, actions) in [
-            ("/", "list", LIST_ACTIONS),
-            ("/<pk>/", "detail", DETAIL_ACTIONS),
-        ] {
-            let (path, place) = (
-                format!("{prefix}{rest}"),
-                Place::of(Channel::of_value(router)),
-            );
-            let handlers = with_methods(reader, views, actions.split(' '));
-            let name = base
-                .as_ref()
-                .map(|base| qualified(reader, &format!("{base}-{ending}")));
-            reader.naming(name, |reader| {
-                reader.route_as(
-                    Style::Pattern,
-                    call,
-                    place,
-                    "",
-                    path.trim_start_matches('/'),
-                    handlers,
-                )
-            });
-        }
+        rest_framework::register(reader, call);
     } else if is_pattern(reader, call) {
-        pattern(reader, call, Place::of(list_of(reader, call.from)));
+        pattern(reader, call, Place::of(list_of(reader, call.from)), 0);
     }
 }
 
@@ -159,7 +140,7 @@ fn is_pattern<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> bool {
         && (reader.inspector.comes_from(call.callee(), &["django"]) || is_own(reader))
 }
 
-fn pattern<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, place: Place) {
+fn pattern<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, place: Place, depth: u32) {
     let (path, view) = (
         reader.part(call.argument(0, &["route"])),
         call.argument(1, &["view"]),
@@ -188,19 +169,44 @@ fn pattern<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, place: Place) {
         });
     };
     reader.taken.insert(call.site.id);
+    // An anchor means something only at the start of the whole.
+    let path = match place.prefix.is_empty() {
+        true => &path,
+        false => path.trim_start_matches('^'),
+    };
     let parent = Place {
         prefix: format!("{}{path}", place.prefix),
         ..place
     };
-    let included = first_item(included);
-    if let Expr::Collection { items, .. } = included.expr() {
-        for inner in included.sites(items).filter_map(|item| call.inner(item)) {
-            if is_pattern(reader, &inner) {
-                pattern(reader, &inner, parent.clone());
-            }
+    add_included(reader, call, &parent, first_item(included), depth);
+}
+
+fn add_included<'a>(
+    reader: &mut Reader<'_, 'a>,
+    call: &Call<'a>,
+    parent: &Place,
+    included: Site<'a>,
+    depth: u32,
+) {
+    let parts = match included.expr() {
+        _ if depth > DEPTH_LIMIT || !reader.inspector.spend(1) => return,
+        Expr::Collection { items, .. } | Expr::Either(items) => included.sites(items).collect(),
+        Expr::Sum(left, right) => vec![included.site(left), included.site(right)],
+        Expr::Spread(inner) => vec![included.site(inner)],
+        _ => Vec::new(),
+    };
+    if !parts.is_empty() {
+        for part in parts {
+            add_included(reader, call, parent, part, depth + 1);
         }
+    } else if let Some(inner) = call
+        .inner(included)
+        .filter(|inner| is_pattern(reader, inner))
+    {
+        pattern(reader, &inner, parent.clone(), depth + 1);
     } else if let Some(child) = included_list(reader, included) {
-        reader.mount(parent, child);
+        reader.taken.insert(included.id);
+        reader.mount(parent.clone(), child);
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::Step;
 use crate::extract::{Expr, Role};
-use crate::frameworks::call::Call;
-use crate::frameworks::contributions::{Mount, Offered};
+use crate::frameworks::call::{Call, last_name};
+use crate::frameworks::contributions::{Mount, Offered, Style};
 use crate::frameworks::reader::Reader;
 use crate::frameworks::urls::verb_of;
 use crate::resolve::Def;
@@ -28,10 +28,27 @@ fn derive<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Step {
 
 pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     let is_mount = matches!(call.name, "register_blueprint" | "include_router" | "mount");
-    let is_direct = matches!(call.name, "add_url_rule" | "add_api_route" | "add_route");
+    let is_direct = matches!(
+        call.name,
+        "add_url_rule"
+            | "add_api_route"
+            | "add_route"
+            | "add_api_websocket_route"
+            | "add_websocket_route"
+    );
     let is_decorator = call.is_decorator()
         && (verb_of(call.name).is_some()
-            || matches!(call.name, "route" | "api_route" | "websocket"));
+            || matches!(
+                call.name,
+                "route" | "api_route" | "trace" | "websocket" | "websocket_route"
+            ));
+    // A webhook describes a request that the application makes.
+    if call
+        .receiver()
+        .is_some_and(|it| last_name(it) == "webhooks" && matches!(it.expr(), Expr::Member { .. }))
+    {
+        return;
+    }
     if !(is_mount || is_direct || is_decorator) || !reader.is_from(call, &PACKAGES) {
         return;
     }
@@ -47,18 +64,18 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
                 prefix_of(reader, call),
             ),
         };
-        let (child, replaces_own) = (
-            reader.place(child, call, derive).router,
-            call.labelled("url_prefix").is_some(),
-        );
-        let parent = place.under(&prefix);
-        return reader.offer(
-            child,
-            Offered::Mount(Mount {
-                parent,
-                replaces_own,
-            }),
-        );
+        let (parent, replaces_own) = (place.under(&prefix), call.labelled("url_prefix").is_some());
+        for child in child.map_or(Vec::new(), |child| reader.mounted(child, call, derive)) {
+            let parent = parent.clone();
+            reader.offer(
+                child,
+                Offered::Mount(Mount {
+                    parent,
+                    replaces_own,
+                }),
+            );
+        }
+        return;
     }
     let view = match call.name {
         "add_url_rule" => call.argument(2, &["view_func"]),
@@ -75,8 +92,34 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         reader.handler(view, call)
     };
     let path = reader.part(call.argument(0, &["rule", "path"]));
-    for (verb, handler) in endpoints(reader, call, handler) {
-        reader.route(call, place.clone(), verb, &path, handler);
+    let name = name_of(reader, call, handler);
+    reader.naming(name, |reader| {
+        for (verb, handler) in endpoints(reader, call, handler) {
+            reader.route_as(Style::Strict, call, place.clone(), verb, &path, handler);
+        }
+    });
+}
+
+/// What `url_for` calls a route: its function's name, after that of its blueprint.
+fn name_of<'a>(
+    reader: &mut Reader<'_, 'a>,
+    call: &Call<'a>,
+    handler: Option<Def<'a>>,
+) -> Option<String> {
+    let given = match call.name {
+        "add_url_rule" => call.argument(1, &["endpoint"]),
+        _ => call.labelled("endpoint").or(call.labelled("name")),
+    };
+    let own = reader
+        .text(given)
+        .or(handler.map(|it| it.name().text.to_owned()))?;
+    let maker = call.inner(reader.inspector.origin(call.receiver()?));
+    match maker.filter(|maker| maker.name.ends_with("Blueprint")) {
+        Some(maker) => Some(format!(
+            "{}.{own}",
+            reader.text(maker.argument(0, &["name"]))?
+        )),
+        None => Some(own),
     }
 }
 
@@ -100,15 +143,12 @@ fn endpoints<'a>(
         methods.retain(|(verb, _)| verbs.is_empty() || verbs.contains(verb));
         return methods;
     }
-    let default = if listed.is_some() || class.is_some() {
-        "ANY"
-    } else {
-        verb_of(call.name).unwrap_or("GET")
+    let default = match call.name {
+        name if name.contains("websocket") => "WS",
+        "trace" => "TRACE",
+        _ if listed.is_some() || class.is_some() => "ANY",
+        name => verb_of(name).unwrap_or("GET"),
     };
-    verbs.extend(verbs.is_empty().then_some(if call.name == "websocket" {
-        "WS"
-    } else {
-        default
-    }));
+    verbs.extend(verbs.is_empty().then_some(default));
     verbs.into_iter().map(|verb| (verb, handler)).collect()
 }

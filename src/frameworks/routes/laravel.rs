@@ -8,7 +8,8 @@ use crate::frameworks::channel::Channel;
 use crate::frameworks::contributions::{Mount, Offered, Place};
 use crate::frameworks::reader::Reader;
 use crate::frameworks::urls::verb_of;
-use crate::resolve::{Def, Site};
+use crate::model::{EdgeKind, path};
+use crate::resolve::{Def, Site, Value};
 
 /// Each action of a resource, with its verb and what follows the resource's name.
 const ACTIONS: [(&str, &str, &str); 8] = [
@@ -45,20 +46,42 @@ fn file_router(reader: &Reader, file: &str) -> Channel {
     ])
 }
 
-/// `Route::prefix('v2')->group(base_path('routes/v2.php'))`
-fn mount_file<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
-    let given = call
-        .positional()
-        .last()
-        .and_then(|given| call.inner(given))
-        .filter(|given| given.name == "base_path");
-    if let Some(file) = reader.text(given.and_then(|given| given.nth(0))) {
-        let mount = Mount {
-            parent: group_of(reader, call).place,
-            replaces_own: true,
-        };
-        let child = file_router(reader, &file);
-        reader.offer(child, Offered::Mount(mount));
+/// Serves a file of routes under the groups around a call.
+fn mount_file<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, file: &str) {
+    let mount = Mount {
+        parent: group_of(reader, call).place,
+        replaces_own: true,
+    };
+    let child = file_router(reader, file);
+    reader.offer(child, Offered::Mount(mount));
+}
+
+fn is_in_group(call: &Call) -> bool {
+    call.blocks().iter().any(|block| block.name == "group")
+}
+
+/// `require __DIR__.'/auth.php'`, in a group or in another file of routes.
+pub fn required_files(reader: &mut Reader) {
+    let file = reader.file();
+    let is_table = path::ancestors(reader.path()).any(|it| path::file_name(it) == "routes");
+    for used in file
+        .facts()
+        .uses()
+        .iter()
+        .filter(|it| it.kind == EdgeKind::Imports)
+    {
+        let call = Call::placeholder(
+            Def {
+                id: used.from,
+                ..file
+            },
+            used.at,
+        );
+        if (is_table || is_in_group(&call))
+            && let Value::Module(required) = reader.inspector.value(file.site(used.expr))
+        {
+            mount_file(reader, &call, reader.inspector.path(required));
+        }
     }
 }
 
@@ -68,7 +91,7 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
             || is_resource(link.name)
             || matches!(
                 link.name,
-                "match" | "view" | "redirect" | "permanentRedirect"
+                "match" | "view" | "redirect" | "permanentRedirect" | "fallback"
             )
     };
     let is_facade = || {
@@ -77,13 +100,32 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
             .and_then(Call::receiver)
             .is_some_and(|class| last_name(class).eq_ignore_ascii_case("Route"))
     };
-    if call.name == "group" && is_facade() {
-        return mount_file(reader, call);
+    // `group(base_path('routes/v2.php'))`, or `require base_path(…)` in a group.
+    let maker = match call.name {
+        "group" if is_facade() => call.positional().last().and_then(|it| call.inner(it)),
+        "base_path" if is_in_group(call) => Some(*call),
+        _ => None,
+    };
+    if let Some(maker) = maker.filter(|maker| maker.name == "base_path") {
+        reader.taken.insert(maker.site.id);
+        return reader
+            .text(maker.nth(0))
+            .into_iter()
+            .for_each(|file| mount_file(reader, call, &file));
+    }
+    if call.name == "withRouting"
+        && let Some(prefix) = call.labelled("apiPrefix").or(call.labelled("apiprefix"))
+    {
+        let mount = Mount {
+            parent: Place::default().under(&reader.part(Some(prefix))),
+            replaces_own: true,
+        };
+        return reader.offer(file_router(reader, "api.php"), Offered::Mount(mount));
     }
     let Some(own) = call
         .chain()
         .find(is_route)
-        .filter(|own| own.nth(0).is_some() && is_facade())
+        .filter(|own| own.arguments().next().is_some() && is_facade())
     else {
         return;
     };
@@ -91,8 +133,15 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     let group = group_of(reader, call);
     match own.name {
         name if is_resource(name) && !name.ends_with('s') => {
-            let name = reader.part(own.nth(0));
-            resource(reader, call, &own, &group, &name, own.nth(1));
+            let name = reader.part(own.argument(0, &["name"]));
+            resource(
+                reader,
+                call,
+                &own,
+                &group,
+                &name,
+                own.argument(1, &["controller"]),
+            );
         }
         name if is_resource(name) => {
             reader
@@ -100,18 +149,23 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
                 .into_iter()
                 .for_each(|(name, class)| resource(reader, call, &own, &group, &name, Some(class)));
         }
+        "fallback" => {
+            let action = own.argument(0, &["action"]);
+            let handler = action.and_then(|action| handler(reader, &own, action, &group));
+            reader.route(&own, group.place, "GET", "{fallbackPlaceholder}", handler);
+        }
         name => {
             let skipped = usize::from(name == "match");
             let verbs = if skipped == 1 {
-                reader.verbs(own.nth(0))
+                reader.verbs(own.argument(0, &["methods"]))
             } else {
                 vec![verb_of(name).unwrap_or("GET")]
             };
             let action = own
-                .nth(skipped + 1)
+                .argument(skipped + 1, &["action"])
                 .filter(|_| name == "match" || verb_of(name).is_some());
             let (path, handler) = (
-                reader.part(own.nth(skipped)),
+                reader.part(own.argument(skipped, &["uri"])),
                 action.and_then(|action| handler(reader, &own, action, &group)),
             );
             let name = call
@@ -185,24 +239,38 @@ fn resource<'a>(
     name: &str,
     class: Option<Site<'a>>,
 ) {
+    // An option is a link of the chain, or an item of the array after the controller.
+    let options = call.argument(if call.name.ends_with('s') { 1 } else { 2 }, &["options"]);
+    let link = |name: &str| chain.chain().find(|link| link.name == name);
     let mut listed = |name: &str| {
-        let link = chain.chain().find(|link| link.name == name)?;
-        Some(
-            link.positional()
-                .flat_map(|names| reader.texts(Some(names)))
-                .collect::<Vec<_>>(),
-        )
+        let given = match link(name) {
+            Some(link) => link.positional().collect(),
+            None => vec![reader.field(options, name)?],
+        };
+        Some(Vec::from_iter(
+            given
+                .into_iter()
+                .flat_map(|names| reader.texts(Some(names))),
+        ))
     };
-    let (only, except, is_shallow) = (
-        listed("only"),
-        listed("except").unwrap_or_default(),
-        listed("shallow").is_some(),
+    let (only, except) = (listed("only"), listed("except").unwrap_or_default());
+    let [is_shallow, is_creatable, is_destroyable] =
+        ["shallow", "creatable", "destroyable"].map(|name| listed(name).is_some());
+    let given = link("parameters")
+        .and_then(|it| it.nth(0))
+        .or_else(|| reader.field(options, "parameters"));
+    let mut renamed = reader.pairs(given);
+    renamed.extend(link("parameter").and_then(|it| Some((reader.text(it.nth(0))?, it.nth(1)?))));
+    let renamed = Vec::from_iter(
+        renamed
+            .into_iter()
+            .map(|(name, to)| (name, reader.part(Some(to)))),
     );
     let parameter = |name: &str| {
-        format!(
-            "{{{}}}",
-            singular(name.rsplit('/').next().unwrap_or(name)).replace('-', "_")
-        )
+        let name = name.rsplit('/').next().unwrap_or(name);
+        let given = renamed.iter().find(|(own, _)| own == name);
+        let name = given.map_or_else(|| singular(name), |(_, to)| to.clone());
+        format!("{{{}}}", name.replace('-', "_"))
     };
     let (outer, own) = name.rsplit_once('.').unwrap_or(("", name));
     let outer: String = outer
@@ -215,9 +283,15 @@ fn resource<'a>(
     });
     for (action, verb, rest) in ACTIONS {
         let is_form = call.name.starts_with("api") && matches!(action, "create" | "edit");
-        // A singleton has no list, and is neither made nor deleted.
+        // A singleton has no list, and is made or deleted only if it says so.
         let is_single = call.name.ends_with("ingleton");
-        if is_single && !matches!(action, "show" | "edit" | "update") {
+        let singleton_has_it = match action {
+            "index" => false,
+            "create" | "store" => is_creatable,
+            "destroy" => is_creatable || is_destroyable,
+            _ => true,
+        };
+        if is_single && !singleton_has_it {
             continue;
         }
         let rest = if is_single {

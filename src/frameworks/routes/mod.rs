@@ -1,9 +1,11 @@
 //! Routes, a module for each framework or for those that read alike. This one has what they share.
 
+pub mod angular;
 pub mod asp_net;
 pub mod django;
 pub mod express;
 pub mod flask;
+mod flat;
 pub mod go;
 pub mod laravel;
 pub mod nest;
@@ -11,8 +13,10 @@ pub mod pages;
 mod places;
 pub mod play;
 pub mod rails;
+mod rest_framework;
 pub mod rust;
 pub mod spring;
+pub mod symfony;
 pub mod tables;
 pub mod vapor;
 
@@ -24,14 +28,14 @@ use super::contributions::{Place, Route, Style};
 use super::reader::Reader;
 use super::urls::verb_of;
 use crate::extract::{Expr, Role};
-use crate::resolve::{Def, Site, UNKNOWN_TEXT};
+use crate::resolve::{Def, Site, UNKNOWN_TEXT, Value};
 
 /// How many calls a handler is sought in, which bounds the stack.
 const WRAPPER_LIMIT: usize = 500;
 
 impl<'a> Reader<'_, 'a> {
     /// A part that is given keeps its place in the path, even when it is computed.
-    fn part(&mut self, site: Option<Site<'a>>) -> String {
+    pub(super) fn part(&mut self, site: Option<Site<'a>>) -> String {
         site.map_or(String::new(), |site| {
             self.inspector
                 .text(site)
@@ -51,6 +55,27 @@ impl<'a> Reader<'_, 'a> {
         } else {
             parts
         }
+    }
+
+    /// Whether a setting is written as true or as false, if it is either.
+    fn truth(&mut self, site: Option<Site<'a>>) -> Option<bool> {
+        self.text(site)?.to_ascii_lowercase().parse().ok()
+    }
+
+    /// The methods that a class has from its bases, nearest first, without those that it hides.
+    /// `is_marked` says which count.
+    fn inherited(&mut self, class: Def<'a>, is_marked: impl Fn(Def<'a>) -> bool) -> Vec<Def<'a>> {
+        let mut found: Vec<Def> = Vec::new();
+        for holder in self.inspector.classes(Value::This(class)) {
+            let nearer = found.len();
+            for method in self.inspector.methods(holder).filter(|&it| is_marked(it)) {
+                if found[..nearer].iter().all(|it| it.name() != method.name()) {
+                    found.push(method);
+                }
+            }
+        }
+        found.retain(|method| self.inspector.parent(*method) != class);
+        found
     }
 
     /// Verbs, written as strings or as constants such as `http.MethodGet`.
@@ -112,7 +137,7 @@ impl<'a> Reader<'_, 'a> {
             })
     }
 
-    fn route(
+    pub(super) fn route(
         &mut self,
         call: &Call<'a>,
         place: Place,
@@ -158,7 +183,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// Gives a name, if there is one, to the routes that `add` makes.
-    fn naming(&mut self, name: Option<String>, add: impl FnOnce(&mut Self)) {
+    pub(super) fn naming(&mut self, name: Option<String>, add: impl FnOnce(&mut Self)) {
         let first = self.out.placed.routes.len();
         add(self);
         let name = name
@@ -191,18 +216,20 @@ impl<'a> Reader<'_, 'a> {
     }
 }
 
-/// Enough for the names of most resources. It names a parameter or a helper, never a handler.
-fn singular(plural: &str) -> String {
-    let stem = ["sses", "shes", "ches", "xes"]
-        .iter()
-        .find(|ending| plural.ends_with(*ending))
-        .map(|_| &plural[..plural.len() - 2]);
-    plural.strip_suffix("ies").map_or_else(
-        || {
-            stem.or(plural.strip_suffix('s'))
-                .unwrap_or(plural)
-                .to_owned()
-        },
-        |stem| format!("{stem}y"),
-    )
+/// Only the last word of a name changes: `sales_people`.
+fn inflected(name: &str, inflect: fn(&str) -> String) -> String {
+    let start = name.rfind(['_', '-', '/']).map_or(0, |at| at + 1);
+    format!("{}{}", &name[..start], inflect(&name[start..]))
+}
+
+fn singular(name: &str) -> String {
+    // The library lacks Rails's and Laravel's commonest irregular plural.
+    inflected(name, |word| match word {
+        "people" => "person".to_owned(),
+        _ => cruet::to_singular(word),
+    })
+}
+
+fn plural(name: &str) -> String {
+    inflected(name, cruet::to_plural)
 }

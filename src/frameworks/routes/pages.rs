@@ -1,5 +1,6 @@
 //! Routes that are named by where a file lies: Next.js, Nuxt, SvelteKit, Astro and Expo Router.
 
+use super::flat;
 use crate::frameworks::call::Call;
 use crate::frameworks::contributions::{Place, Target};
 use crate::frameworks::reader::Reader;
@@ -12,7 +13,9 @@ const VERBS: [&str; 8] = [
 ];
 
 /// What a page may export, for its framework to call before showing it.
-const PAGE_LOADERS: [&str; 5] = [
+const PAGE_LOADERS: [&str; 7] = [
+    "loader",
+    "clientLoader",
     "getServerSideProps",
     "getStaticProps",
     "getStaticPaths",
@@ -21,10 +24,10 @@ const PAGE_LOADERS: [&str; 5] = [
 ];
 
 /// A file, from the folder that its framework serves.
-struct Page<'p> {
-    folder: &'p str,
+pub(super) struct Page<'p> {
+    pub folder: &'p str,
     /// Its name without the last extension.
-    stem: &'p str,
+    pub stem: &'p str,
     extension: &'p str,
 }
 
@@ -36,7 +39,20 @@ type Convention = (
     fn(&mut Reader, &Page),
 );
 
-const CONVENTIONS: [Convention; 7] = [
+const CONVENTIONS: [Convention; 10] = [
+    (
+        "@react-router/fs-routes",
+        "vite.config",
+        &["app/routes"],
+        flat::add,
+    ),
+    (
+        "remix-flat-routes",
+        "vite.config",
+        &["app/routes"],
+        flat::add_hybrid,
+    ),
+    ("@remix-run/dev", "vite.config", &["app/routes"], flat::add),
     ("next", "next.config", &["app", "src/app"], next_app),
     ("next", "next.config", &["pages", "src/pages"], next_pages),
     ("nuxt", "nuxt.config", &["pages", "app/pages"], nuxt_pages),
@@ -71,7 +87,7 @@ pub fn visit(reader: &mut Reader) {
             .iter()
             .find_map(|folder| file.strip_prefix(&format!("{}/", path::join(root, folder)?)));
         if let Some(inside) = inside {
-            add(
+            return add(
                 reader,
                 &Page {
                     folder: path::parent(inside),
@@ -96,7 +112,10 @@ fn next_app(reader: &mut Reader, page: &Page) {
         .split('/')
         .filter(|folder| !folder.starts_with('@'))
         .collect::<Vec<_>>()
-        .join("/");
+        .join("/")
+        // This is how a path starts with an underscore, which would make its folder private.
+        .replace("%5F", "_")
+        .replace("%5f", "_");
     match page.stem {
         // A folder such as `(..)photo` shows another route's page.
         _ if page.is_private() || page.folder.contains("(.") => {}
@@ -224,7 +243,7 @@ fn add_actions(reader: &mut Reader, folder: &str) {
     add_export(reader, "actions", "POST", &url(folder, ""));
 }
 
-fn add_export(reader: &mut Reader, name: &str, verb: &str, path: &str) {
+pub(super) fn add_export(reader: &mut Reader, name: &str, verb: &str, path: &str) {
     let (file, top) = (reader.file(), reader.top());
     if reader.inspector.exported(file, name).is_none() {
         return;

@@ -1,15 +1,22 @@
 //! A router is a value, so its prefix follows it through variables, functions and files.
 
-use crate::extract::{Expr, Role};
+use crate::extract::{Expr, Flags, Hash, Operation, Role};
 use crate::frameworks::call::{Call, last_name};
 use crate::frameworks::channel::Channel;
-use crate::frameworks::contributions::{Mount, Offered, Place};
+use crate::frameworks::contributions::{Mount, Offered, Place, Unmounted};
 use crate::frameworks::reader::Reader;
 use crate::frameworks::urls;
-use crate::resolve::{Def, Site};
+use crate::resolve::{Def, Site, UNKNOWN_TEXT, Value};
 
 /// How many variables and links of a chain a router is followed through.
 const STEP_LIMIT: usize = 2000;
+
+/// The types, makers and usual names of routers that are whole applications.
+const APPLICATIONS: &str = "app App application Application express Express fastify Fastify Flask \
+    Quart FastAPI Starlette Default New Engine Echo Mux ServeMux NewServeMux http Build \
+    WebApplication";
+/// The types of routers that are always part of another.
+const GROUPS: &str = "RouterGroup Group RouteGroupBuilder";
 
 /// What a call makes of the router that it is called on.
 pub enum Step {
@@ -31,6 +38,14 @@ impl Place {
         }
     }
 
+    /// The same, lying in `parent` unless some file mounts it.
+    pub fn or_under(self, parent: Place) -> Place {
+        Place {
+            unmounted: Unmounted::Under(Box::new(parent)),
+            ..self
+        }
+    }
+
     pub fn under(self, prefix: &str) -> Place {
         Place {
             prefix: urls::join(&[&self.prefix, prefix]),
@@ -47,9 +62,18 @@ impl<'a> Reader<'_, 'a> {
         beside: &Call<'a>,
         derive: Derive,
     ) -> Place {
-        let Some(mut site) = site else {
-            return Place::default();
-        };
+        site.map_or_else(Place::default, |site| {
+            self.trace_router(site, beside, derive).0
+        })
+    }
+
+    /// The same, with the expression that the search ended at.
+    fn trace_router(
+        &mut self,
+        mut site: Site<'a>,
+        beside: &Call<'a>,
+        derive: Derive,
+    ) -> (Place, Site<'a>) {
         let (mut groups, mut own) = (Vec::new(), String::new());
         for _ in 0..STEP_LIMIT {
             // A lambda's parameter is what the call that takes the lambda makes.
@@ -91,13 +115,115 @@ impl<'a> Reader<'_, 'a> {
                 .named(site)
                 .map_or_else(|| Channel::of_value(site), Channel::of),
         };
-        groups.iter().rev().fold(
-            Place {
-                own,
-                ..Place::of(router)
-            },
-            |place, group| place.under(group),
+        let place = Place {
+            own,
+            unmounted: self.unmounted(site),
+            ..Place::of(router)
+        };
+        (
+            groups
+                .iter()
+                .rev()
+                .fold(place, |place, group| place.under(group)),
+            site,
         )
+    }
+
+    /// Where routers are mounted that could not be told, as in a loop over modules.
+    fn strays(&self) -> Channel {
+        self.file()
+            .facts()
+            .root()
+            .entry(Hash::of("<router>"))
+            .into()
+    }
+
+    /// What is known of a router's mount from where the router comes from.
+    fn unmounted(&mut self, source: Site<'a>) -> Unmounted {
+        let (name, declared, is_field) = match source.expr() {
+            Expr::Parameter { function, index } => {
+                let Some(it) = source.facts().parameters(function).get(index as usize) else {
+                    return Unmounted::Alone;
+                };
+                (
+                    source.facts().name(it.name),
+                    it.declared.map(|id| source.site(id)),
+                    false,
+                )
+            }
+            Expr::Typed(declared) => ("", Some(source.site(declared)), false),
+            Expr::Call { .. } | Expr::New { .. } => (last_name(source), None, false),
+            _ => {
+                let holder = self
+                    .inspector
+                    .named(source)
+                    .filter(|it| it.role() == Role::Variable);
+                (
+                    last_name(source),
+                    holder.and_then(Def::declared),
+                    holder.is_some(),
+                )
+            }
+        };
+        let name = declared.map_or(name, last_name);
+        let is_among = |names: &str| names.split(' ').any(|known| known == name);
+        if is_among(APPLICATIONS) {
+            Unmounted::Alone
+        } else if is_field || is_among(GROUPS) {
+            Unmounted::Under(Box::new(Place::default().under(UNKNOWN_TEXT)))
+        } else {
+            Unmounted::Among(self.strays())
+        }
+    }
+
+    /// Whether a value comes out of a loop, a table or a field, so that it may be any router.
+    pub(super) fn is_stray(&mut self, site: Site<'a>) -> bool {
+        let origin = self.inspector.origin(site);
+        match origin.expr() {
+            Expr::Operate(..) | Expr::Nth(..) | Expr::Apply { .. } | Expr::Parameter { .. } => true,
+            Expr::Unknown | Expr::Typed(_) => true,
+            Expr::Member { .. } => match self.inspector.named(origin) {
+                Some(holder) => holder.role() == Role::Variable,
+                None => self.inspector.value(origin) == Value::Unknown,
+            },
+            _ => false,
+        }
+    }
+
+    /// The routers that an argument of a mount may be.
+    pub(super) fn mounted(
+        &mut self,
+        site: Site<'a>,
+        beside: &Call<'a>,
+        derive: Derive,
+    ) -> Vec<Channel> {
+        let origin = self.inspector.origin(site);
+        let listed = match origin.expr() {
+            Expr::Operate(Operation::Element, list) => self.items(Some(origin.site(list))),
+            _ => Vec::new(),
+        };
+        let is_listed = listed.len() > 1;
+        let mut routers = Vec::new();
+        for site in if is_listed { listed } else { vec![site] } {
+            let (place, source) = self.trace_router(site, beside, derive);
+            routers.push(place.router);
+            if self.is_stray(source) {
+                routers.push(self.strays());
+            }
+        }
+        routers
+    }
+
+    pub(super) fn mount_value(
+        &mut self,
+        parent: &Place,
+        site: Site<'a>,
+        beside: &Call<'a>,
+        derive: Derive,
+    ) {
+        for child in self.mounted(site, beside, derive) {
+            self.mount(parent.clone(), child);
+        }
     }
 
     /// A module or a class is no router.
@@ -154,6 +280,12 @@ impl<'a> Reader<'_, 'a> {
                 && self.inspector.comes_from(argument, packages)
             {
                 let parent = self.place(Some(argument), call, derive);
+                // Any implementation of an interface may be given it.
+                if self.inspector.parent(function).is(Flags::CONTRACT)
+                    || function.is(Flags::ABSTRACT)
+                {
+                    self.mount(parent.clone(), self.strays());
+                }
                 self.mount(parent, Channel::of_parameter(function, index));
             }
         }

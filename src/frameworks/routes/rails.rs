@@ -1,13 +1,14 @@
 //! Rails. The blocks around a route give it a path, a module and a controller.
 
-use super::singular;
+use super::{plural, singular};
+use crate::extract::Expr;
 use crate::frameworks::call::{Call, last_name};
 use crate::frameworks::channel::Channel;
 use crate::frameworks::contributions::Place;
 use crate::frameworks::reader::Reader;
 use crate::frameworks::urls::verb_of;
 use crate::model::words::capitalised;
-use crate::resolve::Def;
+use crate::resolve::{Def, Site};
 
 /// Each action of a resource, with its verb, whether it is on one member, and what follows.
 const ACTIONS: [(&str, &str, bool, &str); 8] = [
@@ -46,6 +47,32 @@ fn concern(reader: &Reader, name: &str) -> Channel {
     Channel::named(&["concern", reader.path(), name])
 }
 
+/// The router of an engine, or of a file under `config/routes`.
+fn drawn(name: &str) -> Channel {
+    Channel::named(&["rails", name])
+}
+
+/// `Shop::Engine`, as it is written.
+fn constant_name(site: Site) -> String {
+    match site.expr() {
+        Expr::Member { object, .. } => {
+            format!("{}::{}", last_name(site.site(object)), last_name(site))
+        }
+        _ => last_name(site).to_owned(),
+    }
+}
+
+/// An option of a call, or of a `with_options` around it.
+fn option<'a>(call: &Call<'a>, name: &str) -> Option<Site<'a>> {
+    let mut shared = call
+        .blocks()
+        .into_iter()
+        .rev()
+        .filter(|it| it.name == "with_options");
+    call.labelled(name)
+        .or_else(|| shared.find_map(|block| block.labelled(name)))
+}
+
 impl Scope {
     fn enter<'a>(mut self, reader: &mut Reader<'_, 'a>, block: &Call<'a>) -> Scope {
         let name = reader.part(block.first_value());
@@ -57,7 +84,9 @@ impl Scope {
             .or((block.name == "namespace").then(|| name.clone()));
         self.module
             .extend(module.map(|module| format!("{module}/")));
-        self.is_shallow |= block.name == "shallow" || block.labelled("shallow").is_some();
+        self.is_shallow = reader
+            .truth(block.labelled("shallow"))
+            .unwrap_or(self.is_shallow || block.name == "shallow");
         let controller = reader.text(block.labelled("controller"));
         let is_named = matches!(block.name, "namespace" | "resource" | "resources");
         if let Some(own) = reader
@@ -72,16 +101,24 @@ impl Scope {
             }
             "member" => self.place = self.member.clone(),
             "collection" => self.place = self.collection.clone(),
+            // `new { … }` reads as the making of an object, which has no name.
+            "new" | "" => self.place = self.collection.clone().under("new"),
+            "draw" => {
+                let owner = block
+                    .receiver()
+                    .and_then(|routes| block.inner(routes)?.receiver());
+                if let Some(engine) = owner.filter(|it| last_name(*it) == "Engine") {
+                    let name = constant_name(engine);
+                    self.place = Place::of(drawn(&name));
+                    self.outer = self.place.clone();
+                }
+            }
             "controller" => self.controller = name,
             "concern" => self.place = Place::of(concern(reader, &name)),
             "resource" => {
                 self.place = self.place.under(&path);
                 (self.collection, self.member) = (self.place.clone(), self.place.clone());
-                self.controller = if name.ends_with('s') {
-                    name
-                } else {
-                    format!("{name}s")
-                };
+                self.controller = plural(&name);
             }
             "resources" => self = self.within_resources(reader, block, name, &path),
             _ => {}
@@ -157,7 +194,7 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     if verb_of(call.name).is_none()
         && !matches!(
             call.name,
-            "resources" | "resource" | "root" | "match" | "concerns"
+            "resources" | "resource" | "root" | "match" | "concerns" | "mount" | "draw"
         )
     {
         return;
@@ -170,11 +207,32 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         return;
     }
     let scope = |reader: &mut Reader<'_, 'a>| {
+        let file = reader.path().rsplit_once("config/routes/");
+        let place = file.map_or_else(Place::default, |(_, name)| {
+            Place::of(drawn(name.trim_end_matches(".rb")))
+        });
+        let top = Scope {
+            outer: place.clone(),
+            place,
+            ..Scope::default()
+        };
         blocks
             .iter()
-            .fold(Scope::default(), |scope, block| scope.enter(reader, block))
+            .fold(top, |scope, block| scope.enter(reader, block))
     };
     match call.name {
+        "draw" => {
+            if let Some(name) = reader.text(call.first_value()) {
+                let place = scope(reader).place;
+                reader.mount(place, drawn(&name));
+            }
+        }
+        "mount" => {
+            if let (Some(engine), Some(path)) = (call.nth(0), call.labelled("at")) {
+                let place = scope(reader).place.under(&reader.part(Some(path)));
+                reader.mount(place, drawn(&constant_name(engine)));
+            }
+        }
         "concerns" => {
             let (place, names) = (scope(reader).place, reader.texts(call.nth(0)));
             names
@@ -212,8 +270,8 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
 }
 
 fn resource<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, scope: &Scope) {
-    let only = call.labelled("only").map(|only| reader.texts(Some(only)));
-    let except = reader.texts(call.labelled("except"));
+    let only = option(call, "only").map(|only| reader.texts(Some(only)));
+    let except = reader.texts(option(call, "except"));
     for (action, verb, is_member, rest) in ACTIONS {
         let has = |names: &Vec<String>| names.iter().any(|name| name == action);
         if only.as_ref().is_none_or(has)
@@ -277,12 +335,14 @@ fn single<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, scope: &Scope) {
             scope.action(reader, controller, action)
         }
     };
-    let place = match reader.text(call.labelled("on")).as_deref() {
+    let new = scope.collection.clone().under("new");
+    let place = match reader.text(option(call, "on")).as_deref() {
+        Some("new") => &new,
         Some("member") => &scope.member,
         Some("collection") => &scope.collection,
         _ => &scope.place,
     };
-    let mut verbs = reader.verbs(call.labelled("via"));
+    let mut verbs = reader.verbs(option(call, "via"));
     verbs.extend(
         verbs
             .is_empty()

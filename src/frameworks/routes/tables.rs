@@ -1,7 +1,7 @@
 //! Pages that code lists: React Router, Vue Router and TanStack Router.
 
-use crate::extract::{Expr, Role};
-use crate::frameworks::call::Call;
+use crate::extract::{Expr, Operation, Role};
+use crate::frameworks::call::{Call, last_name};
 use crate::frameworks::channel::Channel;
 use crate::frameworks::contributions::Place;
 use crate::frameworks::reader::Reader;
@@ -26,6 +26,7 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         "createRouter" | "VueRouter" | "Router" if reader.is_from(call, &["vue-router"]) => {
             reader.field(call.nth(0), "routes")
         }
+        "addRoute" if call.nth(1).is_none() && reader.is_from(call, &["vue-router"]) => call.nth(0),
         "createRoute" if reader.is_from(call, &["@tanstack"]) => return code_route(reader, call),
         "" => return file_route(reader, call),
         _ => None,
@@ -43,24 +44,39 @@ fn add_all<'a>(
     depth: u32,
 ) {
     for route in reader.items(routes.filter(|_| depth < DEPTH_LIMIT)) {
+        if let Expr::Either(branches) = route.expr() {
+            for branch in route.sites(branches) {
+                add_all(reader, outer, Some(branch), base, depth + 1);
+            }
+            continue;
+        }
         let tag = outer.inner(route).filter(|tag| tag.name == "Route");
         let mut setting =
             |name| tag.map_or_else(|| reader.field(Some(route), name), |tag| tag.labelled(name));
         let (path, index, children) = (setting("path"), setting("index"), setting("children"));
         let shown = ["element", "Component", "component", "lazy"]
             .into_iter()
-            .find_map(setting);
+            .find_map(&mut setting);
+        let data = ["loader", "action"].map(|name| (name, setting(name)));
         let own = reader.part(path);
         let full = urls::join(&[if own.starts_with('/') { "" } else { base }, &own]);
         if path.is_some() || index.is_some() {
             let pages = match shown {
+                // `lazy: { Component: async () => … }`
+                Some(shown) if reader.function_in(Some(shown), "Component").is_some() => {
+                    Vec::from_iter(reader.function_in(Some(shown), "Component"))
+                }
                 Some(shown) => components(reader, outer, shown, 0),
                 None => ["component", "Component", "lazy"]
                     .into_iter()
                     .filter_map(|name| reader.function_in(Some(route), name))
                     .collect(),
             };
-            let pages = Vec::from_iter(pages.into_iter().map(|page| loaded(reader, page)));
+            let mut pages = Vec::from_iter(pages.into_iter().map(|page| loaded(reader, page)));
+            for (name, given) in data {
+                let written = reader.function_in(Some(route), name);
+                pages.extend(written.or_else(|| reader.handler(given, outer)));
+            }
             reader.route(&tag.unwrap_or(*outer), Place::default(), "", &full, pages);
         }
         reader.taken.extend(
@@ -101,7 +117,7 @@ fn components<'a>(
 }
 
 /// The page that `() => import('./Page')` stands for. Any other stands for itself.
-fn loaded<'a>(reader: &mut Reader<'_, 'a>, page: Def<'a>) -> Def<'a> {
+pub(super) fn loaded<'a>(reader: &mut Reader<'_, 'a>, page: Def<'a>) -> Def<'a> {
     let mut value = reader.inspector.written_value(page);
     // `lazy(() => import(…))`
     if let Some(call) = value
@@ -112,16 +128,34 @@ fn loaded<'a>(reader: &mut Reader<'_, 'a>, page: Def<'a>) -> Def<'a> {
             .function(call.nth(0))
             .and_then(|loader| reader.inspector.written_value(loader));
     }
-    let module = value
-        .filter(|value| matches!(value.expr(), Expr::Module(_)))
-        .map(|value| reader.inspector.value(value));
-    let Some(Value::Module(module)) = module else {
-        return page;
+    value
+        .and_then(|value| imported(reader, value))
+        .unwrap_or(page)
+}
+
+/// What `import(…)`, `import(…).then((it) => it.Page)` or `(await import(…)).Page` gives.
+fn imported<'a>(reader: &mut Reader<'_, 'a>, value: Site<'a>) -> Option<Def<'a>> {
+    let (mut module, name) = match (value.expr(), reader.top().inner(value)) {
+        (Expr::Member { object, .. }, _) => (value.site(object), last_name(value)),
+        (_, Some(then)) if then.name == "then" => {
+            let picker = reader.function(then.nth(0))?;
+            let picked = reader.inspector.written_value(picker)?;
+            let picked = reader.field(Some(picked), "default").unwrap_or(picked);
+            (then.receiver()?, last_name(picked))
+        }
+        _ => (value, "default"),
     };
-    ["default", "Component"]
+    if let Expr::Operate(Operation::Await, inner) = module.expr() {
+        module = module.site(inner);
+    }
+    let (Expr::Module(_), Value::Module(module)) = (module.expr(), reader.inspector.value(module))
+    else {
+        return None;
+    };
+    let exported = [name, "Component"]
         .into_iter()
-        .find_map(|name| reader.inspector.exported_definition(module, name))
-        .unwrap_or(module)
+        .find_map(|name| reader.inspector.exported_definition(module, name));
+    Some(exported.unwrap_or(module))
 }
 
 /// React Router's `routes.ts`, which names each page by its file.

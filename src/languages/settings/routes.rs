@@ -1,5 +1,5 @@
-//! The tables of routes that Drupal and Play keep outside their code. Only a route's path, verbs
-//! and handler are read.
+//! The tables of routes that Drupal and Play keep outside their code. Only a route's name, path,
+//! verbs and handlers are read.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,19 +12,33 @@ use crate::extract::{Markup, MarkupItem};
 #[derive(Deserialize)]
 struct DrupalRoute {
     path: Option<String>,
+    methods: Option<Verbs>,
     #[serde(default)]
-    methods: Vec<String>,
+    defaults: DrupalCallbacks,
     #[serde(default)]
-    defaults: DrupalDefaults,
+    requirements: DrupalCallbacks,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Verbs {
+    One(String),
+    Many(Vec<String>),
 }
 
 #[derive(Default, Deserialize)]
-struct DrupalDefaults {
-    #[serde(rename = "_controller", alias = "_form")]
-    handler: Option<String>,
+struct DrupalCallbacks {
+    #[serde(rename = "_controller", alias = "_custom_access")]
+    main: Option<String>,
+    #[serde(rename = "_title_callback")]
+    title: Option<String>,
+    #[serde(rename = "_form")]
+    form: Option<String>,
 }
 
-fn table(routes: impl Iterator<Item = (Range<usize>, [(&'static str, String); 3])>) -> Markup {
+fn table<S: Into<Vec<(&'static str, String)>>>(
+    routes: impl Iterator<Item = (Range<usize>, S)>,
+) -> Markup {
     let items = routes
         .map(|(range, settings)| (range, MarkupItem::Settings(settings.into())))
         .collect();
@@ -46,19 +60,25 @@ pub(super) fn drupal(text: &str) -> Markup {
     table(keys.iter().zip(ends).filter_map(|(key, end)| {
         let entry: BTreeMap<String, DrupalRoute> =
             serde_saphyr::from_str(text.get(key.start..end)?).ok()?;
-        let DrupalRoute {
-            path,
-            methods,
-            defaults,
-        } = entry.into_values().next()?;
-        let (methods, handler) = (
-            methods.join(",").to_uppercase(),
-            defaults.handler.unwrap_or_default(),
-        );
-        Some((
-            key.clone(),
-            [("path", path?), ("methods", methods), ("handler", handler)],
-        ))
+        let (name, route) = entry.into_iter().next()?;
+        let methods = match route.methods {
+            Some(Verbs::One(verb)) => verb,
+            Some(Verbs::Many(verbs)) => verbs.join(","),
+            None => String::new(),
+        };
+        let mut settings = vec![
+            ("name", name),
+            ("path", route.path?),
+            ("methods", methods.to_uppercase()),
+        ];
+        let callbacks = [
+            route.defaults.main,
+            route.defaults.title,
+            route.requirements.main,
+        ];
+        settings.extend(callbacks.into_iter().flatten().map(|it| ("callback", it)));
+        settings.extend(route.defaults.form.map(|it| ("form", it)));
+        Some((key.clone(), settings))
     }))
 }
 
