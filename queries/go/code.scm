@@ -143,6 +143,7 @@
 
 (keyed_element key: (literal_element (identifier) @name) value: (_) @value) @labelled
 ((send_statement channel: (_) @object value: (_) @argument) @call (#set! name "<-"))
+(keyed_element key: (literal_element (interpreted_string_literal) @item) value: (_) @item) @tuple
 (variadic_argument (_) @value) @spread
 (index_expression operand: (_) @value index: (_) @argument) @apply
 (type_instantiation_expression type: (_) @value (_)* @type_argument) @apply

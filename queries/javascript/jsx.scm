@@ -4,7 +4,7 @@
    open_tag: (jsx_opening_element
      name: [(member_expression) (identifier) @_tag] @callee
      attribute: (_)* @argument)
-   [(jsx_element) (jsx_self_closing_element)]* @argument) @call
+   [(jsx_element) (jsx_self_closing_element) (jsx_expression)]* @argument) @call
  (#capital? @_tag))
 
 ([(jsx_opening_element

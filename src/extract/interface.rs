@@ -18,6 +18,11 @@ impl Facts {
         Hash(self.path_hash).and(Hash(digests[id.index()].unwrap_or_default()))
     }
 
+    /// What stands for the list of all the file's types.
+    pub fn entry_of_types(&self) -> Hash {
+        Hash(self.path_hash).and(Hash::of("<types>"))
+    }
+
     /// The keys whose meaning differs between two versions of a file. A missing file has the
     /// default facts.
     pub fn changed_keys(&self, other: &Facts) -> Vec<Key> {
@@ -89,6 +94,9 @@ impl<'f> Digests<'f> {
                     special::ANY.and(facts.hash(definition.name)),
                     definitions[id.index()],
                 );
+            }
+            if definition.role == Role::Type {
+                add(facts.entry_of_types(), facts.entry_of(id).0);
             }
             let Some(value) = definition.value else {
                 continue;

@@ -40,6 +40,15 @@ impl Lines {
         }
     }
 
+    pub fn offset(&self, at: Position) -> usize {
+        let start = self.starts.get(at.line.saturating_sub(1) as usize);
+        let units = self.code_units(start.copied().unwrap_or(0)) + at.column;
+        let passed = self
+            .excess
+            .partition_point(|&(end, excess)| end - excess <= units);
+        (units + passed.checked_sub(1).map_or(0, |last| self.excess[last].1)) as usize
+    }
+
     pub fn span(&self, bytes: &Range<usize>) -> Span {
         let (start, end) = (self.position(bytes.start), self.position(bytes.end));
         Span {

@@ -23,6 +23,7 @@ pub mod show;
 mod symbol;
 mod syntax;
 mod tables;
+mod translation;
 mod tree;
 
 pub use draft::{Draft, Twig, Twigs};
@@ -34,6 +35,7 @@ pub use policies::{Assignments, Closures, Receiver, Repair, Signatures};
 pub use symbol::Symbol;
 pub use syntax::{Grammar, PathKeyword, Script, Syntax};
 pub use tables::{Hash, Key, Scope, special};
+pub use translation::Translation;
 
 use crate::model::Problem;
 
@@ -51,6 +53,9 @@ pub struct Extraction {
 
 /// Cannot fail and reads no other file. Syntax errors are among the problems. Lines end in LF.
 pub fn extract(syntax: &'static Syntax, path: &str, text: &str) -> Extraction {
+    if let Some(translation) = (syntax.translate)(path, text) {
+        return translation.extract(syntax, path, text);
+    }
     let script = syntax
         .script
         .as_ref()

@@ -119,6 +119,8 @@ pub struct Syntax {
     pub mask: Option<fn(text: &str) -> String>,
     /// Scans a file that is markup. Its scripts are then parsed in place of its text.
     pub markup: Option<fn(path: &str, text: &str) -> Markup>,
+    /// Writes out the code of a file that is a template, or holds one.
+    pub translate: fn(path: &str, text: &str) -> Option<super::Translation>,
     pub script: Option<Script>,
     /// The parameter that a lambda has when it declares none.
     pub implicit_parameter: Option<&'static str>,
@@ -163,6 +165,7 @@ impl Syntax {
 
             import_name: |module| module.trim_matches(['<', '>']),
             markup: None,
+            translate: |_, _| None,
             script: None,
             implicit_parameter: None,
             facade: |_| None,

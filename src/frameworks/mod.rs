@@ -20,6 +20,7 @@ mod remote;
 mod routes;
 mod signs;
 mod spring_settings;
+mod templates;
 mod urls;
 mod values;
 
@@ -73,6 +74,14 @@ const PASSES: &[(&str, Pass)] = &[
     ("yaml", Calls(drupal::route)),
     ("php", File(drupal::hooks)),
     ("javascript", File(nuxt::visit)),
+    (EVERY, Calls(templates::visit_mark)),
+    ("javascript", File(templates::angular::visit)),
+    ("javascript", Calls(templates::scripts::visit)),
+    ("python", File(templates::python::visit)),
+    ("php", Calls(templates::php::visit)),
+    ("ruby", File(templates::rails::visit)),
+    ("go", Calls(templates::go::visit)),
+    ("dotnet", Calls(templates::razor::visit)),
     (
         "javascript python go rust jvm dotnet php ruby dart",
         Calls(remote::requests::visit),

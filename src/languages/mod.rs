@@ -28,6 +28,7 @@ mod scala;
 mod settings;
 mod solidity;
 mod swift;
+mod templates;
 mod terraform;
 mod text;
 mod values;
@@ -138,8 +139,13 @@ pub static ALL: &[&Language] = &[
     &settings::YAML,
     &settings::PROPERTIES,
     &xml::XML,
-    &text::TWIG,
-    &text::RAZOR,
+    &templates::TWIG,
+    &templates::RAZOR,
+    &templates::ERB,
+    &templates::HTML,
+    &templates::ANGULAR,
+    &templates::GO_TEMPLATE,
+    &templates::JINJA,
     &text::VBNET,
 ];
 

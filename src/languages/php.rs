@@ -30,6 +30,7 @@ static SYNTAX: Syntax = Syntax {
     flags_of_file: |_| Flags::GLOBAL,
     documented_list: Some("array"),
     import_name: |written| written.rsplit(['\'', '"']).next().unwrap_or(written),
+    translate: super::templates::blade,
     ..Syntax::new(&GRAMMAR, "php")
 };
 

@@ -5,8 +5,6 @@ use super::Language;
 use crate::extract::{Grammar, Syntax};
 use crate::resolve::{Semantics, Stubs};
 
-pub static TWIG: Language = Language::new("twig", &["twig"], &SYNTAX, &SEMANTICS);
-pub static RAZOR: Language = Language::new("razor", &["cshtml", "razor"], &SYNTAX, &SEMANTICS);
 pub static VBNET: Language = Language::new("vbnet", &["vb"], &SYNTAX, &SEMANTICS);
 
 /// It is never run.

@@ -56,6 +56,14 @@ pub enum Rule {
     Trpc,
     Grpc,
     Graphql,
+    /// From code or a template to the template or component that it renders.
+    TemplateRender,
+    /// From a template to a member of its component or controller, or of what those hold.
+    TemplateBinding,
+    /// From a template to a helper, a filter, a pipe or a directive that the application registers.
+    TemplateHelper,
+    /// From a script that requests the URL in a `data-` attribute to the route that templates put there.
+    TemplateUrl,
     /// One that a model names.
     #[strum(disabled)]
     Named(&'static str),

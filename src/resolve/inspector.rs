@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::calls::Target;
 use super::evaluator::{Evaluator, STEP_LIMIT};
-use super::value::{Def, In, Meaning, Site, Value};
+use super::value::{Def, In, Meaning, Name, Site, Value};
 use super::{Located, Probe};
 use crate::extract::{DefId, Expr, Hash, Role, Scope, Space, special};
 use crate::libraries::{Model, is_within_package};
@@ -269,6 +269,37 @@ impl<'e, 'a> Inspector<'e, 'a> {
             Meaning::Found(found) if !found.first().is_stub() => Some(found.first()),
             _ => None,
         }
+    }
+
+    /// A member of a value, with the value that it has in turn.
+    pub fn member_of(
+        &mut self,
+        value: Value<'a>,
+        name: Name<'a>,
+    ) -> Option<(Meaning<'a>, Value<'a>)> {
+        let meaning = self.ask().member(value, name, Space::Value)?;
+        Some((meaning, self.ask().value_of(meaning)))
+    }
+
+    /// A type's methods that are declared away from it, as all of Go's are.
+    pub fn methods_apart(&mut self, class: Def<'a>) -> Vec<Def<'a>> {
+        let extensions = class.facts().root().extensions(class.name().hash);
+        let mut methods = Vec::new();
+        for &extension in self.ask().published(extensions.entry(special::MEMBERS)) {
+            methods.extend(self.methods(extension));
+        }
+        methods.retain(|&method| self.method(class, method.name().text) == Some(method));
+        methods
+    }
+
+    /// All the types that are written in a file.
+    pub fn types_in(&mut self, file: Def<'a>) -> Vec<Def<'a>> {
+        self.ask().lookups.push(file.facts().entry_of_types().key());
+        let types = file
+            .facts()
+            .definitions()
+            .filter(|(_, it)| it.role == Role::Type);
+        types.map(|(id, _)| self.ask().def(file.unit, id)).collect()
     }
 
     /// What a file exports under a name.

@@ -87,6 +87,11 @@ impl Listeners {
             let mut seen = FxHashSet::default();
             listeners.retain(|listener| seen.insert(listener.node));
         }
+        // Those that only send the same messages are one listener.
+        let mut seen = FxHashSet::default();
+        self.lambdas.retain(|it| {
+            !it.calls.is_empty() || it.messages.is_empty() || seen.insert(it.messages.clone())
+        });
         self
     }
 }

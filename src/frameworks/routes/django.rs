@@ -217,9 +217,16 @@ fn included_list<'a>(reader: &mut Reader<'_, 'a>, included: Site<'a>) -> Option<
     };
     match (value, included.expr()) {
         (Value::Module(module), _) => Some(list_of(reader, module)),
-        (_, Expr::Member { object, .. }) if last_name(included) == "urls" => Some(
-            Channel::of_value(reader.inspector.origin(included.site(object))),
-        ),
+        (_, Expr::Member { object, .. }) if last_name(included) == "urls" => {
+            // The grammar reads `[*router.urls]` as `[(*router).urls]`.
+            let router = match included.site(object).expr() {
+                Expr::Spread(inner) => inner,
+                _ => object,
+            };
+            Some(Channel::of_value(
+                reader.inspector.origin(included.site(router)),
+            ))
+        }
         _ => reader
             .inspector
             .named(included)

@@ -65,6 +65,7 @@ static ARKTS_SYNTAX: Syntax = Syntax {
 };
 static WITHOUT_JSX: Syntax = Syntax {
     repair: Repair::First(repair::repair),
+    translate: super::templates::inline_angular,
     ..syntax(&PLAIN_GRAMMAR)
 };
 static WITH_JSX: Syntax = Syntax {
