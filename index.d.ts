@@ -105,6 +105,11 @@ export type Language =
   | 'erlang'
   | 'terraform'
   | 'bash'
+  | 'erb'
+  | 'html'
+  | 'angular'
+  | 'gotemplate'
+  | 'jinja'
   | 'unknown';
 
 /** The `code` of an error that the library throws. */

@@ -13,8 +13,7 @@ pub static JAVA: Language = Language {
     ..Language::new("java", &["java"], &SYNTAX, &SEMANTICS)
 };
 
-pub(super) static GRAMMAR: Grammar =
-    Grammar::new(tree_sitter_java::LANGUAGE, &[queries!("java/code.scm")]);
+static GRAMMAR: Grammar = Grammar::new(tree_sitter_java::LANGUAGE, &[queries!("java/code.scm")]);
 
 pub(super) static SYNTAX: Syntax = Syntax {
     modifiers: &[

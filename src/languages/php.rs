@@ -1,6 +1,5 @@
 //! PHP. Names are found by namespace, so no autoloader's map is needed.
 
-use super::java;
 use super::{Language, queries};
 use crate::extract::{Assignments, Flags, Grammar, Operation, Receiver, Syntax};
 use crate::model::path;
@@ -34,9 +33,13 @@ static SYNTAX: Syntax = Syntax {
     ..Syntax::new(&GRAMMAR, "php")
 };
 
+/// Not Java's own, whose query keeps the modifiers of whichever syntax first uses it.
+static STUB_GRAMMAR: Grammar =
+    Grammar::new(tree_sitter_java::LANGUAGE, &[queries!("java/code.scm")]);
+
 static STUB_SYNTAX: Syntax = Syntax {
     ignores_case: SYNTAX.ignores_case,
-    ..Syntax::new(&java::GRAMMAR, SYNTAX.family)
+    ..Syntax::new(&STUB_GRAMMAR, SYNTAX.family)
 };
 
 static STUBS: Stubs = Stubs::new(&STUB_SYNTAX, queries!("php/stubs.java"));

@@ -24,7 +24,19 @@ const PLUGIN_NAMES: [&str; 4] = ["fastify", "app", "instance", "server"];
 
 fn derive<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Step {
     match call.name {
-        "route" | "basePath" if call.nth(1).is_none() => Step::Group(reader.part(call.nth(0))),
+        // Of `setting || '/'`, the default is what the project's own requests ask for.
+        "basePath" => {
+            let given = call
+                .nth(0)
+                .map(|it| reader.inspector.origins(it))
+                .unwrap_or_default();
+            let written = given
+                .into_iter()
+                .rev()
+                .find_map(|it| reader.inspector.text(it));
+            Step::Group(written.unwrap_or(UNKNOWN_TEXT.to_owned()))
+        }
+        "route" if call.nth(1).is_none() => Step::Group(reader.part(call.nth(0))),
         "register" => {
             let prefix = reader.field(call.nth(1), "prefix");
             Step::Group(reader.part(prefix))
