@@ -218,11 +218,11 @@ impl<'t> Scanner<'t> {
             std::mem::swap(&mut self.members, &mut self.body);
         } else if STATEMENTS.contains(&word) && after.starts_with(['(', '{']) {
             self.code(true);
-        } else if !self.text[..start]
+        } else if self.text[..start]
             .trim_end_matches([' ', '\t', '\u{feff}'])
             .chars()
             .next_back()
-            .is_none_or(|it| it == '\n')
+            .is_some_and(|it| it != '\n')
             || !self.directive(word)
         {
             self.implicit(word);
