@@ -70,6 +70,15 @@ test('it lists the files with problems, by kind', async () => {
   assert.match(text, /Cargo\.toml: ignored.* on line 2/);
 });
 
+test('it names a missing `extends`, and a project file that does not parse', async () => {
+  const cwd = await cli.indexed({
+    ...good,
+    'tsconfig.json': '{ "extends": "./lost.json" }',
+    'App.csproj': '<Project><ItemGroup></Project>',
+  });
+  has(await cli.ok(['doctor', '--verbose'], { cwd }), 'tsconfig.json', 'lost.json', 'App.csproj');
+});
+
 test('it says why files are not watched', async () => {
   const { lines } = await examine(await cli.indexed(good), { CODEGRAPH_NO_WATCH: '1' });
   assert.match(lines.join(), /^warning watcher: off, as CODEGRAPH_NO_WATCH=1 is set/);

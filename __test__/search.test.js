@@ -56,3 +56,18 @@ test('a concept finds code by what it says, under the same filters, on every fro
     graph.close();
   }
 });
+
+test('a name or a path is found as people type it', async () => {
+  const cwd = await cli.indexed({
+    'Cargo.toml': '[package]\nname = "yard-core"\n',
+    'src/lib.rs': 'mod pack;\npub fn run() {}\n',
+    'src/pack/mod.rs': 'pub fn run() {}\n',
+    'tools/src/main.rs': 'fn run() {}\n',
+  });
+  const files = async (query) =>
+    JSON.parse(await cli.ok(['query', '--json', query], { cwd })).map(({ node }) => node.filePath);
+  assert.equal((await files('pack::run'))[0], 'src/pack/mod.rs');
+  sameSet(await files('run path:./src'), ['src/lib.rs', 'src/pack/mod.rs']);
+  sameSet(await files('run path:src/*/*.rs'), ['src/pack/mod.rs']);
+  has(await cli.ok(['callers', 'yard_core::pack::run'], { cwd }), 'src/pack/mod.rs');
+});

@@ -177,6 +177,10 @@
   (accessor_declaration (implicit_parameter) @parameter)] @lambda
  (#set! arrow))
 
+; The receiver of an extension block.
+((parameter (implicit_parameter) @_this type: (_) @type name: (_) @pattern) @parameter
+ (#set! this_parameter))
+
 ((parameter (modifier) @_this type: (_) @type name: (_) @pattern) @parameter
  (#eq? @_this "this")
  (#set! this_parameter))
@@ -200,6 +204,11 @@
 ; Variables. An assignment never changes a type, so it only stores.
 
 (variable_declaration type: (_) @type (variable_declarator)+ @pattern) @bind
+
+((assignment_expression
+   left: (_) @subject
+   right: (implicit_object_creation_expression) @value) @store
+ (#set! expected))
 
 (assignment_expression
   left: (declaration_expression (parenthesized_variable_designation) @pattern)

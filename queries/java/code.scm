@@ -106,7 +106,9 @@
 
 (resource type: (_) @type name: (_) @pattern value: (_) @value) @bind
 (catch_formal_parameter (catch_type) @type name: (_) @pattern) @bind
-(type_pattern . (_) @type (identifier) @pattern) @bind
+
+[(type_pattern . (_) @type (identifier) @pattern)
+ (record_pattern_component . (_) @type (identifier) @pattern)] @bind
 
 ((enhanced_for_statement type: (_) @type name: (_) @pattern value: (_) @value body: (_) @body) @bind
  (#set! scoped)

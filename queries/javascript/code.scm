@@ -125,6 +125,11 @@
  (#set! variadic each)
  (#set! builtin "Array"))
 
+((required_parameter
+   pattern: (rest_pattern (_) @pattern)
+   type: (type_annotation (tuple_type) @type)) @parameter
+ (#set! variadic))
+
 ((required_parameter pattern: (rest_pattern (_) @pattern)) @parameter (#set! variadic))
 
 ([(required_parameter

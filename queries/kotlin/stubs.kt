@@ -22,6 +22,7 @@ class String {
     fun split(vararg separators: Any): List<String> {}
 }
 class Enum
+class StringBuilder
 
 class Pair<A, B>(val first: A, val second: B)
 
@@ -122,6 +123,7 @@ fun <T> emptySet(): Set<T> {}
 fun <T> emptyList(): List<T> {}
 fun <K, V> mapOf(vararg pairs: Pair<K, V>): Map<K, V> {}
 fun <K, V> mutableMapOf(vararg pairs: Pair<K, V>): MutableMap<K, V> {}
+fun buildString(block: StringBuilder.() -> Unit): String {}
 fun <T> lazy(make: () -> T): T {}
 fun <T, R> with(receiver: T, block: T.() -> R): R {}
 fun <T> requireNotNull(value: T, message: Any = null): T {}

@@ -116,6 +116,11 @@ pub struct Parameter {
     pub default: Option<ExprId>,
 }
 
+impl Parameter {
+    /// The index that stands for a lambda's receiver.
+    pub const RECEIVER: u32 = u32::MAX;
+}
+
 /// A place where an edge may start.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Use {

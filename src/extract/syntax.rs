@@ -98,6 +98,8 @@ pub struct Syntax {
     /// The stretches that the default build leaves out, in order and apart, each with its condition.
     /// C: `#ifdef _WIN32`.
     pub left_out: fn(text: &str) -> Vec<(Range<usize>, String)>,
+    /// A lambda may have a `this` of its own. Kotlin: `cart.apply { save(this) }`.
+    pub lambdas_have_receivers: bool,
     /// Whether a file's types are seen without an include. C++: `export module shop;`.
     pub exports_types: fn(text: &str) -> bool,
     /// Where doc comments declare types, the built-in type of their `Item[]`. PHP: `@var Cart`.
@@ -156,6 +158,7 @@ impl Syntax {
             left_out: |_| Vec::new(),
             exports_types: |_| false,
             documented_list: None,
+            lambdas_have_receivers: false,
             is_off_by_default: |_| false,
             package_of: None,
             module_specifier: |_, name, _| name.to_owned(),

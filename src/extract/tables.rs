@@ -51,6 +51,8 @@ pub mod special {
     pub const ANY: Hash = Hash::reserved(ANY_TEXT);
     /// The value that a module stands for as a whole, as in `module.exports = value`.
     pub const WHOLE: Hash = Hash::reserved("=");
+    /// Where an extension is found whatever its type is called.
+    pub const ALIAS: Hash = Hash::reserved("<alias>");
     /// An included file.
     pub const INCLUDE: Hash = Hash::reserved("#include");
     /// Every member of a scope.
@@ -301,6 +303,13 @@ impl Tables {
             {
                 add(root.contracts().entry(names[name.index()]), true);
             }
+        }
+        // Kotlin: the receiver of `fun RawOption.int()` may be an alias, so its name does not find it.
+        if definition.flags.contains(Flags::NEEDS_IMPORT)
+            && parent.role == Role::Extension
+            && names[parent.name.index()] != special::ANY
+        {
+            add(root.extensions(special::ALIAS).entry(name), true);
         }
         if definition.flags.contains(Flags::NEEDS_IMPORT)
             && parent.role == Role::Extension

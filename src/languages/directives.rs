@@ -189,7 +189,8 @@ impl Symbols<'_> {
             (number, _) if number.starts_with(|first: char| first.is_ascii_digit()) => {
                 number != "0"
             }
-            (name, _) => self.get(name) == Some(true),
+            // A switch that is tested for its value has its default in another header.
+            (name, _) => self.get(name).unwrap_or(name.contains("_USE_")),
         }
     }
 }

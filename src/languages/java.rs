@@ -1,7 +1,12 @@
 //! Java. Packages are namespaces, so no import needs a path.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::builds;
 use super::{Language, queries};
+use crate::extract::Repair;
 use crate::extract::{Flags, Grammar, Operation, Receiver, Syntax};
 use crate::resolve::{
     BareMembers, Contracts, FieldsAndMethods, Namespaces, Overloading, Overriding, Semantics,
@@ -26,8 +31,12 @@ pub(super) static SYNTAX: Syntax = Syntax {
     receiver: Receiver::Word("this"),
     flags_of_file: |_| Flags::GLOBAL,
     has_operator_methods: true,
+    repair: Repair::AfterErrors(|text| super::without(text, &UNKNOWN)),
     ..Syntax::new(&GRAMMAR, "jvm")
 };
+
+/// What the grammar lacks: `import module java.base;`.
+static UNKNOWN: LazyLock<Regex> = LazyLock::new(|| super::pattern(r"(?m)^(import module [\w.]+;)"));
 
 static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("java/stubs.java"));
 
@@ -129,6 +138,7 @@ static SEMANTICS: Semantics = Semantics {
     fields_and_methods: FieldsAndMethods::Apart,
     contracts: Contracts::Functional,
     overloading: Overloading::BestFit,
+    has_bean_accessors: true,
     overriding: Overriding::ByParameters,
     constructor: Some("<init>"),
     class_type: Some("Class"),

@@ -229,6 +229,18 @@ fn bracketed(text: &str) -> &str {
     text
 }
 
+/// A text without what a group of a pattern matches, anywhere.
+fn without(text: &str, unknown: &regex::Regex) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    for found in unknown
+        .captures_iter(text)
+        .filter_map(|found| found.iter().skip(1).flatten().next())
+    {
+        blank(&mut bytes[found.range()]);
+    }
+    String::from_utf8(bytes).expect("whole characters were replaced")
+}
+
 /// Overwrites part of a text with spaces, keeping its line ends, so that every position stays true.
 fn blank(text: &mut [u8]) {
     text.iter_mut()

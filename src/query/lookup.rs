@@ -238,14 +238,26 @@ fn qualified(survey: &Survey, text: &str) -> Result<Vec<Definition>> {
         name
     };
     let mut found = survey.adopt_all(survey.reader.nodes_named(name)?);
-    found.retain(|definition| {
+    let lies_in = |definition: &Definition, qualifiers: &[&str]| {
         let mut scopes = parts(&definition.file_path)
             .into_iter()
             .chain(enclosing(definition));
         qualifiers
             .iter()
             .all(|qualifier| scopes.any(|scope| scope == *qualifier))
-    });
+    };
+    if !narrow(&mut found, |definition| lies_in(definition, &qualifiers)) {
+        // A Rust path starts with the name of its crate, and may end at a re-export.
+        let Some((first, rest)) = qualifiers.split_first() else {
+            return Ok(found);
+        };
+        found.retain(|definition| {
+            definition.language == "rust"
+                && lies_in(definition, rest)
+                && crate_of(survey.root, &definition.file_path).as_deref() == Some(first)
+        });
+        narrow(&mut found, |definition| enclosing(definition).is_empty());
+    }
     // `Cart.add` means the member of `Cart`, not all that is called `add` somewhere inside it.
     if !qualifiers.is_empty() {
         narrow(&mut found, |definition| {
@@ -253,6 +265,17 @@ fn qualified(survey: &Survey, text: &str) -> Result<Vec<Definition>> {
         });
     }
     Ok(found)
+}
+
+/// The name of the crate that a file belongs to, as code spells it.
+fn crate_of(root: &Path, file_path: &str) -> Option<String> {
+    let read = |folder| crate::scan::read_inside(root, &path::join(folder, "Cargo.toml")?).ok()?;
+    let manifest: toml_edit::DocumentMut =
+        path::ancestors(file_path).find_map(read)?.parse().ok()?;
+    let name = ["lib", "package"]
+        .iter()
+        .find_map(|table| manifest.get(table)?.get("name")?.as_str())?;
+    Some(name.replace('-', "_"))
 }
 
 fn enclosing(node: &Node) -> Vec<&str> {

@@ -246,7 +246,10 @@ impl<'a> Evaluator<'a> {
                     constructor,
                 }
             }
-            Role::Variable if def.is(Flags::CALLED_TO_READ) => {
+            Role::Variable | Role::Function
+                if def.is(Flags::CALLED_TO_READ)
+                    || (found.result.is_some() && found.rule.is_none()) =>
+            {
                 Target::Through(def, self.arena.alloc(Target::Read(self.value_of(meaning))))
             }
             Role::Type if def.is(Flags::SINGLETON) && def.semantics().call_member.is_some() => {
@@ -412,6 +415,21 @@ impl<'a> Evaluator<'a> {
                 others.extend(meaning.filter(|meaning| {
                     meaning.first() != Some(found.first()) && !others.contains(meaning)
                 }));
+            }
+        }
+        // Kotlin: then a property of that name may hold a function.
+        if call.semantics().bare_members == BareMembers::AllAndLambdaReceivers
+            && found.first().role() == Role::Function
+            && let Some(property @ Meaning::Found(holder)) =
+                self.meaning_in(parts(call).named(), Space::Value)
+            && holder.first().role() == Role::Variable
+        {
+            let value = self.value_of(property);
+            if self.signature_of(value).is_some() {
+                return Some(Target::Through(
+                    holder.first(),
+                    self.arena.alloc(Target::Value(value, None)),
+                ));
             }
         }
         others.into_iter().find_map(|other| match other {

@@ -10,6 +10,7 @@ use super::evaluator::Evaluator;
 use super::fit::Fit;
 use super::parts::is_alike;
 use super::value::{Def, Site, Value};
+use crate::extract::Space;
 use crate::extract::{Expr, Flags, NameId, Role};
 
 /// How deep in type arguments two parameters are compared.
@@ -122,7 +123,8 @@ impl<'a> Evaluator<'a> {
                 _ => contender.receiver = Some(pairing),
             }
         }
-        for index in callee.skipped..call.sites(parts(call).arguments).count() {
+        let count = call.sites(parts(call).arguments).count();
+        for index in callee.skipped..count {
             let Some((parameter, argument)) = self.parameter_for(callee, call, index) else {
                 continue;
             };
@@ -135,13 +137,37 @@ impl<'a> Evaluator<'a> {
             } else {
                 self.value(argument)
             };
+            // Kotlin: `Throws::class` is a class, though one from outside is not known to be.
+            if matches!(
+                (actual, argument.expr()),
+                (
+                    Value::Outside(_),
+                    Expr::Name {
+                        space: Space::Type | Space::Namespace | Space::Any,
+                        ..
+                    }
+                )
+            ) {
+                actual = Value::Type(&Value::Unknown);
+            }
             // The remaining arguments may be passed as one array.
-            if let (true, Value::Instance(array, &[item])) =
-                (parameter.flags.contains(Flags::VARIADIC), actual)
+            if let Value::Instance(array, &[item]) = actual
+                && parameter.flags.contains(Flags::VARIADIC)
                 && array.is_stub()
-                && self.fit(actual, declared) == Fit::No
+                && (array.name().text == "Array"
+                    || matches!(argument.expr(), Expr::Collection { .. })
+                    || self.fit(actual, declared) == Fit::No)
+                && count == def.facts().parameters(def.id).len() + callee.skipped
+                && self.fit(item, declared) != Fit::No
             {
-                actual = item;
+                contender.is_variadic = false;
+                contender.arguments.push(Pairing {
+                    actual,
+                    written: actual,
+                    declared: actual,
+                    fit: Fit::Steps(0),
+                });
+                continue;
             }
             let fit = Some(self.fit(actual, declared)).filter(|&fit| fit != Fit::No)?;
             contender.arguments.push(Pairing {

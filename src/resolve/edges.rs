@@ -332,7 +332,7 @@ impl<'a> Evaluator<'a> {
             _ => return false,
         };
         let is_left_out = |def: Def| def.get().condition.written.is_some();
-        def.semantics().has_prototypes
+        def.semantics().has_includes
             && def.role() != Role::Function
             && is_left_out(def)
             && !is_left_out(self.viewer)

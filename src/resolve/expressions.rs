@@ -3,6 +3,7 @@
 use super::evaluator::{ALTERNATIVES_LIMIT, ValueList};
 use super::value::{Candidate, Found, Meaning, Name, Site, Value};
 use super::{Evaluator, Unit};
+use crate::extract::Parameter;
 use crate::extract::{Expr, Flags, List, Operation, Role, Space};
 
 /// How many items of a literal collection are looked at for the type of its elements.
@@ -130,6 +131,13 @@ impl<'a> Evaluator<'a> {
             Expr::Local(inner) => self.value(site.site(inner)),
             Expr::This(id) => Value::This(self.def(unit, id)),
             Expr::Super(id) => Value::Super(self.def(unit, id)),
+            Expr::Parameter {
+                function,
+                index: Parameter::RECEIVER,
+            } => {
+                let function = self.def(unit, function);
+                self.lambda_receiver(function).unwrap_or(Value::Nothing)
+            }
             Expr::Parameter { function, index } => {
                 let function = self.def(unit, function);
                 self.parameter_value(function, index as usize)
@@ -200,7 +208,18 @@ impl<'a> Evaluator<'a> {
             value @ (Value::Unknown | Value::Nothing) => Some(self.value(declared))
                 .filter(|declared| *declared != Value::Nothing)
                 .unwrap_or(value),
-            value if matches!(assigned.expr(), Expr::Operate(Operation::Guard, _)) => value,
+            value
+                if matches!(
+                    assigned.expr(),
+                    Expr::Operate(Operation::Guard, _)
+                        | Expr::Parameter {
+                            index: Parameter::RECEIVER,
+                            ..
+                        }
+                ) =>
+            {
+                value
+            }
             value => Some(self.value(declared))
                 .filter(|declared| declared.is_known())
                 .unwrap_or(value),

@@ -3,7 +3,9 @@
 
 use smallvec::SmallVec;
 
+use super::BareMembers;
 use super::evaluator::{Evaluator, ValueList};
+use super::fit::Fit;
 use super::generics::Inferred;
 use super::members::Candidates;
 use super::names::{Defs, admits};
@@ -50,7 +52,14 @@ impl<'a> Evaluator<'a> {
                 .iter()
                 .any(|part| matches!(part, Value::Instance(own, _) if *own == def)),
             (Value::Instance(own, _), Value::Instance(def, _)) => {
-                own == def && !self.differ(target, value)
+                // Kotlin: an extension of `List<Shape>` is one of `List<Circle>` too.
+                let varies = extension.semantics().overloading == super::Overloading::BestFit;
+                own == def
+                    && if varies {
+                        self.type_arguments_fit(value, target) != Fit::No
+                    } else {
+                        !self.differ(target, value)
+                    }
             }
             // Patching a library's object at run time says nothing of what other files call.
             (Value::Outside(own), Value::Outside(other)) => {
@@ -79,6 +88,17 @@ impl<'a> Evaluator<'a> {
         let before = into.len();
         let mut own = Candidates::new();
         let mut defs = self.extending(scope.entry(name.hash));
+        if self.home.semantics.bare_members == BareMembers::AllAndLambdaReceivers {
+            let named = self.published(
+                self.home
+                    .facts
+                    .root()
+                    .extensions(special::ALIAS)
+                    .entry(name.hash),
+            );
+            defs.retain(|def| !named.contains(def));
+            defs.extend_from_slice(named);
+        }
         if let Some(scope) = self.extensions_across(ancestor) {
             defs.extend_from_slice(self.published(scope.entry(name.hash)));
         }

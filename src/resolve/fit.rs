@@ -92,6 +92,16 @@ impl<'a> Evaluator<'a> {
                 Fit::No
             }
             _ if !actual.is_known() || !declared.is_known() => Fit::Maybe,
+            // Inside a generic, a value of an unbounded type parameter is of no other type.
+            (
+                Value::Generic(parameter),
+                Value::Instance(..) | Value::Outside(_) | Value::Signature(..),
+            ) if semantics.overloading == Overloading::BestFit
+                && self.is_within_generic(parameter)
+                && parameter.get().supertypes.is_empty() =>
+            {
+                Fit::No
+            }
             // The type of `string.Empty` is not `Empty`.
             (Value::Outside(outside), _)
                 if (outside.is_member || (!outside.is_instance && outside.path.contains('.')))
@@ -195,6 +205,16 @@ impl<'a> Evaluator<'a> {
             }
             _ => Fit::Maybe,
         }
+    }
+
+    fn is_within_generic(&self, parameter: Def<'a>) -> bool {
+        let viewer = self.viewer;
+        viewer.unit.file == parameter.unit.file
+            && !parameter.is_stub()
+            && viewer
+                .facts()
+                .enclosing(viewer.id)
+                .any(|id| id == parameter.get().parent)
     }
 
     fn are_unrelated(&mut self, one: Value<'a>, other: Value<'a>) -> bool {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::evaluator::Evaluator;
 use super::value::{Def, Found, Meaning, Name, Value};
-use crate::extract::{MIXIN, Role, Space};
+use crate::extract::{Flags, MIXIN, Role, Space};
 use crate::libraries::{Generates, Model};
 use crate::model::words;
 
@@ -30,6 +30,16 @@ impl<'a> Evaluator<'a> {
         if self.memo.is_generating || missing.name.text.starts_with("__") {
             return None;
         }
+        // Scala: `export scales.weigh` makes a member of an import.
+        if self
+            .children(class, missing.name.hash)
+            .any(|def| def.role() == Role::Import)
+        {
+            return self.in_scope(class, missing.name, missing.space, false);
+        }
+        if let Some(accessor) = self.accessor_across(missing) {
+            return Some(accessor);
+        }
         if !class.is_stub() {
             if let Some(member) = self.mixed_in_member(class, missing) {
                 return Some(member);
@@ -50,6 +60,55 @@ impl<'a> Evaluator<'a> {
             return None;
         }
         self.forwarded_member(missing)
+    }
+
+    /// Kotlin reads Java's `getLid()` as `lid`, and Java calls Kotlin's `lid` as `getLid()`.
+    fn accessor_across(&mut self, missing: Missing<'a, '_>) -> Option<Meaning<'a>> {
+        let own = self.asking.semantics;
+        let is_foreign = |def: Def| !def.is_stub() && !std::ptr::eq(def.semantics(), own);
+        if !own.has_bean_accessors
+            || !missing
+                .ancestors
+                .iter()
+                .any(|it| it.class().is_some_and(is_foreign))
+        {
+            return None;
+        }
+        let text = missing.name.text;
+        let (spelling, space, role) = match (missing.space, text.strip_prefix("get")) {
+            (Space::Value, _) => (
+                format!("get{}", words::capitalised(text)),
+                Space::Callee,
+                Role::Function,
+            ),
+            (Space::Callee, Some(stem)) => (
+                stem.get(..1)?.to_lowercase() + &stem[1..],
+                Space::Value,
+                Role::Variable,
+            ),
+            _ => return None,
+        };
+        let name = self.viewer.word(self.arena.alloc_str(&spelling));
+        self.memo.is_generating = true;
+        let meaning = self
+            .find_member(missing.receiver, name, space, false)
+            .meaning;
+        self.memo.is_generating = false;
+        let Meaning::Found(found) = meaning? else {
+            return None;
+        };
+        let first = found.first();
+        if !is_foreign(first) || (first.role() != role && !first.is(Flags::GETTER)) {
+            return None;
+        }
+        let result = match role {
+            Role::Function => self.result(found.candidates[0]),
+            _ => self.value_of(meaning?),
+        };
+        Some(Meaning::Found(self.arena.alloc(Found {
+            result: Some(self.arena.alloc(result)),
+            ..*found
+        })))
     }
 
     /// `__forward` says where else members are sought, and `__missing` stands for any method.

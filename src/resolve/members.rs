@@ -267,6 +267,16 @@ impl<'a> Evaluator<'a> {
         {
             candidates.retain(|candidate| is_field(candidate));
         }
+        // Kotlin: a call means a function before it means a property that holds one.
+        let is_function = |candidate: &Candidate| {
+            candidate.def.role() == Role::Function && !candidate.def.is(Flags::GETTER)
+        };
+        if space == Space::Callee
+            && self.home.semantics.bare_members == super::BareMembers::AllAndLambdaReceivers
+            && candidates.iter().any(is_function)
+        {
+            candidates.retain(|candidate| is_function(candidate));
+        }
         let mut defs: Defs = candidates.iter().map(|candidate| candidate.def).collect();
         let has_twins = self.drop_twins(&mut defs);
         candidates.retain(|candidate| defs.contains(&candidate.def));

@@ -189,11 +189,16 @@ impl<'a> Evaluator<'a> {
         {
             return None;
         }
-        let expected = self.value(scope.site(scope.get().context?));
-        let &Value::Labelled(&(_, receiver)) = self.signature_of(expected)?.0.last()? else {
-            return None;
-        };
+        let receiver = self.lambda_receiver(scope)?;
         self.find_member(receiver, name, space, false).meaning
+    }
+
+    pub(super) fn lambda_receiver(&mut self, lambda: Def<'a>) -> Option<Value<'a>> {
+        let expected = self.value(lambda.site(lambda.get().context?));
+        match self.signature_of(expected)?.0.last()? {
+            &Value::Labelled(&(_, receiver)) => Some(receiver),
+            _ => None,
+        }
     }
 
     fn in_module(

@@ -213,8 +213,13 @@ impl<'a> Evaluator<'a> {
                     .all(|parameter| parameter.flags.intersects(optional))
             });
         }
-        count >= required + callee.skipped
-            && (callee.skipped..count)
-                .all(|index| self.parameter_for(callee, call, index).is_some())
+        let mut missing = required;
+        for index in callee.skipped..count {
+            let Some((parameter, _)) = self.parameter_for(callee, call, index) else {
+                return false;
+            };
+            missing = missing.saturating_sub(usize::from(!parameter.flags.intersects(optional)));
+        }
+        count >= callee.skipped && missing == 0
     }
 }

@@ -254,6 +254,21 @@ impl<'a> Evaluator<'a> {
             return Value::Unknown;
         };
         let mut expected = self.typed(callee.candidate.def.site(declared));
+        // TypeScript: `...handlers: [Guard, Handler]` types each argument by its place.
+        let parameters = callee
+            .candidate
+            .def
+            .facts()
+            .parameters(callee.candidate.def.id);
+        if let (Value::Tuple(items @ [.., last]), Some(rest)) = (
+            expected,
+            parameters
+                .iter()
+                .position(|it| it.flags.contains(Flags::VARIADIC)),
+        ) && index >= rest
+        {
+            expected = *items.get(index - rest).unwrap_or(last);
+        }
         // `F: Fn(T)` is expected as its bound, whose own parameters are then put in
         // place.
         if let Value::Generic(parameter) = expected

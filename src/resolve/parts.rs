@@ -110,7 +110,18 @@ impl<'a> Evaluator<'a> {
             .into_iter()
             .map(|def| self.body_of(def))
             .collect();
-        candidates.retain(|one| is_prototype(one.def) || !bodies.contains(&one.def));
+        // A second body in another file, which was passed over, goes with the first.
+        let is_announced = |def: Def<'a>| {
+            bodies.iter().any(|&body| {
+                body == def
+                    || (!is_prototype(body)
+                        && body.unit.file != def.unit.file
+                        && body.get().flags == def.get().flags
+                        && is_alike(body, def)
+                        && def.facts().definition(def.get().parent).role == Role::Extension)
+            })
+        };
+        candidates.retain(|one| is_prototype(one.def) || !is_announced(one.def));
     }
 
     /// The other declarations of a partial type.

@@ -173,6 +173,8 @@ pub struct Semantics {
     pub has_undeclared_variables: bool,
     /// Types of one name differ by their number of type parameters. C#: `Result` and `Result<T>`.
     pub types_differ_by_arity: bool,
+    /// A getter of another language is a property, and the reverse. Kotlin: `lid` for `getLid()`.
+    pub has_bean_accessors: bool,
     /// Whether a dependency's type of this name may take a lambda. C#: `RequestDelegate`.
     pub may_be_function_type: fn(name: &str) -> bool,
     /// A call may give only the first of its type arguments. C++: `convert<int>(text)`.
@@ -237,6 +239,7 @@ impl Semantics {
             has_prototypes: false,
             has_undeclared_variables: false,
             types_differ_by_arity: false,
+            has_bean_accessors: false,
             may_be_function_type: |_| true,
             has_partial_type_arguments: false,
             types_are_values: false,

@@ -28,8 +28,14 @@ impl<'a> Evaluator<'a> {
     /// the asking file sees best.
     pub(super) fn keep_visible(&mut self, members: &mut Candidates<'a>, first: usize) {
         let mut ranked = Vec::new();
+        let is_expected = members[first..]
+            .iter()
+            .any(|member| member.def.is(Flags::EXPECTED));
         for member in members.drain(first..).collect::<Candidates>() {
             let reach = self.reach(self.asking, member.def);
+            if is_expected && member.def.is(Flags::ACTUAL) && reach != Reach::Own {
+                continue;
+            }
             if reach != Reach::Hidden
                 && let Some(rank) = self.import_rank(member.def)
             {

@@ -1,11 +1,14 @@
 // Call sites of a TypeScript tree, resolved by the compiler's checker.
-//   node typescript.mjs ROOT        (NODE_PATH must hold the `typescript` package)
+//   node typescript.mjs ROOT [--app]       (NODE_PATH must hold the `typescript` package)
+// With --app, rendering a component counts in recall, and a property or constant that only names
+// something else (`{ Item }`, `const A = B`, `Object.assign(A, ...)`) accepts that thing too.
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { emit, listFiles } from './common.mjs';
 
-const ts = createRequire(import.meta.url)('typescript');
+const ts = createRequire(import.meta.url)(path.join(process.env.NODE_PATH, 'typescript'));
 const root = path.resolve(process.argv[2]);
+const app = process.argv[3] === '--app';
 const files = new Set(listFiles(root, /\.tsx?$/));
 const program = ts.createProgram(
   [...files].map((file) => path.join(root, file)),
@@ -22,7 +25,8 @@ const program = ts.createProgram(
 );
 const checker = program.getTypeChecker();
 const fileOf = (node) => path.relative(root, node.getSourceFile().fileName);
-const inProject = (node) => files.has(fileOf(node));
+// The signature of an intrinsic JSX element is made up by the checker, and has no file.
+const inProject = (node) => Boolean(node.getSourceFile()) && files.has(fileOf(node));
 const position = (node) => node.getSourceFile().getLineAndCharacterOfPosition(node.getStart());
 
 function unwrap(node) {
@@ -80,6 +84,26 @@ function originsOf(callee, decls) {
     .map(defOf);
 }
 
+/** The declarations that `decl` is another name for. */
+function aliasedBy(decl, depth = 0) {
+  let value =
+    ((ts.isPropertyAssignment(decl) || ts.isVariableDeclaration(decl)) && decl.initializer) ||
+    (ts.isExportAssignment(decl) && decl.expression);
+  while (
+    value &&
+    (ts.isAsExpression(value) || (ts.isCallExpression(value) && value.expression.getText() === 'Object.assign'))
+  ) {
+    value = value.arguments?.[0] ?? value.expression;
+  }
+  let symbol = ts.isShorthandPropertyAssignment(decl)
+    ? checker.getShorthandAssignmentValueSymbol(decl)
+    : value && (ts.isIdentifier(value) || ts.isPropertyAccessExpression(value)) && symbolOf(value);
+  if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
+  return symbol && depth < 5
+    ? (symbol.declarations ?? []).filter(inProject).flatMap((next) => [next, ...aliasedBy(next, depth + 1)])
+    : [];
+}
+
 function resolve(call, callee, name) {
   const decls = symbolOf(name)?.declarations ?? [];
   if (!decls.length) return { verdict: 'undecided' };
@@ -95,11 +119,18 @@ function resolve(call, callee, name) {
   const named =
     signature && inProject(signature) && (signature.body || signature.name || ts.isConstructorDeclaration(signature));
   const defs = [...own, ...originsOf(callee, decls), ...(named ? [defOf(signature)] : [])];
+  if (app)
+    defs.push(
+      ...decls
+        .filter(inProject)
+        .flatMap((decl) => aliasedBy(decl))
+        .map(defOf),
+    );
   if (named && ts.isConstructorDeclaration(signature)) defs.push(...signature.symbol.declarations.map(defOf));
   if (!own.some((def) => def[3] !== 'variable' && def[3] !== 'type')) return { verdict: 'value', defs };
   const ordinary =
     own.length === decls.length &&
-    (ts.isCallExpression(call) || ts.isNewExpression(call)) &&
+    (ts.isCallExpression(call) || ts.isNewExpression(call) || (app && ts.isJsxOpeningLikeElement(call))) &&
     callee.kind !== ts.SyntaxKind.SuperKeyword;
   return { verdict: ordinary ? 'project' : 'optional', defs };
 }

@@ -35,6 +35,9 @@ impl Lowering<'_> {
         };
         let target = self.lower(node, Want::Value);
         let value = self.lower_or_unknown(found.get(Part::Value), Want::Value);
+        if found.has(Options::EXPECTED) {
+            self.out.expect(value, Expr::Local(target));
+        }
         let name = self.out.known_name(self.text_of(node));
         let is_local = name.is_some_and(|name| self.locals.find(name).is_some());
         if !is_local && self.out.facts.may_hold_function(value) {

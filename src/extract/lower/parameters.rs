@@ -96,6 +96,9 @@ impl Lowering<'_> {
             let default = parameter
                 .get(Part::Default)
                 .map(|node| self.lower(node, Want::Value));
+            if let (Some(default), Some(written)) = (default, written) {
+                self.out.expect(default, Expr::Typed(written));
+            }
             let mut patterns: SmallVec<[Option<NodeId>; 2]> =
                 parameter.all(Part::Pattern).map(Some).collect();
             patterns.extend(patterns.is_empty().then_some(None));
@@ -174,6 +177,9 @@ impl Lowering<'_> {
                 });
             }
             self.out.definition(id).declared = Some(declared);
+        }
+        if found.form == Form::Lambda && self.syntax.lambdas_have_receivers {
+            self.bind_lambda_receiver(id);
         }
         if found.has(Options::IMPLICIT_PARAMETER)
             && let Some(name) = self.syntax.implicit_parameter
@@ -333,5 +339,22 @@ impl Lowering<'_> {
             bounds.insert_from_slice(0, facts.list(facts.definition(id).supertypes));
             self.out.definition(id).supertypes = self.out.list(&bounds);
         }
+    }
+
+    /// `this` in a lambda is the receiver that is expected of it, or else the `this` around.
+    fn bind_lambda_receiver(&mut self, function: DefId) {
+        let name = self.out.name("this");
+        let outer = match self.locals.find(name) {
+            Some(local) => self.locals.read(local, &mut self.out),
+            None => self
+                .type_around()
+                .map_or(ExprId::UNKNOWN, |around| self.out.expr(Expr::This(around))),
+        };
+        let own = self.out.expr(Expr::Parameter {
+            function,
+            index: Parameter::RECEIVER,
+        });
+        let value = self.out.expr(Expr::Fallback(own, outer));
+        self.locals.declare(name, value, None, Declaration::FIXED);
     }
 }

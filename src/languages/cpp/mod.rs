@@ -5,10 +5,13 @@ mod kernels;
 mod modules;
 mod reshape;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::c::{self, annotations, preprocessor};
-use super::directives;
-use super::{Language, queries};
-use crate::extract::{Flags, Grammar, Operation, Receiver, Syntax};
+use super::{Language, directives, queries};
+use crate::extract::{Flags, Grammar, Operation, Receiver, Repair, Syntax};
 use crate::resolve::{
     BareMembers, Extensions, Namespaces, Overloading, Overriding, Semantics, Statics, Stubs,
 };
@@ -46,6 +49,7 @@ static SYNTAX: Syntax = Syntax {
         )))
     }),
     reshape: Some(reshape::reshape),
+    repair: Repair::AfterErrors(|text| super::without(text, &UNKNOWN)),
     exports_types: modules::is_interface,
     left_out: |text| {
         directives::left_out(text, |name| {
@@ -56,6 +60,9 @@ static SYNTAX: Syntax = Syntax {
     },
     ..c::syntax(&GRAMMAR)
 };
+
+/// What the grammar lacks: an explicit object parameter, as in `grow(this Crate& self)`.
+static UNKNOWN: LazyLock<Regex> = LazyLock::new(|| super::pattern(r"\(\s*(this) +[A-Za-z_]"));
 
 static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("cpp/stubs.hpp"));
 

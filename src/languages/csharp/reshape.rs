@@ -101,6 +101,10 @@ fn generic_member(draft: &mut Draft, twig: Twig) -> Option<()> {
 /// The parts of `params T[] rest` lie loose in their list.
 fn rest_parameter(draft: &mut Draft, list: Twig) -> Option<()> {
     let (declared, name) = (draft.get(list, "type")?, draft.get(list, "name")?);
+    let declared = match draft.kind(declared) {
+        "nullable_type" => draft.get(declared, "type")?,
+        _ => declared,
+    };
     let parameter = draft.node("receiver_parameter", &[("type", declared), ("name", name)]);
     draft.retain(list, |draft, child| draft.kind(child) == "parameter");
     draft.push(list, "", parameter);
@@ -178,7 +182,7 @@ fn take_receiver(draft: &mut Draft, block: Twig, method: Twig) -> Option<()> {
         draft.get(method, "parameters")?,
     );
     let (this, is_static) = (
-        draft.word("modifier", "this", written),
+        draft.word("implicit_parameter", "this", written),
         draft.word("modifier", "static", method),
     );
     let receiver = draft.node(

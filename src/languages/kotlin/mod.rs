@@ -6,6 +6,7 @@ use super::builds;
 use super::{Language, queries};
 use crate::extract::{Flags, Grammar, Operation, Receiver, Syntax};
 use crate::model::path;
+use crate::resolve::FieldsAndMethods;
 use crate::resolve::{
     Arguments, BareMembers, Contracts, Extensions, Namespaces, Overloading, Overriding, Semantics,
     Statics, Stubs,
@@ -33,6 +34,7 @@ static SYNTAX: Syntax = Syntax {
     ],
     receiver: Receiver::Word("this"),
     implicit_parameter: Some("it"),
+    lambdas_have_receivers: true,
     flags_of_name: |_| Flags::EXPORTED,
     flags_of_file: |_| Flags::GLOBAL,
     facade: |file_path| Some(format!("{}Kt", path::stem(file_path))),
@@ -70,11 +72,13 @@ static SEMANTICS: Semantics = Semantics {
     extensions: Extensions::Apart,
     bare_members: BareMembers::AllAndLambdaReceivers,
     statics: Statics::Mixed,
+    fields_and_methods: FieldsAndMethods::FieldFirst,
     arguments: Arguments::TrailingLambda,
     infers_results: true,
     call_constructs: true,
     contracts: Contracts::Functional,
     overloading: Overloading::BestFit,
+    has_bean_accessors: true,
     overriding: Overriding::ByParameters,
     constructor: Some("<init>"),
     call_member: Some("invoke"),

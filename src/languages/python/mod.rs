@@ -3,7 +3,12 @@
 mod modules;
 mod roots;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::{Language, queries};
+use crate::extract::Repair;
 use crate::extract::{Assignments, Closures, Flags, Grammar, Operation, Receiver, Syntax};
 use crate::resolve::{BareMembers, Injection, Semantics, Stubs, TypeForm};
 
@@ -40,8 +45,16 @@ static SYNTAX: Syntax = Syntax {
     },
     default_alias: |module| module.split('.').next().unwrap_or(module),
     has_operator_methods: true,
+    repair: Repair::AfterErrors(|text| super::without(text, &UNKNOWN)),
     ..Syntax::new(&GRAMMAR, "python")
 };
+
+/// What the grammar lacks: the default of a type parameter, as in `class Box[T = int]`.
+static UNKNOWN: LazyLock<Regex> = LazyLock::new(|| {
+    super::pattern(
+        r"(?m)^[ \t]*(?:class|def|async def|type) \w+\[[^\]=\n]*(=(?:[^\[\]\n]|\[[^\[\]\n]*\])*)\]",
+    )
+});
 
 static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("python/stubs.py"));
 

@@ -5,7 +5,12 @@ mod macros;
 mod manifests;
 mod modules;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::{Language, queries};
+use crate::extract::Repair;
 use crate::extract::{Flags, Grammar, Operation, PathKeyword, Syntax};
 use crate::resolve::{
     AsyncResult, Extensions, FieldsAndMethods, Modules, Overloading, Semantics, Stubs,
@@ -35,8 +40,12 @@ static SYNTAX: Syntax = Syntax {
     module_specifier: modules::specifier,
     embeddings: macros::embeddings,
     has_operator_methods: true,
+    repair: Repair::AfterErrors(|text| super::without(text, &UNKNOWN)),
     ..Syntax::new(&GRAMMAR, "rust")
 };
+
+/// What the grammar lacks: `safe fn` and `safe static` in an `extern` block.
+static UNKNOWN: LazyLock<Regex> = LazyLock::new(|| super::pattern(r"\b(safe) (?:fn|static) "));
 
 static STUBS: Stubs = Stubs::new(&SYNTAX, queries!("rust/stubs.rs"));
 

@@ -2,19 +2,45 @@
 //! `param:`.
 
 use crate::model::{LANGUAGE_NAMES, Node, NodeKind};
+use crate::query::glob::Globs;
 use crate::query::signature::{self, has_word};
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Default)]
 pub struct Query {
     pub words: Vec<String>,
     pub kinds: Vec<NodeKind>,
     pub languages: Vec<String>,
+    paths: Vec<PathFilter>,
     /// In lower case, like those below.
-    pub paths: Vec<String>,
     pub names: Vec<String>,
     pub results: Vec<String>,
     /// Unlike those of other filters, all of these must fit.
     pub parameters: Vec<String>,
+}
+
+/// What `path:` is given, in lower case.
+enum PathFilter {
+    Start(String),
+    Piece(String),
+    Pattern(Globs),
+}
+
+impl PathFilter {
+    fn new(text: &str) -> Option<PathFilter> {
+        Some(match text.strip_prefix("./") {
+            _ if text.contains(['*', '?']) => PathFilter::Pattern(Globs::new(&[text]).ok()?),
+            Some(start) => PathFilter::Start(start.to_owned()),
+            None => PathFilter::Piece(text.to_owned()),
+        })
+    }
+
+    fn allows(&self, file_path: &str) -> bool {
+        match self {
+            PathFilter::Start(start) => file_path.starts_with(start),
+            PathFilter::Piece(piece) => file_path.contains(piece),
+            PathFilter::Pattern(pattern) => pattern.is_match(file_path),
+        }
+    }
 }
 
 impl Query {
@@ -30,11 +56,15 @@ impl Query {
     }
 
     pub fn has_filters(&self) -> bool {
-        *self
-            != Query {
-                words: self.words.clone(),
-                ..Query::default()
-            }
+        let counts = [
+            self.kinds.len(),
+            self.languages.len(),
+            self.paths.len(),
+            self.names.len(),
+            self.results.len(),
+            self.parameters.len(),
+        ];
+        counts.iter().any(|&count| count > 0)
     }
 
     pub fn allows(&self, node: &Node) -> bool {
@@ -58,7 +88,10 @@ impl Query {
 
     pub fn allows_file(&self, file_path: &str, language: &String) -> bool {
         (self.languages.is_empty() || self.languages.contains(language))
-            && contains_any(file_path, &self.paths)
+            && (self.paths.is_empty() || {
+                let file_path = file_path.to_lowercase();
+                self.paths.iter().any(|filter| filter.allows(&file_path))
+            })
     }
 
     fn take_filter(&mut self, token: &str) -> Option<()> {
@@ -71,7 +104,7 @@ impl Query {
             "lang" | "language" if LANGUAGE_NAMES.contains(&value.as_str()) => {
                 self.languages.push(value)
             }
-            "path" => self.paths.push(value.replace('\\', "/")),
+            "path" => self.paths.push(PathFilter::new(&value.replace('\\', "/"))?),
             "name" => self.names.push(value),
             "returns" => self.results.push(value),
             "param" => self.parameters.push(value),

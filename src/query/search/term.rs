@@ -101,8 +101,24 @@ impl Term {
             .file_path
             .rsplit_once('.')
             .map_or(node.file_path.as_str(), |(module, _)| module);
-        let is_owned = words::for_query(&format!("{module} {qualifier}")).ends_with(&member.owner);
-        Some(if is_owned { 1.0 } else { 0.35 })
+        let module = ["/mod", "/index", "/__init__"]
+            .iter()
+            .find_map(|own| module.strip_suffix(own))
+            .unwrap_or(module);
+        let holder = words::for_query(&format!("{module} {qualifier}"));
+        Some(if holder.ends_with(&member.owner) {
+            1.0
+        } else if member
+            .owner
+            .last()
+            .is_some_and(|last| holder.contains(last))
+        {
+            // The path may start with a crate's name, or end at a re-export.
+
+            0.7
+        } else {
+            0.35
+        })
     }
 
     /// Whether a word of the qualified name, the signature or the doc starts with the term.
