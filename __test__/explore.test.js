@@ -41,7 +41,11 @@ const explore = async (query, ...flags) => cli.ok(['explore', query, ...flags], 
 
 test('the steps of a chain are shown, though they have none of the words', async () => {
   const reply = await explore('How is a parcel shipped?');
-  has(reply, '-> weigh (parcel.py:5) -> tare (steps.py:2)', 'item.gross - item.box');
+  has(
+    reply,
+    'Flow:\n- ship_parcel post/parcel.py:4 > 5: return weigh(item)\n- weigh post/steps.py:1 > 2: return tare(item)\n- tare steps.py:5\n',
+    'item.gross - item.box',
+  );
   lacks(reply, 'unrelated');
 });
 
@@ -78,6 +82,75 @@ test('a query that is empty, huge or matches nothing gets a short reply', async 
     assert.ok(reply.length <= 6_000, `${reply.length} bytes`);
     assert.match(reply, /^Nothing in the index matches|^The match for .* is weak/);
   }
+});
+
+test('a hop has the branch around its call, and a possible one is marked', async () => {
+  const cwd = await cli.indexed({
+    'till.py': `def checkout(cart):
+    if cart.is_paid:
+        cart.till.ring_up(cart, token="zebra")
+
+
+class Till:
+    def ring_up(self, cart, token):
+        print_receipt(cart)
+
+
+def print_receipt(cart):
+    pass
+`,
+  });
+  const reply = await cli.ok(['explore', 'At checkout, how does the receipt get printed?'], { cwd });
+  has(reply, '> 3: cart.till.ring_up(cart, token="…") [under: if cart.is_paid] [possible]\n- Till.ring_up till.py:7');
+  lacks(reply, 'zebra');
+});
+
+test('a table, and a file that only its name gives away, are found', async () => {
+  const cwd = await cli.indexed({
+    'server/rate-limits.ts': 'export default {\n  login: 5,\n  signup: 2,\n};\n',
+    'server/queries.go': 'package server\n\nconst stale = `SELECT id FROM invoices WHERE overdue`\n',
+    'server/other.ts': 'export function limit(list) {\n  return list.slice(0, 3);\n}\n',
+  });
+  assert.match(await cli.ok(['explore', 'raise the rate limits'], { cwd }), /^.*rate-limits\.ts`[^]*3\t {2}signup: 2/);
+  has(await cli.ok(['explore', 'overdue invoices are missed'], { cwd }), '3\tconst stale = `SELECT');
+});
+
+test('a fake and a vendored copy come after the product', async () => {
+  const code = 'def refund_order(order):\n    return order.refund()\n';
+  const cwd = await cli.indexed({ 'app/FakeBank.py': code, 'app/vendored/bank.py': code, 'shop/bank.py': code });
+  assert.match(await cli.ok(['explore', 'refund an order'], { cwd }), /^\*\*`shop\/bank\.py`/);
+});
+
+test('every name in a sentence is shown or listed, whatever the budget', async () => {
+  const names = Array.from({ length: 14 }, (_, n) => `step_${'abcdefghijklmn'[n]}x`);
+  const body = many(40, (n) => `    value.part_${n} = ${n}\n`);
+  const cwd = await cli.indexed(
+    Object.fromEntries(names.map((name) => [`${name}.py`, `def ${name}(value):\n${body}`])),
+  );
+  has(await cli.ok(['explore', `compare ${names.join(' with ')}`, '--budget', '2500'], { cwd }), ...names);
+});
+
+test("a report's last line counts, and its example counts for little", async () => {
+  const report = `It stops at the border
+\`\`\`
+print_doc(page)
+\`\`\`
+${many(9_000, (n) => `zq${n}x `)}
+ValueError: embargoed destination (Atlantis)`;
+  assert.match(await explore(report), /^(The match.*\n\n)?\*\*`post\/customs\.py`[^]*303\t/);
+});
+
+test('a frame from another version goes by its function, not its line', async () => {
+  const reply = await explore('File "/srv/app/post/steps.py", line 10, in tare', '--budget', '200');
+  assert.match(reply, /one:\ntare post\/steps\.py:5-6/);
+});
+
+test('a match that is one of many alike is called weak', async () => {
+  const handler = (n) => `def on_${n}(event):\n    event.notify_customer(${n})\n\n\n`;
+  const files = Array.from({ length: 25 }, (_, n) => [`part${n}.py`, many(12, handler)]);
+  const cwd = await cli.indexed(Object.fromEntries(files));
+  assert.match(await cli.ok(['explore', 'notify the customer'], { cwd }), /^The match for .* is weak: many places/);
+  lacks(await explore('shipping fails with "embargoed destination"'), 'weak');
 });
 
 test('a certain caller is not also a possible caller of the same definition', async () => {

@@ -226,6 +226,16 @@ asks('explore takes a question', async (client) => {
     '7\t        return add_tax(amount)',
   );
 });
+asks('a task may have 100,000 characters, and no more', async (client) => {
+  for (const [tool, name] of [
+    ['explore', 'query'],
+    ['context', 'task'],
+  ]) {
+    const report = `hashSecret is wrong\n${'zzq '.repeat(24_000)}`;
+    has(await client.text(tool, { [name]: report }), 'src/text.ts');
+    assert.equal((await client.call(tool, { [name]: report.padEnd(100_001, 'x') })).isError, true);
+  }
+});
 asks('context, with and without code', async (client) => {
   const body = 'return this.checkPassword(address, secret);';
   has(await client.text('context', { task: 'fix login bug' }), 'src/service.ts:5', body);

@@ -195,7 +195,12 @@ test('with namesakes, every place but a symbol of the file stays above the first
 
 test('explore gives whole functions with true numbers, a folded doc, and the path between named symbols', async () => {
   const reply = await ask('explore retry encode');
-  has(reply, 'Flow: retry -> submit', 'doc folded: 21-25', '20\t    """Turn an order into text.\n26\t    import json');
+  has(
+    reply,
+    'Flow:\n- retry shop/checkout.py:9 > 10: submit(store, order)\n- submit ',
+    'doc folded: 21-25',
+    '20\t    """Turn an order into text.\n26\t    import json',
+  );
   lacks(reply, 'Do not parse');
   assert.doesNotMatch(await ask('explore encode', { env: { CODEGRAPH_EXPLORE_LINENUMS: '0' } }), /^\d+\t/m);
 });

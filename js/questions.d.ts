@@ -394,7 +394,7 @@ export type EntryPoint = { path: string; reason: 'main' | 'package' | 'routes' }
 export type Exploration = {
   query: string;
   /**
-   * The best matches have most of the query's words.
+   * False if the match is weak: the best have few of the query's words, or do not stand out.
    */
   isConfident: boolean;
   /**
@@ -409,7 +409,7 @@ export type Exploration = {
 
 export type ExploreArguments = {
   /**
-   * A question, symbol names or paths
+   * A question, symbol names, paths or a whole bug report
    */
   query: string;
   /**

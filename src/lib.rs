@@ -19,6 +19,8 @@ pub mod store;
 
 pub mod index;
 
+pub mod meaning;
+
 pub mod query;
 
 pub mod reply;

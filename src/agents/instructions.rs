@@ -16,10 +16,10 @@ fn text(command: &str) -> String {
 
 In a project with a `.codegraph/` folder, ask the graph first, rather than a loop of searches or another agent.
 
-- How something works, or the code that a task needs: `codegraph_explore`
+- How something works, or the code that a task needs: `codegraph_explore`, with the whole question or bug report
 - Where a name is defined: `codegraph_search`. One symbol or file: `codegraph_node`
 - Who calls it, and what it calls: `codegraph_callers`, `codegraph_callees`
-- How one symbol reaches another: `codegraph_trace`
+- How one symbol reaches another, or what it ends up doing: `codegraph_trace`
 - What a change affects, and which tests to run: `codegraph_impact`
 
 Source in a reply is current, so there is no need to read it again. Use grep for text outside source files.

@@ -11,6 +11,7 @@ use super::install::{Install, Uninstall};
 use super::lessons::Lessons;
 use super::lifecycle::{Index, Init, Status, Sync, Uninit};
 use super::map::{HookAction, MapCommand};
+use super::model::Model;
 use super::questions::{AffectedCommand, ContextCommand, FilesCommand, ImpactCommand};
 use super::skills::Skills;
 use crate::agents::TAGLINE;
@@ -58,6 +59,9 @@ pub enum Command {
         after_help = "Example:\n  codegraph skills add all --agents --target claude"
     )]
     Skills(Skills),
+    /// Add, list or remove the optional model for search by meaning
+    #[command(subcommand, after_help = "Example:\n  codegraph model add")]
+    Model(Model),
     /// Create a project's index and build it
     #[command(after_help = "Example:\n  codegraph init ~/code/shop")]
     Init(Init),

@@ -9,6 +9,7 @@ mod install;
 mod lessons;
 mod lifecycle;
 mod map;
+mod model;
 mod progress;
 mod prompt_hook;
 mod prompts;
@@ -90,6 +91,7 @@ fn dispatch(session: &Session, command: Option<Command>) -> Result<()> {
         Command::Install(args) => install::install(session, &args),
         Command::Uninstall(args) => install::uninstall(session, &args),
         Command::Skills(command) => skills::run(session, &command),
+        Command::Model(command) => model::run(session, &command),
         Command::Init(args) => lifecycle::init(session, &args),
         Command::Uninit(args) => lifecycle::uninit(session, &args),
         Command::Index(args) => lifecycle::index(session, &args),
@@ -125,7 +127,7 @@ fn dispatch(session: &Session, command: Option<Command>) -> Result<()> {
             terminal.print(String::from_utf8_lossy(&script))
         }
         Command::Upgrade(_) => terminal.print(format!(
-            "This is CodeGraph {VERSION}. It never uses the network, so it does not replace itself.\n\
+            "This is CodeGraph {VERSION}. It does not replace itself.\n\
              To upgrade, install the newer release in the way that you installed this one. Indexes follow by themselves."
         )),
         Command::Daemon => terminal.print("No background servers are running: CodeGraph starts none."),

@@ -13,6 +13,7 @@ use super::session::{Session, start};
 use crate::index::{Freshness, Wait};
 use crate::model::{Result, secrets, words};
 use crate::project::{Project, worktree_mismatch};
+use crate::query::rank::Strength;
 use crate::questions::explore::{find, text};
 
 const TIME_LIMIT: Duration = Duration::from_secs(1);
@@ -79,14 +80,14 @@ fn answer(project: &Project, prompt: &str, deadline: Instant) -> Result<Option<S
     }
     let found = project.survey(
         move || Instant::now() > deadline,
-        |survey| find::find(survey, prompt),
+        |survey| find::find(survey, prompt, false),
     )?;
     let is_structural = words::for_query(prompt)
         .iter()
         .any(|word| STRUCTURAL.split(' ').any(|known| known == word));
     let is_wanted = found.pieces.iter().any(|piece| piece.is_named)
         || is_structural && !found.pieces.is_empty();
-    let budget = if found.is_confident {
+    let budget = if found.strength == Strength::Good {
         BUDGET
     } else {
         BUDGET / 4

@@ -59,16 +59,16 @@ const MAX_LIMIT: usize = 100;
 static ALL: [Tool; 12] = [
     Tool {
         name: "explore",
-        suits: "Start here for a task, a bug or \"how does X work\"",
-        description: "The source that a task needs, in one call: whole functions, best first, with line numbers and \
-            the calls between them. Searches names, comments, strings and code.",
+        suits: "First, for any task, bug or \"how does X work\"",
+        description: "One call in place of several greps and reads. For a question: the flow from entry point to \
+            effect, a line a hop. Then the lines that matter, without blank or bracket-only lines. Names give whole source.",
         schemas: || of::<Explore>(json!({})),
         run: Question(prepare::<Explore>),
     },
     Tool {
         name: "search",
         suits: "Where a name is defined",
-        description: "Find symbols by name, or in concept mode by what they do. Gives kind, place and signature, but no code.",
+        description: "Symbols by name, or in concept mode by what they do: kind, place and signature, no code.",
         schemas: || {
             of::<Search>(json!({
                 "kind": { "enum": KINDS },
@@ -132,7 +132,7 @@ static ALL: [Tool; 12] = [
     Tool {
         name: "context",
         suits: "",
-        description: "A task's entry points and related symbols, with a little code. For more source, use explore.",
+        description: "A task's entry points and related symbols. Prefer explore.",
         schemas: || of::<Context>(json!({})),
         run: Question(prepare::<Context>),
     },
@@ -146,7 +146,7 @@ static ALL: [Tool; 12] = [
     Tool {
         name: "status",
         suits: "",
-        description: "The size and health of the index: files by language, and any that wait or could not be read.",
+        description: "The index's size and health.",
         schemas: Vec::new,
         run: Status,
     },
@@ -342,7 +342,7 @@ pub fn instructions(offered: &[&Tool]) -> String {
     let choices =
         String::from_iter(choices.map(|tool| format!("- {}: {PREFIX}{}\n", tool.suits, tool.name)));
     format!(
-        "CodeGraph answers from a graph of this project's code. Each call first takes in your edits.\n{choices}\
+        "CodeGraph answers from a graph of this project's code. Each call first takes in your edits, so do not read shown lines again.\n{choices}\
          Any name or path:line in a reply works as a symbol. \"Possible\" calls match by name only, and \"inferred\" \
          ones by a rule: check those. A budget is in bytes. Use grep for text outside source files."
     )

@@ -100,9 +100,7 @@ impl Request {
             }),
             Request::Relevant { query, options } => {
                 let options = options.unwrap_or_default().into();
-                surveying(project, |survey| {
-                    find_relevant(survey.reader, survey.config, &query, &options)
-                })
+                surveying(project, |survey| find_relevant(survey, &query, &options))
             }
             Request::Context {
                 task,

@@ -67,7 +67,11 @@ impl Excerpt {
 }
 
 /// Finds the doc's text among the lines, so it needs no knowledge of how a language writes one.
-fn fold(source: &Source, lines: RangeInclusive<u32>, doc: &str) -> Option<RangeInclusive<u32>> {
+pub(super) fn fold(
+    source: &Source,
+    lines: RangeInclusive<u32>,
+    doc: &str,
+) -> Option<RangeInclusive<u32>> {
     let text = |line: u32| source.line(line).unwrap_or_default().trim();
     let mut wanted = doc.lines().map(str::trim).filter(|line| !line.is_empty());
     let opening = wanted.next()?;

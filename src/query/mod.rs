@@ -1,7 +1,6 @@
 //! What the questions share: looking symbols up, their uses, walks and ranking. A query reads one
 //! version of the index and knows nothing of how its answer is shown.
 
-pub mod call_paths;
 pub mod excerpt;
 pub mod files;
 pub mod folders;

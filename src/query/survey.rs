@@ -269,6 +269,25 @@ impl<'s> Survey<'s> {
             .map(|symbol| symbol.span))
     }
 
+    /// The nodes of a file that it still has, each at the place where it is now.
+    pub fn nodes_as_now(&self, file_path: &str) -> Result<Vec<Node>> {
+        let nodes = self.reader.nodes_in_file(file_path)?;
+        if self.is_current(file_path)? {
+            return Ok(nodes);
+        }
+        let Some(source) = self.source(file_path)? else {
+            return Ok(Vec::new());
+        };
+        let extraction = self.extract(file_path, &source.text)?;
+        let symbols = extraction.into_iter().flat_map(|found| found.symbols);
+        let spans = FxHashMap::from_iter(symbols.map(|symbol| (symbol.id(), symbol.span)));
+        let moved = nodes.into_iter().filter_map(|node| {
+            let span = *spans.get(&node.id)?;
+            Some(Node { span, ..node })
+        });
+        Ok(moved.collect())
+    }
+
     /// A node at the place where it is now, and its whole lines without a final newline.
     pub fn code(&self, node: &Node) -> Result<Option<(Node, String)>> {
         let (Some(span), Some(source)) = (self.span(node)?, self.source(&node.file_path)?) else {

@@ -10,6 +10,9 @@ use strum::VariantArray;
 
 use crate::model::{EdgeKind, Error, NodeKind, Result};
 
+/// A task may be a whole bug report.
+pub const MAX_TASK_CHARACTERS: usize = 100_000;
+
 pub const MAX_PATH_CHARACTERS: usize = 4_096;
 
 /// A count on the command line.

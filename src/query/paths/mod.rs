@@ -2,7 +2,7 @@
 //! are passed on, and across a possible call only where nothing better exists.
 
 pub mod effects;
-mod steps;
+pub mod steps;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -97,7 +97,8 @@ impl<'q, 's> Search<'q, 's> {
         while let Some((step, cost)) = self.next_step()? {
             if let Some(host) = step.via.filter(|host| self.sought.contains(host)) {
                 let mut path = self.path_from_start(step.from)?;
-                self.extend(
+                extend(
+                    self.survey,
                     &mut path,
                     &Step {
                         to: host,
@@ -142,37 +143,9 @@ impl<'q, 's> Search<'q, 's> {
             is_lambda: false,
         }];
         for step in steps.into_iter().rev() {
-            self.extend(&mut path, step)?;
+            extend(self.survey, &mut path, step)?;
         }
         Ok(path)
-    }
-
-    /// Adds a step's target, after the symbols whose lambdas it passes through.
-    fn extend(&self, path: &mut Vec<Hop>, step: &Step) -> Result<()> {
-        let (mut lead, mut via) = (Some(step.lead.clone()), step.via);
-        loop {
-            let is_lambda =
-                via.is_some_and(|host| path.iter().all(|hop| hop.definition.key != host));
-            let definition = self
-                .survey
-                .definition(via.filter(|_| is_lambda).unwrap_or(step.to))?;
-            path.last_mut()
-                .into_iter()
-                .for_each(|last| last.lead = lead.take());
-            path.push(Hop {
-                definition: definition.clone(),
-                lead: None,
-                is_lambda,
-            });
-            if !is_lambda {
-                return Ok(());
-            }
-            // What a lambda calls, the symbol around it calls too, which gives the line.
-            let mut onward = steps::known(self.survey, &definition)?;
-            onward.extend(steps::possible(self.survey, &definition, |_| false)?);
-            let own = onward.into_iter().find(|own| own.to == step.to);
-            (lead, via) = own.map_or((None, None), |own| (Some(own.lead), own.via));
-        }
     }
 
     fn next_step(&mut self) -> Result<Option<(Step, u32)>> {
@@ -227,5 +200,30 @@ impl<'q, 's> Search<'q, 's> {
     fn wait(&mut self, task: Task, cost: u32) {
         self.waiting.push(Reverse((cost, self.tasks.len())));
         self.tasks.push(Some(task));
+    }
+}
+
+/// Adds a step's target, after the symbols whose lambdas it passes through.
+pub fn extend(survey: &Survey, path: &mut Vec<Hop>, step: &Step) -> Result<()> {
+    let (mut lead, mut via) = (Some(step.lead.clone()), step.via);
+    loop {
+        let is_lambda = via.is_some_and(|host| path.iter().all(|hop| hop.definition.key != host));
+        let definition = survey.definition(via.filter(|_| is_lambda).unwrap_or(step.to))?;
+        path.last_mut()
+            .into_iter()
+            .for_each(|last| last.lead = lead.take());
+        path.push(Hop {
+            definition: definition.clone(),
+            lead: None,
+            is_lambda,
+        });
+        if !is_lambda {
+            return Ok(());
+        }
+        // What a lambda calls, the symbol around it calls too, which gives the line.
+        let mut onward = steps::known(survey, &definition)?;
+        onward.extend(steps::possible(survey, &definition, |_| false)?);
+        let own = onward.into_iter().find(|own| own.to == step.to);
+        (lead, via) = own.map_or((None, None), |own| (Some(own.lead), own.via));
     }
 }

@@ -83,35 +83,79 @@ fn may_run(definition: &Definition) -> bool {
     )
 }
 
+const KINDS: [EdgeKind; 4] = [
+    EdgeKind::Calls,
+    EdgeKind::Instantiates,
+    EdgeKind::References,
+    EdgeKind::Contains,
+];
+
 /// By edges.
 pub fn known(survey: &Survey, from: &Definition) -> Result<Vec<Step>> {
-    use EdgeKind::{Calls, Contains, Instantiates, References};
     let mut steps = Vec::new();
-    for edge in survey
-        .reader
-        .edges_from(from.key, &[Calls, Instantiates, References, Contains])?
-    {
-        if edge.target_key == from.key || (edge.kind == Contains && !may_run(from)) {
-            continue;
+    for edge in survey.reader.edges_from(from.key, &KINDS)? {
+        if edge.kind != EdgeKind::Contains || may_run(from) {
+            steps.extend(along(from, &survey.definition(edge.target_key)?, edge));
         }
-        let to = survey.definition(edge.target_key)?;
-        let cost = match (edge.kind, edge.rule) {
-            (References, _) if from.kind == NodeKind::Route => DISPATCH,
-            // What is defined once for the whole program and names a function, such as a router
-            // or a registry, is a list of parts. Reading it runs none of them.
-            (References, _) if !to.kind.is_callable() && !from.kind.is_callable() => 2 * PASSED,
-            (References | Contains, _) if may_run(&to) => PASSED,
-            (References | Contains, _) => continue,
-            (_, Some(Rule::InterfaceImpl)) => DISPATCH,
-            (_, Some(_)) => INFERRED,
-            (_, None) => CALL,
-        };
-        let via = edge.via.filter(|_| {
-            from.kind != NodeKind::Route || edge.via != Some(NodeKey::new(from.key.file(), 0))
-        });
-        steps.push(step(from, &to, Lead::Edge(edge), via, cost));
     }
     Ok(steps)
+}
+
+/// The steps that end at a symbol, by edges and by possible calls. None if there are more than
+/// `most` of a kind.
+pub fn leading_to(survey: &Survey, to: &Definition, most: usize) -> Result<Vec<Step>> {
+    let mut steps = Vec::new();
+    let edges = survey.reader.edges_to(to.key, &KINDS)?;
+    if edges.len() > most {
+        return Ok(steps);
+    }
+    for edge in edges {
+        steps.extend(along(&survey.definition(edge.source_key)?, to, edge));
+    }
+    if (1..=most).contains(&survey.reader.possible_uses_named(&to.name)?.len()) {
+        let namesakes = survey.adopt_all(survey.reader.nodes_named(&to.name)?);
+        let count = namesakes
+            .iter()
+            .filter(|it| it.role == Role::Product)
+            .count();
+        for call in uses::possible_incoming(survey, to)? {
+            let cost = match call.site.target {
+                Some(target) if target == to.key => POSSIBLE,
+                None if count <= NAMESAKE_LIMIT => BY_NAME + EACH_NAMESAKE * count as u32,
+                _ => continue,
+            };
+            steps.push(step(
+                &call.within,
+                to,
+                Lead::Possible(call.site.at),
+                None,
+                cost,
+            ));
+        }
+    }
+    Ok(steps)
+}
+
+fn along(from: &Definition, to: &Definition, edge: Edge) -> Option<Step> {
+    use EdgeKind::{Contains, References};
+    if to.key == from.key || (edge.kind == Contains && !may_run(from)) {
+        return None;
+    }
+    let cost = match (edge.kind, edge.rule) {
+        (References, _) if from.kind == NodeKind::Route => DISPATCH,
+        // What is defined once for the whole program and names a function, such as a router or a
+        // registry, is a list of parts. Reading it runs none of them.
+        (References, _) if !to.kind.is_callable() && !from.kind.is_callable() => 2 * PASSED,
+        (References | Contains, _) if may_run(to) => PASSED,
+        (References | Contains, _) => return None,
+        (_, Some(Rule::InterfaceImpl)) => DISPATCH,
+        (_, Some(_)) => INFERRED,
+        (_, None) => CALL,
+    };
+    let via = edge.via.filter(|_| {
+        from.kind != NodeKind::Route || edge.via != Some(NodeKey::new(from.key.file(), 0))
+    });
+    Some(step(from, to, Lead::Edge(edge), via, cost))
 }
 
 /// By possible calls. A common name leads only to what `is_sought`.

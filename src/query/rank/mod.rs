@@ -1,39 +1,45 @@
-//! From a task's text to the symbols that it is most likely about.
+//! From a task's text to the lines and the symbols that it is most likely about.
 //!
-//! Three kinds of evidence add up: the words of the task in a symbol's name, doc and body; a name
-//! or a place that the task spells out, which is the strongest when it is written as code; and
-//! nearness to other good matches.
+//! The index gives a first ranking of symbols and files. The best files are then read and cut into
+//! stretches, and a fitted scorer gives each stretch its chance.
 
+mod files;
+mod meaning;
+mod report;
+mod scorer;
+mod signals;
 mod spread;
+mod stretches;
+mod symbols;
 mod task;
 mod text;
-
-use std::cmp::Ordering;
+mod vocabulary;
 
 use rustc_hash::FxHashMap;
 
+use self::meaning::Likeness;
+pub use self::meaning::prepare;
+use self::report::Part;
+pub use self::stretches::{Stretch, has_words};
 use self::task::{Mention, Task};
-use self::text::TextMatch;
-pub use self::text::Vocabulary;
-use super::standing::{Standing, is_test};
-use crate::model::{Node, NodeKey, NodeKind, Result, path, words};
-use crate::scan::Config;
-use crate::store::Reader;
+pub use self::text::Matches;
+pub use self::vocabulary::{TermSet, Vocabulary, members};
+use super::standing::Standing;
+use super::survey::Survey;
+use crate::model::{Node, NodeKey, NodeKind, Result};
 
-/// How many of the best text matches are judged further. Tests often outnumber the product among
-/// them.
-const SHORTLIST: usize = 1_000;
-/// What an identifier adds to its only definition, where the best text match has 1.
-const IDENTIFIER: f64 = 1.0;
-/// The same for a plain word that happens to be a name, such as `request`.
-const PLAIN_NAME: f64 = 0.15;
-/// What a symbol gains when the task names its type or its file.
-const NAMED_PLACE: f64 = 0.2;
-/// An identifier with more definitions than this does not pick any one of them.
-const MAX_NAMESAKES: usize = 3;
-/// How many of the best matches must hold most of the task's words between them, for the answer to
-/// be confident.
+/// How many of the best matches must hold most of the task's words between them.
 const WITNESSES: usize = 5;
+/// About how many stretches a reply holds.
+const SHOWN: usize = 25;
+/// With less of the chance in those, replies missed all that was needed more often than not: for
+/// a sentence, and for a report.
+const MIN_SHOWN_CHANCE: f64 = 0.45;
+const MIN_SHOWN_CHANCE_OF_REPORT: f64 = 0.65;
+/// What a lead in cosine adds to the logarithm of a stretch's odds.
+const MEANING_WEIGHT: f64 = 4.0;
+/// A symbol this near in meaning is a match without any of the task's words.
+const SAME_MEANING: f64 = 0.4;
 
 #[derive(Clone, Debug)]
 pub struct Ranked {
@@ -46,13 +52,29 @@ pub struct Ranked {
     pub is_match: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+/// How far an answer can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strength {
+    /// The best matches have few of the task's words.
+    FewWords,
+    /// Many places match about as well as the best.
+    Scattered,
+    Good,
+}
+
 pub struct Ranking {
     /// The named ones first, then by score, path and position.
     pub nodes: Vec<Ranked>,
-    /// Whether a symbol was named, or the best matches have a good share of the task's words.
-    pub is_confident: bool,
-    pub vocabulary: Vocabulary,
+    /// The likeliest first.
+    pub stretches: Vec<Stretch>,
+    pub strength: Strength,
+    /// The task asks how something works.
+    pub is_question: bool,
+    /// It is long, as a bug report is.
+    pub is_report: bool,
+    pub matches: Matches,
+    /// What a reader must know of the search by meaning.
+    pub notice: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -62,6 +84,8 @@ pub struct RankOptions<'o> {
     pub kinds: &'o [NodeKind],
     /// Names to take as if the task spelt them as code.
     pub seed_names: &'o [String],
+    /// Whether there is time for the user's model, if they have one.
+    pub by_meaning: bool,
 }
 
 impl RankOptions<'_> {
@@ -70,6 +94,7 @@ impl RankOptions<'_> {
             limit,
             kinds: &[],
             seed_names: &[],
+            by_meaning: true,
         }
     }
 
@@ -81,280 +106,149 @@ impl RankOptions<'_> {
     }
 }
 
-pub fn rank(
-    reader: &Reader,
-    config: &Config,
-    text: &str,
-    options: &RankOptions,
-) -> Result<Ranking> {
+/// What the index alone says of a task.
+struct Evidence<'e> {
+    survey: &'e Survey<'e>,
+    standing: &'e Standing<'e>,
+    task: &'e Task,
+    matches: &'e Matches,
+    symbols: &'e symbols::Symbols,
+    likeness: &'e Likeness,
+}
+
+pub fn rank(survey: &Survey, text: &str, options: &RankOptions) -> Result<Ranking> {
     let mut task = Task::read(text);
     task.mentions
         .extend(options.seed_names.iter().map(|name| Mention {
             text: name.clone(),
             is_code: true,
+            part: Part::Title,
         }));
-    let standing = Standing::load(reader, config)?;
-    let mut ranker = Ranker {
-        reader,
-        options,
-        standing,
-        task: &task,
-        candidates: <_>::default(),
-        calls: <_>::default(),
+    let standing = Standing::load(survey.reader, survey.config)?;
+    let matches = text::matches(survey.reader, &task)?;
+    let likeness = if options.by_meaning && !task.terms.is_empty() {
+        meaning::likeness(survey, &standing, text, &matches)?
+    } else {
+        Likeness::default()
     };
-
-    let (matches, vocabulary) = text::matches(reader, &task)?;
-    ranker.weigh_text(&matches)?;
-    for mention in &task.mentions {
-        ranker.weigh_mention(mention)?;
+    let symbols = symbols::rank(
+        survey.reader,
+        &standing,
+        &task,
+        &matches.symbols,
+        &likeness.nearest,
+        options,
+    )?;
+    let evidence = Evidence {
+        survey,
+        standing: &standing,
+        task: &task,
+        matches: &matches,
+        symbols: &symbols,
+        likeness: &likeness,
+    };
+    let files = files::choose(&evidence)?;
+    let candidates = signals::candidates(&evidence, &files)?;
+    #[cfg(feature = "dev")]
+    scorer::dump(&candidates);
+    let mut scores = scorer::scores(&candidates);
+    let owners = Vec::from_iter(candidates.iter().map(|it| it.stretch.owner.key));
+    for (score, lead) in scores.iter_mut().zip(likeness.leads(&owners)) {
+        *score += MEANING_WEIGHT * lead;
     }
-    for (file_path, line) in &task.places {
-        ranker.weigh_place(file_path, *line)?;
-    }
-    let witnesses = ranker.best(WITNESSES);
-    let terms = witnesses
-        .iter()
-        .filter_map(|best| matches.get(&best.node.key))
-        .fold(0, |all, found| all | found.terms);
-    let terms = terms.count_ones() as usize;
-    let is_confident =
-        witnesses.iter().any(|best| best.is_named) || terms >= 4 || 2 * terms > task.terms.len();
+    let chances = scorer::chances(&scores);
+    let stretches = candidates.into_iter().zip(chances);
+    let mut stretches = Vec::from_iter(stretches.map(|(it, chance)| Stretch {
+        chance,
+        ..it.stretch
+    }));
+    stretches.sort_by(|a, b| b.chance.total_cmp(&a.chance));
 
-    ranker
-        .candidates
-        .values_mut()
-        .for_each(|ranked| ranked.is_match = true);
-    // Scores spread as their squares, so that one good neighbour counts for more than several poor
-    // ones.
-    ranker.rescale(|score| score * score);
-    ranker.spread_along_calls()?;
-    ranker.spread_within_types()?;
-    ranker.rescale(f64::sqrt);
+    let strength = strength(&evidence, &stretches);
+    let mut nodes = by_stretches(symbols.ranked, &stretches);
+    nodes.truncate(options.limit);
     Ok(Ranking {
-        nodes: ranker.best(options.limit).into_iter().cloned().collect(),
-        is_confident,
-        vocabulary,
+        nodes,
+        stretches,
+        strength,
+        is_question: task.is_question,
+        is_report: task.is_report,
+        matches,
+        notice: likeness.notice,
     })
 }
 
-struct Ranker<'r> {
-    reader: &'r Reader<'r>,
-    options: &'r RankOptions<'r>,
-    standing: Standing<'r>,
-    task: &'r Task,
-    candidates: FxHashMap<NodeKey, Ranked>,
-    calls: spread::Calls,
-}
-
-impl Ranker<'_> {
-    fn add(&mut self, node: Node, evidence: f64, is_named: bool) {
-        if self.options.allows(node.kind) {
-            let score = evidence * self.prior(&node);
-            let ranked = self.candidates.entry(node.key).or_insert(Ranked {
-                node,
-                score: 0.0,
-                is_named,
-                is_match: false,
-            });
-            ranked.score += score;
-            ranked.is_named |= is_named;
-        }
-    }
-
-    /// How likely such a node is meant, whatever the evidence.
-    fn prior(&self, node: &Node) -> f64 {
-        let of_kind = match node.kind {
-            NodeKind::Function | NodeKind::Method | NodeKind::Route | NodeKind::Component => 1.0,
-            kind if kind.is_class_like() => 0.6,
-            _ => 0.5,
-        };
-        let of_place = match is_test(node) {
-            true if self.task.is_about_tests => 0.8,
-            true => 0.3,
-            false if self.standing.is_secondary(&node.file_path) => 0.4,
-            false => 1.0,
-        };
-        of_kind * of_place
-    }
-
-    fn weigh_text(&mut self, matches: &FxHashMap<NodeKey, TextMatch>) -> Result<()> {
-        let mut scores: Vec<f64> = matches.values().map(|found| found.score).collect();
-        scores.sort_unstable_by(|a, b| b.total_cmp(a));
-        // Cut at a score, not at a count: which of several equals stays must not depend on their
-        // keys.
-        let size = if self.options.kinds.is_empty() {
-            SHORTLIST.max(self.options.limit)
-        } else {
-            usize::MAX
-        };
-        let floor = scores.get(size).copied().unwrap_or(0.0);
-        let nodes = self.reader.unsorted_nodes(
-            matches
+/// Ranks symbols again, mostly by the chance of their lines.
+fn by_stretches(mut nodes: Vec<Ranked>, stretches: &[Stretch]) -> Vec<Ranked> {
+    let mut owned: FxHashMap<NodeKey, f64> = FxHashMap::default();
+    let mut starting = FxHashMap::default();
+    for stretch in stretches {
+        // By their squares, or the longest function would always lead.
+        *owned.entry(stretch.owner.key).or_default() += stretch.chance * stretch.chance;
+        let file = stretch.owner.key.file();
+        starting.extend(
+            stretch
+                .lines
                 .iter()
-                .filter(|(_, found)| found.score >= floor)
-                .map(|(key, _)| *key),
-        )?;
-        for node in nodes {
-            let evidence = matches[&node.key].score;
-            self.add(node, evidence, false);
-        }
-        self.rescale(|score| score);
-        Ok(())
-    }
-
-    /// Gives the best a score of 1, and bends the others by a curve.
-    fn rescale(&mut self, curve: fn(f64) -> f64) {
-        let top = self
-            .candidates
-            .values()
-            .map(|ranked| ranked.score)
-            .fold(f64::MIN_POSITIVE, f64::max);
-        self.candidates
-            .values_mut()
-            .for_each(|ranked| ranked.score = curve(ranked.score / top));
-    }
-
-    /// A trace gives a path as another machine has it, or only the file's name.
-    fn weigh_place(&mut self, written: &str, line: u32) -> Result<()> {
-        let ends_with = |long: &str, short: &str| {
-            long.rsplit('/')
-                .zip(short.rsplit('/'))
-                .take_while(|(a, b)| a == b)
-                .count()
-        };
-        let mut files = self.reader.nodes_named(path::file_name(written))?;
-        files.retain(|file| file.kind == NodeKind::File);
-        let longest = files
-            .iter()
-            .map(|file| ends_with(written, &file.file_path))
-            .max()
-            .unwrap_or(0);
-        // A frame in a dependency may share its file's name with ours, but hardly its folder too.
-        files.retain(|file| {
-            let needed = written
-                .split('/')
-                .count()
-                .min(file.file_path.split('/').count())
-                .min(2);
-            ends_with(written, &file.file_path) == longest.max(needed)
-        });
-        if files.len() > MAX_NAMESAKES {
-            files.clear();
-        }
-        for file in &files {
-            let mut around = self.reader.nodes_in_file(&file.file_path)?;
-            around.retain(|node| {
-                self.options.allows(node.kind)
-                    && (node.span.start_line..=node.span.end_line).contains(&line)
-            });
-            let innermost = around
-                .into_iter()
-                .max_by_key(|node| (node.kind.is_callable(), node.span.start_line));
-            innermost
-                .into_iter()
-                .for_each(|node| self.add(node, IDENTIFIER, true));
-        }
-        Ok(())
-    }
-
-    fn weigh_mention(&mut self, mention: &Mention) -> Result<()> {
-        let mut nodes = self.definitions(&mention.text)?;
-        if nodes.iter().any(|node| self.standing.is_product(node)) {
-            nodes.retain(|node| self.standing.is_product(node));
-        }
-        let share = 1.0 / (nodes.len() as f64).sqrt();
-        let is_named = mention.is_code && nodes.len() <= MAX_NAMESAKES;
-        for node in nodes {
-            // Only a type is written with a capital in the middle of a sentence.
-            let is_type = node.kind.is_class_like() && mention.text.starts_with(char::is_uppercase);
-            if is_type || node.kind == NodeKind::File {
-                self.weigh_members(&node, share * NAMED_PLACE)?;
-            }
-            self.add(
-                node,
-                share
-                    * if mention.is_code {
-                        IDENTIFIER
-                    } else {
-                        PLAIN_NAME
-                    },
-                is_named,
-            );
-        }
-        Ok(())
-    }
-
-    /// The nodes that a name, a qualified name or the end of a path stands for.
-    fn definitions(&self, text: &str) -> Result<Vec<Node>> {
-        let is_definition = |node: &Node| !matches!(node.kind, NodeKind::Import | NodeKind::Export);
-        let mut nodes = self.reader.nodes_named(path::file_name(text))?;
-        nodes.retain(|node| match node.kind {
-            NodeKind::File => node.file_path.ends_with(text),
-            _ => is_definition(node) && node.name == text,
-        });
-        if !nodes.is_empty() {
-            return Ok(nodes);
-        }
-        let Some((owner, name)) = text.rsplit_once(['.', ':', '#', '>']) else {
-            return Ok(nodes);
-        };
-        nodes = self.reader.nodes_named(name)?;
-        nodes.retain(is_definition);
-        // The owner may be a variable, as in `app.run`. Then every definition of the name may be
-        // meant.
-        let owner = words::for_query(
-            owner
-                .rsplit(['.', ':', '/'])
-                .find(|part| !part.is_empty())
-                .unwrap_or(owner),
+                .map(|&line| ((file, line), stretch.chance)),
         );
-        let is_owned = |node: &Node| {
-            let qualifier = node.qualified_name.strip_suffix(name).unwrap_or_default();
-            words::for_query(if qualifier.is_empty() {
-                path::stem(&node.file_path)
-            } else {
-                qualifier
-            })
-            .ends_with(&owner)
+    }
+    let top = stretches.first().map_or(1.0, |best| best.chance);
+    for Ranked { node, score, .. } in &mut nodes {
+        let among_others = starting.get(&(node.key.file(), node.span.start_line));
+        let chance = match owned.get(&node.key) {
+            Some(squares) => squares.sqrt(),
+            None => among_others.unwrap_or(&0.0) * *score,
         };
-        if nodes.iter().any(is_owned) {
-            nodes.retain(is_owned);
-        }
-        Ok(nodes)
+        *score = 0.4 * *score + 0.6 * (chance / top).sqrt();
     }
-
-    fn weigh_members(&mut self, place: &Node, evidence: f64) -> Result<()> {
-        let members = match place.kind {
-            NodeKind::File => self.reader.nodes_in_file(&place.file_path)?,
-            _ => super::structure::children(self.reader, place.key)?,
-        };
-        members
-            .into_iter()
-            .for_each(|member| self.add(member, evidence, false));
-        Ok(())
-    }
-
-    fn best(&self, limit: usize) -> Vec<&Ranked> {
-        let mut best: Vec<&Ranked> = self.candidates.values().collect();
-        best.sort_unstable_by(|a, b| by_rank(a, b));
-        best.truncate(limit);
-        best
-    }
+    let top = nodes
+        .iter()
+        .map(|it| it.score)
+        .fold(f64::MIN_POSITIVE, f64::max);
+    nodes.iter_mut().for_each(|ranked| ranked.score /= top);
+    nodes.sort_unstable_by(symbols::by_rank);
+    nodes
 }
 
-fn by_rank(a: &Ranked, b: &Ranked) -> Ordering {
-    let by_evidence = b
-        .is_named
-        .cmp(&a.is_named)
-        .then(b.score.total_cmp(&a.score));
-    by_evidence.then_with(|| place(&a.node).cmp(&place(&b.node)))
-}
-
-fn place(node: &Node) -> (&str, u32, u32, &str) {
-    (
-        &node.file_path,
-        node.span.start_line,
-        node.span.start_column,
-        &node.id,
-    )
+fn strength(evidence: &Evidence, stretches: &[Stretch]) -> Strength {
+    let Evidence {
+        task,
+        matches,
+        symbols,
+        ..
+    } = evidence;
+    if !task.is_report && symbols.ranked.iter().any(|ranked| ranked.is_named) {
+        return Strength::Good;
+    }
+    let witnesses = symbols
+        .ranked
+        .iter()
+        .filter(|it| it.is_match)
+        .take(WITNESSES);
+    let owners = stretches.iter().take(WITNESSES).map(|it| it.owner.key);
+    let keys = witnesses.map(|it| it.node.key).chain(owners);
+    let terms = keys
+        .filter_map(|key| matches.symbols.get(&key))
+        .fold(0, |all, it| all | it.terms);
+    let found = terms.count_ones() as usize;
+    let asked = task.terms.iter().filter(|term| !term.is_guess).count();
+    let shown: f64 = stretches.iter().take(SHOWN).map(|it| it.chance).sum();
+    let least = if task.is_report {
+        MIN_SHOWN_CHANCE_OF_REPORT
+    } else {
+        MIN_SHOWN_CHANCE
+    };
+    let is_alike = evidence
+        .likeness
+        .nearest
+        .iter()
+        .any(|&(_, cosine)| cosine >= SAME_MEANING);
+    if found < 4 && 2 * found <= asked && !is_alike {
+        Strength::FewWords
+    } else if shown < least && !task.is_question {
+        Strength::Scattered
+    } else {
+        Strength::Good
+    }
 }

@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Ranked, Ranker, by_rank};
+use super::Ranked;
+use super::symbols::{Ranker, by_rank};
 use crate::model::{EdgeKind, FileId, NodeKey, Result, path};
 use crate::query::structure;
 use crate::query::walk::{self, Direction};

@@ -1,26 +1,33 @@
 //! What a task's text offers as evidence: identifiers, paths, quotations and plain words.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
 
+use super::report::{self, Frame, Part};
 use crate::model::words;
 use crate::store::Phrase;
 
-/// A task may hold a pasted log. Each term costs a search, so only the first of them count.
-const MAX_TERMS: usize = 64;
+/// A task may hold a pasted log, and each of these costs a search. The weightiest count.
+const MAX_TERMS: usize = 1_000;
+const MAX_MENTIONS: usize = 128;
+const MAX_FRAMES: usize = 64;
+const MAX_ACRONYMS: usize = 64;
+/// A text with more words than this is a report, whose writer may name things in passing.
+const MAX_REQUEST_WORDS: usize = 50;
 
 #[derive(Debug, Default)]
 pub struct Task {
     pub mentions: Vec<Mention>,
-    /// The paths with a line number, as a stack trace has them.
-    pub places: Vec<(String, u32)>,
+    pub frames: Vec<Frame>,
+    /// By part and by weight, and then in the order of the text.
     pub terms: Vec<Term>,
     /// The acronyms that runs of its words would make, as code says `csrf` for "cross-site request
     /// forgery".
     pub acronyms: Vec<Acronym>,
     pub is_about_tests: bool,
+    pub is_report: bool,
+    /// It asks how something works, and not for a change.
+    pub is_question: bool,
 }
 
 /// A word that may be the name of a symbol or a file.
@@ -30,13 +37,21 @@ pub struct Mention {
     /// Whether it is written as only code is: `snake_case`, `camelCase`, `a.b`, `f()` or in
     /// backticks.
     pub is_code: bool,
+    /// The weightiest that has it.
+    pub part: Part,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Term {
     /// The forms that it takes.
     pub phrases: Vec<Phrase>,
     pub weight: f64,
+    /// The weightiest that has it.
+    pub part: Part,
+    /// How many words of the text come before it.
+    pub position: usize,
+    /// The text does not have it as it stands, so to lack it means nothing.
+    pub is_guess: bool,
 }
 
 #[derive(Debug)]
@@ -45,94 +60,185 @@ pub struct Acronym {
     pub spelt_out: Phrase,
 }
 
+/// Gathers terms and mentions, each once.
+struct Reading<'t> {
+    stemmer: Stemmer,
+    part: Part,
+    position: usize,
+    /// Each with the number of its repeats.
+    terms: Vec<(Term, u32)>,
+    known_terms: FxHashMap<Vec<Phrase>, usize>,
+    mentions: Vec<Mention>,
+    known_mentions: FxHashMap<&'t str, usize>,
+}
+
 impl Task {
     pub fn read(text: &str) -> Task {
-        let mut task = Task::default();
-        let stemmer = Stemmer::create(Algorithm::English);
-        let found: Vec<_> = tokens(text).take(16 * MAX_TERMS).collect();
-        task.places = places(text);
-        for &(text, is_marked) in &found {
-            let parts = words::for_query(text);
-            let is_compound = text.contains(['_', '$'])
-                || (parts.len() > 1 && text.is_ascii() && !text.contains('-'));
-            // A task of one word can only be a name.
-            let is_code = is_compound || found.len() == 1 || is_marked;
-            if is_code || parts.iter().any(|word| !is_common(word)) {
-                task.add_mention(Mention {
-                    text: text.to_owned(),
-                    is_code,
-                });
+        let parts = report::parts(text);
+        let length = tokens(text).count();
+        let mut reading = Reading {
+            stemmer: Stemmer::create(Algorithm::English),
+            part: Part::Title,
+            position: 0,
+            terms: Vec::new(),
+            known_terms: <_>::default(),
+            mentions: Vec::new(),
+            known_mentions: <_>::default(),
+        };
+        for &(line, part) in &parts {
+            reading.part = part;
+            for (token, is_marked) in tokens(line) {
+                reading.token(token, is_marked, length == 1);
             }
-            if parts.len() > 1 {
-                task.add_term(
-                    Phrase::exact(text),
-                    (parts.len() as f64 / 2.0).clamp(1.0, 2.0),
-                );
-            }
-            // A script without spaces gives a word for each character, and it takes two of them to
-            // mean something.
-            for pair in parts
-                .windows(2)
-                .filter(|pair| pair.iter().all(|word| is_lone_character(word)))
-            {
-                task.add_term(Phrase::exact(&pair.join(" ")), 1.0);
-            }
-            // The digits of `sha256` mean something only there.
-            let is_filler = |word: &str| {
-                is_common(word) || is_compound && word.bytes().all(|byte| byte.is_ascii_digit())
-            };
-            for word in parts
-                .iter()
-                .filter(|word| found.len() == 1 || !is_filler(word))
-            {
-                task.is_about_tests |= matches!(word.as_str(), "test" | "tests" | "spec" | "specs");
-                // The parts of an identifier were already counted together.
-                task.add_term(forms(word, &stemmer), if is_compound { 0.6 } else { 1.0 });
-            }
+            reading.quotations(line);
         }
-        for quotation in text.split(['"', '“', '”']).skip(1).step_by(2) {
-            task.add_term(
-                Phrase::exact(quotation).filter(|phrase| phrase.words().len() > 1),
-                1.5,
+        let title = parts.first().map_or("", |&(line, _)| line);
+        let title_words = words::for_query(title);
+        reading.joined_words(&title_words);
+
+        let mut terms = Vec::from_iter(reading.terms.into_iter().map(|(term, repeats)| Term {
+            weight: term.weight * (1.0 + 0.25 * f64::from(repeats.min(8)).ln_1p()),
+            ..term
+        }));
+        terms.sort_by(|a, b| b.part.cmp(&a.part).then(b.weight.total_cmp(&a.weight)));
+        terms.truncate(MAX_TERMS);
+        let mut mentions = reading.mentions;
+        mentions.sort_by_key(|it| std::cmp::Reverse((it.is_code, it.part)));
+        mentions.truncate(MAX_MENTIONS);
+        let mut frames = report::frames(text);
+        frames.truncate(MAX_FRAMES);
+        let has_any = |words: &[String], wanted: &[&str]| {
+            words.iter().any(|word| wanted.contains(&word.as_str()))
+        };
+        let is_report = length > MAX_REQUEST_WORDS;
+        let opening = &title_words[..title_words.len().min(1)];
+        let asks = text.trim_end().ends_with('?')
+            || has_any(&title_words, &["how", "flow"])
+            || has_any(
+                opening,
+                &["what", "where", "why", "which", "who", "explain", "trace"],
             );
-        }
-        let words = Vec::from_iter(found.iter().flat_map(|(text, _)| words::for_query(text)));
-        task.acronyms = acronyms(&words, &stemmer);
-        task
-    }
-
-    fn add_mention(&mut self, mention: Mention) {
-        if let Some(known) = self
-            .mentions
-            .iter_mut()
-            .find(|known| known.text == mention.text)
-        {
-            known.is_code |= mention.is_code;
-        } else if mention.is_code || self.mentions.len() < MAX_TERMS {
-            self.mentions.push(mention);
-        }
-    }
-
-    fn add_term(&mut self, phrases: impl IntoIterator<Item = Phrase>, weight: f64) {
-        let phrases = Vec::from_iter(phrases);
-        if let Some(known) = self.terms.iter_mut().find(|known| known.phrases == phrases) {
-            known.weight = known.weight.max(weight);
-        } else if !phrases.is_empty() && self.terms.len() < MAX_TERMS {
-            self.terms.push(Term { phrases, weight });
+        Task {
+            mentions,
+            frames,
+            terms,
+            acronyms: acronyms(&title_words, &reading.stemmer),
+            is_about_tests: has_any(&title_words, &["test", "tests", "spec", "specs"]),
+            is_report,
+            is_question: asks && !is_report,
         }
     }
 }
 
-/// `a/b.js:12:5`, `B.java:12`, `File "a/b.py", line 12`, `b.php(12)` and `b.cs:line 12`.
-fn places(text: &str) -> Vec<(String, u32)> {
-    static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"([^\x00- "'`(:]+\.[A-Za-z][A-Za-z0-9]*)(?:"?,? (?:on )?line |:line |:|\(|#L)([0-9]+)"#)
-            .expect("it is valid")
-    });
-    let found = PLACE
-        .captures_iter(text)
-        .filter_map(|found| Some((found[1].replace('\\', "/"), found[2].parse().ok()?)));
-    found.take(MAX_TERMS).collect()
+impl<'t> Reading<'t> {
+    /// A task of one word can only be a name.
+    fn token(&mut self, text: &'t str, is_marked: bool, is_alone: bool) {
+        let parts = words::for_query(text);
+        let is_compound = text.contains(['_', '$'])
+            || (parts.len() > 1 && text.is_ascii() && !text.contains('-'));
+        let is_code = is_compound || is_alone || is_marked;
+        if is_code || self.part >= Part::Prose && parts.iter().any(|word| !is_common(word)) {
+            self.add_mention(text, is_code);
+        }
+        if parts.len() > 1 {
+            let weight = (parts.len() as f64 / 2.0).clamp(1.0, 2.0);
+            // "e-mail" is `email` in code.
+            let joined = (parts.len() == 2 && !is_compound).then(|| parts.concat());
+            let joined = joined.and_then(|word| Phrase::prefix(&word));
+            self.add_term(Phrase::exact(text).into_iter().chain(joined), weight, false);
+        }
+        // A script without spaces gives a word for each character, and it takes two of them to
+        // mean something.
+        for pair in parts.windows(2) {
+            if pair.iter().all(|word| is_lone_character(word)) {
+                self.add_term(Phrase::exact(&pair.join(" ")), 1.0, false);
+            }
+        }
+        for word in &parts {
+            // The digits of `sha256` mean something only there.
+            let is_digits = is_compound && word.bytes().all(|byte| byte.is_ascii_digit());
+            if is_alone || !(is_common(word) || is_digits) {
+                // The parts of an identifier were already counted together.
+                let weight = if is_compound { 0.6 } else { 1.0 };
+                self.add_term(forms(word, &self.stemmer), weight, false);
+            }
+            self.position += 1;
+        }
+    }
+
+    /// Code has a message with holes for its values, so each run of three words counts too.
+    fn quotations(&mut self, line: &str) {
+        let quoted = line.split(['"', '“', '”']).skip(1).step_by(2);
+        for quotation in quoted {
+            let phrase = Phrase::exact(quotation);
+            self.add_term(
+                phrase.filter(|it| (2..40).contains(&it.words().len())),
+                1.5,
+                false,
+            );
+        }
+        let message = words::for_query(report::message(line).unwrap_or_default());
+        for run in message.windows(3).take(20) {
+            self.add_term(Phrase::exact(&run.join(" ")), 1.0, true);
+        }
+    }
+
+    /// "log in" and "side bar" may be one word in code.
+    fn joined_words(&mut self, words: &[String]) {
+        self.part = Part::Title;
+        for (position, pair) in words.windows(2).enumerate() {
+            if !is_common(&pair[0]) && pair[1].len() > 1 {
+                self.position = position;
+                self.add_term(Phrase::exact(&pair.concat()), 0.8, true);
+            }
+        }
+    }
+
+    fn add_mention(&mut self, text: &'t str, is_code: bool) {
+        let index = *self
+            .known_mentions
+            .entry(text)
+            .or_insert(self.mentions.len());
+        match self.mentions.get_mut(index) {
+            // A word of the title is not a name because an example calls something so.
+            Some(known) if self.part < known.part && self.part == Part::Example => {}
+            Some(known) => {
+                known.is_code |= is_code;
+                known.part = known.part.max(self.part);
+            }
+            None => self.mentions.push(Mention {
+                text: text.to_owned(),
+                is_code,
+                part: self.part,
+            }),
+        }
+    }
+
+    fn add_term(&mut self, phrases: impl IntoIterator<Item = Phrase>, weight: f64, is_guess: bool) {
+        let phrases = Vec::from_iter(phrases);
+        if phrases.is_empty() {
+            return;
+        }
+        let weight = weight * self.part.weight();
+        let index = *self
+            .known_terms
+            .entry(phrases.clone())
+            .or_insert(self.terms.len());
+        if let Some((known, repeats)) = self.terms.get_mut(index) {
+            known.weight = known.weight.max(weight);
+            known.part = known.part.max(self.part);
+            *repeats += 1;
+        } else {
+            let term = Term {
+                phrases,
+                weight,
+                part: self.part,
+                position: self.position,
+                is_guess,
+            };
+            self.terms.push((term, 0));
+        }
+    }
 }
 
 /// Words, qualified names and paths, each with whether backticks or a call's bracket mark it as
@@ -165,12 +271,13 @@ fn acronyms(words: &[String], stemmer: &Stemmer) -> Vec<Acronym> {
             ))?,
         })
     };
-    runs.filter_map(acronym).take(MAX_TERMS).collect()
+    runs.filter_map(acronym).take(MAX_ACRONYMS).collect()
 }
 
 /// The index holds words as written, so a word's inflections are found as the words that start with
 /// its stem.
 fn forms(word: &str, stemmer: &Stemmer) -> Vec<Phrase> {
+    let word = regular(word);
     let stem = stemmer.stem(word);
     // The stemmer may end a stem in a letter that the word lacks, as in `retri` for "retry" and
     // `cache` for "caching".
@@ -202,6 +309,26 @@ fn forms(word: &str, stemmer: &Stemmer) -> Vec<Phrase> {
     forms.into_iter().flatten().collect()
 }
 
+/// A question says "is sent" of what code calls `send`, and no stemmer joins those.
+fn regular(word: &str) -> &str {
+    match word {
+        "sent" => "send",
+        "built" => "build",
+        "shown" => "show",
+        "drawn" => "draw",
+        "thrown" => "throw",
+        "written" => "write",
+        "hidden" => "hide",
+        "chosen" => "choose",
+        "forgotten" => "forgot",
+        "woken" => "wake",
+        "caught" => "catch",
+        "kept" => "keep",
+        "paid" => "pay",
+        other => other,
+    }
+}
+
 fn is_lone_character(word: &str) -> bool {
     !word.is_ascii() && word.chars().count() == 1
 }
@@ -220,6 +347,6 @@ fn is_common(word: &str) -> bool {
         | "such" | "than" | "that" | "the" | "their" | "them" | "then" | "there" | "these" | "they" | "this"
         | "those" | "though" | "through" | "to" | "too" | "up" | "us" | "very" | "via" | "want" | "was" | "we"
         | "were" | "what" | "when" | "where" | "whether" | "which" | "while" | "who" | "whose" | "why" | "will"
-        | "with" | "work" | "works" | "would" | "you" | "your"
+        | "with" | "work" | "works" | "would" | "you" | "your" | "feat" | "fixed" | "fixes" | "someone" | "once"
     )
 }

@@ -1,10 +1,12 @@
-//! How well each symbol's words match a task's, by BM25F: name, description and body each count by
-//! their own length.
+//! How well the words of each symbol and each file match a task's, by BM25F: name, description and
+//! body each count by their own length.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::report::Part;
 use super::task::{Task, Term};
-use crate::model::{NodeKey, Result, words};
+use super::vocabulary::{MAX_TERMS, TermSet, Vocabulary};
+use crate::model::{FileId, NodeKey, Result};
 use crate::store::{Occurrences, Phrase, Reader};
 
 /// How many words elsewhere a word in the name is worth.
@@ -12,66 +14,70 @@ const NAME_WEIGHT: f64 = 3.0;
 /// About how many words a function has in its qualifier, path, signature and doc, and in its body.
 const USUAL_LENGTHS: [f64; 2] = [30.0, 50.0];
 /// BM25's customary `k1` and `b`.
-const SATURATION: f64 = 1.2;
-const LENGTH_DISCOUNT: f64 = 0.75;
+pub const SATURATION: f64 = 1.2;
+pub const LENGTH_DISCOUNT: f64 = 0.75;
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct TextMatch {
     pub score: f64,
-    /// A bit for each of the task's terms that the symbol has.
-    pub terms: u64,
+    pub terms: TermSet,
 }
 
-/// The terms of a task, each weighted by its rarity in the project.
-#[derive(Clone, Debug, Default)]
-pub struct Vocabulary(Vec<(Vec<Phrase>, f64)>);
-
-impl Vocabulary {
-    /// What the terms in a text weigh together.
-    pub fn weigh(&self, text: &str) -> f64 {
-        let words = words::for_query(text);
-        let found = self.0.iter().filter(|(phrases, _)| {
-            phrases
-                .iter()
-                .any(|phrase| phrase.find_in(&words).is_some())
-        });
-        found.map(|(_, weight)| weight).sum()
-    }
+#[derive(Default)]
+pub struct Matches {
+    pub vocabulary: Vocabulary,
+    pub symbols: FxHashMap<NodeKey, TextMatch>,
+    /// For each file, the terms that it has and how often.
+    pub files: FxHashMap<FileId, Vec<(usize, u32)>>,
 }
 
-pub fn matches(
-    reader: &Reader,
-    task: &Task,
-) -> Result<(FxHashMap<NodeKey, TextMatch>, Vocabulary)> {
+pub fn matches(reader: &Reader, task: &Task) -> Result<Matches> {
     let total = f64::from(reader.searchable_count()?);
-    let mut matches: FxHashMap<NodeKey, TextMatch> = FxHashMap::default();
-    let mut vocabulary = Vocabulary::default();
-    let acronyms = acronyms_in_use(reader, task)?;
-    for (index, term) in task.terms.iter().chain(&acronyms).enumerate() {
+    let rarity = |count: usize| ((total.max(count as f64) + 1.0) / (count as f64 + 0.5)).ln();
+    let mut terms = [task.terms.clone(), acronyms_in_use(reader, task)?].concat();
+    if terms.len() > MAX_TERMS {
+        // To count a term's symbols is much quicker than to read them.
+        let mut weighed = Vec::new();
+        for term in terms {
+            match reader.count_with_phrases(&term.phrases)? {
+                0 => {}
+                count => weighed.push((term.weight * rarity(count), term)),
+            }
+        }
+        weighed.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+        terms = Vec::from_iter(weighed.into_iter().take(MAX_TERMS).map(|(_, term)| term));
+    }
+
+    let mut matches = Matches::default();
+    let mut found_terms = Vec::new();
+    for term in terms {
         let rows = reader.occurrences(&term.phrases)?;
-        let with_term = rows.len() as f64;
-        let weight = term.weight * ((total.max(with_term) + 1.0) / (with_term + 0.5)).ln();
-        vocabulary
-            .0
-            .extend((!rows.is_empty()).then(|| (term.phrases.clone(), weight)));
+        if rows.is_empty() {
+            continue;
+        }
+        let (index, weight) = (found_terms.len(), term.weight * rarity(rows.len()));
         // A long text holds many words by chance, but not a given run of them, such as an error
         // message.
-        let longest = if term.phrases[0].words().len() > 1 {
-            2.0
-        } else {
-            f64::INFINITY
-        };
+        let is_run = term.phrases[0].words().len() > 1;
+        let longest = if is_run { 2.0 } else { f64::INFINITY };
         for (key, occurrences) in rows {
-            let found = matches.entry(key).or_default();
+            let found = matches.symbols.entry(key).or_default();
             found.score += weight * strength(occurrences, longest);
-            found.terms |= if index < task.terms.len() {
-                1 << index
-            } else {
-                0
-            };
+            found.terms |= 1 << index;
+            // Every symbol's description has the path, which the file's own node counts once.
+            let [in_name, in_about, in_body] = occurrences.counts;
+            let is_file = key == NodeKey::new(key.file(), 0);
+            let count = 2 * in_name + in_body + if is_file { 3 * in_about } else { 0 };
+            let counts = matches.files.entry(key.file()).or_default();
+            match counts.last_mut() {
+                Some((last, sum)) if *last == index => *sum += count,
+                _ => counts.push((index, count)),
+            }
         }
+        found_terms.push(Term { weight, ..term });
     }
-    Ok((matches, vocabulary))
+    matches.vocabulary = Vocabulary::new(found_terms);
+    Ok(matches)
 }
 
 /// Initials often make a word by chance, so an acronym counts only if some file has it both short
@@ -93,8 +99,16 @@ fn acronyms_in_use(reader: &Reader, task: &Task) -> Result<Vec<Term>> {
             let term = Term {
                 phrases: vec![acronym.short.clone()],
                 weight,
+                part: Part::Title,
+                position: 0,
+                is_guess: true,
             };
-            terms.extend((!terms.contains(&term)).then_some(term));
+            if terms
+                .iter()
+                .all(|known: &Term| known.phrases != term.phrases)
+            {
+                terms.push(term);
+            }
         }
     }
     Ok(terms)

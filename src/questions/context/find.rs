@@ -5,12 +5,11 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::model::{EdgeKind, Node, NodeKey, NodeKind, Result, secrets};
-use crate::query::rank::{RankOptions, rank};
+use crate::query::rank::{RankOptions, Strength, rank};
 use crate::query::signature::has_word;
 use crate::query::standing::Standing;
 use crate::query::survey::Survey;
 use crate::query::walk::{self, Direction, Subgraph};
-use crate::scan::Config;
 use crate::store::Reader;
 
 /// How many ranked symbols have a say in which neighbours are kept.
@@ -61,6 +60,9 @@ pub struct Relevant {
     #[serde(flatten)]
     pub graph: Subgraph,
     pub confidence: Confidence,
+    /// What a reader must know of the search by meaning.
+    #[serde(skip)]
+    pub notice: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -97,19 +99,16 @@ impl TaskContext {
 }
 
 /// The best matches, then their most telling neighbours, nearest first, and every edge among them.
-pub fn find_relevant(
-    reader: &Reader,
-    config: &Config,
-    task: &str,
-    options: &ContextOptions,
-) -> Result<Relevant> {
+pub fn find_relevant(survey: &Survey, task: &str, options: &ContextOptions) -> Result<Relevant> {
+    let Survey { reader, config, .. } = survey;
     let limit = RANKED.max(options.search_limit);
     let rank_options = RankOptions {
         limit,
         kinds: &options.node_kinds,
         seed_names: &options.seed_names,
+        by_meaning: true,
     };
-    let ranking = rank(reader, config, task, &rank_options)?;
+    let ranking = rank(survey, task, &rank_options)?;
     let scores: FxHashMap<NodeKey, f64> = ranking
         .nodes
         .iter()
@@ -166,9 +165,10 @@ pub fn find_relevant(
                 .filter(|edge| kept.contains(&edge.target_key)),
         );
     }
-    let is_confident = ranking.is_confident && !graph.roots.is_empty();
+    let is_confident = ranking.strength == Strength::Good && !graph.roots.is_empty();
     Ok(Relevant {
         graph,
+        notice: ranking.notice,
         confidence: if is_confident {
             Confidence::High
         } else {
@@ -201,7 +201,7 @@ fn pulls(
 
 /// [`find_relevant`], with the code of its best nodes.
 pub fn build_context(survey: &Survey, task: &str, options: &ContextOptions) -> Result<TaskContext> {
-    let mut relevant = find_relevant(survey.reader, survey.config, task, options)?;
+    let mut relevant = find_relevant(survey, task, options)?;
     for node in &mut relevant.graph.nodes {
         survey.note(node);
         if !has_word(task, &node.name) {

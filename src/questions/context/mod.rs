@@ -10,7 +10,7 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use self::find::{ContextOptions, TaskContext, USUAL_CODE_BLOCKS, USUAL_NODES, build_context};
-use super::arguments::{count, usual, words, yes};
+use super::arguments::{MAX_TASK_CHARACTERS, count, usual, words, yes};
 use super::{Limit, Page, Question};
 use crate::model::Result;
 use crate::query::survey::Survey;
@@ -23,7 +23,7 @@ pub struct Context {
     /// The task, in plain words
     #[arg(required = true)]
     #[serde(deserialize_with = "words")]
-    #[schemars(with = "String")]
+    #[schemars(with = "String", length(max = MAX_TASK_CHARACTERS))]
     #[ts(as = "String")]
     pub task: Vec<String>,
     /// The most symbols
@@ -70,6 +70,10 @@ impl Question for Context {
 
     fn answer(&self, found: Option<TaskContext>, _: Page) -> json::Answer {
         json::answer(found.expect("a miss is a failure"))
+    }
+
+    fn remark(&self, found: &TaskContext, _: Page) -> String {
+        found.relevant.notice.clone().unwrap_or_default()
     }
 
     /// It looks no name up, and a task that nothing matches has an answer.

@@ -4,18 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::find::{CodeBlock, Confidence, TaskContext};
 use crate::model::{Edge, EdgeKind, Node, NodeKey};
-use crate::reply::text::{backticks, count};
+use crate::reply::text::{backticks, count, one_line};
 
 /// The most call paths that are shown, and the most calls in one on either side of its entry point.
 const MAX_PATHS: usize = 3;
 const MAX_HOPS: usize = 3;
 
 pub fn markdown(context: &TaskContext) -> String {
-    let query = context
-        .query
-        .split_whitespace()
-        .collect::<Vec<_>>()
-        .join(" ");
+    // A whole bug report would leave no room for the answer.
+    let query = one_line(&context.query, 500);
     let mut parts = vec!["## Code Context".to_owned(), format!("**Query:** {query}")];
     if context.entry_points().is_empty() {
         parts.push(
@@ -23,7 +20,7 @@ pub fn markdown(context: &TaskContext) -> String {
                 .to_owned(),
         );
     } else if context.relevant.confidence == Confidence::Low {
-        parts.push("The match is weak: these symbols have few of the query's words.".to_owned());
+        parts.push("The match is weak: these symbols may not be what the task needs.".to_owned());
     }
     let sections = [
         (

@@ -1,97 +1,119 @@
-//! The definitions that a task needs, best first, with their source and the calls among them.
+//! What a task needs: the ways through the code, the likeliest lines, and the definitions, best
+//! first.
 
 use rustc_hash::FxHashSet;
 
+use super::chains::Side;
+use super::flow::{self, Flow};
 use crate::model::{Edge, EdgeKind, NodeKind, Result};
-use crate::query::call_paths::PathSearch;
 use crate::query::excerpt::Excerpt;
 use crate::query::lessons::{self, Notes};
 use crate::query::lookup;
 use crate::query::neighbours::{self, Adjacent, Direction};
-use crate::query::rank::{RankOptions, Vocabulary, rank};
+use crate::query::rank::{RankOptions, Strength, Stretch, rank};
 use crate::query::survey::{Definition, Survey};
 use crate::query::uses;
 
-/// More than the largest budget can show.
+/// How many ranked symbols have a say in the flows.
+const RANKED: usize = 1_000;
 const MAX_PIECES: usize = 50;
-/// A match that scores less, where the best has 1, is not worth its bytes.
+/// A match that scores less, where the best has 1, is not worth naming.
 const MIN_SCORE: f64 = 0.25;
 /// The same, when the query is a list of names and so has said what it wants.
 const MIN_SCORE_BESIDE_NAMES: f64 = 0.6;
 /// A name with more definitions than this does not pick any one of them.
 const MAX_NAMESAKES: usize = 3;
-/// How many named symbols get their paths and callers looked up, and the most symbols on such a
-/// path.
+/// How many named symbols get their paths and callers looked up.
 const MAX_NAMED: usize = 5;
-const MAX_PATH: usize = 5;
 
 pub struct Exploration {
     pub query: String,
-    pub is_confident: bool,
+    pub strength: Strength,
     /// The query holds nothing but names.
     pub is_list: bool,
-    pub vocabulary: Vocabulary,
+    pub flows: Vec<Flow>,
+    pub sides: Vec<Side>,
+    /// The likeliest first.
+    pub stretches: Vec<Stretch>,
     pub pieces: Vec<Piece>,
     /// The calls from one piece to another, one for each pair.
     pub calls: Vec<Edge>,
     /// The callers of the symbols that the query names.
     pub callers: Vec<Adjacent>,
     pub notes: Notes,
+    /// What a reader must know of the search by meaning.
+    pub notice: Option<String>,
+}
+
+impl Exploration {
+    pub fn is_wired(&self) -> bool {
+        self.flows.iter().any(|flow| flow.is_wired)
+    }
 }
 
 pub struct Piece {
     pub definition: Definition,
-    /// The query names it, or it lies on a path between two that the query names.
+    /// The query names it, or it lies on a path between two that the query lists.
     pub is_named: bool,
     /// For a type with methods, only what comes before them.
     pub code: Option<Excerpt>,
 }
 
-pub fn find(survey: &Survey, query: &str) -> Result<Exploration> {
-    let ranking = rank(
-        survey.reader,
-        survey.config,
-        query,
-        &RankOptions::top(MAX_PIECES),
-    )?;
-    let listed = listed(survey, query)?;
-    let is_list = !listed.is_empty();
+pub fn find(survey: &Survey, query: &str, by_meaning: bool) -> Result<Exploration> {
+    let mut named = listed(survey, query)?;
+    let is_list = !named.is_empty();
+    let options = RankOptions {
+        by_meaning: by_meaning && !is_list,
+        ..RankOptions::top(RANKED)
+    };
+    let mut ranking = rank(survey, query, &options)?;
+    if !is_list {
+        let spelt = ranking.nodes.iter().filter(|ranked| ranked.is_named);
+        named.extend(
+            spelt
+                .take(MAX_PIECES)
+                .map(|it| survey.adopt(it.node.clone())),
+        );
+    }
+    // What a report names is where its writer stood, so its callers and paths say little.
+    let most = if ranking.is_report && !is_list {
+        0
+    } else {
+        MAX_NAMED
+    };
+    let leading = &named[..named.len().min(most)];
+    let mut flows = flow::between(survey, leading)?;
+    let mut sides = Vec::new();
+    if !is_list && ranking.is_question && ranking.strength != Strength::FewWords {
+        sides = flow::add_likeliest(survey, &ranking, &mut flows)?;
+    }
+
+    let mut chosen = Vec::from_iter(named.iter().map(|definition| (definition.clone(), true)));
+    let hops = flows.iter().flat_map(|flow| &flow.hops);
+    let hops = Vec::from_iter(hops.map(|hop| (hop.definition.clone(), is_list)));
     let min_score = if is_list {
         MIN_SCORE_BESIDE_NAMES
     } else {
         MIN_SCORE
     };
-    let ranked = ranking
+    let others = ranking
         .nodes
-        .into_iter()
-        .filter(|ranked| ranked.is_named || ranked.score >= min_score);
-    let (named, others): (Vec<_>, Vec<_>) = ranked.partition(|ranked| ranked.is_named);
-    let named = if listed.is_empty() {
-        named
-            .into_iter()
-            .map(|ranked| survey.adopt(ranked.node))
-            .collect()
+        .iter()
+        .take(MAX_PIECES)
+        .filter(|it| it.score >= min_score);
+    let others = others.map(|ranked| (survey.adopt(ranked.node.clone()), false));
+    if is_list {
+        chosen.extend(hops.into_iter().chain(others));
     } else {
-        listed
-    };
-    let leading = &named[..named.len().min(MAX_NAMED)];
-
-    let mut chosen = Vec::from_iter(named.iter().map(|definition| (definition.clone(), true)));
-    for start in leading {
-        let ends = Vec::from_iter(named.iter().filter(|end| end.name != start.name).cloned());
-        if !ends.is_empty() {
-            let path = PathSearch::run(survey, std::slice::from_ref(start), &ends, MAX_PATH)?
-                .path(survey)?;
-            chosen.extend(path.into_iter().map(|(definition, _)| (definition, true)));
-        }
+        chosen.extend(others.chain(hops));
     }
-    chosen.extend(
-        others
-            .into_iter()
-            .map(|ranked| (survey.adopt(ranked.node), false)),
-    );
     let mut keys = FxHashSet::default();
     chosen.retain(|(definition, _)| keys.insert(definition.key));
+    if is_list {
+        ranking
+            .stretches
+            .retain(|stretch| keys.contains(&stretch.owner.key));
+    }
 
     let mut pairs = FxHashSet::default();
     let (mut pieces, mut calls) = (Vec::new(), Vec::new());
@@ -113,13 +135,20 @@ pub fn find(survey: &Survey, query: &str) -> Result<Exploration> {
         .map(|named| neighbours::one_hop(survey, named, Direction::Callers));
     Ok(Exploration {
         query: query.to_owned(),
-        is_confident: ranking.is_confident || !named.is_empty(),
+        strength: if is_list {
+            Strength::Good
+        } else {
+            ranking.strength
+        },
         is_list,
-        vocabulary: ranking.vocabulary,
+        flows,
+        sides,
+        callers: callers.collect::<Result<_>>()?,
+        stretches: ranking.stretches,
         pieces,
         calls,
-        callers: callers.collect::<Result<_>>()?,
         notes: lessons::load(survey.root),
+        notice: ranking.notice,
     })
 }
 

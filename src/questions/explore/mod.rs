@@ -1,6 +1,8 @@
 //! `explore`: the source that a task needs.
 
+mod chains;
 pub mod find;
+mod flow;
 mod packing;
 pub mod text;
 
@@ -11,9 +13,10 @@ use ts_rs::TS;
 
 use self::find::Exploration;
 use self::text::{MAX_FILES, Options, USUAL_FILES};
-use super::arguments::{count, usual, words};
+use super::arguments::{MAX_TASK_CHARACTERS, count, usual, words};
 use super::{Limit, Page, Question};
 use crate::model::{Edge, Result, secrets};
+use crate::query::rank::Strength;
 use crate::query::survey::Survey;
 use crate::reply::json::ListedDefinition;
 
@@ -21,12 +24,13 @@ use crate::reply::json::ListedDefinition;
 #[serde(rename_all = "camelCase")]
 #[ts(rename = "ExploreArguments", optional_fields)]
 pub struct Explore {
-    /// A question, symbol names or paths
+    /// A question, symbol names, paths or a whole bug report
     #[arg(required = true)]
     #[serde(deserialize_with = "words")]
     #[schemars(
         with = "String",
-        title = "A question, symbol names, paths or an error message"
+        length(max = MAX_TASK_CHARACTERS),
+        title = "A question, names, paths or a whole bug report"
     )]
     #[ts(as = "String")]
     pub query: Vec<String>,
@@ -42,7 +46,7 @@ pub struct Explore {
 #[ts(rename = "Exploration")]
 pub struct Answer {
     query: String,
-    /// The best matches have most of the query's words.
+    /// False if the match is weak: the best have few of the query's words, or do not stand out.
     is_confident: bool,
     /// The best first, from up to `maxFiles` files.
     symbols: Vec<ExploredSymbol>,
@@ -73,8 +77,14 @@ impl Question for Explore {
     type Answer = Answer;
 
     fn find(&self, survey: &Survey, page: Page) -> Result<Exploration> {
-        let mut found = find::find(survey, &self.query.join(" "))?;
-        found.pieces = page.of(found.pieces, usize::MAX).collect();
+        let mut found = find::find(survey, &self.query.join(" "), true)?;
+        if page.limit.is_some() || page.offset() > 0 {
+            found.pieces = page.of(found.pieces, usize::MAX).collect();
+            let keys = Vec::from_iter(found.pieces.iter().map(|piece| piece.definition.key));
+            found
+                .stretches
+                .retain(|stretch| keys.contains(&stretch.owner.key));
+        }
         Ok(found)
     }
 
@@ -82,10 +92,16 @@ impl Question for Explore {
         text::render(found, Options::new(page.budget, Some(self.max_files)))
     }
 
+    fn remark(&self, found: &Exploration, _: Page) -> String {
+        found.notice.clone().unwrap_or_default()
+    }
+
     fn answer(&self, found: Option<Exploration>, _: Page) -> Answer {
         let mut answer = Answer {
             query: self.query.join(" "),
-            is_confident: found.as_ref().is_some_and(|found| found.is_confident),
+            is_confident: found
+                .as_ref()
+                .is_some_and(|found| found.strength == Strength::Good),
             symbols: Vec::new(),
             calls: Vec::new(),
         };

@@ -1,26 +1,28 @@
-//! Packs the best definitions, whole, into a budget. Programs parse the heading of a file and its
-//! numbered lines.
+//! Lays out the flows, the code and the near misses within a budget. Programs parse the heading of
+//! a file and its numbered lines.
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
-
+use super::chains::Side;
 use super::find::{Exploration, Piece};
+use super::flow::{Flow, Hop};
 use super::packing::{Shown, pack};
-use crate::model::{Edge, NodeKey, path, secrets};
+use crate::model::{Node, NodeKey, NodeKind, path, secrets};
 use crate::query::lookup::abbreviate;
 use crate::query::neighbours::Adjacent;
+use crate::query::rank::{Strength, has_words};
+use crate::query::survey::Definition;
 use crate::reply::lessons;
 use crate::reply::text::{self, labelled, lines_of, list, paragraphs, places};
 
-/// What a reply takes when its query names nothing that needs more.
+/// What a reply may take, unless its query lists names that need more.
 const USUAL_BUDGET: usize = 12_000;
 pub const MAX_BUDGET: usize = 24_000;
 pub const USUAL_FILES: usize = 12;
 pub const MAX_FILES: usize = 20;
-/// What a weak match may take: enough to judge it by.
+/// What a match of few words may take: enough to judge it by.
 const WEAK_BUDGET: usize = 6_000;
-const MAX_FLOWS: usize = 3;
+const NEAR_MISSES: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -42,7 +44,7 @@ impl Options {
 }
 
 pub fn render(found: &Exploration, options: Options) -> String {
-    if found.pieces.is_empty() {
+    if found.pieces.is_empty() && found.stretches.is_empty() {
         let advice = "Try a symbol's name, a path, or words that its code would hold.";
         let text = format!(
             "Nothing in the index matches `{}`. {advice}",
@@ -50,32 +52,28 @@ pub fn render(found: &Exploration, options: Options) -> String {
         );
         return text::fit(text, options.budget.unwrap_or(USUAL_BUDGET), "");
     }
-    let named = found
-        .pieces
-        .iter()
-        .filter(|piece| piece.is_named)
-        .flat_map(|piece| &piece.code);
-    let needed: usize = named
-        .flat_map(|code| code.shown())
-        .map(|(_, line)| line.len().min(2_000) + 6)
-        .sum();
-    let usual = if found.is_confident {
-        USUAL_BUDGET.max(needed + needed / 4)
-    } else {
-        WEAK_BUDGET
-    };
-    let budget = options.budget.unwrap_or(usual).min(MAX_BUDGET);
+    let budget = options
+        .budget
+        .unwrap_or(usual_budget(found))
+        .min(MAX_BUDGET);
     let max_files = options.max_files.unwrap_or(USUAL_FILES).min(MAX_FILES);
+    let (opening, in_flows) = opening(found, budget);
 
     // What the lines around the source take is known only once it is chosen.
-    let mut room = budget - budget.min(400);
+    let mut room = budget.saturating_sub(opening.len() + 400);
     loop {
         let shown = pack(found, room, max_files);
-        let definitions = Vec::from_iter(shown.iter().map(|shown| &shown.piece.definition));
-        let text = paragraphs([
-            layout(found, &shown, options),
+        let files = text::groups(&shown, |shown| &shown.owner.file_path);
+        let sections = files.into_iter().map(|file| section(file, options));
+        let pieces = found
+            .pieces
+            .iter()
+            .filter(|piece| is_covered(&piece.definition, &shown));
+        let definitions = Vec::from_iter(pieces.map(|piece| &piece.definition));
+        let text = paragraphs([opening.clone()].into_iter().chain(sections).chain([
+            near_misses(found, &shown, &in_flows, budget),
             lessons::notes(&found.notes, &definitions, budget),
-        ]);
+        ]));
         if text.len() < budget || shown.is_empty() {
             return text::fit(text, budget, "Raise `budget`.");
         }
@@ -83,183 +81,241 @@ pub fn render(found: &Exploration, options: Options) -> String {
     }
 }
 
-fn layout(found: &Exploration, shown: &[Shown], options: Options) -> String {
-    let mut head = Vec::new();
-    if !found.is_confident {
-        head.push(format!(
-            "The match for `{}` is weak: these have few of its words.",
-            text::one_line(&found.query, 80)
-        ));
+fn usual_budget(found: &Exploration) -> usize {
+    if found.strength == Strength::FewWords {
+        return WEAK_BUDGET;
     }
-    head.extend(flows(found, shown));
-    head.extend(found.callers.iter().map(callers));
+    if !found.is_list {
+        return USUAL_BUDGET;
+    }
+    let named = found.pieces.iter().filter(|piece| piece.is_named);
+    let lines = named
+        .flat_map(|piece| &piece.code)
+        .flat_map(|code| code.shown());
+    let needed: usize = lines.map(|(_, line)| line.len().min(2_000) + 6).sum();
+    USUAL_BUDGET.max(needed + needed / 4)
+}
 
-    let files = text::groups(shown, |shown| &shown.piece.definition.file_path);
-    let sections = files.into_iter().map(|file| section(file, options));
+/// With the hops that it shows.
+fn opening(found: &Exploration, budget: usize) -> (String, Vec<NodeKey>) {
+    let weakness = match found.strength {
+        Strength::FewWords => "these have few of its words.",
+        Strength::Scattered => "many places fit as well as these. Add a name, a path or a message.",
+        Strength::Good => "",
+    };
+    let mut lines = Vec::new();
+    if !weakness.is_empty() {
+        let query = text::one_line(&found.query, 60);
+        lines.push(format!("The match for `{query}` is weak: {weakness}"));
+    }
+    // Plain calls can be followed in the code itself, which then gets the room.
+    let mut room = if found.is_list || found.is_wired() {
+        budget * 9 / 20
+    } else {
+        budget / 7
+    };
+    let mut keys = Vec::new();
+    for found in &found.flows {
+        let text = flow(found);
+        if text.len() <= room {
+            room -= text.len();
+            lines.push(text);
+            keys.extend(found.hops.iter().map(|hop| hop.definition.key));
+        }
+    }
+    lines.extend(found.callers.iter().map(callers));
+    (lines_of(lines), keys)
+}
 
-    let is_covered = |piece: &Piece| {
-        shown.iter().any(
-            |Shown {
-                 piece: other,
-                 lines,
-                 ..
-             }| {
-                other.definition.file_path == piece.definition.file_path
-                    && (other.definition.key == piece.definition.key
-                        || lines.contains(&piece.definition.line()))
-            },
+/// `Cart.add`, without the packages around it. It still works as input.
+fn label(node: &Node) -> String {
+    let qualifier = node
+        .qualified_name
+        .strip_suffix(&node.name)
+        .unwrap_or_default();
+    match qualifier
+        .strip_suffix("::")
+        .and_then(|it| it.rsplit([':', '.', '\\']).next())
+    {
+        Some(owner) => format!("{owner}.{}", node.name),
+        None => node.name.clone(),
+    }
+}
+
+/// A line for each hop: its name, its place, and the line that leads on.
+fn flow(flow: &Flow) -> String {
+    let mut previous = "";
+    let hops = flow.hops.iter().map(
+        |Hop {
+             definition,
+             onward,
+             effects,
+         }| {
+            let file_path = &*definition.file_path;
+            let is_same_file = std::mem::replace(&mut previous, file_path) == file_path;
+            let file = if is_same_file {
+                path::file_name(file_path)
+            } else {
+                file_path
+            };
+            let mut line = match definition.kind {
+                NodeKind::File => format!("- {file_path}"),
+                _ => format!("- {} {file}:{}", label(definition), definition.line()),
+            };
+            line.extend(
+                effects
+                    .iter()
+                    .map(|it| format!(" ({} at {})", it.kind, it.line)),
+            );
+            if let Some(onward) = onward {
+                if let Some((number, text)) = &onward.site {
+                    line += &format!(" > {number}: {}", text::one_line(&secrets::mask(text), 90));
+                }
+                if let Some(condition) = &onward.condition {
+                    line += &format!(
+                        " [under: {}]",
+                        text::one_line(&secrets::mask(condition), 60)
+                    );
+                }
+                line.extend(onward.mark.iter().map(|mark| format!(" [{mark}]")));
+            }
+            line
+        },
+    );
+    lines_of(["Flow:".to_owned()].into_iter().chain(hops))
+}
+
+fn is_covered(definition: &Definition, shown: &[Shown]) -> bool {
+    shown.iter().any(|Shown { owner, lines, .. }| {
+        owner.key == definition.key
+            || owner.file_path == definition.file_path && lines.contains(&definition.line())
+    })
+}
+
+/// No name of the query is dropped: one that did not fit is here.
+fn near_misses(
+    found: &Exploration,
+    shown: &[Shown],
+    in_flows: &[NodeKey],
+    budget: usize,
+) -> String {
+    let place = |definition: &Definition| {
+        format!(
+            "{} {}-{}",
+            label(definition),
+            definition.place(),
+            definition.span.end_line
         )
     };
-    let rest = found.pieces.iter().filter(|piece| !is_covered(piece));
-    let rest = rest.map(|Piece { definition, .. }| {
-        format!("{}-{}", text::mention(definition), definition.span.end_line)
-    });
-    let rest = match shown {
-        [] => lines_of(
-            ["Places only; `node` shows one:".to_owned()]
-                .into_iter()
-                .chain(rest.take(12)),
+    let (title, most) = match shown {
+        [] => ("Places only; `node` shows one:", 12),
+        _ => (
+            "Not shown; `node` shows one:",
+            NEAR_MISSES.min(budget / 1_000 + 1),
         ),
-        _ => labelled("Not shown (`node` shows one)", list(rest, 5)),
     };
-    paragraphs([lines_of(head)].into_iter().chain(sections).chain([rest]))
+    let sides = found
+        .sides
+        .iter()
+        .filter(|side| in_flows.contains(&side.hop.key) && !is_covered(&side.definition, shown));
+    let sides = Vec::from_iter(sides.take(budget / if found.is_wired() { 800 } else { 4_000 }));
+    let rest = found.pieces.iter().filter(
+        |Piece {
+             definition,
+             is_named,
+             ..
+         }| {
+            let key = definition.key;
+            let is_listed =
+                in_flows.contains(&key) || sides.iter().any(|it| it.definition.key == key);
+            !is_covered(definition, shown) && (*is_named || !is_listed)
+        },
+    );
+    let rest = Vec::from_iter(rest);
+    let named = rest.iter().filter(|piece| piece.is_named).count();
+    let rest = rest
+        .iter()
+        .take(most.max(named))
+        .map(|piece| place(&piece.definition));
+    let sides = sides.iter().map(
+        |Side {
+             definition,
+             hop,
+             is_caller,
+             is_possible,
+         }| {
+            let doubt = if *is_possible { "possibly " } else { "" };
+            let way = if *is_caller { "leads to" } else { "from" };
+            format!("{} ({doubt}{way} {})", place(definition), hop.name)
+        },
+    );
+    match lines_of(rest.chain(sides)) {
+        lines if lines.is_empty() => lines,
+        lines => format!("{title}\n{lines}"),
+    }
 }
 
 fn section(mut file: Vec<&Shown>, options: Options) -> String {
-    file.sort_by_key(|shown| shown.piece.definition.line());
+    file.sort_by_key(|shown| shown.lines.first());
     let mut lines = BTreeMap::new();
-    let (mut names, mut folds) = (Vec::new(), Vec::new());
-    let mut previous_owner = "";
-    for Shown {
-        piece:
-            Piece {
-                definition,
-                code,
-                is_named,
-                ..
-            },
-        lines: numbers,
-        is_whole,
-    } in &file
-    {
-        let Some(code) = code else { continue };
-        let shown = |line: &str| {
-            if *is_named {
-                line.to_owned()
+    for shown in &file {
+        for &number in &shown.lines {
+            let line = shown.source.line(number).unwrap_or_default();
+            if shown.is_named {
+                lines.insert(number, line.to_owned());
             } else {
-                secrets::mask(line)
+                lines.entry(number).or_insert_with(|| secrets::mask(line));
             }
-        };
-        lines.extend(
-            numbers
-                .iter()
-                .filter_map(|&number| Some((number, shown(code.source.line(number)?)))),
-        );
-        let fold = code
-            .folded
+        }
+    }
+    let source = &file[0].source;
+    let is_missing =
+        |line: u32| !lines.contains_key(&line) && source.line(line).is_some_and(has_words);
+    let (mut names, mut folds) = (Vec::new(), Vec::new());
+    let mut previous_type = "";
+    for Shown { owner, folded, .. } in file.iter().filter(|it| it.owner.kind != NodeKind::File) {
+        let fold = folded
             .iter()
-            .filter(|fold| numbers.contains(&(fold.start() - 1)));
+            .filter(|fold| lines.contains_key(&(fold.start() - 1)));
         folds.extend(fold.map(|fold| format!("{}-{}", fold.start(), fold.end())));
         // A run of members names their type once.
-        let owner = definition
+        let own_type = owner
             .qualified_name
-            .strip_suffix(&definition.name)
+            .strip_suffix(&owner.name)
             .unwrap_or_default();
-        let name = if std::mem::replace(&mut previous_owner, owner) == owner {
-            definition.name.clone()
+        let is_same_type = std::mem::replace(&mut previous_type, own_type) == own_type;
+        let name = if is_same_type {
+            owner.name.clone()
         } else {
-            definition.label()
+            label(owner)
         };
-        let (start, end) = (definition.line(), definition.span.end_line);
-        names.push(if *is_whole && *code.lines.end() >= end {
-            name
+        let (start, end) = (owner.span.start_line, owner.span.end_line);
+        let is_folded = |line: &u32| folded.as_ref().is_some_and(|fold| fold.contains(line));
+        if (start..=end).any(|line| is_missing(line) && !is_folded(&line)) {
+            names.push(format!("{name} (part of {start}-{end})"));
         } else {
-            format!("{name} (part of {start}-{end})")
-        });
+            names.push(name);
+        }
     }
-    let folds = if folds.is_empty() {
-        String::new()
-    } else {
-        format!(" (doc folded: {})", folds.join(", "))
-    };
+    let mut heading = format!("**`{}`** {}", file[0].owner.file_path, names.join(", "));
+    if !folds.is_empty() {
+        heading += &format!(" (doc folded: {})", folds.join(", "));
+    }
     let mut code = String::new();
     let mut previous = None;
     for (&number, line) in &lines {
+        let mut gap = previous.replace(number).unwrap_or(number)..number;
         // Where the numbers do not show a gap, a mark must.
-        if !options.has_line_numbers
-            && previous
-                .replace(number)
-                .is_some_and(|previous| previous + 1 < number)
-        {
+        if !options.has_line_numbers && gap.any(is_missing) {
             code += "…\n";
         }
         code += &text::source_line(options.has_line_numbers.then_some(number), line);
     }
-    let first = &file[0].piece.definition;
     format!(
-        "**`{}`** {}{folds}\n{}",
-        first.file_path,
-        names.join(", "),
-        text::fenced(&first.language, &code)
+        "{}\n{}",
+        heading.trim_end(),
+        text::fenced(&file[0].owner.language, &code)
     )
-}
-
-/// The longest chains of calls among what is shown, each call in one chain at most.
-fn flows(found: &Exploration, shown: &[Shown]) -> Vec<String> {
-    let pieces = FxHashMap::from_iter(
-        shown
-            .iter()
-            .map(|shown| (shown.piece.definition.key, &shown.piece.definition)),
-    );
-    let is_shown = |call: &&Edge| {
-        pieces.contains_key(&call.source_key) && pieces.contains_key(&call.target_key)
-    };
-    let mut calls = Vec::from_iter(found.calls.iter().filter(is_shown));
-    let mut lines = Vec::new();
-    while lines.len() < MAX_FLOWS {
-        let chains = shown
-            .iter()
-            .rev()
-            .map(|start| longest(&calls, &mut vec![start.piece.definition.key]));
-        let Some(chain) = chains
-            .max_by_key(Vec::len)
-            .filter(|chain| !chain.is_empty())
-        else {
-            break;
-        };
-        let steps = chain.iter().map(|call| {
-            let file_name = path::file_name(&pieces[&call.source_key].file_path);
-            let how = match call.rule {
-                Some(rule) => format!("inferred: {rule}"),
-                None => format!("{file_name}:{}", call.at.map_or(0, |at| at.line)),
-            };
-            format!(" -> {} ({how})", pieces[&call.target_key].label())
-        });
-        lines.push(format!(
-            "Flow: {}{}",
-            pieces[&chain[0].source_key].label(),
-            String::from_iter(steps)
-        ));
-        calls.retain(|call| !chain.contains(call));
-    }
-    lines
-}
-
-/// The longest way on from the end of a path. The bounds keep a tangle of mutual calls cheap.
-fn longest<'e>(calls: &[&'e Edge], path: &mut Vec<NodeKey>) -> Vec<&'e Edge> {
-    let mut best = Vec::new();
-    let onward = calls
-        .iter()
-        .filter(|call| path.last() == Some(&call.source_key) && !path.contains(&call.target_key));
-    for &call in Vec::from_iter(onward.take(if path.len() < 7 { 3 } else { 0 })) {
-        path.push(call.target_key);
-        let rest = longest(calls, path);
-        path.pop();
-        if rest.len() >= best.len() {
-            best = [call].into_iter().chain(rest).collect();
-        }
-    }
-    best
 }
 
 fn callers(answer: &Adjacent) -> String {

@@ -47,6 +47,8 @@ pub struct Matches {
     pub offset: usize,
     /// More follow.
     pub is_cut: bool,
+    /// What a reader must know of the search by meaning.
+    pub notice: Option<String>,
 }
 
 impl Question for Search {
@@ -60,7 +62,7 @@ impl Question for Search {
     fn find(&self, survey: &Survey, page: Page) -> Result<Matches> {
         let query = self.query.join(" ");
         let limit = page.end(DEFAULT_LIMIT).saturating_add(1);
-        let results = if self.concept {
+        let (results, notice) = if self.concept {
             search::concept::search(survey, &query, self.kind, limit)?
         } else {
             let options = SearchOptions {
@@ -68,10 +70,14 @@ impl Question for Search {
                 kinds: Vec::from_iter(self.kind),
                 ..SearchOptions::default()
             };
-            search::search(survey.reader, survey.config, &query, &options)?
+            (
+                search::search(survey.reader, survey.config, &query, &options)?,
+                None,
+            )
         };
         results.iter().for_each(|result| survey.note(&result.node));
         Ok(Matches {
+            notice,
             query,
             offset: page.offset(),
             is_cut: results.len() == limit,
@@ -88,10 +94,11 @@ impl Question for Search {
     }
 
     fn remark(&self, found: &Matches, page: Page) -> String {
+        let notice = found.notice.clone().unwrap_or_default();
         if page.json {
-            lines_of([text::opening(found), text::closing(found)])
+            lines_of([notice, text::opening(found), text::closing(found)])
         } else {
-            String::new()
+            notice
         }
     }
 }

@@ -15,7 +15,7 @@ pub enum Column {
 }
 
 /// Words that must follow each other.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Phrase {
     words: Vec<String>,
     open_ended: bool,
@@ -94,6 +94,13 @@ impl Reader<'_> {
         self.rows(sql, [any_of(phrases)], |row| {
             Ok((NodeKey(row.get(0)?), row.get(1)?))
         })
+    }
+
+    /// How many nodes have any of the phrases.
+    pub fn count_with_phrases(&self, phrases: &[Phrase]) -> Result<usize> {
+        let sql = "SELECT count(*) FROM words WHERE words MATCH ?";
+        let count = self.row(sql, [any_of(phrases)], |row| row.get::<_, u32>(0))?;
+        Ok(count.unwrap_or(0) as usize)
     }
 
     /// Some of the nodes that have a text's words in a row.

@@ -1,0 +1,114 @@
+//! The terms of a task that the project has, and a quick way to find them in a line.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use super::report::Part;
+use super::task::Term;
+use crate::model::words;
+
+/// A bit for each term of a [`Vocabulary`].
+pub type TermSet = u64;
+pub const MAX_TERMS: usize = TermSet::BITS as usize;
+
+/// Each term is weighted by its rarity in the project.
+#[derive(Debug, Default)]
+pub struct Vocabulary {
+    pub terms: Vec<Term>,
+    pub in_title: TermSet,
+    /// The terms of several words, such as identifiers and quotations.
+    pub runs: TermSet,
+    known: RefCell<FxHashMap<String, Word>>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Word {
+    is: TermSet,
+    starts: TermSet,
+}
+
+/// What a text has of a task.
+#[derive(Clone, Copy, Default)]
+pub struct Hits {
+    pub terms: TermSet,
+    /// The terms that stand next to another, as in `rateLimit` for "limit the rate".
+    pub paired: TermSet,
+    pub words: u32,
+    pub matching_words: u32,
+}
+
+pub fn members(mut set: TermSet) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(index)
+    })
+}
+
+fn set_of(terms: &[Term], belongs: impl Fn(&Term) -> bool) -> TermSet {
+    let bits = terms.iter().enumerate();
+    bits.map(|(index, term)| TermSet::from(belongs(term)) << index)
+        .sum()
+}
+
+impl Vocabulary {
+    pub fn new(terms: Vec<Term>) -> Vocabulary {
+        Vocabulary {
+            in_title: set_of(&terms, |term| term.part == Part::Title),
+            runs: set_of(&terms, |term| term.phrases[0].words().len() > 1),
+            terms,
+            known: <_>::default(),
+        }
+    }
+
+    pub fn select(&self, belongs: impl Fn(&Term) -> bool) -> TermSet {
+        set_of(&self.terms, belongs)
+    }
+
+    pub fn weight(&self, set: TermSet) -> f64 {
+        members(set).fold(0.0, |sum, index| sum + self.terms[index].weight)
+    }
+
+    pub fn hits(&self, text: &str) -> Hits {
+        let mut split = String::with_capacity(text.len());
+        words::for_index(text, &mut split);
+        let (mut hits, mut previous, mut started) = (Hits::default(), 0, 0);
+        for word in split.split_ascii_whitespace() {
+            let Word { is, starts } = self.word(word);
+            if is != 0 && previous != 0 && is & previous == 0 {
+                hits.paired |= is | previous;
+            }
+            hits.terms |= is;
+            hits.words += 1;
+            hits.matching_words += u32::from(is != 0);
+            started |= starts;
+            previous = is;
+        }
+        if started != 0 {
+            let words = Vec::from_iter(split.split_ascii_whitespace().map(str::to_owned));
+            for index in members(started) {
+                let mut phrases = self.terms[index].phrases.iter();
+                hits.terms |=
+                    TermSet::from(phrases.any(|it| it.find_in(&words).is_some())) << index;
+            }
+        }
+        hits
+    }
+
+    fn word(&self, word: &str) -> Word {
+        if let Some(known) = self.known.borrow().get(word) {
+            return *known;
+        }
+        let alone = [word.to_owned()];
+        let found = Word {
+            is: self.select(|term| term.phrases.iter().any(|it| it.find_in(&alone).is_some())),
+            starts: self.select(|term| {
+                let mut phrases = term.phrases.iter().map(|phrase| phrase.words());
+                phrases.any(|words| words.len() > 1 && words[0] == word)
+            }),
+        };
+        self.known.borrow_mut().insert(word.to_owned(), found);
+        found
+    }
+}
