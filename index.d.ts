@@ -314,7 +314,11 @@ export interface InitOptions {
 export interface OpenOptions {
   /** Take in changed files first. Default: `false`. */
   sync?: boolean;
-  /** Never write. It cancels `sync`. Default: `false`. */
+  /** If there is no index, build one. Default: `false`. */
+  create?: boolean;
+  /** Follows the work of `create` or `sync`. */
+  onProgress?: (progress: IndexProgress) => void;
+  /** Never write. It cancels `sync` and `create`. Default: `false`. */
   readOnly?: boolean;
 }
 
@@ -528,7 +532,7 @@ export class CodeGraph {
   static init(root: string, options?: InitOptions): Promise<CodeGraph>;
   /** As {@link CodeGraph.init}, but it never indexes. */
   static initSync(root: string): CodeGraph;
-  /** Opens the index of exactly this folder. Rejects if there is none. */
+  /** Opens the index of exactly this folder. Rejects if there is none, unless `create` is set. */
   static open(root: string, options?: OpenOptions): Promise<CodeGraph>;
   /** As {@link CodeGraph.open}, but it never syncs. */
   static openSync(root: string, options?: Pick<OpenOptions, 'readOnly'>): CodeGraph;

@@ -2,13 +2,13 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { spawn, spawnSync } = require('node:child_process');
+const { spawn } = require('node:child_process');
 const events = require('node:events');
 const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { pathToFileURL } = require('node:url');
-const { PACKAGE_ROOT, cli, exists, fields, folder, has, lacks, once, runNode, until, write } = require('./support');
+const { PACKAGE_ROOT, cli, exists, fields, folder, has, once, runNode, until, write } = require('./support');
 const { tiny } = require('./support/fixture');
 const { connected } = require('./support/mcp');
 
@@ -63,33 +63,6 @@ test('an index made after the start is found; one project below is adopted, and 
     has(await client.text('status'), path.join(cwd, 'apps', 'one'), path.join(cwd, 'apps', 'two')),
   );
   assert.ok(!exists(cwd, '.codegraph'));
-});
-test('an answer from the index of another worktree opens with a notice', async () => {
-  const cwd = await cli.indexed({ ...tiny, '.gitignore': 'side/\n' });
-  const git = (...args) =>
-    assert.equal(
-      spawnSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.test', ...args], { cwd }).status,
-      0,
-    );
-  git('init');
-  git('commit', '--allow-empty', '-m', 'start');
-  git('worktree', 'add', 'side');
-  await connected({ cwd: path.join(cwd, 'side') }, async (client) =>
-    assert.match(await client.text('search', { query: 'loneWolf' }), /^.*worktree/),
-  );
-  const side = { cwd: path.join(cwd, 'side') };
-  for (const args of [['sync'], ['query', 'loneWolf']]) has((await cli.run(args, side)).stderr, 'another git worktree');
-  has((await cli.refused(['doctor'], side)).stdout, 'another git worktree', 'codegraph init');
-  const hook = (at) => cli.ok(['prompt-hook'], { input: JSON.stringify({ prompt: 'who calls loneWolf', cwd: at }) });
-  assert.equal(await hook(side.cwd), '');
-
-  write(side.cwd, { 'lone.ts': `\n${tiny['lone.ts']}` });
-  await cli.ok(['init'], side);
-  await connected(side, async (client) => {
-    const text = await client.text('search', { query: 'loneWolf' });
-    has(text, 'lone.ts:2');
-    lacks(text, 'worktree');
-  });
 });
 test('a path that does not exist is not made, nor taken for the project around it', async () => {
   const cwd = await tinyProject();
@@ -210,5 +183,17 @@ test('a cancelled call gets no reply, and does not hold up others', needsFlock, 
     await client.close();
     await settled;
     assert.equal(isAnswered, false);
+  });
+});
+test('a long call reports progress, if the client asks for it', needsFlock, async () => {
+  await whileLocked({}, async (client, release) => {
+    const quiet = client.call('status');
+    const reply = client.request('tools/call', { name: 'codegraph_status', _meta: { progressToken: 'build' } });
+    await until('a report', () => client.notifications.length > 0);
+    release();
+    await Promise.all([quiet, reply]);
+    for (const { method, params } of client.notifications) {
+      assert.deepEqual([method, params.progressToken, params.progress > 0], ['notifications/progress', 'build', true]);
+    }
   });
 });

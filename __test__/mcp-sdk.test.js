@@ -4,6 +4,8 @@
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
 const { pathToFileURL } = require('node:url');
+const stateless = require('@modelcontextprotocol/client');
+const statelessStdio = require('@modelcontextprotocol/client/stdio');
 const { Client } = require('@modelcontextprotocol/sdk/client/index.js');
 const { StdioClientTransport } = require('@modelcontextprotocol/sdk/client/stdio.js');
 const { ListRootsRequestSchema } = require('@modelcontextprotocol/sdk/types.js');
@@ -22,6 +24,7 @@ const CALLS = {
   files: [{}, 'text.ts'],
   status: [{}, '**Files indexed:**'],
   lessons: [{ add: 'Secrets are hashed twice.' }, 'hashed twice'],
+  index: [{}, 'is current'],
 };
 
 test('every tool answers, about the root that the client names, and follows a change of root', async (t) => {
@@ -50,3 +53,20 @@ test('every tool answers, about the root that the client names, and follows a ch
   await client.sendRootsListChanged();
   has((await call('search', { query: 'loneWolf' })).content[0].text, 'lone.ts:1');
 });
+
+for (const mode of [{ pin: '2026-07-28' }, 'auto']) {
+  test(`a client without a handshake gets every answer, in mode ${JSON.stringify(mode)}`, async (t) => {
+    const client = new stateless.Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } });
+    const server = { command: process.execPath, args: [cli.path, 'serve', '--mcp'], env: process.env };
+    await client.connect(new statelessStdio.StdioClientTransport({ ...server, cwd: await cli.indexed(shop) }));
+    t.after(() => client.close());
+    assert.equal(client.getNegotiatedProtocolVersion(), '2026-07-28');
+    assert.equal(client.getServerVersion().name, 'codegraph');
+    has(client.getInstructions(), 'codegraph_explore');
+    assert.equal((await client.listTools()).tools.length, Object.keys(CALLS).length);
+    for (const [tool, [given, expected]] of Object.entries(CALLS)) {
+      has((await client.callTool({ name: `codegraph_${tool}`, arguments: given })).content[0].text, expected);
+    }
+    assert.equal((await client.callTool({ name: 'codegraph_search', arguments: {} })).isError, true);
+  });
+}

@@ -75,7 +75,7 @@ test('without a default project, projectPath is listed as required', async () =>
 asks('eleven tools are listed by default', async (client) => {
   sameSet(
     (await client.tools()).map((tool) => tool.name),
-    prefixed([...SOME_TOOLS, 'context', 'trace', 'lessons']),
+    prefixed([...SOME_TOOLS, 'context', 'trace', 'lessons', 'index']),
   );
 });
 asks('schemas of context and trace', async (client) => {

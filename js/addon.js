@@ -4,10 +4,12 @@
 const fs = require('node:fs');
 const path = require('node:path');
 
-const ROOT = path.join(__dirname, '..');
+// In a bundle this is the bundle's own name, or nothing.
+const FILE = typeof __filename === 'string' ? __filename : '';
+const ROOT = path.join(FILE, '..', '..');
 const BUILD = 'it needs Rust and a C compiler';
 
-/** @returns {string} this machine, as the folders of `npm/` name it */
+/** @returns {string} this machine, as a release names it */
 function platform() {
   const name = `${process.platform}-${process.arch}`;
   if (process.platform === 'win32') return `${name}-msvc`;
@@ -22,32 +24,29 @@ function platform() {
 }
 
 /**
- * A checkout, and a tarball packed from one, has the addon beside it. A release has it in a package for the platform.
+ * A checkout, and a package for one platform, has one addon. The package for all has one for each.
  * @returns {string}
  */
 function locate() {
   const own = path.join(ROOT, 'codegraph.node');
-  if (fs.existsSync(own)) return own;
+  if (FILE && fs.existsSync(own)) return own;
+  if (path.basename(FILE) !== 'addon.js') {
+    const cure = 'Mark @colbymchenry/codegraph as external in your bundler, and install it beside the bundle.';
+    throw unavailable('its JavaScript was bundled, which leaves the addon behind', cure);
+  }
+  const fitting = path.join(ROOT, `codegraph.${platform()}.node`);
+  if (fs.existsSync(fitting)) return fitting;
   if (fs.existsSync(path.join(ROOT, 'Cargo.toml'))) {
     throw unavailable('it has not been built', `Run \`npm run build\` in ${ROOT}; ${BUILD}.`);
   }
-  /** @type {{ name: string, version: string, optionalDependencies?: Record<string, string> }} */
-  const manifest = require('../package.json');
-  const { name, version, optionalDependencies = {} } = manifest;
-  const wanted = `${name}-${platform()}`;
-  if (!(wanted in optionalDependencies)) {
-    const cure = `Run \`npm pack\` in a checkout on this machine, and install that tarball; ${BUILD}.`;
+  const cure = `Run \`npm run build\` and \`npm pack\` in a checkout on this machine, and install that tarball; ${BUILD}.`;
+  if (fs.readdirSync(ROOT).some((name) => name.endsWith('.node'))) {
     throw unavailable(`this package has none for ${platform()}`, cure);
   }
-  const cure = `Install ${name} again on this machine, without --omit=optional, or add ${optionalDependencies[wanted]} beside it.`;
-  let found;
-  try {
-    found = require(`${wanted}/package.json`).version;
-  } catch (cause) {
-    throw unavailable(`${wanted} is not installed`, cure, cause);
-  }
-  if (found !== version) throw unavailable(`${wanted} is version ${found}`, cure);
-  return require.resolve(`${wanted}/codegraph.node`);
+  throw unavailable(
+    'it was installed from source with scripts off, so it was never built',
+    `Install a release. Or: ${cure}`,
+  );
 }
 
 /**

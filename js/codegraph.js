@@ -37,10 +37,11 @@ class CodeGraph extends CompatMethods {
 
   /** @type {typeof Api.open} */
   static async open(root, options) {
-    const { sync, readOnly } = expectOptions(options);
+    const { sync, readOnly, create, onProgress } = expectOptions(options, ['onProgress']);
+    if (create && !readOnly && !isInitialized(root)) return CodeGraph.init(root, { index: true, onProgress });
     return new CodeGraph(new Session(readOnly ? 'readOnly' : 'readWrite', root)).#ready(async (session) => {
       if (readOnly) return;
-      if (sync) await session.write('sync', {});
+      if (sync) await session.write('sync', {}, { onProgress });
       // Otherwise the first query would rebuild it, on the JavaScript thread.
       else if (session.command('isStale')) await session.job('prepare');
     });

@@ -1,7 +1,7 @@
 // Packs a release into a folder. `.github/workflows/release.yml` runs it.
 //
-//   release.js platform OUT [BINARY]   this machine's addon as an npm package, and the standalone binary as an archive
-//   release.js common OUT URL          the main package, the install scripts and the checksums, to be served from URL
+//   release.js platform OUT [BINARY]   the package with this machine's addon, and the standalone binary as an archive
+//   release.js common OUT URL          the package with every addon, the install scripts and the checksums, to be served from URL
 'use strict';
 
 const { execFileSync, execSync } = require('node:child_process');
@@ -12,6 +12,7 @@ const path = require('node:path');
 const manifest = require('../package.json');
 
 const ROOT = path.join(__dirname, '..');
+const ADDON = 'codegraph.node';
 const SUMS = 'SHA256SUMS';
 
 /**
@@ -28,18 +29,29 @@ function staged(fill) {
 }
 
 /**
- * @param {object} contents the package's manifest
- * @param {string[]} files paths from the root
+ * Packs the library with its addons. It has no dependency and no script, so no package manager has anything to refuse.
  * @param {string} tarball
+ * @param {(stage: string) => void} addAddons
+ * @param {object} [limits] the manifest's `os`, `cpu` and `libc`
  */
-function pack(contents, files, tarball) {
+function pack(tarball, addAddons, limits) {
   staged((stage) => {
-    for (const file of [...files, 'LICENSE'])
+    const files = manifest.files.filter((file) => file !== ADDON);
+    for (const file of [...files, 'LICENSE', 'README.md'])
       fs.cpSync(path.join(ROOT, file), path.join(stage, file), { recursive: true });
+    addAddons(stage);
+    const contents = {
+      ...manifest,
+      ...limits,
+      files: [...files, '*.node'],
+      scripts: undefined,
+      devDependencies: undefined,
+    };
     fs.writeFileSync(path.join(stage, 'package.json'), `${JSON.stringify(contents, null, 2)}\n`);
-    // Through a shell, since npm is a script on Windows.
-    const [{ filename }] = JSON.parse(execSync('npm pack --json', { cwd: stage, encoding: 'utf8' }));
-    fs.copyFileSync(path.join(stage, filename), tarball);
+    // Through a shell, since npm is a script on Windows. What it prints differs between versions.
+    execSync('npm pack --silent', { cwd: stage });
+    const [packed] = fs.readdirSync(stage).filter((name) => name.endsWith('.tgz'));
+    fs.copyFileSync(path.join(stage, packed), tarball);
   });
 }
 
@@ -49,7 +61,12 @@ function pack(contents, files, tarball) {
  */
 function packPlatform(out, binary) {
   const platform = require('../js/addon').platform();
-  pack(require(`../npm/${platform}/package.json`), ['codegraph.node'], path.join(out, `addon-${platform}.tgz`));
+  const libc = process.platform === 'linux' ? [platform.endsWith('-musl') ? 'musl' : 'glibc'] : undefined;
+  pack(
+    path.join(out, `codegraph-${platform}.tgz`),
+    (stage) => fs.copyFileSync(path.join(ROOT, ADDON), path.join(stage, ADDON)),
+    { os: [process.platform], cpu: [process.arch], libc },
+  );
   if (!binary) return;
   staged((stage) => {
     const name = process.platform === 'win32' ? 'codegraph.exe' : 'codegraph';
@@ -70,16 +87,14 @@ function packPlatform(out, binary) {
  */
 function packCommon(out, url) {
   if (!/^https?:\/\/[\w.:/@%+~-]+$/.test(url)) throw new Error(`${url} is not a plain address`);
-  // By address, never by name: in a registry these names belong to another product.
-  const platforms = fs
-    .readdirSync(path.join(ROOT, 'npm'))
-    .filter((id) => fs.existsSync(path.join(out, `addon-${id}.tgz`)));
-  const optionalDependencies = Object.fromEntries(
-    platforms.map((id) => [`${manifest.name}-${id}`, `${url}/addon-${id}.tgz`]),
-  );
-  const files = manifest.files.filter((file) => file !== 'codegraph.node');
-  const contents = { ...manifest, files, optionalDependencies, scripts: undefined, devDependencies: undefined };
-  pack(contents, [...files, 'README.md'], path.join(out, 'codegraph.tgz'));
+  pack(path.join(out, 'codegraph.tgz'), (stage) => {
+    for (const name of fs.readdirSync(out)) {
+      const platform = /^codegraph-(.+)\.tgz$/.exec(name)?.[1];
+      if (!platform) continue;
+      const addon = execFileSync('tar', ['-xzOf', name, `package/${ADDON}`], { cwd: out, maxBuffer: Infinity });
+      fs.writeFileSync(path.join(stage, `codegraph.${platform}.node`), addon);
+    }
+  });
 
   for (const script of ['install.sh', 'install.ps1']) {
     const text = fs.readFileSync(path.join(ROOT, script), 'utf8');

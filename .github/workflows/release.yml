@@ -63,7 +63,7 @@ jobs:
       - name: Check that this is the platform it should be
         env:
           PLATFORM: ${{ matrix.platform }}
-        run: test -f "dist/addon-$PLATFORM.tgz"
+        run: test -f "dist/codegraph-$PLATFORM.tgz"
       - uses: actions/upload-artifact@v4
         with:
           name: platform-${{ matrix.platform }}
@@ -86,7 +86,7 @@ jobs:
           pattern: platform-*
           merge-multiple: true
           path: dist
-      - name: Pack the main package, stamp the install scripts and write the checksums
+      - name: Pack the package for all platforms, stamp the install scripts and write the checksums
         run: |
           tag=v$(node --print 'require("./package.json").version')
           if [ "$GITHUB_REF_TYPE" = tag ] && [ "$GITHUB_REF_NAME" != "$tag" ]; then

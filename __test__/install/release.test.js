@@ -7,8 +7,9 @@ const fs = require('node:fs');
 const http = require('node:http');
 const path = require('node:path');
 const { after, before, test } = require('node:test');
-const { PACKAGE_ROOT, cli, exists, folder, has, read, readJson } = require('../support');
+const { PACKAGE_ROOT, cli, exists, folder, has, readJson } = require('../support');
 const { LIBRARY_USE, PROJECT, TOOLCHAIN, answersAsServer, newcomer, pathWith, scripts, snapshot } = require('./user');
+const { platform } = require('../../js/addon');
 const manifest = require('../../package.json');
 
 const INSTALL_SH = path.join(PACKAGE_ROOT, 'install.sh');
@@ -45,44 +46,14 @@ before(async () => {
   await newcomer().ok('node', [script, 'common', dist, `${url}/good`]);
 });
 
-test('every platform has a package of this version, and the workflow builds it', () => {
-  const platforms = fs.readdirSync(path.join(PACKAGE_ROOT, 'npm'));
-  const built = [...read(PACKAGE_ROOT, '.github/workflows/release.yml').matchAll(/\{ platform: ([\w-]+)/g)];
-  assert.deepEqual(built.map(([, platform]) => platform).sort(), platforms.sort());
-  for (const platform of platforms) {
-    const { name, version, os, cpu, libc } = readJson(PACKAGE_ROOT, 'npm', platform, 'package.json');
-    const [system, processor, abi] = platform.split('-');
-    const expected = [
-      `${manifest.name}-${platform}`,
-      manifest.version,
-      [system],
-      [processor],
-      { gnu: ['glibc'], musl: ['musl'] }[abi],
-    ];
-    assert.deepEqual([name, version, os, cpu, libc], expected);
+test('each package is whole: it installs with scripts off and no registry', async () => {
+  for (const name of ['codegraph.tgz', `codegraph-${platform()}.tgz`]) {
+    const { cwd, env, ok } = newcomer({}, { ...PROJECT, 'package.json': '{}', 'use.cjs': LIBRARY_USE });
+    env.npm_config_registry = `${url}/no-registry`;
+    await ok('npm', ['install', '--no-audit', '--ignore-scripts', '--allow-remote=all', `${url}/good/${name}`]);
+    assert.equal(await ok('node', ['use.cjs']), 'total\n');
+    assert.deepEqual(fs.readdirSync(path.join(cwd, 'node_modules', '@colbymchenry')), ['codegraph']);
   }
-});
-
-test("the main package brings its platform's addon, and says what to do without one", async () => {
-  const { cwd, env, ok, exec } = newcomer({}, { ...PROJECT, 'package.json': '{}', 'use.cjs': LIBRARY_USE });
-  env.npm_config_registry = `${url}/no-registry`;
-  await ok('npm', ['install', '--no-audit', `${url}/good/codegraph.tgz`]);
-  assert.equal(await ok('node', ['use.cjs']), 'total\n');
-
-  const scope = path.join(cwd, 'node_modules', '@colbymchenry');
-  const main = path.join(scope, 'codegraph', 'js', 'cli.js');
-  const elsewhere = `Object.defineProperty(process, 'platform', { value: 'aix' }); require(process.argv[1])`;
-  has((await exec('node', ['-e', elsewhere, main])).stderr, 'has none for aix-', 'npm pack');
-  fs.rmSync(
-    path.join(
-      scope,
-      fs.readdirSync(scope).find((name) => name !== 'codegraph'),
-    ),
-    { recursive: true },
-  );
-  const { code, stderr } = await exec('node', [main, '--version']);
-  assert.equal(code, 1);
-  has(stderr, 'is not installed', '--omit=optional');
 });
 
 test('curl | sh installs a binary that agents can start, and a bad download leaves it working', async () => {

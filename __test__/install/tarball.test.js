@@ -69,7 +69,7 @@ test(
     const prefix = folder();
     env.PATH = pathWith(path.join(prefix, 'bin'), scripts({ cargo: `echo '${JSON.stringify(artifact)}'` }));
     for (const command of ['init', 'sync']) {
-      await ok('npm', ['install', '--global', '--prefix', prefix, `git+file://${repository}`]);
+      await ok('npm', ['install', '--global', '--prefix', prefix, '--allow-git=all', `git+file://${repository}`]);
       await ok('codegraph', [command]);
     }
     has(await ok('codegraph', ['callers', 'rate']), 'total');

@@ -7,6 +7,7 @@ const { cli } = require('./cli');
 
 class Client {
   stray = []; // stdout lines that are not JSON-RPC
+  notifications = [];
   #waiting = new Map();
   #lastId = 0;
 
@@ -23,6 +24,7 @@ class Client {
       if (message?.jsonrpc !== '2.0') this.stray.push(line);
       else if (message.method === 'roots/list') this.#answerRoots(message.id, roots);
       else if (!message.method) this.#waiting.get(message.id)?.(message);
+      else this.notifications.push(message);
     });
   }
 

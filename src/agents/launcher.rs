@@ -92,6 +92,21 @@ impl Launcher {
         })
     }
 
+    /// What to type where nothing on `PATH` has the name. Writes nothing.
+    pub fn stand_in(machine: &Machine, program: &Program) -> Option<Launcher> {
+        if machine.find_program(NAME).is_some() {
+            return None;
+        }
+        Launcher::existing(machine, program).or_else(|| Some(Launcher::current(machine, program)))
+    }
+
+    /// The folder that [`Launcher::provide`] would copy to, if it would.
+    pub fn copy_needed(machine: &Machine, program: &Program) -> Option<PathBuf> {
+        Launcher::on_path(machine, program)
+            .is_none()
+            .then(|| machine.path(FOLDER))
+    }
+
     /// The bare name, whatever it starts.
     pub fn by_name() -> Launcher {
         Launcher {
@@ -136,7 +151,7 @@ impl Launcher {
         }
     }
 
-    /// The command as a line for a shell. Claude Code runs hooks in bash on Windows too.
+    /// The command as a line for a POSIX shell, such as the one that runs git's hooks on Windows.
     pub fn shell_line(&self, machine: &Machine) -> String {
         if machine.system != System::Windows {
             return shell_words::join(&self.words);
@@ -150,6 +165,16 @@ impl Launcher {
             return format!("{NAME}.cmd");
         }
         shell_words::join(self.words.iter().map(|word| word.replace('\\', "/")))
+    }
+
+    /// The command as a person types it. To PowerShell, a quoted program is text until it is called.
+    pub fn typed_line(&self, machine: &Machine) -> String {
+        let line = self.shell_line(machine);
+        if machine.system == System::Windows && line.starts_with('\'') {
+            format!("& {line}")
+        } else {
+            line
+        }
     }
 
     /// The folder of the user's own copy, if one was ever made.

@@ -85,6 +85,8 @@ impl Machine {
             ("{claude-state}", _) => or("CLAUDE_CONFIG_DIR", "~"),
             ("{codex}", _) => or("CODEX_HOME", "~/.codex"),
             ("{copilot}", _) => or("COPILOT_HOME", "~/.copilot"),
+            ("{gemini}", _) => or("GEMINI_CLI_HOME", "~").join(".gemini"),
+            ("{hermes}", System::Windows) => or("HERMES_HOME", "{data}/hermes"),
             ("{hermes}", _) => or("HERMES_HOME", "~/.hermes"),
             (other, _) => unreachable!("the tables name no folder {other}"),
         };
@@ -119,6 +121,12 @@ impl Machine {
             &self.project,
         )
         .ok()
+    }
+
+    pub(super) fn is_in_repository(&self) -> bool {
+        self.project
+            .ancestors()
+            .any(|folder| folder.join(".git").exists())
     }
 
     /// The locations that are distinct: in the home folder, a project's files are the global ones.

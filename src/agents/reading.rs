@@ -66,13 +66,13 @@ pub fn codex_global(machine: &Machine) -> Option<PathBuf> {
 
 /// Gemini reads the files that `context.fileName` names, in place of `GEMINI.md`.
 pub fn gemini(machine: &Machine) -> Option<PathBuf> {
-    let configs = ["./.gemini/settings.json", "~/.gemini/settings.json"];
+    let configs = ["./.gemini/settings.json", "{gemini}/settings.json"];
     gemini_name(machine, &configs).map(|name| machine.project.join(name))
 }
 
 pub fn gemini_global(machine: &Machine) -> Option<PathBuf> {
-    gemini_name(machine, &["~/.gemini/settings.json"])
-        .map(|name| machine.path("~/.gemini").join(name))
+    gemini_name(machine, &["{gemini}/settings.json"])
+        .map(|name| machine.path("{gemini}").join(name))
 }
 
 fn gemini_name(machine: &Machine, configs: &[&str]) -> Option<String> {

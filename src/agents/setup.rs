@@ -62,6 +62,16 @@ impl<'m> Setup<'m> {
         self.site.config(self.machine)
     }
 
+    /// The files that an install would write.
+    pub fn files(&self, extras: Extras) -> Vec<PathBuf> {
+        let mut files = vec![self.config()];
+        if extras.permissions || extras.hook {
+            files.extend(self.site.settings.map(|path| self.machine.path(path)));
+        }
+        files.extend(self.site.instructions(self.machine));
+        files
+    }
+
     /// What the user still has to know or do.
     pub fn note(&self) -> Option<&'static str> {
         self.site.note
@@ -159,7 +169,8 @@ impl<'m> Setup<'m> {
         }
         let command = launcher.shell_line(self.machine);
         if let Some(path) = self.site.settings.map(|path| self.machine.path(path)) {
-            let result = edit::config(&path, |config| claude::add(config, extras, &command));
+            let hook = claude::prompt_hook(launcher, self.machine);
+            let result = edit::config(&path, |config| claude::add(config, extras, &hook));
             if path.exists() || result.is_err() {
                 report.add(&path, result);
             }
@@ -305,8 +316,10 @@ impl<'m> Setup<'m> {
         if let Some(project) = self.site.project {
             words.push("--path".to_owned());
             words.push(match project {
-                ProjectArgument::Absolute => self.machine.project.to_string_lossy().into_owned(),
-                ProjectArgument::Variable(variable) => variable.to_owned(),
+                ProjectArgument::ThisProject if !self.machine.is_in_repository() => {
+                    self.machine.project.to_string_lossy().into_owned()
+                }
+                _ => "${workspaceFolder}".to_owned(),
             });
         }
         let mut keys = Map::from_iter(shape.kind.map(|kind| ("type".to_owned(), json!(kind))));

@@ -48,8 +48,11 @@ pub(super) struct Site {
 
 #[derive(Clone, Copy)]
 pub(super) enum ProjectArgument {
-    Absolute,
-    Variable(&'static str),
+    /// Its full path. In a repository the entry may be committed and read in other checkouts, so
+    /// there it is the workspace.
+    ThisProject,
+    /// Whichever folder the editor has open.
+    Workspace,
 }
 
 /// The form of our entry.
@@ -142,7 +145,7 @@ pub static TARGETS: [Target; 11] = [
         global: Site {
             configs: &["~/.cursor/mcp.json"],
             signs: &["~/.cursor"],
-            project: Some(ProjectArgument::Variable("${workspaceFolder}")),
+            project: Some(ProjectArgument::Workspace),
             ..SITE
         },
         local: Some(Site {
@@ -150,7 +153,7 @@ pub static TARGETS: [Target; 11] = [
             signs: &["./.cursor"],
             instructions: Some("./.cursor/rules/codegraph.mdc"),
             front_matter: "---\ndescription: When to ask CodeGraph about this project's code\nalwaysApply: true\n---\n",
-            project: Some(ProjectArgument::Absolute),
+            project: Some(ProjectArgument::ThisProject),
             ..SITE
         }),
         ..TARGET
@@ -250,9 +253,9 @@ pub static TARGETS: [Target; 11] = [
         id: "gemini",
         name: "Gemini CLI",
         global: Site {
-            configs: &["~/.gemini/settings.json"],
-            signs: &["~/.gemini"],
-            instructions: Some("~/.gemini/GEMINI.md"),
+            configs: &["{gemini}/settings.json"],
+            signs: &["{gemini}"],
+            instructions: Some("{gemini}/GEMINI.md"),
             reads_instead: Some(reading::gemini_global),
             ..SITE
         },
@@ -312,7 +315,7 @@ pub static TARGETS: [Target; 11] = [
         local: Some(Site {
             configs: &["./.vscode/mcp.json"],
             signs: &["./.vscode"],
-            project: Some(ProjectArgument::Absolute),
+            project: Some(ProjectArgument::ThisProject),
             ..SITE
         }),
         shape: Shape {
@@ -428,6 +431,8 @@ mod tests {
     fn each_system_has_its_own_folders() {
         let windows = [("APPDATA", "/roaming"), ("LOCALAPPDATA", "/local")];
         let xdg = [("XDG_CONFIG_HOME", "/xdg")];
+        check("hermes", Windows, &windows, "/local/hermes/config.yaml");
+        check("hermes", MacOs, &[], "/me/.hermes/config.yaml");
         check("copilot-vscode", Linux, &xdg, "/xdg/Code/User/mcp.json");
         check(
             "copilot-vscode",

@@ -10,9 +10,9 @@ use super::session::{Session, start};
 use super::terminal::{BOLD, ERROR, GOOD, WARNING};
 use crate::agents::{Health, Machine, Setup, TARGETS};
 use crate::model::{Error, ErrorType, Result};
-use crate::project::{Finding, Level, Project, worktree_mismatch};
+use crate::project::{Finding, Level, Project, repository_above};
 use crate::reply::notice;
-use crate::reply::text::{count, lines_of};
+use crate::reply::text::{count, lines_of, list};
 
 #[derive(Args)]
 pub struct Doctor {
@@ -63,26 +63,39 @@ fn check(session: &Session, given: Option<&Path>) -> Result<Vec<Finding>> {
     let given = start(given)?;
     let project = session.find(&given)?;
     let root = project.as_ref().map_or(given.as_path(), Project::root);
-    let mut findings = match (&project, worktree_mismatch(&given, root)) {
-        (_, Some(mismatch)) => {
-            let message = format!(
-                "it describes another git worktree, {}",
-                mismatch.index_root.display()
-            );
-            let cure = format!(
-                "Run `codegraph init` in {}.",
-                mismatch.worktree_root.display()
-            );
-            vec![Finding::fault("index", Level::Error, message, cure)]
-        }
-        (Some(project), None) => project.check_up(),
-        (None, None) => vec![Finding::of_error("index", Project::not_initialized(&given))],
+    let mut findings = match &project {
+        Some(project) => project.check_up(),
+        None => vec![Finding::of_error("index", Project::not_initialized(&given))],
     };
+    if let Some(coverage) = project.as_ref().and_then(Project::coverage) {
+        let cure =
+            "Run `codegraph uninit` here and then `codegraph init`, to use the repository's index.";
+        findings.push(Finding::fault("index", Level::Warning, coverage, cure));
+    }
+    findings.extend(check_nested(session, root));
     findings.extend(
         check_agents(session, root)
             .unwrap_or_else(|error| vec![Finding::of_error("agents", error)]),
     );
     Ok(findings)
+}
+
+/// The indexes of parts of a repository. Each answers in place of the whole one, from its folder down.
+fn check_nested(session: &Session, root: &Path) -> Option<Finding> {
+    let mut parts = session.folder.find_roots_below(root);
+    parts.retain(|part| repository_above(part).is_some());
+    let names = parts.iter().map(|part| {
+        let name = part.strip_prefix(root).unwrap_or(part);
+        name.display().to_string()
+    });
+    (!parts.is_empty()).then(|| {
+        let message = format!(
+            "a nested index answers for only its own part in {}",
+            list(names, 10)
+        );
+        let cure = "Run `codegraph uninit` in each, unless that is what you want.";
+        Finding::fault("index", Level::Warning, message, cure)
+    })
 }
 
 fn check_agents(session: &Session, root: &Path) -> Result<Vec<Finding>> {

@@ -1,13 +1,17 @@
 //! The commands that set agents up, and undo that.
 
+use std::path::Path;
+
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::first_run::{self, Plan};
 use super::reports::{finish, show, show_once};
 use super::session::{Session, start};
-use super::{lifecycle, prompts};
+use super::{prompts, terminal};
 use crate::agents::{Extras, Launcher, Location, Machine, Program, Setup, TARGETS, Target, skills};
 use crate::model::{Error, ErrorType, Result};
+use crate::project::{Site, repository_above};
 
 #[derive(Args, Default)]
 pub struct Choice {
@@ -26,13 +30,16 @@ pub struct Choice {
 pub struct Install {
     #[command(flatten)]
     choice: Choice,
+    /// Ask about each step, in place of one question about the whole plan
+    #[arg(long, conflicts_with = "yes")]
+    choose: bool,
     /// Leave Claude's list of allowed tools alone
     #[arg(long)]
     no_permissions: bool,
     /// Print an agent's entry, and write nothing
     #[arg(long, value_name = "ID")]
     print_config: Option<String>,
-    /// Then index the working folder
+    /// Then index the working folder's project
     #[arg(short, long)]
     init: bool,
     /// Rewrite only the agents that are set up already
@@ -113,7 +120,8 @@ impl Choice {
 
 pub fn install(session: &Session, args: &Install) -> Result<()> {
     let (terminal, choice) = (&session.terminal, &args.choice);
-    let machine = Machine::current(&start(None)?)?;
+    let here = start(None)?;
+    let machine = Machine::current(&here)?;
     if let Some(id) = &args.print_config {
         return print_config(
             session,
@@ -122,11 +130,23 @@ pub fn install(session: &Session, args: &Install) -> Result<()> {
             choice.location.unwrap_or(Location::Global),
         );
     }
-    let (setups, extras) = if args.refresh {
-        (configured(&machine, choice)?, Extras::default())
+    let Plan {
+        setups,
+        extras,
+        indexes,
+        ..
+    } = if args.refresh {
+        Plan {
+            setups: configured(&machine, choice)?,
+            indexes: args.init,
+            ..Plan::default()
+        }
+    } else if terminal::is_interactive() && !choice.yes && !args.choose {
+        propose(session, &machine, args, &here)?
     } else {
         plan(session, &machine, args)?
     };
+    let mut closing = None;
     let mut failures = 0;
     if setups.is_empty() {
         terminal.print("There is no agent to set up.")?;
@@ -147,7 +167,7 @@ pub fn install(session: &Session, args: &Install) -> Result<()> {
                 terminal.print(format!("  {note}"))?;
             }
         }
-        let command = launcher.shell_line(&machine);
+        let command = launcher.typed_line(&machine);
         if let Some(copy) = &launcher.copy {
             terminal.print(format!(
                 "\nThis CodeGraph is not `codegraph` on your PATH, so agents will run the copy in {}.",
@@ -155,23 +175,20 @@ pub fn install(session: &Session, args: &Install) -> Result<()> {
             ))?;
         }
         if failures == 0 {
-            let next = if args.init {
-                String::new()
+            let next = if indexes {
+                format!("Or ask from here:\n  {command} explore how does this start")
             } else {
-                format!(" Then index each project with:\n  {command} init")
+                format!("Then index each project with:\n  {command} init")
             };
-            terminal.print("\n")?;
-            terminal.print_success(format!("Restart your agent to load CodeGraph.{next}"))?;
+            closing = Some(format!("Restart your agent to load CodeGraph. {next}"));
         }
     }
-    if args.init {
-        lifecycle::init(
-            session,
-            &lifecycle::Init {
-                yes: choice.yes,
-                ..Default::default()
-            },
-        )?;
+    if indexes {
+        first_run::index_and_answer(session, &here, args.init, choice.yes)?;
+    }
+    if let Some(closing) = closing {
+        terminal.print("\n")?;
+        terminal.print_success(closing)?;
     }
     finish(
         failures,
@@ -179,12 +196,57 @@ pub fn install(session: &Session, args: &Install) -> Result<()> {
     )
 }
 
-/// Asks for what the flags left open. Nothing is written until every question has its answer.
-fn plan<'m>(
+/// Takes the defaults for what the flags left open, and asks once.
+fn propose<'m>(
     session: &Session,
     machine: &'m Machine,
     args: &Install,
-) -> Result<(Vec<Setup<'m>>, Extras)> {
+    here: &Path,
+) -> Result<Plan<'m>> {
+    let location = args.choice.location.unwrap_or(Location::Global);
+    let setups = setups_of(session, machine, args.choice.named_targets()?, location)?;
+    let takes_extras = setups.iter().any(Setup::takes_extras);
+    let project = if args.init {
+        Some(repository_above(here).unwrap_or_else(|| here.to_owned()))
+    } else {
+        Site::worked_on(here, &session.folder)
+    };
+    let plan = Plan {
+        setups,
+        extras: Extras {
+            permissions: takes_extras && !args.no_permissions,
+            hook: takes_extras,
+        },
+        adds_skills: args.skills,
+        indexes: project.is_some(),
+    };
+    if !plan.setups.is_empty() || plan.indexes {
+        first_run::confirm(session, machine, &plan, project.as_deref().unwrap_or(here))?;
+    }
+    Ok(plan)
+}
+
+fn setups_of<'m>(
+    session: &Session,
+    machine: &'m Machine,
+    named: Option<Targets>,
+    location: Location,
+) -> Result<Vec<Setup<'m>>> {
+    let mut setups = Vec::new();
+    for target in named.unwrap_or_else(|| detected(machine, location)) {
+        match Setup::new(machine, target, location) {
+            Some(setup) => setups.push(setup),
+            None => session.terminal.print(format!(
+                "Skipped {}: it can be set up only with --location global.",
+                target.name
+            ))?,
+        }
+    }
+    Ok(setups)
+}
+
+/// Asks for what the flags left open. Nothing is written until every question has its answer.
+fn plan<'m>(session: &Session, machine: &'m Machine, args: &Install) -> Result<Plan<'m>> {
     let (terminal, choice) = (&session.terminal, &args.choice);
     let mut targets = choice.named_targets()?;
     if choice.target.is_none() && !choice.yes {
@@ -197,19 +259,13 @@ fn plan<'m>(
         )?);
     }
     if targets.as_ref().is_some_and(Vec::is_empty) {
-        return Ok((Vec::new(), Extras::default()));
+        return Ok(Plan {
+            indexes: args.init,
+            ..Plan::default()
+        });
     }
     let location = choice.location(session, "Set it up for")?;
-    let mut setups = Vec::new();
-    for target in targets.unwrap_or_else(|| detected(machine, location)) {
-        match Setup::new(machine, target, location) {
-            Some(setup) => setups.push(setup),
-            None => terminal.print(format!(
-                "Skipped {}: it can be set up only with --location global.",
-                target.name
-            ))?,
-        }
-    }
+    let setups = setups_of(session, machine, targets, location)?;
     let agrees = |question| {
         if choice.yes {
             Ok(true)
@@ -223,7 +279,12 @@ fn plan<'m>(
             && agrees("Let Claude Code use CodeGraph's tools without asking?")?;
         extras.hook = agrees("Add matching code to Claude Code's prompts, with a hook?")?;
     }
-    Ok((setups, extras))
+    Ok(Plan {
+        setups,
+        extras,
+        adds_skills: args.skills,
+        indexes: args.init,
+    })
 }
 
 fn configured<'m>(machine: &'m Machine, choice: &Choice) -> Result<Vec<Setup<'m>>> {

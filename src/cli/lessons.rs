@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::session::{Session, start};
 use crate::agents::lessons::remove;
 use crate::model::Result;
-use crate::project::{Site, worktree_mismatch};
+use crate::project::Site;
 use crate::questions::lessons::{AddLesson, ListLessons};
 use crate::questions::{Page, count};
 use crate::reply;
@@ -51,11 +51,8 @@ enum Action {
 pub fn run(session: &Session, Lessons { action, path, json }: &Lessons) -> Result<()> {
     let start = start(path.as_deref())?;
     let site = match session.find(&start)? {
-        // Each worktree has lessons of its own.
-        Some(project) if worktree_mismatch(&start, project.root()).is_none() => {
-            Site::indexed(project.into())
-        }
-        _ => Site::around(&start, &session.folder),
+        Some(project) => Site::indexed(project.into()),
+        None => Site::around(&start, &session.folder),
     };
     let root = &site.root;
     match action {

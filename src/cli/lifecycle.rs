@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use clap::Args;
-use serde_json::json;
 
 use super::flags::Folder;
 use super::hooks::Hooks;
@@ -14,9 +13,8 @@ use super::terminal::{self, BOLD};
 use crate::agents::{self, Machine};
 use crate::index::{Wait, remove_index, watch_disabled_reason};
 use crate::model::{Error, ErrorType, Problem, ProblemCode, Result};
-use crate::project::{Access, Project, worktree_mismatch};
+use crate::project::{Access, Project, repository_above};
 use crate::questions;
-use crate::reply::notice;
 use crate::reply::text::{count, lines_of, paragraphs};
 
 /// How many problems are listed without `--verbose`.
@@ -83,7 +81,18 @@ pub struct Status {
 }
 
 pub fn init(session: &Session, args: &Init) -> Result<()> {
-    let root = start(args.folder.given())?;
+    let mut root = start(args.folder.given())?;
+    if args.folder.given().is_none()
+        && !session.folder.is_initialized(&root)
+        && let Some(top) = repository_above(&root)
+    {
+        session.terminal.print(format!(
+            "This folder is a part of the repository {}, which gets the index. \
+             `codegraph init .` indexes the part alone.",
+            top.display()
+        ))?;
+        root = top;
+    }
     if !root.is_dir() {
         let error = Error::new(
             ErrorType::InvalidPath,
@@ -104,6 +113,9 @@ pub fn init(session: &Session, args: &Init) -> Result<()> {
     }
     let project = Project::without_index(&root, &session.folder)?;
     build(session, &project, false, args.verbose)?;
+    if let Some(coverage) = project.coverage() {
+        session.terminal.warn(coverage);
+    }
     add_cursor_rule(session, &root)?;
     offer_hooks(session, &project, args.yes)
 }
@@ -250,13 +262,12 @@ pub fn status(session: &Session, args: &Status) -> Result<()> {
                 &session.folder.of(&given),
             ));
         }
-        return terminal.print(notice::error(&Project::not_initialized(&given)));
+        return terminal.print(session.explain(&Project::not_initialized(&given)));
     };
     let freshness = project.refresh(Wait::Patiently)?;
     let status = project.survey(|| false, |survey| project.status(survey, &freshness))?;
-    let mismatch = worktree_mismatch(&given, project.root());
     if args.json {
-        return terminal.print_json(&questions::status::json(&status, json!(mismatch)));
+        return terminal.print_json(&questions::status::json(&status));
     }
     let counts = [
         ("Project:", status.root.display().to_string()),
@@ -275,10 +286,9 @@ pub fn status(session: &Session, args: &Status) -> Result<()> {
     let lists = lists.map(|(title, items)| {
         format!("{}:\n  {}", terminal.paint(BOLD, title), items.join("\n  "))
     });
-    let notice = mismatch
-        .map(|mismatch| notice::other_worktree(&mismatch.worktree_root, &mismatch.index_root));
     terminal.print(paragraphs(
-        notice
+        project
+            .coverage()
             .into_iter()
             .chain([counts])
             .chain(lists)
@@ -314,7 +324,7 @@ pub fn uninit(session: &Session, args: &Uninit) -> Result<()> {
 
 pub fn unlock(session: &Session, args: &Folder) -> Result<()> {
     let given = start(args.given())?;
-    let Some(project) = session.find(&given)? else {
+    let Some(project) = session.find_indexed(&given)? else {
         return session.terminal.print(format!(
             "CodeGraph not initialized in {}: there is no lock.",
             given.display()

@@ -55,11 +55,6 @@ pub fn run(session: &Session, args: &MapCommand) -> Result<()> {
 }
 
 fn save(session: &Session, project: &Project, args: &MapCommand) -> Result<()> {
-    if let Some(other) =
-        crate::project::worktree_mismatch(&start(args.asked.path.as_deref())?, project.root())
-    {
-        return Err(Project::not_initialized(&other.worktree_root));
-    }
     let path = match [&args.check, &args.write]
         .into_iter()
         .flatten()

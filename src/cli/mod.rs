@@ -3,6 +3,7 @@
 mod benchmark;
 mod command;
 mod doctor;
+mod first_run;
 mod flags;
 mod hooks;
 mod install;
@@ -36,7 +37,6 @@ use self::terminal::Terminal;
 use crate::agents::Program;
 use crate::model::{Error, Result, VERSION};
 use crate::project::{self, IndexFolder};
-use crate::reply::notice;
 
 /// Runs one command and gives its exit status. `arguments` leaves out the program's name.
 pub fn run(
@@ -74,7 +74,7 @@ pub fn run(
     let Err(error) = outcome.unwrap_or_else(|panic| Err(Error::from_panic(panic))) else {
         return session.has_failed.into_inner().into();
     };
-    session.terminal.error(notice::error(&error));
+    session.terminal.error(session.explain(&error));
     if wants_json && let Err(unprinted) = session.terminal.print_json(&json!({ "error": error })) {
         session.terminal.error(unprinted);
     }

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use super::session::{Session, start};
 use crate::index::{Freshness, Wait};
 use crate::model::{Result, secrets, words};
-use crate::project::{Project, worktree_mismatch};
+use crate::project::Project;
 use crate::query::rank::Strength;
 use crate::questions::explore::{find, text};
 
@@ -57,11 +57,7 @@ fn context(session: &Session) -> Option<String> {
         serde_json::from_reader(io::stdin().lock().take(MAX_INPUT_BYTES)).ok()
     })?;
     let start = start(input.cwd.as_deref()).ok()?;
-    // Code from another worktree would pass for this one's.
-    let project = session
-        .find(&start)
-        .ok()?
-        .filter(|project| worktree_mismatch(&start, project.root()).is_none())?;
+    let project = session.find_indexed(&start).ok()??;
     let text = within(deadline, move || {
         answer(&project, &input.prompt, deadline).unwrap_or_else(|error| {
             if std::env::var_os("CODEGRAPH_DEBUG").is_some() {

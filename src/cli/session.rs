@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::terminal::Terminal;
-use crate::agents::Program;
+use crate::agents::{Launcher, Machine, Program};
 use crate::model::{Error, ErrorType, Result};
 use crate::project::{self, Access, IndexFolder, Project};
 use crate::reply::notice;
@@ -24,26 +24,42 @@ impl Session {
         self.has_failed.store(true, Ordering::Relaxed);
     }
 
-    /// The nearest indexed project at or above a folder, if any.
+    /// The project that answers for a folder, if any. A new worktree gets its index here.
     pub fn find(&self, start: &Path) -> Result<Option<Project>> {
+        let found = self.folder.locate(start);
+        found
+            .map(|found| Project::open_located(&found, &self.folder))
+            .transpose()
+    }
+
+    /// Like `find`, but it makes no index.
+    pub fn find_indexed(&self, start: &Path) -> Result<Option<Project>> {
         self.folder
             .find_nearest_root(start)
             .map(|root| Project::open(&root, &self.folder, Access::ReadWrite))
             .transpose()
     }
 
-    /// Like `find`, but there must be one. It warns if that is another git worktree's.
+    /// Like `find`, but there must be one.
     pub fn open(&self, start: &Path) -> Result<Project> {
-        let project = self
-            .find(start)?
-            .ok_or_else(|| Project::not_initialized(start))?;
-        if let Some(mismatch) = project::worktree_mismatch(start, project.root()) {
-            self.terminal.warn(notice::other_worktree(
-                &mismatch.worktree_root,
-                &mismatch.index_root,
-            ));
+        self.find(start)?
+            .ok_or_else(|| Project::not_initialized(start))
+    }
+
+    /// An error as text. After `npx`, the command that its advice names does not exist, so it also
+    /// says what to type.
+    pub fn explain(&self, error: &Error) -> String {
+        let text = notice::error(error);
+        if text.contains("`codegraph ")
+            && let Ok(machine) = start(None).and_then(|folder| Machine::current(&folder))
+            && let Some(launcher) = Launcher::stand_in(&machine, &self.program)
+        {
+            let command = launcher.typed_line(&machine);
+            return format!(
+                "{text}\n`codegraph` is not on your PATH. In its place, type: {command}"
+            );
         }
-        Ok(project)
+        text
     }
 }
 

@@ -4,8 +4,9 @@
 use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
+use std::time::Instant;
 
-use super::lock::LOCK_FILE;
+use super::lock::{LOCK_FILE, PATIENCE, RETRY_INTERVAL};
 use crate::model::{Error, Result};
 use crate::store::{DATABASE_FILE, SIBLINGS};
 
@@ -59,6 +60,19 @@ fn remove_file(path: &Path) -> Result<()> {
     }
 }
 
+/// Windows cannot remove a database that is open. A server there closes its own when it is idle.
+fn remove_when_free(path: &Path) -> Result<()> {
+    let started = Instant::now();
+    loop {
+        match remove_file(path) {
+            Err(_) if cfg!(windows) && started.elapsed() < PATIENCE => {
+                std::thread::sleep(RETRY_INTERVAL);
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
 /// Removes the links that stand in place of the files that a writer opens.
 pub(super) fn remove_links(index_dir: &Path) -> Result<()> {
     let names = SIBLINGS.map(|suffix| format!("{DATABASE_FILE}{suffix}"));
@@ -82,13 +96,14 @@ pub(super) fn write_ignore_file(index_dir: &Path) -> Result<()> {
             .iter()
             .all(|name| is_ours(index_dir, name));
     let patterns = if is_all_ours {
-        format!("*\n!{IGNORE_FILE}\n")
+        "*\n".to_owned()
     } else {
         format!("/{DATABASE_FILE}*\n/{LOCK_FILE}\n/{IGNORE_FILE}\n")
     };
+    // Earlier builds excepted the ignore file itself, which `git status` then showed.
     let is_current = |text: String| {
-        text.lines()
-            .any(|line| Some(line) == patterns.lines().next())
+        let has = |wanted: &str| text.lines().any(|line| line == wanted);
+        patterns.lines().take(1).all(has) && !has(&format!("!{IGNORE_FILE}"))
     };
     if found.is_some_and(|it| it.is_file()) && fs::read_to_string(&path).is_ok_and(is_current) {
         return Ok(());
@@ -109,7 +124,7 @@ pub(super) fn write_ignore_file(index_dir: &Path) -> Result<()> {
 pub fn remove_index(index_dir: &Path) -> Result<bool> {
     for name in names_in(index_dir) {
         if is_ours(index_dir, &name) {
-            remove_file(&index_dir.join(name))?;
+            remove_when_free(&index_dir.join(name))?;
         }
     }
     Ok(fs::remove_dir(index_dir).is_ok() || !index_dir.exists())

@@ -222,6 +222,26 @@ impl Indexer {
         Ok(())
     }
 
+    /// Makes an index where there is none: a copy of the first of `sources` that can be trusted,
+    /// or else an empty one. Either way the next sync makes it true.
+    pub fn seed(&self, sources: impl IntoIterator<Item = Database>) -> Result<()> {
+        let _lock = self.lock(&Pace::new(Run::default(), Wait::Patiently))?;
+        if self.database.exists() {
+            return Ok(());
+        }
+        write_ignore_file(&self.index_dir)?;
+        for source in sources {
+            // This refuses one that was not built in its own folder, as one from a clone is not.
+            if let Ok(session) = source.begin() {
+                match self.database.seed_from(&session.reader()) {
+                    Err(error) if error.kind == ErrorType::IndexDamaged => {}
+                    outcome => return outcome,
+                }
+            }
+        }
+        self.database.create()
+    }
+
     pub fn compact(&self) -> Result<()> {
         drop(self.begin()?);
         let _turn = self

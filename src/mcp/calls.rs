@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::jobs::{Job, Signals, failure};
 use super::{Event, debug};
@@ -17,8 +17,17 @@ use crate::model::{Error, ErrorType};
 const MAX_THREADS: usize = 8;
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 const TIME_LIMIT_WITH_REBUILD: Duration = Duration::from_secs(300);
+/// Clients give up on a call that is silent for a minute, and most wait on while it reports.
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(2);
+
+/// The reports that a client asked for.
+struct Progress {
+    token: Value,
+    due: Instant,
+}
 
 struct Pending {
+    progress: Option<Progress>,
     id: Value,
     since: Instant,
     signals: Arc<Signals>,
@@ -58,8 +67,12 @@ impl Calls {
         self.pending.is_empty()
     }
 
-    pub fn add(&mut self, id: Value, job: Job) {
+    pub fn add(&mut self, id: Value, job: Job, token: &Value) {
         self.pending.push(Pending {
+            progress: (token.is_string() || token.is_number()).then(|| Progress {
+                token: token.clone(),
+                due: Instant::now() + PROGRESS_INTERVAL,
+            }),
             id,
             since: Instant::now(),
             signals: Arc::default(),
@@ -91,8 +104,34 @@ impl Calls {
     pub fn next_deadline(&self) -> Option<Instant> {
         self.pending
             .iter()
-            .filter_map(|call| call.deadline(self.chosen_limit))
+            .flat_map(|call| {
+                [
+                    call.deadline(self.chosen_limit),
+                    call.progress.as_ref().map(|it| it.due),
+                ]
+            })
+            .flatten()
             .min()
+    }
+
+    /// The parameters of each report that is due. A call may be waiting for the work of another
+    /// thread or process, so its progress is the seconds that have passed.
+    pub fn progress(&mut self) -> Vec<Value> {
+        let now = Instant::now();
+        let report = |call: &mut Pending| {
+            let progress = call.progress.as_mut().filter(|it| it.due <= now)?;
+            progress.due = now + PROGRESS_INTERVAL;
+            let message = if call.signals.is_rebuilding.load(Ordering::Relaxed) {
+                "Building the index"
+            } else {
+                "Working"
+            };
+            let seconds = call.since.elapsed().as_secs();
+            Some(
+                json!({ "progressToken": progress.token, "progress": seconds, "message": message }),
+            )
+        };
+        self.pending.iter_mut().filter_map(report).collect()
     }
 
     /// Stops the calls whose time is up, and gives their ids and results.

@@ -61,7 +61,13 @@ impl Job {
                 let (project, freshness) = (&target.project, refresh(target, signals)?);
                 let found =
                     project.survey(should_stop, |survey| project.status(survey, &freshness))?;
-                let text = framed(status::markdown(&found), target, &freshness);
+                let text = text::paragraphs(
+                    project
+                        .coverage()
+                        .into_iter()
+                        .chain([status::markdown(&found)]),
+                );
+                let text = framed(text, target, &freshness);
                 Ok(result(text, Some(status::freshness(&found))))
             }
             Work::Action {

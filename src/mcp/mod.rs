@@ -7,7 +7,9 @@ mod actions;
 mod arguments;
 mod calls;
 mod jobs;
+mod outbox;
 mod projects;
+mod revisions;
 mod rpc;
 mod tools;
 
@@ -25,15 +27,18 @@ pub use self::tools::reference;
 
 use self::calls::Calls;
 use self::jobs::{Job, Signals, Work};
+use self::outbox::{Outbox, send};
 use self::projects::{Projects, path_of_uri};
 use self::rpc::Message;
 use self::tools::{Run, Tool};
-use crate::model::{Error, ErrorType, VERSION};
+use crate::model::{Error, ErrorType};
 use crate::project::IndexFolder;
 use crate::query::lookup::abbreviate;
 
-/// The revisions of the protocol that we speak, newest last.
-const REVISIONS: [&str; 4] = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"];
+/// The most messages in one batch.
+const MAX_BATCH: usize = 1000;
+/// Windows cannot delete an open file, so there an idle server lets go of its indexes this often.
+const RELEASE_INTERVAL: Duration = Duration::from_secs(1);
 const ROOTS_REQUEST: &str = "codegraph-roots";
 const ROOTS_WAIT: Duration = Duration::from_secs(5);
 /// How long calls may go on after the input has ended, as it does at once when a script pipes
@@ -61,6 +66,9 @@ struct Server {
     offered: Vec<&'static Tool>,
     projects: Projects,
     calls: Calls,
+    outbox: Outbox,
+    /// What the handshake agreed on, if there was one.
+    revision: Option<&'static str>,
     roots: Roots,
     /// The id, method and parameters of each request that waits for the roots.
     deferred: Vec<(Value, String, Value)>,
@@ -74,6 +82,8 @@ pub fn serve(path: Option<PathBuf>, watches: bool, folder: IndexFolder) {
         offered: Tool::offered(),
         projects: Projects::new(folder, path, watches),
         calls: Calls::new(sender.clone()),
+        outbox: Outbox::default(),
+        revision: None,
         roots: Roots::NotNeeded,
         deferred: Vec::new(),
     };
@@ -102,7 +112,8 @@ impl Server {
             } else {
                 None
             };
-            let event = match [closing, roots_deadline, self.calls.next_deadline()]
+            let release = cfg!(windows).then(|| Instant::now() + RELEASE_INTERVAL);
+            let event = match [closing, roots_deadline, release, self.calls.next_deadline()]
                 .into_iter()
                 .flatten()
                 .min()
@@ -117,17 +128,21 @@ impl Server {
                 Some(Event::InputEnded) => closing = Some(Instant::now() + LAST_CALLS_WAIT),
                 Some(Event::Finished(signals, result)) => {
                     if let Some(id) = self.calls.finish(&signals) {
-                        send(&rpc::result(&id, result))?;
+                        self.outbox.respond(rpc::result(&id, result))?;
                     }
                 }
+                None if cfg!(windows) => self.projects.release(),
                 None => {}
             }
             if matches!(self.roots, Roots::Asked { until } if closing.is_some() || until <= Instant::now())
             {
                 self.settle_roots()?;
             }
+            for progress in self.calls.progress() {
+                send(&rpc::notification("notifications/progress", progress))?;
+            }
             for (id, result) in self.calls.expire() {
-                send(&rpc::result(&id, result))?;
+                self.outbox.respond(rpc::result(&id, result))?;
             }
         }
         Ok(())
@@ -135,8 +150,18 @@ impl Server {
 
     fn receive(&mut self, message: Message) -> io::Result<()> {
         match message {
-            Message::Invalid { id, code, reason } => send(&rpc::error(&id, code, &reason)),
-            Message::Request { id, method, params } => self.request(id, method, params),
+            Message::Invalid { id, code, reason } => {
+                self.outbox.respond(rpc::error(&id, code, &reason))
+            }
+            Message::Batch(messages) => self.batch(messages),
+            Message::Request { id, method, params } => {
+                match revisions::is_stateless(&id, &method, &params) {
+                    Ok(true) => self.outbox.expect_stateless(&id, &method),
+                    Ok(false) => {}
+                    Err(refusal) => return self.outbox.respond(refusal),
+                }
+                self.request(id, method, params)
+            }
             Message::Notification { method, params } => self.notification(&method, &params),
             Message::Response { id, result } if id == ROOTS_REQUEST => {
                 self.projects.start =
@@ -145,6 +170,24 @@ impl Server {
             }
             Message::Response { .. } => Ok(()),
         }
+    }
+
+    fn batch(&mut self, messages: Vec<Message>) -> io::Result<()> {
+        if self.revision != Some(revisions::WITH_BATCHES) || messages.len() > MAX_BATCH {
+            let reason = format!(
+                "a batch needs revision {}, and holds at most {MAX_BATCH} messages",
+                revisions::WITH_BATCHES
+            );
+            return send(&rpc::error(&Value::Null, rpc::INVALID_REQUEST, &reason));
+        }
+        let owed = messages.iter().filter_map(|message| match message {
+            Message::Request { id, .. } | Message::Invalid { id, .. } => Some(id.clone()),
+            _ => None,
+        });
+        self.outbox.expect_batch(owed.collect());
+        messages
+            .into_iter()
+            .try_for_each(|message| self.receive(message))
     }
 
     fn notification(&mut self, method: &str, params: &Value) -> io::Result<()> {
@@ -157,6 +200,7 @@ impl Server {
             ("notifications/cancelled", _) => {
                 self.calls.cancel(&params["requestId"]);
                 self.deferred.retain(|(id, ..)| *id != params["requestId"]);
+                return self.outbox.cancel(&params["requestId"]);
             }
             _ => {}
         }
@@ -197,23 +241,27 @@ impl Server {
                 Ok(())
             };
         }
-        match catch_unwind(AssertUnwindSafe(|| self.response(&id, &method, &params))) {
-            Ok(response) => response.map_or(Ok(()), |response| send(&response)),
+        let response = match catch_unwind(AssertUnwindSafe(|| self.response(&id, &method, &params)))
+        {
+            Ok(Some(response)) => response,
+            Ok(None) => return Ok(()),
             Err(panic) if method == "tools/call" => {
-                send(&rpc::result(&id, jobs::failure(&Error::from_panic(panic))))
+                rpc::result(&id, jobs::failure(&Error::from_panic(panic)))
             }
-            Err(panic) => send(&rpc::error(
-                &id,
-                rpc::INTERNAL_ERROR,
-                &Error::from_panic(panic).message,
-            )),
-        }
+            Err(panic) => rpc::error(&id, rpc::INTERNAL_ERROR, &Error::from_panic(panic).message),
+        };
+        self.outbox.respond(response)
     }
 
     /// Nothing for a tool call that has started: it is answered when it finishes.
     fn response(&mut self, id: &Value, method: &str, params: &Value) -> Option<Value> {
         let result = match method {
             "initialize" => self.initialize(params),
+            "server/discover" => json!({
+                "supportedVersions": revisions::supported(),
+                "capabilities": { "tools": {} },
+                "instructions": tools::instructions(&self.offered),
+            }),
             "ping" => json!({}),
             "resources/list" => json!({ "resources": [] }),
             "resources/templates/list" => json!({ "resourceTemplates": [] }),
@@ -243,14 +291,11 @@ impl Server {
             self.roots = Roots::NotAsked;
         }
         let asked = params["protocolVersion"].as_str().unwrap_or_default();
-        let revision = REVISIONS
-            .into_iter()
-            .rfind(|&revision| revision <= asked)
-            .unwrap_or(REVISIONS[0]);
+        let revision = self.revision.insert(revisions::agree(asked));
         json!({
             "protocolVersion": revision,
             "capabilities": { "tools": {} },
-            "serverInfo": { "name": "codegraph", "version": VERSION },
+            "serverInfo": revisions::server_info(),
             "instructions": tools::instructions(&self.offered),
         })
     }
@@ -267,7 +312,9 @@ impl Server {
             return Some(response);
         };
         match self.job(tool, &params["arguments"]) {
-            Ok(job) => self.calls.add(id.clone(), job),
+            Ok(job) => self
+                .calls
+                .add(id.clone(), job, &params["_meta"]["progressToken"]),
             Err(error) => return Some(rpc::result(id, jobs::failure(&error))),
         }
         None
@@ -287,7 +334,7 @@ impl Server {
         let project_path = arguments["projectPath"].as_str();
         let work = match tool.run {
             Run::Question(prepare) => {
-                Work::Question(prepare(&arguments)?, self.projects.find(project_path)?)
+                Work::Question(prepare(&arguments)?, self.projects.find_for(&arguments)?)
             }
             Run::Status => Work::Status(self.projects.find(project_path)?),
             Run::Action(action) => Work::Action {
@@ -300,10 +347,6 @@ impl Server {
         };
         Ok(Job { tool, work })
     }
-}
-
-fn send(message: &Value) -> io::Result<()> {
-    rpc::write(&mut io::stdout().lock(), message)
 }
 
 /// Writes a diagnostic to standard error, if they are asked for.

@@ -5,14 +5,17 @@ use std::sync::Arc;
 use std::thread;
 
 use percent_encoding::percent_decode_str;
+use serde_json::Value;
 
 use super::debug;
+use super::tools::{INDEX, PREFIX, Tool};
 use crate::index::{Wait, WatchEvent, WatchOptions};
 use crate::model::{Error, ErrorType, Result};
 use crate::project::{
-    Access, IndexFolder, Project, Site, absolute, refuse_home, worktree_mismatch,
+    IndexFolder, Located, Project, Site, absolute, refuse_home, repository_above,
 };
 use crate::reply::{notice, text};
+use crate::scan;
 
 /// How many projects besides the default one stay open.
 const MAX_OTHERS: usize = 8;
@@ -61,26 +64,56 @@ impl Projects {
             Some(given) => self.other(given, &start)?,
             None => self.default(&start)?,
         };
-        let mismatch = start
-            .starts_with(project.root())
-            .then(|| worktree_mismatch(&start, project.root()))
-            .flatten();
-        let notice = mismatch
-            .map(|mismatch| notice::other_worktree(&mismatch.worktree_root, &mismatch.index_root));
         // An agent may leave a variable in `--path` unexpanded, and still start the server in the
         // project.
-        let notice = notice
-            .or_else(|| (!start.exists()).then(|| notice::missing_start(&start, project.root())));
+        let notice = (!start.exists()).then(|| notice::missing_start(&start, project.root()));
         Ok(Target { project, notice })
     }
 
-    /// Like [`Projects::find`], but a folder without an index will do. `is_exact` stops the search
-    /// for its root.
-    pub fn site(&mut self, project_path: Option<&str>, is_exact: bool) -> Result<Site> {
+    /// The project for a question. Without `projectPath`, a full path into another project, or into
+    /// another worktree, picks that one.
+    pub fn find_for(&mut self, arguments: &Value) -> Result<Target> {
+        let project_path = arguments["projectPath"].as_str();
+        let usual = self.find(project_path);
+        let mut paths = ["file", "path"]
+            .iter()
+            .filter_map(|name| arguments[name].as_str());
+        let holder = paths
+            .find(|path| project_path.is_none() && Path::new(path).is_absolute())
+            .and_then(|path| self.folder.locate(Path::new(path)));
+        let Some(Located { root, .. }) = holder else {
+            return usual;
+        };
+        if let Ok(Target { project, .. }) = &usual
+            && (root == project.root()
+                || root.starts_with(project.root()) && !scan::is_linked_worktree(&root))
+        {
+            return usual;
+        }
+        Ok(Target {
+            project: self.other(&root.to_string_lossy(), &root)?,
+            notice: Some(notice::other_project(&root)),
+        })
+    }
+
+    /// Closes the connections that are not in use.
+    pub fn release(&self) {
+        for project in self.default.iter().chain(&self.others) {
+            project.database().close();
+        }
+    }
+
+    /// Like [`Projects::find`], but a folder without an index will do. `is_for_index` gives the
+    /// folder to build one in, which is the whole repository's.
+    pub fn site(&mut self, project_path: Option<&str>, is_for_index: bool) -> Result<Site> {
         let start = self.start_of(project_path)?;
         match self.find(project_path) {
-            // An answer may describe another worktree or folder, and say so. A write must not go
-            // there.
+            // The index of a part below was adopted, for want of the one that is now asked for.
+            Ok(Target { project, .. })
+                if is_for_index
+                    && !start.starts_with(project.root())
+                    && project.coverage().is_some() => {}
+            // An answer may describe another folder, and say so. A write must not go there.
             Ok(Target {
                 project,
                 notice: None,
@@ -98,8 +131,8 @@ impl Projects {
             return Err(error.with_action("Give one as `projectPath`."));
         }
         refuse_home(&start)?;
-        Ok(if is_exact {
-            Site::at(&start, &self.folder)
+        Ok(if is_for_index {
+            Site::at(&repository_above(&start).unwrap_or(start), &self.folder)
         } else {
             Site::around(&start, &self.folder)
         })
@@ -122,29 +155,31 @@ impl Projects {
             .as_ref()
             .map(|project| project.root())
             .filter(|root| root.starts_with(start));
-        let nearest = self.folder.find_nearest_root(start);
-        let root = match nearest.or_else(|| {
-            adopted
-                .filter(|root| self.folder.is_initialized(root))
-                .map(Path::to_owned)
-        }) {
-            Some(root) => root,
+        let found = self.folder.locate(start).or_else(|| {
+            let root = adopted.filter(|root| self.folder.is_initialized(root))?;
+            Some(Located::unseeded(root))
+        });
+        let found = match found {
+            Some(found) => found,
             None => match &self.folder.find_roots_below(start)[..] {
-                [only] => only.clone(),
+                [only] => Located::unseeded(only),
                 several => return Err(not_indexed(start, several)),
             },
         };
-        let project = match held.filter(|project| project.root() == root) {
+        let project = match held.filter(|it| it.root() == found.root && it.is_initialized()) {
             Some(project) => project,
-            None => self.open_default(&root)?,
+            None => self.open_default(&found)?,
         };
         Ok(self.default.insert(project).clone())
     }
 
     /// Catches up in the background, so that the first call has little to wait for.
-    fn open_default(&self, root: &Path) -> Result<Arc<Project>> {
-        let project = Arc::new(Project::open(root, &self.folder, Access::ReadWrite)?);
-        debug(format_args!("the default project is {}", root.display()));
+    fn open_default(&self, found: &Located) -> Result<Arc<Project>> {
+        let project = Arc::new(Project::open_located(found, &self.folder)?);
+        debug(format_args!(
+            "the default project is {}",
+            found.root.display()
+        ));
         if self.watches {
             project.watch(WatchOptions::from_env(), |event| match event {
                 WatchEvent::Synced(result) => {
@@ -180,23 +215,17 @@ impl Projects {
             return Err(error.with_action("Give a project's folder as `projectPath`."));
         }
         // A mistyped project must not be answered for by the one around it.
-        let (Some(root), true) = (self.folder.find_nearest_root(start), start.exists()) else {
+        let (Some(found), true) = (self.folder.locate(start), start.exists()) else {
             return Err(not_indexed(start, &[]));
         };
-        if let Some(default) = self
-            .default
-            .as_ref()
-            .filter(|project| project.root() == root)
-        {
+        let is_it =
+            |project: &Arc<Project>| project.root() == found.root && project.is_initialized();
+        if let Some(default) = self.default.as_ref().filter(|project| is_it(project)) {
             return Ok(default.clone());
         }
-        let project = match self
-            .others
-            .iter()
-            .position(|project| project.root() == root)
-        {
+        let project = match self.others.iter().position(is_it) {
             Some(position) => self.others.remove(position),
-            None => Arc::new(Project::open(&root, &self.folder, Access::ReadWrite)?),
+            None => Arc::new(Project::open_located(&found, &self.folder)?),
         };
         if self.others.len() == MAX_OTHERS {
             self.others.remove(0);
@@ -224,8 +253,17 @@ fn not_indexed(start: &Path, below: &[PathBuf]) -> Error {
     } else if !below.is_empty() {
         message += &format!(", but {} projects below it are", below.len());
     }
-    let action = "Give an indexed project's folder as `projectPath`, or ask the user to run `codegraph init`. \
-        Until then, use your other tools.";
+    let can_index = Tool::offered().iter().any(|tool| tool.name == INDEX);
+    let action = if can_index && below.is_empty() && start.exists() {
+        format!(
+            "Call {PREFIX}{INDEX} to index it, as `codegraph init` would, or give an indexed project's \
+             folder as `projectPath`."
+        )
+    } else {
+        "Give an indexed project's folder as `projectPath`, or ask the user to run `codegraph init`. \
+         Until then, use your other tools."
+            .to_owned()
+    };
     let candidates = below
         .iter()
         .take(20)

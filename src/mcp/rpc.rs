@@ -15,6 +15,7 @@ pub const INVALID_PARAMS: i32 = -32602;
 pub const INTERNAL_ERROR: i32 = -32603;
 
 pub enum Message {
+    Batch(Vec<Message>),
     Request {
         id: Value,
         method: String,
@@ -67,16 +68,20 @@ pub fn read(input: &mut impl BufRead) -> io::Result<Option<Message>> {
 }
 
 fn parse(line: &[u8]) -> Message {
-    let mut value: Value = match serde_json::from_slice(line) {
-        Ok(value) => value,
-        Err(cause) => {
-            return Message::Invalid {
-                id: Value::Null,
-                code: PARSE_ERROR,
-                reason: format!("not JSON: {cause}"),
-            };
+    match serde_json::from_slice(line) {
+        Ok(Value::Array(values)) if !values.is_empty() => {
+            Message::Batch(values.into_iter().map(message_of).collect())
         }
-    };
+        Ok(value) => message_of(value),
+        Err(cause) => Message::Invalid {
+            id: Value::Null,
+            code: PARSE_ERROR,
+            reason: format!("not JSON: {cause}"),
+        },
+    }
+}
+
+fn message_of(mut value: Value) -> Message {
     let is_versioned = value["jsonrpc"] == "2.0";
     let mut take = |key: &str| value.get_mut(key).map(Value::take);
     let (id, method, params) = (
@@ -114,6 +119,10 @@ pub fn error(id: &Value, code: i32, message: &str) -> Value {
 
 pub fn request(id: &str, method: &str) -> Value {
     json!({ "jsonrpc": "2.0", "id": id, "method": method })
+}
+
+pub fn notification(method: &str, params: Value) -> Value {
+    json!({ "jsonrpc": "2.0", "method": method, "params": params })
 }
 
 pub fn write(output: &mut impl Write, message: &Value) -> io::Result<()> {

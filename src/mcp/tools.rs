@@ -18,7 +18,6 @@ use crate::questions::{
 };
 
 pub const PREFIX: &str = "codegraph_";
-/// Offered only when `CODEGRAPH_MCP_TOOLS` names it: an agent should not index a folder unasked.
 pub const INDEX: &str = "index";
 
 pub struct Tool {
@@ -167,8 +166,8 @@ static ALL: [Tool; 12] = [
     },
     Tool {
         name: INDEX,
-        suits: "When the project is not indexed",
-        description: "Build the project's index if it has none, or bring it up to date. With force, rebuild it.",
+        suits: "",
+        description: "Index a project that has no index.",
         schemas: || {
             vec![object(
                 json!({ "force": { "type": "boolean", "default": false } }),
@@ -257,8 +256,7 @@ impl Tool {
             .find(|tool| full_name.strip_prefix(PREFIX) == Some(tool.name))
     }
 
-    /// The tools that `CODEGRAPH_MCP_TOOLS` names. No name, or `default`, stands for all but the
-    /// one that indexes.
+    /// The tools that `CODEGRAPH_MCP_TOOLS` names. No name, or `default`, stands for all.
     pub fn offered() -> Vec<&'static Tool> {
         let list = std::env::var("CODEGRAPH_MCP_TOOLS").unwrap_or_default();
         let names = list
@@ -268,7 +266,7 @@ impl Tool {
         let names = Vec::from_iter(names.map(|name| name.strip_prefix(PREFIX).unwrap_or(name)));
         let has_usual = names.is_empty() || names.contains(&"default");
         ALL.iter()
-            .filter(|tool| has_usual && tool.name != INDEX || names.contains(&tool.name))
+            .filter(|tool| has_usual || names.contains(&tool.name))
             .collect()
     }
 

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::Serialize;
-
+use super::refuse_home;
 use crate::model::{Error, Result};
 use crate::scan;
 use crate::store::{DATABASE_FILE, Database};
@@ -17,6 +16,22 @@ pub const INDEX_FOLDER_NAME: &str = ".codegraph";
 /// [`super::Project`] does not keep it.
 #[derive(Clone)]
 pub struct IndexFolder(Arc<dyn Fn(&Path) -> PathBuf + Send + Sync>);
+
+/// A project's root, which has an index or is to get one on first use.
+pub struct Located {
+    pub root: PathBuf,
+    /// The same folder in the other worktrees where it is indexed.
+    pub seeds: Vec<PathBuf>,
+}
+
+impl Located {
+    pub fn unseeded(root: &Path) -> Located {
+        Located {
+            root: root.to_owned(),
+            seeds: Vec::new(),
+        }
+    }
+}
 
 impl IndexFolder {
     pub fn new(locate: impl Fn(&Path) -> PathBuf + Send + Sync + 'static) -> IndexFolder {
@@ -37,13 +52,51 @@ impl IndexFolder {
         Database::at(self.of(root).join(DATABASE_FILE)).exists()
     }
 
-    /// The nearest indexed folder at or above a path.
+    /// The nearest indexed folder at or above a path, unless that describes another worktree.
     pub fn find_nearest_root(&self, start: &Path) -> Option<PathBuf> {
-        absolute(start)
-            .ok()?
-            .ancestors()
-            .find(|folder| self.is_initialized(folder))
-            .map(Path::to_owned)
+        let found = self.locate(start)?;
+        self.is_initialized(&found.root).then_some(found.root)
+    }
+
+    /// The project that answers for a path: the nearest with an index, or a new worktree of a
+    /// checkout that has one.
+    pub fn locate(&self, start: &Path) -> Option<Located> {
+        let start = absolute(start).ok()?;
+        for folder in start.ancestors() {
+            if self.is_initialized(folder) {
+                return Some(Located::unseeded(folder));
+            }
+            if scan::is_linked_worktree(folder)
+                && let Some(found) = self.locate_in_worktree(&start, folder)
+            {
+                return Some(found);
+            }
+        }
+        None
+    }
+
+    fn locate_in_worktree(&self, start: &Path, top: &Path) -> Option<Located> {
+        let siblings = scan::sibling_worktrees(top);
+        let inside = start.ancestors().take_while(|it| it.starts_with(top));
+        // The repository's index is preferred to that of a part.
+        for root in Vec::from_iter(inside).into_iter().rev() {
+            let part = root.strip_prefix(top).ok()?;
+            let twins = siblings
+                .iter()
+                .map(|top| top.join(part).components().collect::<PathBuf>());
+            let seeds = Vec::from_iter(twins.filter(|twin| self.is_initialized(twin)));
+            if !seeds.is_empty() && root.is_dir() {
+                let root = root.to_owned();
+                return Some(Located { root, seeds });
+            }
+        }
+        // An index further up describes the checkout that this one lies in.
+        let mut above = top.ancestors().skip(1);
+        let shared = scan::shared_git_folder(top)?;
+        let is_nested = above
+            .clone()
+            .any(|it| scan::shared_git_folder(it).as_ref() == Some(&shared));
+        (is_nested && above.any(|it| self.is_initialized(it))).then(|| Located::unseeded(top))
     }
 
     /// The indexed projects within four levels below a folder, sorted.
@@ -137,28 +190,9 @@ pub fn absolute(path: &Path) -> Result<PathBuf> {
     Ok(plain)
 }
 
-/// The caller works in one git worktree, and the index that was found describes another.
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct WorktreeMismatch {
-    pub worktree_root: PathBuf,
-    pub index_root: PathBuf,
-}
-
-/// Compares the folder where a search for an index started with the root that it found.
-pub fn worktree_mismatch(start: &Path, index_root: &Path) -> Option<WorktreeMismatch> {
-    let top = |path: &Path| {
-        dunce::canonicalize(path)
-            .ok()?
-            .ancestors()
-            .find(|folder| folder.join(".git").exists())
-            .map(Path::to_owned)
-    };
-    let (worktree_root, indexed) = (top(start)?, top(index_root)?);
-    (worktree_root != indexed
-        && scan::shared_git_folder(&worktree_root)? == scan::shared_git_folder(&indexed)?)
-    .then(|| WorktreeMismatch {
-        worktree_root,
-        index_root: index_root.to_owned(),
-    })
+/// The top of the repository that a folder is a part of, if it is not that top itself. A repository
+/// that tracks nothing there does not count, and nor does that of a home folder.
+pub fn repository_above(folder: &Path) -> Option<PathBuf> {
+    let top = folder.ancestors().find(|top| top.join(".git").exists())?;
+    (top != folder && refuse_home(top).is_ok() && scan::is_tracked(folder)).then(|| top.to_owned())
 }

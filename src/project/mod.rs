@@ -8,15 +8,15 @@ mod site;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use parking_lot::Mutex;
 
 pub use checkup::{Finding, Level};
 pub use locate::{
-    INDEX_FOLDER_NAME, IndexFolder, WorktreeMismatch, absolute, index_folder_name,
-    index_folder_warning, worktree_mismatch,
+    INDEX_FOLDER_NAME, IndexFolder, Located, absolute, index_folder_name, index_folder_warning,
+    repository_above,
 };
 pub use site::{Site, refuse_home};
 
@@ -26,6 +26,7 @@ use crate::index::{
 };
 use crate::languages;
 use crate::model::{Error, ErrorType, Result};
+use crate::reply::notice;
 use crate::scan::{self, Config};
 use crate::store::{DATABASE_FILE, Database, Reader};
 
@@ -39,6 +40,7 @@ pub enum Access {
 pub struct Project {
     indexer: Arc<Indexer>,
     watcher: Mutex<Option<Arc<Watcher>>>,
+    repository: OnceLock<Option<PathBuf>>,
 }
 
 impl Project {
@@ -60,13 +62,17 @@ impl Project {
             return Err(Error::invalid_input(message)
                 .with_action("Open it, or run `codegraph index` to rebuild it."));
         }
-        if project.index_dir().is_symlink() {
-            return Err(linked_folder(project.index_dir()));
+        project.make_folders().map(|()| project)
+    }
+
+    fn make_folders(&self) -> Result<()> {
+        if self.index_dir().is_symlink() {
+            return Err(linked_folder(self.index_dir()));
         }
-        for path in [project.root(), project.index_dir()] {
+        for path in [self.root(), self.index_dir()] {
             fs::create_dir_all(path).map_err(|cause| Error::io("create", path, cause))?;
         }
-        Ok(project)
+        Ok(())
     }
 
     /// Opens the index of exactly this root. It is cheap: nothing is read or rebuilt until first
@@ -78,6 +84,18 @@ impl Project {
         } else {
             Err(Project::not_initialized(project.root()))
         }
+    }
+
+    /// Opens what [`IndexFolder::locate`] found. A new worktree gets its index here, which is true
+    /// only after a refresh.
+    pub fn open_located(found: &Located, folder: &IndexFolder) -> Result<Project> {
+        let project = Project::at(&found.root, folder, Access::ReadWrite)?;
+        if !project.is_initialized() {
+            project.make_folders()?;
+            let database = |root: &PathBuf| Database::at(folder.of(root).join(DATABASE_FILE));
+            project.indexer.seed(found.seeds.iter().map(database))?;
+        }
+        Ok(project)
     }
 
     /// Replaces the index with an empty one.
@@ -109,6 +127,7 @@ impl Project {
         Ok(Project {
             indexer: Arc::new(Indexer::new(root, index_dir, database)),
             watcher: Mutex::default(),
+            repository: OnceLock::new(),
         })
     }
 
@@ -119,6 +138,14 @@ impl Project {
 
     pub fn root(&self) -> &Path {
         self.indexer.root()
+    }
+
+    /// What must be said with every answer, if the project is only a part of its repository.
+    pub fn coverage(&self) -> Option<String> {
+        let top = self
+            .repository
+            .get_or_init(|| repository_above(self.root()));
+        Some(notice::only_a_part(self.root(), top.as_ref()?))
     }
 
     pub fn index_dir(&self) -> &Path {

@@ -3,11 +3,22 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{IndexFolder, Project};
+use super::{IndexFolder, Project, repository_above};
 use crate::index::Wait;
 use crate::model::{Error, ErrorType, Result};
 use crate::query::lessons;
 use crate::query::survey::Survey;
+use crate::scan::Config;
+
+/// Besides a source file, what shows that a folder is a project.
+const SIGNS: [&str; 6] = [
+    ".git",
+    "src",
+    "package.json",
+    "pyproject.toml",
+    "go.mod",
+    "Cargo.toml",
+];
 
 pub struct Site {
     pub root: PathBuf,
@@ -46,6 +57,21 @@ impl Site {
             .take_while(|folder| refuse_home(folder).is_ok())
             .find(is_root);
         Site::at(root.unwrap_or(start), folder)
+    }
+
+    /// The project that someone in this folder is working on, if it looks like one.
+    pub fn worked_on(start: &Path, folder: &IndexFolder) -> Option<PathBuf> {
+        let root = match folder.locate(start) {
+            Some(found) => return Some(found.root),
+            None => repository_above(start).unwrap_or_else(|| start.to_owned()),
+        };
+        refuse_home(&root).ok()?;
+        let config = Config::load(&root);
+        let is_sign = |name: &str| SIGNS.contains(&name) || config.language_of(name).is_some();
+        let mut entries = root.read_dir().ok()?.flatten();
+        entries
+            .any(|entry| entry.file_name().to_str().is_some_and(is_sign))
+            .then_some(root)
     }
 
     /// Gives `work` a view of the files as they are now, if one is wanted and there is an index.

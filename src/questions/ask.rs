@@ -77,7 +77,7 @@ fn reply<Q: Question>(
         Err(error) if !notice::is_miss(&error) || question.is_strict(page) => return Err(error),
         found => found,
     };
-    let mut notices = Vec::new();
+    let mut notices = Vec::from_iter(project.coverage());
     if Q::CLAIMS_ALL {
         notices.push(notice::unread(
             &project.read(|reader| reader.unread_paths())?,

@@ -106,7 +106,7 @@ pub fn freshness(status: &Status) -> Value {
     json!({ "freshness": { "lastIndexedAt": last, "changes": change_counts(status), "complete": complete } })
 }
 
-pub fn json(status: &Status, worktree_mismatch: Value) -> Value {
+pub fn json(status: &Status) -> Value {
     let Status { stats, build, .. } = status;
     let last_indexed = build
         .last_indexed_at
@@ -128,7 +128,7 @@ pub fn json(status: &Status, worktree_mismatch: Value) -> Value {
         "languages": Vec::from_iter(stats.files_by_language.keys()),
         "pendingChanges": change_counts(status),
         "failures": status.failures,
-        "worktreeMismatch": worktree_mismatch,
+        "worktreeMismatch": null,
         "index": {
             "builtWithVersion": build.version,
             "builtWithExtractionVersion": build.extraction_version,

@@ -41,10 +41,19 @@ pub fn error(error: &Error) -> String {
     )
 }
 
-pub fn other_worktree(worktree_root: &Path, index_root: &Path) -> String {
-    let (here, there) = (worktree_root.display(), index_root.display());
+pub fn only_a_part(root: &Path, repository: &Path) -> String {
+    let part = root.strip_prefix(repository).unwrap_or(root);
     format!(
-        "This answer describes another git worktree, {there}. To index {here}, run `codegraph init` there."
+        "This index covers only {} of the repository {}, so uses in the rest are unknown.",
+        part.to_string_lossy().replace('\\', "/"),
+        repository.display()
+    )
+}
+
+pub fn other_project(root: &Path) -> String {
+    format!(
+        "This answer describes {}, which holds that path.",
+        root.display()
     )
 }
 

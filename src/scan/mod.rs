@@ -18,7 +18,9 @@ pub use config::{CONFIG_FILE, Config};
 pub use generated::is_generated;
 pub use git::{Witnesses, git, git_apart, is_tracked};
 pub use manifests::Manifests;
-pub use place::{FolderIdentity, is_on_windows_drive, shared_git_folder};
+pub use place::{
+    FolderIdentity, is_linked_worktree, is_on_windows_drive, shared_git_folder, sibling_worktrees,
+};
 pub use rules::Rules;
 pub use skipped::is_skipped_folder;
 pub use source::Source;

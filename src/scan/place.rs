@@ -68,3 +68,30 @@ pub fn shared_git_folder(worktree: &Path) -> Option<PathBuf> {
     }
     dunce::canonicalize(folder).ok()
 }
+
+/// Whether a folder is the top of a checkout that `git worktree add` made.
+pub fn is_linked_worktree(folder: &Path) -> bool {
+    folder.join(".git").is_file()
+        && git_folder(folder).is_some_and(|own| own.join("commondir").is_file())
+}
+
+/// The other checkouts of a worktree's repository, the main one first. Each must name that
+/// repository and be named by it, this one too: an archive may hold a `.git` that points anywhere.
+pub fn sibling_worktrees(worktree: &Path) -> Vec<PathBuf> {
+    let (Some(shared), Ok(own)) = (shared_git_folder(worktree), dunce::canonicalize(worktree))
+    else {
+        return Vec::new();
+    };
+    let records = shared.join("worktrees").read_dir().into_iter().flatten();
+    let linked = records.flatten().filter_map(|record| {
+        let pointer = fs::read_to_string(record.path().join("gitdir")).ok()?;
+        dunce::canonicalize(record.path().join(pointer.trim()).parent()?).ok()
+    });
+    let main = shared.parent().map(Path::to_owned);
+    let mut all = Vec::from_iter(main.into_iter().chain(linked));
+    if !all.contains(&own) {
+        return Vec::new();
+    }
+    all.retain(|other| *other != own && shared_git_folder(other).as_ref() == Some(&shared));
+    all
+}

@@ -8,6 +8,7 @@ mod occurrences;
 mod read;
 mod rows;
 mod schema;
+mod seed;
 mod state;
 mod writer;
 

@@ -99,7 +99,7 @@ impl Database {
     }
 
     /// A log that outlived its database would be applied to the next.
-    fn remove(&self) -> Result<()> {
+    pub(super) fn remove(&self) -> Result<()> {
         self.close();
         SIBLINGS[1..]
             .iter()
@@ -562,7 +562,7 @@ fn empty_log(connection: &Connection) {
 
 /// The index holds words and signatures from files that only their owner may read. SQLite gives a
 /// database's mode to its logs.
-fn create_private(path: &Path) -> Result<()> {
+pub(super) fn create_private(path: &Path) -> Result<()> {
     let mut options = fs::File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

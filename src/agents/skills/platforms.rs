@@ -31,8 +31,8 @@ const FOLDERS: &[(&str, &str, &str)] = &[
     ("./.vibe", "~/.vibe", "mistral-vibe"),
     ("./.qwen", "~/.qwen", "qwen-code"),
     ("./.tabnine/agent", "~/.tabnine/agent", "tabnine-cli"),
-    ("./.agents", "{ID}", "codex copilot"),
-    ("./.agents", "~/.ID", "cursor firebender gemini kilo"),
+    ("./.agents", "{ID}", "codex copilot gemini"),
+    ("./.agents", "~/.ID", "cursor firebender kilo"),
     ("./.agents", "~/.agents", "cline kimi-cli warp"),
     ("./.agents", "{config}/agents", "amp replit universal"),
     ("./.agents", "~/.gemini/antigravity", "antigravity"),
@@ -51,7 +51,11 @@ const SUB_AGENTS: [(&str, &str); 5] = [
     ("claude", ""),
     ("cursor", ""),
     ("gemini", ""),
-    ("kiro", ""),
+    // Without these, one has no tools at all.
+    (
+        "kiro",
+        "tools: [\"read\", \"shell\", \"@codegraph\"]\nincludeMcpJson: true\n",
+    ),
     ("opencode", "mode: subagent\n"),
 ];
 
