@@ -277,7 +277,8 @@
 ((object_creation_expression
    type: (_) @type
    (argument_list (_)* @argument)?
-   (initializer_expression (lambda_expression)* @item)?) @new
+   (initializer_expression
+     [(lambda_expression) (implicit_object_creation_expression)]* @item)?) @new
  (#set! name "Add"))
 
 ((implicit_object_creation_expression (argument_list (_)* @argument)) @new (#set! expected))

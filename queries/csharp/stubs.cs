@@ -40,11 +40,12 @@ class IEnumerable<T>
 class IQueryable<T> : IEnumerable<T> { }
 class IAsyncEnumerable<T> : IEnumerable<T> { }
 class IReadOnlyCollection<T> : IEnumerable<T> { int Count { get; } }
-class ICollection<T> : IReadOnlyCollection<T> { }
+class ICollection<T> : IReadOnlyCollection<T> { void Add(T item); }
 class IReadOnlyList<T> : IReadOnlyCollection<T> { T this[int index] { get; } }
 class IList<T> : ICollection<T>, IReadOnlyList<T> { }
 class Array<T> : IList<T> { int Length { get; } }
 class Span<T> : IList<T> { }
+class ReadOnlySpan<T> : IList<T> { }
 class List<T> : IList<T> { void ForEach(Action<T> action); T Find(Predicate<T> fits); void Sort(Func<T, T, int> order = null); }
 class ISet<T> : ICollection<T> { }
 class HashSet<T> : ISet<T> { }
@@ -61,7 +62,7 @@ class IReadOnlyDictionary<K, V> : ICollection<KeyValuePair<K, V>>
     bool TryGetValue(K key, out V value);
 }
 
-class IDictionary<K, V> : IReadOnlyDictionary<K, V> { }
+class IDictionary<K, V> : IReadOnlyDictionary<K, V> { void Add(K key, V value); }
 class Dictionary<K, V> : IDictionary<K, V> { }
 class ConcurrentDictionary<K, V> : IDictionary<K, V> { V GetOrAdd(K key, object value); }
 

@@ -9,7 +9,7 @@ use super::edit::{self, Config, Refusal};
 use super::launcher::{Launcher, Program};
 use super::machine::{Location, Machine, System};
 use super::report::{Outcome, Report};
-use super::targets::{ProjectArgument, Shape, Site, TARGETS, Target};
+use super::targets::{Placement, ProjectArgument, Shape, TARGETS, Target};
 use super::{claude, instructions, reading};
 
 /// Our key among an agent's servers.
@@ -24,7 +24,7 @@ pub struct Extras {
 
 /// Our entry, as an agent's config has it now.
 #[derive(Debug)]
-pub struct Entry {
+pub struct Registration {
     pub config: PathBuf,
     /// The program and its arguments.
     pub command: Vec<String>,
@@ -33,7 +33,7 @@ pub struct Entry {
 pub struct Setup<'m> {
     pub target: &'static Target,
     pub location: Location,
-    site: &'static Site,
+    site: &'static Placement,
     pub(super) machine: &'m Machine,
 }
 
@@ -91,11 +91,11 @@ impl<'m> Setup<'m> {
     }
 
     /// Our entry in the config that the agent reads. The error says why that cannot be read.
-    pub fn entry(&self) -> Result<Option<Entry>, Refusal> {
+    pub fn entry(&self) -> Result<Option<Registration>, Refusal> {
         self.entry_in(self.config())
     }
 
-    fn entry_in(&self, path: PathBuf) -> Result<Option<Entry>, Refusal> {
+    fn entry_in(&self, path: PathBuf) -> Result<Option<Registration>, Refusal> {
         let config = Config::read(&path)?;
         Ok(self
             .target
@@ -107,7 +107,7 @@ impl<'m> Setup<'m> {
                     part.as_array()
                         .map_or(std::slice::from_ref(part), Vec::as_slice)
                 });
-                Entry {
+                Registration {
                     config: path,
                     command: words.filter_map(Value::as_str).map(str::to_owned).collect(),
                 }

@@ -10,8 +10,8 @@ use crate::model::{Error, Result};
 pub struct Target {
     pub id: &'static str,
     pub name: &'static str,
-    pub(super) global: Site,
-    pub(super) local: Option<Site>,
+    pub(super) global: Placement,
+    pub(super) local: Option<Placement>,
     pub(super) shape: Shape,
     /// A list that must hold an item for the agent to offer our tools.
     pub(super) toolset: Option<Toolset>,
@@ -22,7 +22,7 @@ pub struct Target {
 }
 
 /// An agent's files in one location.
-pub(super) struct Site {
+pub(super) struct Placement {
     /// The first that exists gets the entry, and the others lose it. With none, the first.
     pub configs: &'static [&'static str],
     /// For an agent whose choice among `configs` is not that simple.
@@ -75,7 +75,7 @@ pub(super) struct Toolset {
     pub implied: &'static str,
 }
 
-const SITE: Site = Site {
+const PLACEMENT: Placement = Placement {
     configs: &[],
     choose: None,
     retired: &[],
@@ -104,7 +104,7 @@ const OPENCODE: Shape = Shape {
 const TARGET: Target = Target {
     id: "",
     name: "",
-    global: SITE,
+    global: PLACEMENT,
     local: None,
     shape: SHAPE,
     toolset: None,
@@ -116,14 +116,14 @@ pub static TARGETS: [Target; 11] = [
     Target {
         id: "claude",
         name: "Claude Code",
-        global: Site {
+        global: Placement {
             configs: &["{claude-state}/.claude.json"],
             signs: &["{claude}"],
             instructions: Some("{claude}/CLAUDE.md"),
             settings: Some("{claude}/settings.json"),
-            ..SITE
+            ..PLACEMENT
         },
-        local: Some(Site {
+        local: Some(Placement {
             configs: &["./.mcp.json"],
             retired: &["./.claude.json"],
             signs: &["./.claude"],
@@ -131,7 +131,7 @@ pub static TARGETS: [Target; 11] = [
             reads_instead: Some(reading::claude),
             other_instructions: &["./.claude/rules/codegraph.md"],
             settings: Some("./.claude/settings.json"),
-            ..SITE
+            ..PLACEMENT
         }),
         shape: Shape {
             defaults: &[("alwaysLoad", "true")],
@@ -142,34 +142,34 @@ pub static TARGETS: [Target; 11] = [
     Target {
         id: "cursor",
         name: "Cursor",
-        global: Site {
+        global: Placement {
             configs: &["~/.cursor/mcp.json"],
             signs: &["~/.cursor"],
             project: Some(ProjectArgument::Workspace),
-            ..SITE
+            ..PLACEMENT
         },
-        local: Some(Site {
+        local: Some(Placement {
             configs: &["./.cursor/mcp.json"],
             signs: &["./.cursor"],
             instructions: Some("./.cursor/rules/codegraph.mdc"),
             front_matter: "---\ndescription: When to ask CodeGraph about this project's code\nalwaysApply: true\n---\n",
             project: Some(ProjectArgument::ThisProject),
-            ..SITE
+            ..PLACEMENT
         }),
         ..TARGET
     },
     Target {
         id: "codex",
         name: "Codex CLI",
-        global: Site {
+        global: Placement {
             configs: &["{codex}/config.toml"],
             signs: &["{codex}"],
             instructions: Some("{codex}/AGENTS.md"),
             reads_instead: Some(reading::codex_global),
             other_instructions: &["{codex}/AGENTS.override.md"],
-            ..SITE
+            ..PLACEMENT
         },
-        local: Some(Site {
+        local: Some(Placement {
             configs: &["./.codex/config.toml"],
             signs: &["./.codex"],
             instructions: Some("./AGENTS.md"),
@@ -178,7 +178,7 @@ pub static TARGETS: [Target; 11] = [
             note: Some(
                 "Codex reads a project's config only once you have marked the project as trusted.",
             ),
-            ..SITE
+            ..PLACEMENT
         }),
         shape: Shape {
             container: &["mcp_servers"],
@@ -190,7 +190,7 @@ pub static TARGETS: [Target; 11] = [
     Target {
         id: "opencode",
         name: "opencode",
-        global: Site {
+        global: Placement {
             configs: &[
                 "{config}/opencode/opencode.jsonc",
                 "{config}/opencode/opencode.json",
@@ -201,15 +201,15 @@ pub static TARGETS: [Target; 11] = [
             ],
             signs: &["{config}/opencode"],
             instructions: Some("{config}/opencode/AGENTS.md"),
-            ..SITE
+            ..PLACEMENT
         },
-        local: Some(Site {
+        local: Some(Placement {
             configs: &["./opencode.jsonc", "./opencode.json"],
             signs: &["./.opencode"],
             instructions: Some("./AGENTS.md"),
             reads_instead: Some(reading::opencode),
             other_instructions: &["./CLAUDE.md"],
-            ..SITE
+            ..PLACEMENT
         }),
         shape: Shape {
             container: &["mcp"],
@@ -227,10 +227,10 @@ pub static TARGETS: [Target; 11] = [
     Target {
         id: "hermes",
         name: "Hermes Agent",
-        global: Site {
+        global: Placement {
             configs: &["{hermes}/config.yaml"],
             signs: &["{hermes}"],
-            ..SITE
+            ..PLACEMENT
         },
         shape: Shape {
             container: &["mcp_servers"],
@@ -252,33 +252,33 @@ pub static TARGETS: [Target; 11] = [
     Target {
         id: "gemini",
         name: "Gemini CLI",
-        global: Site {
+        global: Placement {
             configs: &["{gemini}/settings.json"],
             signs: &["{gemini}"],
             instructions: Some("{gemini}/GEMINI.md"),
             reads_instead: Some(reading::gemini_global),
-            ..SITE
+            ..PLACEMENT
         },
-        local: Some(Site {
+        local: Some(Placement {
             configs: &["./.gemini/settings.json"],
             signs: &["./.gemini"],
             instructions: Some("./GEMINI.md"),
             reads_instead: Some(reading::gemini),
-            ..SITE
+            ..PLACEMENT
         }),
         ..TARGET
     },
     Target {
         id: "antigravity",
         name: "Antigravity",
-        global: Site {
+        global: Placement {
             configs: &[
                 "~/.gemini/config/mcp_config.json",
                 "~/.gemini/antigravity/mcp_config.json",
             ],
             choose: Some(antigravity_config),
             signs: &["~/.gemini/config", "~/.gemini/antigravity"],
-            ..SITE
+            ..PLACEMENT
         },
         shape: Shape {
             kind: None,
@@ -290,33 +290,33 @@ pub static TARGETS: [Target; 11] = [
     Target {
         id: "kiro",
         name: "Kiro",
-        global: Site {
+        global: Placement {
             configs: &["~/.kiro/settings/mcp.json"],
             signs: &["~/.kiro"],
             instructions: Some("~/.kiro/steering/codegraph.md"),
-            ..SITE
+            ..PLACEMENT
         },
-        local: Some(Site {
+        local: Some(Placement {
             configs: &["./.kiro/settings/mcp.json"],
             signs: &["./.kiro"],
             instructions: Some("./.kiro/steering/codegraph.md"),
-            ..SITE
+            ..PLACEMENT
         }),
         ..TARGET
     },
     Target {
         id: "copilot-vscode",
         name: "Copilot in VS Code",
-        global: Site {
+        global: Placement {
             configs: &["{apps}/Code/User/mcp.json"],
             signs: &["{apps}/Code/User", "~/.vscode"],
-            ..SITE
+            ..PLACEMENT
         },
-        local: Some(Site {
+        local: Some(Placement {
             configs: &["./.vscode/mcp.json"],
             signs: &["./.vscode"],
             project: Some(ProjectArgument::ThisProject),
-            ..SITE
+            ..PLACEMENT
         }),
         shape: Shape {
             container: &["servers"],
@@ -327,10 +327,10 @@ pub static TARGETS: [Target; 11] = [
     Target {
         id: "copilot-cli",
         name: "Copilot CLI",
-        global: Site {
+        global: Placement {
             configs: &["{copilot}/mcp-config.json"],
             detect: Some(has_copilot_cli),
-            ..SITE
+            ..PLACEMENT
         },
         shape: Shape {
             defaults: &[("tools", r#"["*"]"#), ("deferTools", r#""never""#)],
@@ -341,10 +341,10 @@ pub static TARGETS: [Target; 11] = [
     Target {
         id: "copilot-jetbrains",
         name: "Copilot in JetBrains IDEs",
-        global: Site {
+        global: Placement {
             configs: &["{jetbrains}/github-copilot/intellij/mcp.json"],
             signs: &["{jetbrains}/github-copilot/intellij", "{apps}/JetBrains"],
-            ..SITE
+            ..PLACEMENT
         },
         shape: Shape {
             container: &["servers"],
@@ -382,7 +382,7 @@ impl Target {
             })
     }
 
-    pub(super) fn site(&self, location: Location) -> Option<&Site> {
+    pub(super) fn site(&self, location: Location) -> Option<&Placement> {
         match location {
             Location::Global => Some(&self.global),
             Location::Local => self.local.as_ref(),
@@ -394,7 +394,7 @@ impl Target {
     }
 }
 
-impl Site {
+impl Placement {
     /// The file of instructions that the agent reads now.
     pub fn instructions(&self, machine: &Machine) -> Option<PathBuf> {
         let other = self.reads_instead.and_then(|reads| reads(machine));

@@ -10,7 +10,7 @@ use parking_lot::{Mutex, MutexGuard};
 
 use super::folder::write_ignore_file;
 use super::lock::{PATIENCE, RETRY_INTERVAL, WriteLock, busy};
-use super::plan::{Plan, Scope};
+use super::plan::{Extent, Plan};
 use super::run::{Pace, Phase};
 use super::update::{Memo, Tally, carry_out};
 use super::{ChangedFiles, Freshness, IndexResult, Run, SyncResult, Wait};
@@ -153,7 +153,7 @@ impl Indexer {
         drop(self.begin()?);
         let mut turn = self.take_turn(&pace)?;
         let _lock = self.lock(&pace)?;
-        let mut plan = self.plan(&mut turn, Scope::Forced(&paths), &pace)?;
+        let mut plan = self.plan(&mut turn, Extent::Forced(&paths), &pace)?;
         let mut tally = self.update(&mut turn, &mut plan, &pace)?;
         let mut rules = Rules::new(&self.root, &self.index_dir);
         for path in paths.iter().filter(|path| {
@@ -180,7 +180,7 @@ impl Indexer {
         self.require_writable()?;
         let paths = paths.map(|paths| self.project_paths(paths)).transpose()?;
         match self.take_in(
-            paths.as_deref().map_or(Scope::Everything, Scope::Only),
+            paths.as_deref().map_or(Extent::Everything, Extent::Only),
             &Pace::new(run, Wait::Patiently),
         )? {
             Synced::Done { result, .. } => Ok(result),
@@ -189,7 +189,7 @@ impl Indexer {
     }
 
     pub fn refresh(&self, wait: Wait) -> Result<Freshness> {
-        self.take_in(Scope::Everything, &Pace::new(Run::default(), wait))
+        self.take_in(Extent::Everything, &Pace::new(Run::default(), wait))
             .map(Synced::freshness)
     }
 
@@ -202,7 +202,7 @@ impl Indexer {
             &self.index_dir,
             &reader.stored_tree()?,
             &reader,
-            Scope::Everything,
+            Extent::Everything,
             &pace,
         )?
         .changed_files())
@@ -264,7 +264,7 @@ impl Indexer {
         Ok(is_news.then(|| memo.tree.paths(Roles::FOLDER).map(str::to_owned).collect()))
     }
 
-    pub(super) fn take_in(&self, scope: Scope, pace: &Pace) -> Result<Synced> {
+    pub(super) fn take_in(&self, scope: Extent, pace: &Pace) -> Result<Synced> {
         let mut turn = self.take_turn(pace)?;
         pace.step(Phase::Scanning, 0, 0, None)?;
         let synced = match self.try_take_in(&mut turn, scope, pace) {
@@ -280,12 +280,12 @@ impl Indexer {
                         result,
                         is_remembered: true,
                     }),
-                    None => self.try_take_in(&mut turn, Scope::Everything, pace),
+                    None => self.try_take_in(&mut turn, Extent::Everything, pace),
                 }
             }
             outcome => outcome,
         }?;
-        if let (Some(memo), Synced::Done { .. }, Scope::Everything | Scope::Changed(_)) =
+        if let (Some(memo), Synced::Done { .. }, Extent::Everything | Extent::Changed(_)) =
             (&mut *turn, &synced, scope)
         {
             memo.is_verified = true;
@@ -293,7 +293,7 @@ impl Indexer {
         Ok(synced)
     }
 
-    fn try_take_in(&self, turn: &mut Turn, scope: Scope, pace: &Pace) -> Result<Synced> {
+    fn try_take_in(&self, turn: &mut Turn, scope: Extent, pace: &Pace) -> Result<Synced> {
         let mut plan = self.plan(turn, scope, pace)?;
         let tree = &turn.as_ref().expect("planning leaves a memo").tree;
         let is_empty = tree.entries.is_empty();
@@ -326,7 +326,7 @@ impl Indexer {
         self.update(turn, plan, &pace)
     }
 
-    fn write(&self, turn: &mut Turn, plan: &mut Plan, scope: Scope, pace: &Pace) -> Result<Tally> {
+    fn write(&self, turn: &mut Turn, plan: &mut Plan, scope: Extent, pace: &Pace) -> Result<Tally> {
         if pace.wait == Wait::Never
             && (plan.jobs.len() + plan.removed.len() > HURRIED_LIMIT || plan.manifests_changed)
         {
@@ -349,7 +349,7 @@ impl Indexer {
         let changed = plan.jobs.len() + plan.removed.len();
         let is_most = changed > BUILD_THRESHOLD && changed * 2 > tree.paths(Roles::SOURCE).count();
         if (is_most || tree.entries.is_empty())
-            && matches!(scope, Scope::Everything | Scope::Changed(_))
+            && matches!(scope, Extent::Everything | Extent::Changed(_))
         {
             return Ok(self.build(turn, pace)?.1);
         }
@@ -360,7 +360,7 @@ impl Indexer {
     }
 
     /// Leaves in the turn the memo of the version that it planned from.
-    fn plan(&self, turn: &mut Turn, mut scope: Scope, pace: &Pace) -> Result<Plan> {
+    fn plan(&self, turn: &mut Turn, mut scope: Extent, pace: &Pace) -> Result<Plan> {
         let session = self.begin_current()?;
         let reader = session.reader();
         let memo = recall(turn, &reader)?;
@@ -369,10 +369,10 @@ impl Indexer {
             let _ = write_ignore_file(&self.index_dir);
         }
         // A watcher knows what changed on disk, but not what another writer made of it.
-        if !memo.is_verified && matches!(scope, Scope::Changed(_)) {
-            scope = Scope::Everything;
+        if !memo.is_verified && matches!(scope, Extent::Changed(_)) {
+            scope = Extent::Everything;
         }
-        if let Scope::Forced(paths) = scope {
+        if let Extent::Forced(paths) = scope {
             for path in paths {
                 memo.tree
                     .entries

@@ -7,12 +7,12 @@ use super::run::Pace;
 use super::workers::in_order;
 use crate::languages::Language;
 use crate::model::{FileId, Result};
-use crate::scan::{Entry, Manifests, Roles, Source, Stamp, Survey, Tree};
+use crate::scan::{Manifests, Roles, Source, Stamp, Survey, Tree, TreeFile};
 use crate::store::{Reader, StoredFile};
 
 /// The part of the project that a run looks at.
 #[derive(Clone, Copy)]
-pub(super) enum Scope<'s> {
+pub(super) enum Extent<'s> {
     Everything,
     /// These are all the paths that changed since the last run, as a watcher knows.
     Changed(&'s [String]),
@@ -70,19 +70,19 @@ impl Plan {
         index_dir: &Path,
         known: &Tree,
         reader: &Reader,
-        scope: Scope,
+        scope: Extent,
         pace: &Pace,
     ) -> Result<Plan> {
         let mut survey = match scope {
-            Scope::Everything => Survey::take(root, index_dir, known, None)?,
-            Scope::Changed(paths) | Scope::Only(paths) | Scope::Forced(paths) => {
+            Extent::Everything => Survey::take(root, index_dir, known, None)?,
+            Extent::Changed(paths) | Extent::Only(paths) | Extent::Forced(paths) => {
                 Survey::take(root, index_dir, known, Some(paths))?
             }
         };
-        if let Scope::Only(paths) | Scope::Forced(paths) = scope {
+        if let Extent::Only(paths) | Extent::Forced(paths) = scope {
             survey.keep_only(known, paths);
         }
-        let is_source = |entry: &Entry| entry.roles.contains(Roles::SOURCE);
+        let is_source = |entry: &TreeFile| entry.roles.contains(Roles::SOURCE);
         let mut removed = Vec::new();
         for (path, entry) in &survey.changes {
             if !entry.as_ref().is_some_and(is_source)
@@ -95,7 +95,7 @@ impl Plan {
                 );
             }
         }
-        let is_complete = matches!(scope, Scope::Everything);
+        let is_complete = matches!(scope, Extent::Everything);
         let mut plan = Plan {
             survey,
             jobs: Vec::new(),
@@ -104,7 +104,7 @@ impl Plan {
             manifests_changed: false,
             is_complete,
         };
-        plan.compare_contents(root, reader, matches!(scope, Scope::Forced(_)), pace)?;
+        plan.compare_contents(root, reader, matches!(scope, Extent::Forced(_)), pace)?;
         if plan.survey.doubts_manifests {
             let manifests = plan.read_manifests(root, known);
             plan.manifests_changed = reader.stored_manifests()? != Some(manifests.digest());
@@ -160,7 +160,7 @@ impl Plan {
     pub fn stale_files(&self) -> ChangedFiles {
         let mut files = self.changed_files();
         let is_manifest =
-            |entry: &Option<Entry>| entry.is_some_and(|entry| entry.roles == Roles::MANIFEST);
+            |entry: &Option<TreeFile>| entry.is_some_and(|entry| entry.roles == Roles::MANIFEST);
         let manifests = self
             .survey
             .changes

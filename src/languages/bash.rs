@@ -73,8 +73,17 @@ fn locate(probe: &mut Probe, from: &str, written: &str) -> Located {
         return Located::External;
     }
     let rest = known_ending(&written);
-    let found = path::ancestors(from).find_map(|folder| probe.file(&path::join(folder, rest?)?));
-    found.map_or(Located::External, Located::File)
+    let mut found =
+        path::ancestors(from).filter_map(|folder| probe.file(&path::join(folder, rest?)?));
+    // Only the script's own folder is known, so after another variable two files leave it open.
+    let is_open = written.starts_with('$')
+        && !["dirname", "BASH_SOURCE", "${0%"]
+            .iter()
+            .any(|own| written.contains(own));
+    match (found.next(), found.next()) {
+        (Some(first), Some(second)) if is_open && first != second => Located::Unknown,
+        (first, _) => first.map_or(Located::External, Located::File),
+    }
 }
 
 /// A variable is looked up with its `$`, so that no command is taken for one.

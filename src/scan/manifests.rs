@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{CONFIG_FILE, Config, Entry, Roles, Stamp, is_binary, links, read_inside};
+use super::{CONFIG_FILE, Config, Roles, Stamp, TreeFile, is_binary, links, read_inside};
 use crate::languages;
 use crate::model::{Problem, ProblemCode, Severity};
 
@@ -28,7 +28,7 @@ impl Manifests {
     /// Reads the links and manifests among these entries and, in turn, all that they include.
     pub fn read<'p>(
         root: &Path,
-        entries: impl Iterator<Item = (&'p String, &'p Entry)>,
+        entries: impl Iterator<Item = (&'p String, &'p TreeFile)>,
     ) -> Manifests {
         let now = SystemTime::now();
         let mut manifests = Manifests::default();

@@ -27,4 +27,4 @@ pub use source::Source;
 pub use stamp::Stamp;
 pub use survey::{LeftOut, Survey, problems};
 pub use text::{MAX_FILE_BYTES, decode, encoding_of, is_binary, read_bytes_inside, read_inside};
-pub use tree::{Entry, Roles, Tree};
+pub use tree::{Roles, Tree, TreeFile};

@@ -20,7 +20,7 @@ pub struct Rules<'r> {
     root: &'r Path,
     index_dir: &'r Path,
     pub(super) config: Config,
-    scopes: FxHashMap<String, Rc<Scope>>,
+    scopes: FxHashMap<String, Rc<FolderRules>>,
     settings: Option<Arc<Settings>>,
     /// By the folder of each repository.
     tracked: FxHashMap<String, Arc<Tracked>>,
@@ -31,7 +31,7 @@ pub struct Rules<'r> {
 
 /// What holds for the entries of one folder.
 #[derive(Clone, Default)]
-pub(super) struct Scope {
+pub(super) struct FolderRules {
     /// The folder of the nearest nested repository, or the root.
     repository: String,
     /// From the weakest.
@@ -93,7 +93,7 @@ impl<'r> Rules<'r> {
     /// Fails with the rule that leaves out an entry of the scope's folder.
     pub(super) fn judge(
         &mut self,
-        scope: &Scope,
+        scope: &FolderRules,
         entry: &str,
         is_folder: bool,
     ) -> Result<(), String> {
@@ -137,7 +137,7 @@ impl<'r> Rules<'r> {
         }
     }
 
-    pub(super) fn scope(&mut self, folder: &str) -> Rc<Scope> {
+    pub(super) fn scope(&mut self, folder: &str) -> Rc<FolderRules> {
         if let Some(scope) = self.scopes.get(folder) {
             return scope.clone();
         }
@@ -157,8 +157,8 @@ impl<'r> Rules<'r> {
             .clone()
     }
 
-    fn root_scope(&mut self) -> Scope {
-        let mut scope = Scope::default();
+    fn root_scope(&mut self) -> FolderRules {
+        let mut scope = FolderRules::default();
         let top = git::top_of(self.root);
         let settings = Settings::of(top.as_deref());
         self.witnesses.extend_from_slice(&settings.witnesses);
@@ -184,12 +184,12 @@ impl<'r> Rules<'r> {
         scope
     }
 
-    fn inner_scope(&mut self, folder: &str) -> Scope {
+    fn inner_scope(&mut self, folder: &str) -> FolderRules {
         let outer = self.scope(path::parent(folder));
-        let mut scope = Scope {
+        let mut scope = FolderRules {
             ignored_by: outer.ignores(folder, true),
             skipped_by: self.skips(&outer, folder, true),
-            ..Scope::clone(&outer)
+            ..FolderRules::clone(&outer)
         };
         let place = self.root.join(folder);
         if !place.join(".git").exists() {
@@ -212,7 +212,7 @@ impl<'r> Rules<'r> {
     }
 
     /// The built-in rule that leaves out an entry, or a folder around it.
-    fn skips(&mut self, scope: &Scope, entry: &str, is_folder: bool) -> Option<String> {
+    fn skips(&mut self, scope: &FolderRules, entry: &str, is_folder: bool) -> Option<String> {
         if scope.skipped_by.is_some() || !is_folder {
             return scope.skipped_by.clone();
         }
@@ -231,7 +231,7 @@ impl<'r> Rules<'r> {
         ))
     }
 
-    fn tracked(&mut self, scope: &Scope) -> Arc<Tracked> {
+    fn tracked(&mut self, scope: &FolderRules) -> Arc<Tracked> {
         if let Some(known) = self.tracked.get(&scope.repository) {
             return known.clone();
         }
@@ -318,7 +318,7 @@ impl<'r> Rules<'r> {
     }
 }
 
-impl Scope {
+impl FolderRules {
     fn ignores(&self, entry: &str, is_folder: bool) -> Option<String> {
         if self.ignored_by.is_some() {
             return self.ignored_by.clone();

@@ -13,14 +13,14 @@ use rustc_hash::FxHashSet;
 
 use super::rules::{IGNORE_FILE, child};
 use super::text::is_missing;
-use super::{CONFIG_FILE, Entry, Manifests, Roles, Rules, Stamp, Tree, Witnesses, git, links};
+use super::{CONFIG_FILE, Manifests, Roles, Rules, Stamp, Tree, TreeFile, Witnesses, git, links};
 use crate::languages::{self, Language};
 use crate::model::{Error, ErrorType, Problem, ProblemCode, Result, Severity, path};
 
 #[derive(Default)]
 pub struct Survey {
     /// The entries that are new, gone, or no longer vouched for by their stamp.
-    pub changes: BTreeMap<String, Option<Entry>>,
+    pub changes: BTreeMap<String, Option<TreeFile>>,
     /// The source files among them that exist. Only their content can tell whether they changed.
     pub suspects: Vec<(String, &'static Language)>,
     /// Whether a manifest, or a file that one includes, may have changed.
@@ -84,7 +84,7 @@ impl Survey {
     }
 
     /// The changed entries that exist.
-    pub fn present(&self) -> impl Iterator<Item = (&String, &Entry)> {
+    pub fn present(&self) -> impl Iterator<Item = (&String, &TreeFile)> {
         let changes = self.changes.iter();
         changes.filter_map(|(path, entry)| Some((path, entry.as_ref()?)))
     }
@@ -96,7 +96,7 @@ impl Survey {
         let is_chosen = |path: &str| {
             chosen.contains(path) || path::ancestors(path).any(|folder| chosen.contains(folder))
         };
-        let is_file = |entry: &Entry| !entry.roles.intersects(Roles::FOLDER | Roles::RULES);
+        let is_file = |entry: &TreeFile| !entry.roles.intersects(Roles::FOLDER | Roles::RULES);
         self.changes.retain(|path, entry| {
             is_chosen(path) && entry.iter().chain(known.entries.get(path)).all(is_file)
         });
@@ -137,7 +137,7 @@ impl<'s> Surveyor<'s> {
     /// Compares the remembered entries with the disk, and gives the folders that have to be listed.
     fn check_known(&mut self, paths: Option<&[String]>) -> BTreeMap<&'s str, Depth> {
         let known = self.known;
-        let entries: Vec<(&'s String, &'s Entry)> = match paths {
+        let entries: Vec<(&'s String, &'s TreeFile)> = match paths {
             None => known.entries.iter().collect(),
             Some(paths) => {
                 let above: BTreeSet<_> = paths
@@ -172,7 +172,7 @@ impl<'s> Surveyor<'s> {
                     self.survey
                         .changes
                         .entry(path.clone())
-                        .or_insert(Some(Entry { stamp, ..*entry }));
+                        .or_insert(Some(TreeFile { stamp, ..*entry }));
                     continue;
                 }
                 None => {
@@ -229,7 +229,7 @@ impl<'s> Surveyor<'s> {
         }
         self.record(
             folder,
-            Entry {
+            TreeFile {
                 roles: Roles::FOLDER,
                 stamp,
             },
@@ -244,7 +244,7 @@ impl<'s> Surveyor<'s> {
             let stamp = Stamp::through_links(&self.root.join(path), self.now);
             if self.record(
                 path,
-                Entry {
+                TreeFile {
                     roles: Roles::RULES,
                     stamp,
                 },
@@ -300,7 +300,7 @@ impl<'s> Surveyor<'s> {
                 self.survey.files_checked += usize::from(roles.contains(Roles::SOURCE));
                 self.forget(path);
             }
-            let entry = Entry {
+            let entry = TreeFile {
                 roles,
                 stamp: item
                     .metadata()
@@ -355,7 +355,7 @@ impl<'s> Surveyor<'s> {
     }
 
     /// Notes what is at a path now, and tells whether that is news.
-    fn record(&mut self, path: &str, entry: Entry) -> bool {
+    fn record(&mut self, path: &str, entry: TreeFile) -> bool {
         let known = self.known.entries.get(path);
         let is_news = !known
             .is_some_and(|known| known.roles == entry.roles && entry.stamp.confirms(known.stamp));
@@ -381,7 +381,7 @@ impl<'s> Surveyor<'s> {
         if !is_missing(cause) {
             self.record(
                 folder,
-                Entry {
+                TreeFile {
                     roles: Roles::FOLDER,
                     stamp: Stamp::UNSETTLED,
                 },
@@ -419,7 +419,7 @@ impl<'s> Surveyor<'s> {
         let changes = std::mem::take(&mut self.survey.changes);
         for (path, entry) in &changes {
             let is_manifest =
-                |entry: &Entry| entry.roles.intersects(Roles::MANIFEST | Roles::INNER_LINK);
+                |entry: &TreeFile| entry.roles.intersects(Roles::MANIFEST | Roles::INNER_LINK);
             self.survey.doubts_manifests |= entry
                 .iter()
                 .chain(self.known.entries.get(path))
@@ -458,10 +458,14 @@ fn is_link(roles: Roles) -> bool {
 }
 
 /// The present stamps of entries. One that is gone, or is now another kind of thing, has none.
-fn restamp_all(root: &Path, entries: &[(&String, &Entry)], now: SystemTime) -> Vec<Option<Stamp>> {
+fn restamp_all(
+    root: &Path,
+    entries: &[(&String, &TreeFile)],
+    now: SystemTime,
+) -> Vec<Option<Stamp>> {
     // Below this many, a thread costs more than it saves.
     const SHARE: usize = 2000;
-    let restamp_part = |part: &[(&String, &Entry)]| -> Vec<_> {
+    let restamp_part = |part: &[(&String, &TreeFile)]| -> Vec<_> {
         part.iter()
             .map(|(path, entry)| restamp(root, path, entry.roles, now))
             .collect()

@@ -26,14 +26,14 @@ bitflags! {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct TreeFile {
     pub roles: Roles,
     pub stamp: Stamp,
 }
 
 #[derive(Default)]
 pub struct Tree {
-    pub entries: BTreeMap<String, Entry>,
+    pub entries: BTreeMap<String, TreeFile>,
     /// The paths that manifests take settings from. They may be missing, or lie in ignored folders.
     pub included: Vec<(String, Stamp)>,
     /// Git's settings, index and uncommitted ignore files, as far as the rules read them.
@@ -52,7 +52,7 @@ impl Tree {
     pub(super) fn within<'t>(
         &'t self,
         path: &str,
-    ) -> impl Iterator<Item = (&'t String, &'t Entry)> + use<'t> {
+    ) -> impl Iterator<Item = (&'t String, &'t TreeFile)> + use<'t> {
         let prefix = child(path, "");
         let below = self
             .entries

@@ -6,7 +6,7 @@ use super::rows::{keys_in, meets};
 use super::{Reader, UnitBlob};
 use crate::extract::Key;
 use crate::model::{FileId, NodeKey, Result};
-use crate::scan::{Entry, Roles, Stamp, Tree};
+use crate::scan::{Roles, Stamp, Tree, TreeFile};
 
 /// Enough of a file's record to tell whether the file changed.
 pub struct StoredFile {
@@ -21,7 +21,7 @@ impl Reader<'_> {
         let entries = self.gather("SELECT path, roles, stamp FROM tree", [], |row| {
             Ok((
                 row.get(0)?,
-                Entry {
+                TreeFile {
                     roles: Roles::from_bits_truncate(row.get(1)?),
                     stamp: Stamp(row.get(2)?),
                 },

@@ -26,7 +26,7 @@ use super::{Database, FileRow, Reader, ResolutionRows, SIBLINGS, SymbolRow, dama
 use crate::extract::{self, Key};
 use crate::model::{self, Error, ErrorType, FileId, NodeKey, Problem, Result, Rule};
 use crate::resolve::{Link, Possible};
-use crate::scan::{Entry, Stamp};
+use crate::scan::{Stamp, TreeFile};
 
 const CREATE: OpenFlags = OpenFlags::SQLITE_OPEN_READ_WRITE.union(OpenFlags::SQLITE_OPEN_CREATE);
 
@@ -352,7 +352,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    pub fn put_tree(&self, changes: &BTreeMap<String, Option<Entry>>) -> Result<()> {
+    pub fn put_tree(&self, changes: &BTreeMap<String, Option<TreeFile>>) -> Result<()> {
         changes.iter().try_for_each(|(path, entry)| match entry {
             Some(entry) => self.run(
                 "INSERT OR REPLACE INTO tree VALUES (?, ?, ?)",

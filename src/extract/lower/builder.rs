@@ -5,6 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use std::hash::BuildHasher;
 
+use crate::extract::Operation;
 use crate::extract::{
     Condition, DefId, Definition, Expr, ExprId, Facts, Flags, List, NameId, Role, Syntax,
 };
@@ -171,12 +172,15 @@ impl Builder {
             _ => smallvec::smallvec![value],
         };
         for choice in choices {
-            if let Expr::New { class, .. } = self.facts.expr(choice)
-                && class != ExprId::NOTHING
-                && self.facts.expr(class) == Expr::Nothing
-            {
-                let instance = self.expr(expected);
-                self.replace(class, Expr::TypeOf(instance));
+            self.give_class(choice, |this| this.expr(expected));
+            // C#: `Range[] all = [new(1, 2)];`
+            if let Expr::Collection { items, .. } = self.facts.expr(choice) {
+                for item in self.facts.list(items).to_vec() {
+                    self.give_class(item, |this| {
+                        let whole = this.expr(expected);
+                        this.expr(Expr::Operate(Operation::Element, whole))
+                    });
+                }
             }
             let Expr::Definition(id) = self.facts.expr(choice) else {
                 continue;
@@ -187,6 +191,17 @@ impl Builder {
             if is_anonymous && definition.context.is_none() {
                 self.definition(id).context = Some(self.expr(expected));
             }
+        }
+    }
+
+    /// If a value is a construction without a class, gives it that of an instance.
+    fn give_class(&mut self, value: ExprId, instance: impl FnOnce(&mut Self) -> ExprId) {
+        if let Expr::New { class, .. } = self.facts.expr(value)
+            && class != ExprId::NOTHING
+            && self.facts.expr(class) == Expr::Nothing
+        {
+            let instance = instance(self);
+            self.replace(class, Expr::TypeOf(instance));
         }
     }
 }

@@ -23,7 +23,7 @@ const ACTIONS: [(&str, &str, bool, &str); 8] = [
 ];
 
 #[derive(Default)]
-struct Scope {
+struct Nesting {
     /// Where a plain route lies. Inside a resource, that is under one of its members.
     place: Place,
     /// Where the resource around it has its list, and its members.
@@ -73,8 +73,8 @@ fn option<'a>(call: &Call<'a>, name: &str) -> Option<Site<'a>> {
         .or_else(|| shared.find_map(|block| block.labelled(name)))
 }
 
-impl Scope {
-    fn enter<'a>(mut self, reader: &mut Reader<'_, 'a>, block: &Call<'a>) -> Scope {
+impl Nesting {
+    fn enter<'a>(mut self, reader: &mut Reader<'_, 'a>, block: &Call<'a>) -> Nesting {
         let name = reader.part(block.first_value());
         let path = block
             .labelled("path")
@@ -123,7 +123,7 @@ impl Scope {
             "resources" => self = self.within_resources(reader, block, name, &path),
             _ => {}
         }
-        Scope {
+        Nesting {
             controller: controller.unwrap_or(self.controller),
             ..self
         }
@@ -145,7 +145,7 @@ impl Scope {
         call: &Call<'a>,
         name: String,
         path: &str,
-    ) -> Scope {
+    ) -> Nesting {
         let id = reader
             .text(call.labelled("param"))
             .unwrap_or("id".to_owned());
@@ -159,7 +159,7 @@ impl Scope {
             base.clone().under(&format!(":{id}")),
             base.under(&format!(":{}_{id}", singular(&name))),
         );
-        Scope {
+        Nesting {
             place,
             collection,
             member,
@@ -211,10 +211,10 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         let place = file.map_or_else(Place::default, |(_, name)| {
             Place::of(drawn(name.trim_end_matches(".rb")))
         });
-        let top = Scope {
+        let top = Nesting {
             outer: place.clone(),
             place,
-            ..Scope::default()
+            ..Nesting::default()
         };
         blocks
             .iter()
@@ -269,7 +269,7 @@ pub fn visit<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
     }
 }
 
-fn resource<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, scope: &Scope) {
+fn resource<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, scope: &Nesting) {
     let only = option(call, "only").map(|only| reader.texts(Some(only)));
     let except = reader.texts(option(call, "except"));
     for (action, verb, is_member, rest) in ACTIONS {
@@ -303,7 +303,7 @@ fn resource<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, scope: &Scope) {
     }
 }
 
-fn single<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, scope: &Scope) {
+fn single<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, scope: &Nesting) {
     let (path, target) = match (call.name, call.arguments().next()) {
         ("root", _) => (String::new(), call.argument(0, &["to"])),
         (_, Some(("", path))) => (reader.part(Some(path)), call.labelled("to")),

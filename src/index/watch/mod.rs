@@ -26,7 +26,7 @@ pub use self::options::{PendingFile, WatchEvent, WatchOptions, WatchState, watch
 use super::folder::COOKIE_PREFIX;
 use super::indexer::Synced;
 use super::lock::RETRY_INTERVAL;
-use super::plan::Scope;
+use super::plan::Extent;
 use super::run::Pace;
 use super::{Freshness, Indexer, Run, Wait};
 use crate::model::{Error, ErrorType, Result};
@@ -319,9 +319,9 @@ impl Shared {
             let looks_at_all = rescans || batch.needs_rescan || coverage.is_none();
             let synced = self.indexer.take_in(
                 if looks_at_all {
-                    Scope::Everything
+                    Extent::Everything
                 } else {
-                    Scope::Changed(&paths)
+                    Extent::Changed(&paths)
                 },
                 pace,
             );

@@ -80,6 +80,15 @@ static SEMANTICS: Semantics = Semantics {
             "short",
             &["int", "long", "nint", "float", "double", "decimal"],
         ),
+        (
+            "sbyte",
+            &["short", "int", "long", "nint", "float", "double", "decimal"],
+        ),
+        (
+            "ushort",
+            &["int", "uint", "long", "ulong", "float", "double", "decimal"],
+        ),
+        ("decimal", &["Decimal"]),
         ("char", &["int", "uint", "long", "ulong", "float", "double"]),
         (
             "int",
