@@ -155,8 +155,7 @@ impl<'a> Evaluator<'a> {
                 && parameter.flags.contains(Flags::VARIADIC)
                 && array.is_stub()
                 && (array.name().text == "Array"
-                    || matches!(argument.expr(), Expr::Collection { .. })
-                    || self.fit(actual, declared) == Fit::No)
+                    || matches!(argument.expr(), Expr::Collection { .. }))
                 && count == def.facts().parameters(def.id).len() + callee.skipped
                 && self.fit(item, declared) != Fit::No
             {
