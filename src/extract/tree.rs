@@ -12,7 +12,7 @@ use super::scratch::Lease;
 use super::{Draft, Grammar, Syntax};
 
 /// The work that all parses of one file may take. It is counted, not timed, so that the facts do
-/// not depend on the machine. An ordinary file of the largest size takes a tenth of it; recovering
+/// not depend on the machine. An ordinary file of the largest size stays within it; recovering
 /// from errors can take far more.
 pub const PARSE_STEP_LIMIT: u64 = 1 << 25;
 /// A step is one action of the parser, which reports after this many.
