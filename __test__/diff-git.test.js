@@ -100,7 +100,7 @@ test('a lost re-export is a deletion if it is still imported, and a lost import 
   });
   const deleted = (await changes(cwd)).filter((change) => change.startsWith('deleted'));
   assert.deepEqual(deleted, ['deleted total', 'deleted trim']);
-  has((await cli.refused(words('impact --diff --fail-on high'), { cwd })).stderr, 'still used');
+  has((await cli.refused(words('impact --diff --fail-on high'), { cwd })).stderr, 'no longer offered');
 });
 
 for (const [gone, expected, files] of [

@@ -72,8 +72,9 @@ test('a one-line edit names its function, its callers and its tests, on every fr
     assert.deepEqual(await graph.getDiffImpact(), await impact(cwd));
     assert.deepEqual(
       await graph.getAffectedTests(['shop/cart.py']),
-      await cli.json(words('affected --diff -j'), { cwd }),
+      await cli.json(words('affected shop/cart.py -j'), { cwd }),
     );
+    assert.equal(await cli.ok(words('affected --diff -q'), { cwd }), 'tests/test_cart.py\ntests/test_pay.py\n');
     assert.deepEqual(await graph.getImpact('total'), await cli.json(words('impact total -j'), { cwd }));
     assert.deepEqual(
       await graph.getTrace('test_pay', 'total'),
@@ -139,7 +140,7 @@ test('what is deleted or moved lists the uses that remain, and no namesake of th
   has(
     await cli.ok(words('impact --diff'), { cwd }),
     'shop/logging.py: moved to shop/logs.py',
-    'tests/test_cart.py (possible',
+    'tests/test_cart.py (broken',
   );
 
   git(cwd, words('reset --hard'));

@@ -61,10 +61,7 @@ test('tests are found through helpers and fixtures', async () => {
     'R/a.R': 'run <- function(x) x\n',
     'tests/testthat/test-a.R': 'test_that("runs", { run(1) })\n',
   });
-  assert.deepEqual(words((await ask('affected store.py --quiet')).trim().replace('\n', ' ')), [
-    'tests/conftest.py',
-    'tests/test_db.py',
-  ]);
+  assert.deepEqual(words((await ask('affected store.py --quiet')).trim().replace('\n', ' ')), ['tests/test_db.py']);
   has(await ask('impact open_store'), 'tests/test_db.py');
   lacks(await ask('impact run'), 'no test found');
 });

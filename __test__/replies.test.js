@@ -154,7 +154,7 @@ test('a cut is counted, tests come last, and the limit that it names lists all',
 test('impact gives the edits, a risk with its reason, and the tests that a runner accepts', async () => {
   const reply = await ask('impact SqlStore.save');
   const [summary, byFile] = reply.split(/^(?=\*\*shop\/store\.py:\*\*$)/m);
-  has(summary, 'calls through Store.save: shop/checkout.py:5,6', 'possible: shop/checkout.py:14');
+  has(summary, 'calls: shop/checkout.py:5,6', 'possible: shop/checkout.py:14');
   has(summary, 'tests/test_checkout.py (through submit: test_submit)');
   assert.match(summary, /^Risk: \w+ \(.+\)$/m);
   lacks(summary.split('Tests to run')[1], 'conftest');
@@ -244,12 +244,11 @@ test('source cannot close its fence, and a huge line is cut', async () => {
 
 test('an empty answer names what could not be seen', async () => {
   const cwd = await cli.indexed({
-    'door.py':
-      'class Door:\n    def __enter__(self):\n        pass\n\n\ndef knock():\n    with Door():\n        pass\n',
+    'door.py': 'class Door:\n    def __len__(self):\n        pass\n\n\ndef knock():\n    with Door():\n        pass\n',
     'big.py': `from door import knock\nknock()\n${'# padding\n'.repeat(120_000)}`,
   });
   has(await cli.ok(['callers', 'knock'], { cwd }), 'Not read, so their calls are unknown: big.py');
-  has(await cli.ok(['callers', '__enter__'], { cwd }), 'may call it implicitly');
+  has(await cli.ok(['callers', '__len__'], { cwd }), 'may call it implicitly');
   lacks(await cli.ok(['callers', 'Door'], { cwd }), 'big.py');
   const { stdout, stderr } = await cli.run(['affected', 'gone.py', '--quiet'], { cwd });
   assert.equal(stdout.trim(), '');

@@ -99,11 +99,11 @@ test('the risk is not called low where the search for it was cut short', async (
   }
 });
 
-test('an answer without callers says when it did not look for the name in strings', async () => {
+test('an answer without callers has the strings of its name, however many', async () => {
   const users = Object.fromEntries(Array.from({ length: 25 }, (_, n) => [`u${n}.py`, 'print("on_save")\n']));
   const cwd = await cli.indexed({ 'a.py': def('on_save') + def('on_load'), ...users });
-  has(await cli.ok(['callers', 'on_save'], { cwd }), 'too common');
-  lacks(await cli.ok(['callers', 'on_load'], { cwd }), 'too common');
+  has(await cli.ok(['callers', 'on_save'], { cwd }), 'u0.py:1', '+20 more files');
+  lacks(await cli.ok(['callers', 'on_load'], { cwd }), 'u0.py');
 });
 
 test('a no-break space in a list item loses no lesson', async () => {

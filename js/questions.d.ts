@@ -83,6 +83,10 @@ export type AffectedTests = {
    * deleted one, found by name.
    */
   unknownFiles: Array<string>;
+  /**
+   * The changed files whose effect cannot be followed, so that all tests of their package are listed.
+   */
+  widenedFor: Array<string>;
 };
 
 export type Benchmark = {
@@ -98,6 +102,8 @@ export type Benchmark = {
    */
   queries: Array<Timing>;
 };
+
+export type BrokenPlace = { filePath: string; line: number; reason: string };
 
 export type CallSite = {
   line?: number;
@@ -170,6 +176,10 @@ export type ChangedSymbol = {
    * Where a file is now, if only its path was deleted.
    */
   movedTo?: string;
+  /**
+   * The name that a deleted symbol has now.
+   */
+  renamedTo?: string;
   oldSignature?: string;
   risk: Risk;
   /**
@@ -273,6 +283,10 @@ export type DefinitionImpact = {
   edges: Array<Edge>;
   risk?: Risk;
   tests?: Array<TestToRun>;
+  /**
+   * Every line to edit with a change of its name or signature, for all its overrides too.
+   */
+  edits?: Array<PlaceToEdit>;
 };
 
 export type DefinitionNeighbours = {
@@ -301,9 +315,21 @@ export type DefinitionReferences = {
   total: number;
   possibleTotal: number;
   /**
-   * Other lines with its name, as in a string or a key. `null` if it is too common to look for.
+   * Other lines with its name that nothing explains, as in a string, a key or a script.
    */
-  unexplained: Array<UnexplainedLine> | null;
+  unexplained: Array<UnexplainedLine>;
+  /**
+   * Those in comments and documents.
+   */
+  prose: Array<UnexplainedLine>;
+  /**
+   * Those that are known to mean something else.
+   */
+  elsewhere: Array<UnexplainedLine>;
+  /**
+   * Those that go on with a use of an earlier line, as in a chain of calls.
+   */
+  continued: Array<UnexplainedLine>;
 };
 
 export type Dependencies = { file: string; uses: DependencyList; usedBy: DependencyList };
@@ -363,6 +389,14 @@ export type DiffImpact = {
    */
   unknownFiles: Array<string>;
   risk: Risk;
+  /**
+   * The places that worked before the change, and now have no target or no longer fit it.
+   */
+  broken: Array<BrokenPlace>;
+  /**
+   * The routes that reach a changed symbol, nearest first.
+   */
+  routes: Array<string>;
   /**
    * The riskiest first, as far as the limit. Changed tests are among `tests`.
    */
@@ -838,6 +872,12 @@ export type PictureOmissions = {
   possible: number;
 };
 
+export type PlaceToEdit = {
+  filePath: string;
+  line: number;
+  link: 'certain' | 'inferred' | 'possible' | 'text' | 'prose';
+};
+
 /**
  * A call that matches by name only, with the symbol that holds it.
  */
@@ -887,6 +927,10 @@ export type QueryArguments = {
 
 export type References = {
   definitions: Array<DefinitionReferences>;
+  /**
+   * Where a name that is no symbol stands as text, as a key of settings or a column does.
+   */
+  places?: Array<UnexplainedLine>;
   symbol: string;
   targets: Array<ListedDefinition>;
   ambiguous: boolean;

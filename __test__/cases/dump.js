@@ -15,7 +15,8 @@ async function main() {
   const { values, positionals: files } = parseArgs({ options, allowPositionals: true });
   const [asked] = Object.entries(values);
   if (asked) process.env.CODEGRAPH_SHOW = asked.join(':');
-  if (files.length === 0) throw new Error('usage: npm run case -- [--tree PATH | --facts PATH | --why PATH:LINE] FILE.case...');
+  if (files.length === 0)
+    throw new Error('usage: npm run case -- [--tree PATH | --facts PATH | --why PATH:LINE] FILE.case...');
   for (const file of files) {
     const failures = await runCase(fs.readFileSync(file, 'utf8'), asked ? undefined : print);
     console.log(failures.length ? `FAIL ${file}\n    ${failures.join('\n    ')}` : `ok ${file}`);

@@ -119,9 +119,23 @@ pub struct ImpactCommand {
     asked: Asked<Impact>,
     #[command(flatten)]
     change: Diff,
+    /// Print a diff's impact in this form
+    #[arg(long, value_enum, requires = "diff", conflicts_with_all = ["json", "budget"])]
+    format: Option<questions::diff::Report>,
 }
 
-pub fn impact(session: &Session, ImpactCommand { asked, mut change }: ImpactCommand) -> Result<()> {
+pub fn impact(
+    session: &Session,
+    ImpactCommand {
+        mut asked,
+        mut change,
+        format,
+    }: ImpactCommand,
+) -> Result<()> {
+    change.report = format;
+    if format.is_some() {
+        asked.page = uncut(asked.page);
+    }
     if !change.is_given() {
         return ask(session, &asked);
     }

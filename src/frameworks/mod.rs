@@ -12,6 +12,7 @@ mod dispatch;
 mod drupal;
 mod findings;
 mod link;
+mod lost_routes;
 mod modelled;
 mod nuxt;
 mod packages;
@@ -27,6 +28,7 @@ mod values;
 pub use channel::Channel;
 pub use contributions::{Contributions, Placed};
 pub use link::{Board, FileOffers, Linked, endpoints, link};
+pub use lost_routes::LostRoutes;
 pub use signs::detected;
 
 use self::Pass::{Calls, Classes, File};
@@ -46,6 +48,8 @@ enum Pass {
 }
 
 const EVERY: &str = "*";
+/// No person writes code this far into a line.
+const MINIFIED_COLUMN: u32 = 5_000;
 
 /// The rules, each with the families of languages that it reads. Routes come before requests, which
 /// they resemble.
@@ -104,6 +108,10 @@ const PASSES: &[(&str, Pass)] = &[
     (EVERY, File(modelled::visit_records)),
     ("python", Calls(values::decorators::visit)),
     (EVERY, Classes(modelled::visit_class)),
+];
+
+/// Those that follow functions as values. A minifier gives one name to many, so its files are left out.
+const VALUE_PASSES: &[(&str, Pass)] = &[
     (EVERY, Calls(values::offers::visit_call)),
     (EVERY, File(values::offers::visit_file)),
     (EVERY, Calls(values::runs::visit)),
@@ -120,8 +128,16 @@ pub fn contribute<'e>(
             .split(' ')
             .any(|family| family == EVERY || Scope::root_of(family) == file.facts().root())
     };
+    let is_minified = file
+        .facts()
+        .uses()
+        .iter()
+        .any(|used| used.at.column > MINIFIED_COLUMN);
+    let passes = PASSES
+        .iter()
+        .chain(if is_minified { &[] } else { VALUE_PASSES });
     let mut reader = Reader::new(inspector, resolution);
-    for (_, pass) in PASSES.iter().filter(|(families, _)| reads(families)) {
+    for (_, pass) in passes.filter(|(families, _)| reads(families)) {
         match pass {
             Calls(visit) => reader.each_call(*visit),
             Classes(visit) => {

@@ -1,5 +1,6 @@
 //! Keeps the index equal to the files: building, syncing and watching.
 
+pub mod comparison;
 mod folder;
 mod indexer;
 mod linking;

@@ -37,6 +37,7 @@ const fn syntax(grammar: &'static Grammar) -> Syntax {
 static STUBS: Stubs = Stubs::new(&LUA_SYNTAX, "");
 
 static SEMANTICS: Semantics = Semantics {
+    may_omit_arguments: true,
     string_type: "string",
     locate,
     is_builtin: |name| {

@@ -41,6 +41,7 @@ static SEMANTICS: Semantics = Semantics {
     types_are_values: true,
     infers_results: true,
     has_untyped_parameters: true,
+    setter_suffix: Some("="),
     follows_variables: true,
     constructor: Some("initialize"),
     ..Semantics::new(&STUBS)

@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 pub use model::{
-    Defines, Effect, Fault, Generates, Handles, Key, Model, Runs, Sends, is_within_package,
+    Convention, Defines, Effect, Fault, Generates, Handles, Key, Model, Runs, Sends,
+    is_within_package,
 };
 pub use names::Names;
 pub use selector::{Root, Selector, Step};

@@ -36,6 +36,22 @@ pub struct Model {
     pub handles: Vec<Handles>,
     #[serde(default)]
     pub effects: Vec<Effect>,
+    #[serde(default)]
+    pub conventions: Vec<Convention>,
+}
+
+/// What is called by its name or its place, and so is never dead. An empty list allows all.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Convention {
+    pub names: Names,
+    #[serde(default)]
+    pub files: Names,
+    #[serde(default)]
+    pub folders: Names,
+    /// The file must hold one of these texts.
+    #[serde(default)]
+    pub imports: Vec<String>,
 }
 
 /// A call that defines what its first argument names, as Rails's `has_many :loans` does.

@@ -25,6 +25,10 @@ impl NodeKey {
         NodeKey(i64::from(file.0) << Self::SLOT_BITS | i64::from(slot))
     }
 
+    pub fn slot(self) -> u32 {
+        (self.0 & ((1 << Self::SLOT_BITS) - 1)) as u32
+    }
+
     /// That of the nodes which linking adds to a file, in order. Gives nothing past the last.
     pub fn linked(file: FileId, index: usize) -> Option<NodeKey> {
         let fits = index < Self::FIRST_LINKED_SLOT as usize;

@@ -63,8 +63,14 @@ fn is_test_name(name: &str) -> bool {
     let lower = name.to_ascii_lowercase();
     lower.starts_with("test_")
         || lower.starts_with("test.")
-        || lower.contains(".test.")
-        || lower.contains(".spec.")
+        || lower.starts_with("tests.")
+        || [".test.", ".spec.", ".cy.", ".e2e."]
+            .iter()
+            .any(|mark| lower.contains(mark))
+        || ["IT.java", "IT.kt"].iter().any(|end| {
+            name.strip_suffix(end)
+                .is_some_and(|it| it.ends_with(char::is_lowercase))
+        })
         || ends_in_word(
             without_extension(&lower),
             &['.', '_', '-'],

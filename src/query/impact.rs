@@ -1,18 +1,17 @@
 //! What a change to a symbol affects, what reaches it, and how risky that is.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use strum::{Display, EnumString, VariantNames};
 use ts_rs::TS;
 
+use super::reach::{MAX_REACHED, Reach, is_list_of_parts};
 use super::standing::Role;
 use super::survey::{Definition, Survey};
 use super::test_search::{self, Test};
 use super::uses::{self, Possible, Use};
-use crate::model::{Edge, EdgeKind, NodeKey, NodeKind, Result, Rule, Visibility, path};
+use crate::model::{Edge, EdgeKind, NodeKind, Result, Visibility, path};
 
-/// The search for entry points and tests stops at this many symbols. It goes nearest first.
-const MAX_REACHED: usize = 4_000;
 /// Callers in this many product files make a change risky.
 const WIDELY_USED: usize = 5;
 
@@ -99,7 +98,7 @@ fn radius(survey: &Survey, starts: &[Definition], depth: usize) -> Result<Impact
         for index in level.clone() {
             let current = impact.affected[index].clone();
             // Code at the top of a file is affected, but those who import that file do not call it.
-            if hop > 0 && current.kind == NodeKind::File {
+            if hop > 0 && (current.kind == NodeKind::File || is_list_of_parts(survey, &current)?) {
                 continue;
             }
             for found in uses::incoming(survey, &current)? {
@@ -124,95 +123,15 @@ fn radius(survey: &Survey, starts: &[Definition], depth: usize) -> Result<Impact
     Ok(impact)
 }
 
-/// Everything that reaches some symbols by certain uses, at any distance.
-pub struct Reach {
-    /// Nearest first, beginning with the starts.
-    pub steps: Vec<Step>,
-    positions: FxHashMap<NodeKey, usize>,
-}
-
-pub struct Step {
-    pub definition: Definition,
-    pub distance: usize,
-    /// The position of the step that this one uses. A start has none.
-    previous: Option<usize>,
-    /// Whether it is a route, or product code that no other product code is known to call.
-    pub is_end: bool,
-    /// The rule that inferred a use on the way here, if one did.
-    pub rule: Option<Rule>,
-}
-
-impl Reach {
-    pub fn of(survey: &Survey, starts: &[Definition]) -> Result<Reach> {
-        let mut reach = Reach {
-            steps: Vec::new(),
-            positions: FxHashMap::default(),
-        };
-        starts
-            .iter()
-            .for_each(|start| reach.add(start.clone(), None, None));
-        let mut index = 0;
-        while index < reach.steps.len().min(MAX_REACHED) {
-            let current = reach.steps[index].definition.clone();
-            let mut users = if current.kind == NodeKind::File {
-                Vec::new()
-            } else {
-                uses::incoming(survey, &current)?
-            };
-            users.retain(|found| {
-                let is_of_a_start = index < starts.len() && found.other.kind != NodeKind::File;
-                found.other.key != current.key
-                    && (found.is_call_like()
-                        || is_of_a_start && found.edge.kind != EdgeKind::Overrides)
-            });
-            reach.steps[index].is_end = !current.is_test()
-                && (current.kind == NodeKind::Route
-                    || users.iter().all(|found| found.other.role != current.role));
-            users.sort_by_key(|found| (found.other.role, found.edge.rule.is_some()));
-            users
-                .into_iter()
-                .for_each(|found| reach.add(found.other, Some(index), found.edge.rule));
-            index += 1;
-        }
-        Ok(reach)
-    }
-
-    fn add(&mut self, definition: Definition, previous: Option<usize>, rule: Option<Rule>) {
-        self.positions.entry(definition.key).or_insert_with(|| {
-            let distance = previous.map_or(0, |previous| self.steps[previous].distance + 1);
-            let rule = rule.or(previous.and_then(|previous| self.steps[previous].rule));
-            self.steps.push(Step {
-                definition,
-                distance,
-                previous,
-                is_end: false,
-                rule,
-            });
-            self.steps.len() - 1
-        });
-    }
-
-    /// The callers from a start to a step, without the start.
-    pub fn chain(&self, step: &Step) -> Vec<Definition> {
-        let back = std::iter::successors(Some(step), |step| {
-            step.previous.map(|previous| &self.steps[previous])
-        });
-        let mut chain = Vec::from_iter(
-            back.filter(|step| step.distance > 0)
-                .map(|step| step.definition.clone()),
-        );
-        chain.reverse();
-        chain
-    }
-}
-
 fn outlook(survey: &Survey, starts: &[Definition], impact: &Impact) -> Result<Outlook> {
-    let reach = Reach::of(survey, starts)?;
+    let mut reach = Reach::of(survey, starts)?;
+    let is_cut_short = reach.steps.len() > MAX_REACHED || impact.affected.len() > MAX_REACHED / 10;
+    reach.widen(survey)?;
     let mut ends = Vec::from_iter(
         reach
             .steps
             .iter()
-            .filter(|step| step.is_end && step.distance > 0),
+            .filter(|step| step.is_end && step.distance > 0 && step.doubt.is_none()),
     );
     ends.sort_by_key(|step| {
         (
@@ -252,7 +171,6 @@ fn outlook(survey: &Survey, starts: &[Definition], impact: &Impact) -> Result<Ou
         risk: Risk::Unknown,
         reason: String::new(),
     };
-    let is_cut_short = reach.steps.len() > MAX_REACHED || impact.affected.len() > MAX_REACHED / 10;
     (outlook.risk, outlook.reason) = assess(impact, &outlook, entry, is_cut_short);
     Ok(outlook)
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::mentions::Mention;
+use super::mentions::Mentions;
 use super::survey::{Definition, Survey};
 use super::uses::{self, Possible, Use};
 use crate::model::{EdgeKind, Result, Rule};
@@ -21,9 +21,8 @@ pub struct Adjacent {
     pub possible: Vec<Possible>,
     /// Uses that pass no control: imports, subtypes, overrides and mentions of a type.
     pub mentions: Vec<Use>,
-    /// Where no caller was found: the lines with its name that nothing explains. Nothing if the
-    /// name is too common to look for.
-    pub unexplained: Option<Vec<Mention>>,
+    /// The other lines with its name, where a query has looked.
+    pub unexplained: Mentions,
     /// Calls into dependencies and built-ins.
     pub external: Vec<String>,
     /// Calls with an unknown target that no definition in the project fits.
@@ -57,7 +56,7 @@ pub fn one_hop(survey: &Survey, definition: &Definition, direction: Direction) -
     let mut answer = Adjacent {
         definition: definition.clone(),
         neighbours: Vec::new(),
-        unexplained: Some(Vec::new()),
+        unexplained: Mentions::default(),
         possible: Vec::new(),
         mentions: Vec::new(),
         external: Vec::new(),

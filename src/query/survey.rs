@@ -1,6 +1,6 @@
 //! One question's view of a project. It remembers the nodes and source that it has read.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::{Deref, RangeInclusive};
 use std::path::Path;
 use std::rc::Rc;
@@ -8,6 +8,7 @@ use std::time::UNIX_EPOCH;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::mentions::LooseTexts;
 use super::standing::{Role, Standing};
 use super::walk;
 use super::written::Written;
@@ -131,6 +132,7 @@ pub struct Survey<'s> {
     sources: RefCell<FxHashMap<String, Option<Rc<Source>>>>,
     currency: RefCell<FxHashMap<String, bool>>,
     written: RefCell<FxHashMap<FileId, Option<Rc<Written>>>>,
+    loose: OnceCell<LooseTexts>,
 }
 
 impl<'s> Survey<'s> {
@@ -151,6 +153,7 @@ impl<'s> Survey<'s> {
             sources: <_>::default(),
             currency: <_>::default(),
             written: <_>::default(),
+            loose: <_>::default(),
         })
     }
 
@@ -221,6 +224,14 @@ impl<'s> Survey<'s> {
     /// A file's text, which is not remembered: for a question that reads every file once.
     pub fn text(&self, file_path: &str) -> Result<Option<String>> {
         (self.read_source)(file_path)
+    }
+
+    pub fn loose_texts(&self) -> Result<&LooseTexts> {
+        if let Some(known) = self.loose.get() {
+            return Ok(known);
+        }
+        let read = LooseTexts::read(self)?;
+        Ok(self.loose.get_or_init(|| read))
     }
 
     /// Reads a text as the file's language, for what the index does not keep. Nothing if no
@@ -385,6 +396,21 @@ impl<'s> Survey<'s> {
         self.closure(class, |sub| {
             self.targets(sub.key, &[EdgeKind::Extends, EdgeKind::Implements])
         })
+    }
+
+    /// Whether a type declares a supertype that lies outside the project. No edge leads there, so it
+    /// is one that has none.
+    pub fn has_outside_supertype(&self, class: &Definition) -> Result<bool> {
+        let Some(written) = self.written(class)? else {
+            return Ok(true);
+        };
+        let edges = self
+            .reader
+            .edges_from(class.key, &[EdgeKind::Extends, EdgeKind::Implements])?;
+        let places = edges.iter().filter_map(|edge| edge.at);
+        let inside =
+            FxHashSet::from_iter(places.filter(|at| class.lines().contains(&at.line))).len();
+        Ok(written.supertype_count(class.key) > inside || written.has_value_in_heading(class))
     }
 
     /// The symbols around one, nearest first, without its file.

@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::impact::Reach;
+use super::reach::{Doubt, Reach};
 use super::standing::is_marked_as_test;
 use super::survey::{Definition, Survey};
-use super::uses;
-use crate::model::{NodeKind, Result, Rule, Visibility, path, words};
+use crate::model::{NodeKey, NodeKind, Result, Rule, Visibility, path, words};
 use crate::store::Phrase;
 
 /// The tests of one file that are certain, or those that are possible, by the best of them.
@@ -17,6 +16,19 @@ pub struct Test {
     pub definition: Definition,
     pub reason: Reason,
     pub count: usize,
+    /// How strong the evidence is. It is 1 for the only test that uses a symbol.
+    pub weight: f32,
+}
+
+impl Test {
+    pub fn new(definition: Definition, reason: Reason, weight: f32) -> Test {
+        Test {
+            definition,
+            reason,
+            count: 1,
+            weight,
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -26,17 +38,30 @@ pub enum Reason {
     Reaches(Vec<Definition>, Option<Rule>),
     /// A diff changes the test itself.
     Changed,
+    /// A diff breaks a place in it.
+    IsBroken,
     /// It has a possible call of this symbol, which leads there.
     MayCall(Definition),
     /// It has this name, which a diff took away.
     Names(String),
     /// It uses the type of this method, which leads there and is called from outside the project.
     UsesTypeOf(Definition),
+    /// It uses this router or registry, one of whose parts leads there.
+    UsesList(Definition),
+    /// Its file is named after this one.
+    Own(String),
+    /// It has rare words of the lines that changed.
+    HasWord,
+    /// Commits have changed it together with this file.
+    ChangesWith(String),
 }
 
 impl Reason {
     pub fn is_certain(&self) -> bool {
-        matches!(self, Reason::Reaches(..) | Reason::Changed)
+        matches!(
+            self,
+            Reason::Reaches(..) | Reason::Changed | Reason::IsBroken
+        )
     }
 }
 
@@ -62,8 +87,60 @@ pub fn is_runnable(definition: &Definition) -> bool {
                 .any(|folder| folder == "__tests__"))
 }
 
-/// Certain tests first, nearest first; then possible ones. Ties go to the test that shares most
-/// words with the symbol.
+/// The files that a test runner would take by their names.
+pub fn test_files(survey: &Survey) -> Result<Vec<Definition>> {
+    let files: Vec<(_, String)> = survey.reader.unit_files()?;
+    let tests = files
+        .iter()
+        .filter(|(_, file)| path::is_test(path::file_name(file)));
+    tests
+        .map(|(file, _)| survey.definition(NodeKey::new(*file, 0)))
+        .collect()
+}
+
+/// The tests that are named after a file, as `cart_test.go` and `CartApiTest.php` are after a cart.
+pub fn own_tests(all: &[Definition], file_path: &str) -> Vec<Test> {
+    const VAGUE: [&str; 8] = ["test", "tests", "spec", "cy", "e2e", "index", "init", "mod"];
+    let name_of = |file: &str| {
+        let name = path::file_name(file)
+            .rsplit_once('.')
+            .map_or(file, |it| it.0);
+        let mut words = words::for_query(name);
+        words.retain(|word| !VAGUE.contains(&word.as_str()));
+        words
+            .iter()
+            .map(|word| cruet::to_singular(word))
+            .collect::<FxHashSet<_>>()
+    };
+    let (own, folder) = (name_of(file_path), path::parent(file_path));
+    let mut tests = Vec::new();
+    for test in all.iter().filter(|_| !own.is_empty()) {
+        let (name, other) = (name_of(&test.file_path), path::parent(&test.file_path));
+        let likeness = own.intersection(&name).count() as f32 / own.union(&name).count() as f32;
+        let is_near = path::file_name(other).eq_ignore_ascii_case(path::file_name(folder))
+            || path::parent(other) == folder;
+        if likeness > 0.3 {
+            let weight = likeness * likeness * if is_near { 1.0 } else { 0.6 };
+            tests.push(Test::new(
+                test.clone(),
+                Reason::Own(path::file_name(file_path).to_owned()),
+                weight,
+            ));
+        }
+    }
+    // A name that many tests have tells little of any.
+    let crowd = tests
+        .iter()
+        .map(|test| test.weight)
+        .sum::<f32>()
+        .max(1.0)
+        .sqrt();
+    tests.iter_mut().for_each(|test| test.weight /= crowd);
+    tests
+}
+
+/// The symbol's own test first, then certain ones, nearest first; then possible ones. Ties go to the
+/// test that shares most words with the symbol.
 pub fn find(survey: &Survey, reach: &Reach) -> Result<Vec<Test>> {
     let subject = &reach.steps[0].definition;
     let phrases = Vec::from_iter(
@@ -75,7 +152,7 @@ pub fn find(survey: &Survey, reach: &Reach) -> Result<Vec<Test>> {
     let likeness =
         |test: &Definition| Reverse((scores.get(&test.key).unwrap_or(&0.0) * 1000.0) as i64);
 
-    let mut found = Vec::new();
+    let (mut found, mut weights) = (Vec::new(), FxHashMap::<_, f32>::default());
     for step in reach
         .steps
         .iter()
@@ -83,17 +160,14 @@ pub fn find(survey: &Survey, reach: &Reach) -> Result<Vec<Test>> {
     {
         let mut chain = reach.chain(step);
         chain.retain(|via| via.file_path != step.definition.file_path || !via.is_test());
-        found.push((
-            (0, chain.len()),
-            step.definition.clone(),
-            Reason::Reaches(chain, step.rule),
-        ));
-    }
-    for possible in uses::possible_incoming(survey, subject)?
-        .into_iter()
-        .filter(|site| is_runnable(&site.within))
-    {
-        found.push(((1, 0), possible.within, Reason::MayCall(subject.clone())));
+        let (rank, reason) = match step.doubt.clone() {
+            None => (0, Reason::Reaches(chain.clone(), step.rule)),
+            Some(Doubt::Call(called)) => (1, Reason::MayCall(called)),
+            Some(Doubt::List(list)) => (3, Reason::UsesList(list)),
+        };
+        found.push(((rank, chain.len()), step.definition.clone(), reason));
+        let weight = weights.entry(step.definition.key.file()).or_default();
+        *weight = step.weight.max(*weight);
     }
     for (test, method) in
         users_of_outer_types(survey, reach, |test| scores.contains_key(&test.key))?
@@ -130,13 +204,18 @@ pub fn find(survey: &Survey, reach: &Reach) -> Result<Vec<Test>> {
             .or_insert(tests.len());
         match tests.get_mut(position) {
             Some(test) => test.count += 1,
-            None => tests.push(Test {
-                definition,
-                reason,
-                count: 1,
-            }),
+            None => {
+                let weight = weights.remove(&definition.key.file()).unwrap_or(0.01);
+                tests.push(Test::new(definition, reason, weight));
+            }
         }
     }
+    let files = Vec::from_iter(tests.iter().map(|test| test.definition.clone()));
+    let own = own_tests(&files, &subject.file_path)
+        .into_iter()
+        .filter(|test| test.weight >= 0.5);
+    let own = FxHashSet::from_iter(own.map(|test| test.definition.key.file()));
+    tests.sort_by_key(|test| !own.contains(&test.definition.key.file()));
     Ok(tests)
 }
 
@@ -153,7 +232,7 @@ fn users_of_outer_types(
     let ends = reach
         .steps
         .iter()
-        .filter(|step| step.is_end)
+        .filter(|step| step.is_end && step.doubt.is_none())
         .map(|step| &step.definition);
     let mut found = Vec::new();
     let mut types = FxHashSet::default();

@@ -150,12 +150,51 @@ pub fn incoming(survey: &Survey, definition: &Definition) -> Result<Vec<Use>> {
             };
             if !constructions.contains(&(found.edge.source_key, found.edge.at))
                 && !names_the_base(survey, &found, owner.as_ref())?
+                && !is_of_a_sibling(survey, &found, definition)?
             {
                 uses.push(found);
             }
         }
     }
     Ok(uses)
+}
+
+/// Whether a call is made on an object's own receiver, in a class whose instances never have the
+/// override.
+fn is_of_a_sibling(survey: &Survey, call: &Use, method: &Definition) -> Result<bool> {
+    let (Some(at), Some(caller), Some(owner)) = (
+        call.edge.at,
+        survey.owner(&call.other)?,
+        survey.owner(method)?,
+    ) else {
+        return Ok(false);
+    };
+    let is_base = |class: &Definition| {
+        call.through.as_ref().is_some_and(|base| {
+            class.file_path == base.file_path && class.lines().contains(&base.line())
+        })
+    };
+    let bases = survey.supertypes(&caller)?;
+    if !bases.iter().any(is_base)
+        || !survey
+            .written(&call.other)?
+            .is_some_and(|it| it.calls_on_this(at, &method.name))
+    {
+        return Ok(false);
+    }
+    let heirs =
+        |class: &Definition| survey.sources(class.key, &[EdgeKind::Extends, EdgeKind::Implements]);
+    for class in survey.closure(&caller, heirs)?.iter().chain([&caller]) {
+        if class.key == owner.key
+            || survey
+                .supertypes(class)?
+                .iter()
+                .any(|it| it.key == owner.key)
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// Whether a call asks for the inherited method itself, as `super.save()` does, and so reaches no

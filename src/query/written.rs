@@ -1,7 +1,9 @@
 //! What a file's stored facts say of how its code is written, where no edge shows it.
 
 use super::survey::Definition;
-use crate::extract::{Expr, ExprId, Facts};
+use std::ops::RangeInclusive;
+
+use crate::extract::{DefId, Expr, ExprId, Facts, Flags};
 use crate::model::{EdgeKind, FileId, NodeKey, Position, Result};
 use crate::store::Reader;
 
@@ -24,6 +26,61 @@ impl Written {
 
     fn node(&self, symbol: u32) -> Option<NodeKey> {
         Some(NodeKey::new(self.file, *self.slots.get(symbol as usize)?))
+    }
+
+    fn id_of(&self, key: NodeKey) -> Option<DefId> {
+        let mut definitions = self.facts.definitions();
+        let found =
+            definitions.find(|(_, it)| it.symbol.and_then(|symbol| self.node(symbol)) == Some(key));
+        found.map(|(id, _)| id)
+    }
+
+    pub fn flags(&self, key: NodeKey) -> Flags {
+        self.id_of(key)
+            .map_or(Flags::empty(), |id| self.facts.definition(id).flags)
+    }
+
+    /// How many arguments a function takes.
+    pub fn argument_counts(&self, function: NodeKey) -> Option<RangeInclusive<usize>> {
+        let parameters = self.facts.parameters(self.id_of(function)?);
+        let count = |flags| {
+            parameters
+                .iter()
+                .filter(|it| it.flags.intersects(flags))
+                .count()
+        };
+        let open = count(Flags::VARIADIC | Flags::LABELS);
+        let least = parameters.len() - count(Flags::OPTIONAL | Flags::VARIADIC | Flags::LABELS);
+        Some(
+            least..=if open > 0 {
+                usize::MAX
+            } else {
+                parameters.len()
+            },
+        )
+    }
+
+    /// Whether the call at a place is made on the receiver of the method around it.
+    pub fn calls_on_this(&self, at: Position, name: &str) -> bool {
+        let is_named = |expr| {
+            self.facts
+                .last_name(expr)
+                .is_some_and(|it| self.facts.name(it) == name)
+        };
+        let mut here = self
+            .facts
+            .uses()
+            .iter()
+            .filter(|used| used.at == at && is_named(used.expr));
+        here.any(|used| self.is_own_receiver(used.expr))
+    }
+
+    /// A bare name has the receiver that the language implies.
+    fn is_own_receiver(&self, call: ExprId) -> bool {
+        let receiver = self.receiver(call);
+        let is_bare =
+            matches!(self.facts.expr(call), Expr::Call { callee, .. } if callee == receiver);
+        is_bare || matches!(self.facts.expr(receiver), Expr::This(_))
     }
 
     /// How many supertypes a type declares, in the project or outside it.

@@ -67,7 +67,7 @@ impl Page {
     pub fn more(self, total: usize, usual_limit: usize) -> String {
         match total.saturating_sub(self.end(usual_limit)) {
             0 => String::new(),
-            more => format!("+{more} more (`limit` {} lists all)", total - self.offset()),
+            more => format!("+{more} more (from `offset` {})", self.end(usual_limit)),
         }
     }
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::text::{self, labelled, list, places};
 use crate::model::EdgeKind;
-use crate::query::mentions::Mention;
+use crate::query::mentions::Mentions;
 use crate::query::neighbours::{Adjacent, Neighbour};
 use crate::query::uses::Possible;
 
@@ -61,13 +61,40 @@ pub fn mentions(answer: &Adjacent) -> Vec<String> {
     groups.collect()
 }
 
-pub fn unexplained(mentions: &[Mention], most_files: usize) -> String {
+/// The lines with a name that nothing explains, and a count of the others.
+pub fn unexplained(mentions: &Mentions, most_files: usize) -> String {
     let sites = mentions
+        .text
         .iter()
         .map(|mention| (mention.file_path.as_str(), mention.line));
-    labelled(
+    let listed = labelled(
         "its name, which may mean something else, is also at",
         places(sites, most_files),
+    );
+    text::lines_of([listed, rest(mentions, true)])
+}
+
+/// `other lines with its name: 3 in comments and docs, 12 that mean something else`.
+pub fn rest(mentions: &Mentions, counts_prose: bool) -> String {
+    let counts = [
+        (
+            if counts_prose {
+                mentions.prose.len()
+            } else {
+                0
+            },
+            "in comments and docs",
+        ),
+        (mentions.elsewhere.len(), "known to mean something else"),
+        (mentions.unread, "files were not searched"),
+    ];
+    let counts = counts
+        .iter()
+        .filter(|it| it.0 > 0)
+        .map(|(number, what)| format!("{number} {what}"));
+    labelled(
+        "other lines with its name",
+        Vec::from_iter(counts).join(", "),
     )
 }
 

@@ -13,11 +13,11 @@ use crate::model::{Doubt, EdgeKind, NodeKey, Rule};
 
 /// What one use comes to.
 #[derive(Default, PartialEq)]
-struct Verdict<'a> {
-    edges: SmallVec<[(EdgeKind, NodeKey); 2]>,
+pub(super) struct Verdict<'a> {
+    pub edges: SmallVec<[(EdgeKind, NodeKey); 2]>,
     /// The methods that the language runs there by itself.
     implicit: SmallVec<[NodeKey; 2]>,
-    outside: Option<&'a str>,
+    pub outside: Option<&'a str>,
     doubt: Option<Doubt>,
     /// Set where the edges are inferred.
     rule: Option<Rule>,
@@ -173,7 +173,7 @@ impl<'a> Evaluator<'a> {
         )
     }
 
-    fn verdict(&mut self, site: Site<'a>, kind: EdgeKind) -> Verdict<'a> {
+    pub(super) fn verdict(&mut self, site: Site<'a>, kind: EdgeKind) -> Verdict<'a> {
         let mut verdict = Verdict::default();
         let facts = site.facts();
         if facts

@@ -4,6 +4,7 @@
 //! Nothing that it works out is shared with another, so a file's edges do not depend on the order
 //! of files or on the number of threads.
 
+mod audit;
 mod bridge;
 mod calls;
 mod contenders;
@@ -44,6 +45,7 @@ mod value;
 mod visibility;
 mod workspace;
 
+pub use audit::{Judged, Placing};
 pub use evaluator::STEP_LIMIT;
 pub use includes::IncludeGraph;
 pub use inspector::Inspector;

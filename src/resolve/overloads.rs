@@ -19,7 +19,7 @@ pub enum Choice<'a> {
     None,
 }
 
-fn callee_of<'a>(found: &Found<'a>, candidate: Candidate<'a>) -> Callee<'a> {
+pub fn callee_of<'a>(found: &Found<'a>, candidate: Candidate<'a>) -> Callee<'a> {
     let passes_receiver = found.is_unbound
         && candidate.def.is(Flags::RECEIVER)
         && !candidate.def.is(Flags::CLASS_RECEIVER);

@@ -185,6 +185,10 @@ pub struct Semantics {
     pub infers_results: bool,
     /// A parameter may have no type, and then takes its arguments'. Ruby: `def add(item)`.
     pub has_untyped_parameters: bool,
+    /// A call may leave out any argument whose parameter has no type, as in JavaScript.
+    pub may_omit_arguments: bool,
+    /// What a setter's name has after its field's. Ruby: `def rows=(count)`.
+    pub setter_suffix: Option<&'static str>,
     /// Calling a variable calls the function that it holds. JavaScript: `const run = start; run()`.
     pub follows_variables: bool,
     /// Calling a type constructs one, as in Python's `Cart()`. In Go, `Cart(x)` converts.
@@ -245,6 +249,8 @@ impl Semantics {
             types_are_values: false,
             infers_results: false,
             has_untyped_parameters: false,
+            may_omit_arguments: false,
+            setter_suffix: None,
             follows_variables: false,
             call_constructs: false,
             constructor: None,

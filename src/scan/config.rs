@@ -20,7 +20,7 @@ pub struct Config {
     pub(super) include_ignored: Patterns,
     deprioritize: Patterns,
     /// The paths of its own models of libraries.
-    pub(super) models: Vec<String>,
+    pub models: Vec<String>,
     /// What was wrong with the file. The bad parts are skipped.
     pub problems: Vec<Problem>,
 }

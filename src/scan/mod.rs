@@ -5,6 +5,7 @@ mod generated;
 mod git;
 mod links;
 mod manifests;
+mod others;
 mod place;
 mod rules;
 mod skipped;
@@ -18,6 +19,7 @@ pub use config::{CONFIG_FILE, Config};
 pub use generated::is_generated;
 pub use git::{Witnesses, git, git_apart, is_tracked};
 pub use manifests::Manifests;
+pub use others::{other_files, searchable_text};
 pub use place::{
     FolderIdentity, is_linked_worktree, is_on_windows_drive, shared_git_folder, sibling_worktrees,
 };

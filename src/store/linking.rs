@@ -201,6 +201,6 @@ impl Writer<'_> {
     }
 }
 
-fn decode<T: serde::de::DeserializeOwned>(data: &[u8]) -> Result<T> {
+pub(super) fn decode<T: serde::de::DeserializeOwned>(data: &[u8]) -> Result<T> {
     postcard::from_bytes(data).map_err(|_| damaged("a file's contributions cannot be decoded"))
 }

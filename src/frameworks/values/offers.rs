@@ -172,6 +172,24 @@ fn assignment(reader: &mut Reader, stored: &Store) {
     let (Expr::Name { name, .. } | Expr::Member { name, .. }) = target.expr() else {
         return;
     };
+    // Ruby: `tray.rows = 0` calls `rows=`.
+    if let Expr::Member { object, name, .. } = target.expr()
+        && let Value::Instance(class, _) | Value::This(class) =
+            reader.inspector.value(file.site(object))
+        && let Some(suffix) = file.semantics().setter_suffix
+        && let Some(setter) = reader
+            .inspector
+            .method(class, &format!("{}{suffix}", file.facts().name(name)))
+    {
+        let place = Call::placeholder(
+            Def {
+                id: stored.from,
+                ..file
+            },
+            stored.at,
+        );
+        reader.link(&place, EdgeKind::Calls, setter, Rule::ImplicitCall);
+    }
     let meaning = reader.inspector.meaning(target);
     if let Some(getter) = meaning
         .first()

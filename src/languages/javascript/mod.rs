@@ -153,6 +153,7 @@ const SHARED: Semantics = Semantics {
     objects: Objects::Patched,
     infers_results: true,
     has_untyped_parameters: true,
+    may_omit_arguments: true,
     follows_variables: true,
     arguments: Arguments::Props,
     constructor: Some("constructor"),

@@ -5,12 +5,17 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::languages;
 use crate::model::{Result, path};
 use crate::query::glob::Globs;
 use crate::query::lookup::normalize_path;
+use crate::query::mentions::is_document;
+use crate::query::standing::is_marked_as_test;
 use crate::query::survey::Survey;
-use crate::query::uses;
+use crate::query::{test_search, uses};
+use crate::questions::diff::find::{Assessed, DiffImpact};
 use crate::questions::diff::remaining;
+use crate::scan::Roles;
 
 pub const DEFAULT_DEPTH: usize = 5;
 
@@ -25,6 +30,8 @@ pub struct AffectedTests {
     /// The changed files that the index does not hold, so that their dependents are unknown or, for a
     /// deleted one, found by name.
     pub unknown_files: Vec<String>,
+    /// The changed files whose effect cannot be followed, so that all tests of their package are listed.
+    pub widened_for: Vec<String>,
 }
 
 /// `filter` is a glob that says which files are tests, in place of the usual rules.
@@ -80,8 +87,113 @@ pub fn find(
             }
         }
     }
+    if filter.is_none() {
+        leave_out_helpers(survey, &mut affected.affected_tests)?;
+        widen(survey, &mut affected)?;
+    }
     affected.total = affected.affected_tests.len();
     Ok(affected)
+}
+
+/// For a diff, whose changed symbols say more than its files. What cannot be followed from a symbol
+/// is followed from its file.
+pub fn for_diff(survey: &Survey, diff: &DiffImpact, depth: usize) -> Result<AffectedTests> {
+    let is_lost = |one: &&Assessed| one.is_top_level() || one.impact.is_none();
+    let mut unfollowed = diff.unknown_files.clone();
+    match diff.unassessed {
+        0 => unfollowed.extend(diff.files.iter().filter(|it| is_everywhere(it)).cloned()),
+        _ => unfollowed.clone_from(&diff.files),
+    }
+    let mut affected = find(survey, &unfollowed, depth, None)?;
+    let lost = Vec::from_iter(
+        diff.symbols
+            .iter()
+            .filter(is_lost)
+            .map(|one| one.symbol.file_path.clone()),
+    );
+    let mut tests = Vec::from_iter(
+        diff.tests
+            .iter()
+            .map(|test| test.definition.file_path.clone()),
+    );
+    tests.extend(find(survey, &lost, depth.min(1), None)?.affected_tests);
+    affected.affected_tests.extend(tests);
+    if affected.affected_tests.is_empty() && !diff.symbols.is_empty() {
+        affected = find(survey, &diff.files, depth, None)?;
+    }
+    affected.changed_files.clone_from(&diff.files);
+    affected.total = affected.affected_tests.len();
+    Ok(affected)
+}
+
+/// A file among tests that other tests use, or that sets them up, is none for a runner.
+fn leave_out_helpers(survey: &Survey, tests: &mut BTreeSet<String>) -> Result<()> {
+    for file in tests
+        .clone()
+        .into_iter()
+        .filter(|it| !path::is_test(path::file_name(it)))
+    {
+        let symbols = survey.adopt_all(survey.reader.nodes_in_file(&file)?);
+        let is_used = !survey.reader.file_dependents(&file)?.is_empty();
+        let is_data = symbols.is_empty() && survey.root.join(&file).exists();
+        if (is_used || is_data || path::stem(&file) == "conftest")
+            && !symbols.iter().any(|it| is_marked_as_test(it))
+        {
+            tests.remove(&file);
+        }
+    }
+    Ok(())
+}
+
+/// Whether a change to a file may show anywhere in its package, with no name to follow.
+fn is_everywhere(file: &str) -> bool {
+    const LOCKS: [&str; 5] = [".lock", "-lock.json", "-lock.yaml", "go.sum", ".lockfile"];
+    const SCHEMAS: [&str; 4] = ["schema.rb", "structure.sql", "schema.prisma", "conftest.py"];
+    let name = path::file_name(file);
+    LOCKS.iter().any(|end| name.ends_with(end))
+        || SCHEMAS.contains(&name)
+        || name.starts_with("requirements") && name.ends_with(".txt")
+        || languages::is_manifest(name)
+        || path::parent(file)
+            .split('/')
+            .any(|it| ["migrations", "migrate"].contains(&&*it.to_lowercase()))
+}
+
+/// Where a change cannot be followed, all the tests of its package may show it.
+fn widen(survey: &Survey, affected: &mut AffectedTests) -> Result<()> {
+    let is_lost = |file: &String| {
+        affected.affected_tests.is_empty()
+            && affected.unknown_files.contains(file)
+            && !is_document(file)
+            && survey.root.join(file).exists()
+    };
+    let causes = affected
+        .changed_files
+        .iter()
+        .filter(|file| is_everywhere(file) || is_lost(file));
+    affected.widened_for = causes.cloned().collect();
+    let all = if affected.widened_for.is_empty() {
+        Vec::new()
+    } else {
+        test_search::test_files(survey)?
+    };
+    let tree = survey.reader.stored_tree()?;
+    let packages = BTreeSet::from_iter(tree.paths(Roles::MANIFEST).map(path::parent));
+    for file in &affected.widened_for {
+        let within = |folder| {
+            all.iter()
+                .filter(move |test| path::is_within(&test.file_path, folder))
+        };
+        let mut folders = path::ancestors(file)
+            .filter(|it| it.is_empty() || packages.contains(it) || path::stem(file) == "conftest");
+        let folder = folders
+            .find(|folder| within(folder).next().is_some())
+            .unwrap_or_default();
+        affected
+            .affected_tests
+            .extend(within(folder).map(|test| test.file_path.clone()));
+    }
+    Ok(())
 }
 
 /// The files that use one, certainly or possibly.

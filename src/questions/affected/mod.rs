@@ -46,7 +46,12 @@ pub struct Found {
 impl Affected {
     /// Why the list may be empty or short.
     fn caveat(&self, found: &AffectedTests) -> String {
-        if !found.unknown_files.is_empty() {
+        if !found.widened_for.is_empty() {
+            format!(
+                "These cannot be followed, so all tests of their packages are listed: {}",
+                list(&found.widened_for, 5)
+            )
+        } else if !found.unknown_files.is_empty() {
             let unknown = list(&found.unknown_files, 5);
             format!(
                 "The index does not hold these, so what else depends on them is unknown: {unknown}"
@@ -73,14 +78,22 @@ impl Question for Affected {
     fn find(&self, survey: &Survey, page: Page) -> Result<Found> {
         let mut changed = self.files.clone();
         changed.retain(|file| !file.trim().is_empty());
-        let mut failed_check = None;
-        if self.change.is_given() {
-            changed.extend(diff::find::paths(survey, self.change.base()?)?);
-        }
-        if self.change.fail_on.is_some() {
-            failed_check = self.change.failed_check(&self.change.find(survey, page)?);
-        }
-        let mut tests = find::find(survey, &changed, self.depth, self.filter.as_deref())?;
+        let is_by_symbol = self.change.is_given() && changed.is_empty() && self.filter.is_none();
+        let diff = (is_by_symbol || self.change.fail_on.is_some())
+            .then(|| self.change.find(survey, Page::default()));
+        let diff = diff.transpose()?;
+        let failed_check = diff
+            .as_ref()
+            .and_then(|diff| self.change.failed_check(diff));
+        let mut tests = match diff.filter(|_| is_by_symbol) {
+            Some(diff) => find::for_diff(survey, &diff, self.depth)?,
+            None => {
+                if self.change.is_given() {
+                    changed.extend(diff::find::paths(survey, self.change.base()?)?);
+                }
+                find::find(survey, &changed, self.depth, self.filter.as_deref())?
+            }
+        };
         tests.affected_tests = page.of(tests.affected_tests, usize::MAX).collect();
         Ok(Found {
             tests,

@@ -3,15 +3,14 @@
 
 use rustc_hash::FxHashSet;
 
+use super::conventions::Conventions;
 use crate::model::{EdgeKind, NodeKind, Result, Visibility};
 use crate::query::files;
 use crate::query::impact::exposure;
-use crate::query::mentions::{self, is_identifier_character};
-use crate::query::signature::has_word;
+use crate::query::mentions::{self, Mention, is_identifier_character};
 use crate::query::standing::Role;
 use crate::query::survey::{Definition, Survey};
 use crate::query::uses::{self, Use};
-use crate::scan;
 
 pub const USUAL_KINDS: [NodeKind; 4] = [
     NodeKind::Function,
@@ -19,24 +18,6 @@ pub const USUAL_KINDS: [NodeKind; 4] = [
     NodeKind::Class,
     NodeKind::Struct,
 ];
-/// A name whose words are in more files than this is taken to be mentioned, unread.
-const MAX_FILES_READ: usize = 200;
-/// These are not indexed, and may name the functions that a package installs as commands.
-const ENTRY_POINT_FILES: [&str; 2] = ["pyproject.toml", "setup.cfg"];
-/// What a runtime calls by its name.
-const CALLED_BY_NAME: [&str; 10] = [
-    "main",
-    "Main",
-    "init",
-    "default",
-    "constructor",
-    "readObject",
-    "writeObject",
-    "readResolve",
-    "writeReplace",
-    "readObjectNoData",
-];
-
 /// Each group is by path and line.
 #[derive(Default)]
 pub struct Unused {
@@ -48,10 +29,7 @@ pub struct Unused {
 
 pub fn find(survey: &Survey, folder: Option<&str>, kinds: &[NodeKind]) -> Result<Unused> {
     let possible = FxHashSet::from_iter(survey.reader.possible_names()?);
-    let manifests = ENTRY_POINT_FILES
-        .iter()
-        .filter_map(|file| scan::read_inside(survey.root, file).ok()?);
-    let entry_points = Vec::from_iter(manifests).join("\n");
+    let conventions = Conventions::load(survey);
     let mut dead = Unused::default();
     for file in files::in_folder(survey, folder)? {
         for definition in survey.adopt_all(survey.reader.nodes_of_kinds_in_file(&file.path, kinds)?)
@@ -66,9 +44,8 @@ pub fn find(survey: &Survey, folder: Option<&str>, kinds: &[NodeKind]) -> Result
             });
             if users.iter().any(|found| !found.other.is_test())
                 || may_run_unnamed(survey, &definition)?
-                || has_word(&entry_points, &definition.name)
-                || mentions::unexplained(survey, &definition, MAX_FILES_READ)?
-                    .is_none_or(|lines| !lines.is_empty())
+                || conventions.cover(survey, &definition)?
+                || is_mentioned(survey, &definition)?
             {
                 continue;
             }
@@ -84,12 +61,20 @@ pub fn find(survey: &Survey, folder: Option<&str>, kinds: &[NodeKind]) -> Result
     Ok(dead)
 }
 
+/// Whether a line outside it has its name, and is not known to mean something else.
+fn is_mentioned(survey: &Survey, definition: &Definition) -> Result<bool> {
+    let found = mentions::find(survey, std::slice::from_ref(definition))?;
+    let is_outside = |it: &Mention| {
+        it.file_path != definition.file_path || !definition.lines().contains(&it.line)
+    };
+    Ok(found.unread > 0 || found.text.iter().any(is_outside))
+}
+
 /// Whether a runtime, a framework or a library may reach it without any code here naming it.
 fn may_run_unnamed(survey: &Survey, definition: &Definition) -> Result<bool> {
     let name = definition.name.as_str();
     if !definition.decorators.is_empty()
         || definition.is_abstract
-        || CALLED_BY_NAME.contains(&name)
         || name.ends_with('_')
         || !name
             .trim_start_matches('#')
@@ -166,23 +151,7 @@ fn may_inherit_from_outside(survey: &Survey, class: &Definition) -> Result<bool>
 /// or its name.
 fn has_outside_base(survey: &Survey, class: &Definition) -> Result<bool> {
     for ancestor in survey.supertypes(class)?.iter().chain([class]) {
-        if !ancestor.kind.is_class_like() {
-            continue;
-        }
-        let Some(written) = survey.written(ancestor)? else {
-            return Ok(true);
-        };
-        // No edge leads outside, so such a base is one that is declared and has none.
-        let edges = survey
-            .reader
-            .edges_from(ancestor.key, &[EdgeKind::Extends, EdgeKind::Implements])?;
-        let declared_here = edges.iter().filter(|edge| {
-            edge.at
-                .is_some_and(|at| ancestor.lines().contains(&at.line))
-        });
-        let inside = FxHashSet::from_iter(declared_here.map(|edge| edge.at)).len();
-        if written.supertype_count(ancestor.key) > inside || written.has_value_in_heading(ancestor)
-        {
+        if ancestor.kind.is_class_like() && survey.has_outside_supertype(ancestor)? {
             return Ok(true);
         }
     }

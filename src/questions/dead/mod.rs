@@ -1,5 +1,6 @@
 //! `dead`: the code that nothing in the project uses.
 
+mod conventions;
 pub mod find;
 
 use clap::Args;
@@ -15,8 +16,8 @@ use crate::reply::json::ListedDefinition;
 use crate::reply::text::{self, lines_of, paragraphs};
 
 const DEFAULT_LIMIT: usize = 50;
-const CAVEAT: &str = "Methods are judged only if private. A name that is built at run time, or \
-    given in a file that is not indexed, is not seen.";
+const CAVEAT: &str =
+    "Methods are judged only if private. A name that is built at run time is not seen.";
 
 #[derive(Args, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "camelCase")]

@@ -5,13 +5,16 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
+use super::broken::{self, Broken};
 use super::remaining::{self, Remaining};
 use super::symbols::{self, Change, ChangedSymbol};
-use super::{git, patch, runners};
+use super::{git, patch, runners, test_ranking};
 use crate::model::{NodeKind, Result, path};
 use crate::query::impact::{self, Impact, Risk};
 use crate::query::lessons::{self, Notes};
 use crate::query::lookup::{self, Wanted};
+use crate::query::mentions::is_document;
+use crate::query::signature::has_word;
 use crate::query::standing::Role;
 use crate::query::survey::Survey;
 use crate::query::test_search::{self, Reason, Test};
@@ -23,6 +26,9 @@ pub const USUAL_REVISION: &str = "HEAD";
 pub const DEFAULT_LIMIT: usize = 20;
 /// Each symbol costs a walk over all that reaches it, and no reply could show more.
 const MAX_ASSESSED: usize = 200;
+
+/// The weight of a test that the diff changes itself, which no other evidence comes near.
+const CHANGED_TEST: f32 = 100.0;
 
 /// What the working tree is compared with.
 #[derive(Clone, Copy)]
@@ -57,12 +63,15 @@ pub struct DiffImpact {
     pub files: Vec<String>,
     /// The changed files whose symbols cannot be compared, so that their effect is unknown.
     pub unknown_files: Vec<String>,
+    pub broken: Vec<Broken>,
+    /// The routes that reach a changed symbol.
+    pub routes: Vec<String>,
     /// The riskiest first.
     pub symbols: Vec<Assessed>,
     pub unassessed: usize,
     pub risk: Risk,
     pub reason: String,
-    /// Certain ones first, nearest first.
+    /// The likeliest file first.
     pub tests: Vec<Test>,
     /// They run all those tests' files, where the runner is certain.
     pub commands: Vec<String>,
@@ -118,6 +127,7 @@ pub fn find(survey: &Survey, base: Base, options: Options) -> Result<DiffImpact>
         }
     }
     changed.sort_by_key(|symbol| (symbol.role, symbol.change));
+    let broken = broken::find(survey, &files, &changed)?;
     let added = changed
         .iter()
         .filter(|symbol| symbol.change == Change::Added);
@@ -131,14 +141,17 @@ pub fn find(survey: &Survey, base: Base, options: Options) -> Result<DiffImpact>
             .as_ref()
             .filter(|definition| test_search::is_runnable(definition));
         if let Some(test) = test {
-            tests.push(Test {
-                definition: test.clone(),
-                reason: Reason::Changed,
-                count: 1,
-            });
+            tests.push(Test::new(test.clone(), Reason::Changed, CHANGED_TEST));
         } else if symbols.len() < MAX_ASSESSED || options.is_exhaustive {
             let is_moved = added.contains(&symbol.label);
-            symbols.push(assess(survey, symbol, is_moved, &mut parsed)?);
+            let mut one = assess(survey, symbol, is_moved, &mut parsed)?;
+            if broken
+                .iter()
+                .any(|it| has_word(&it.reason, &one.symbol.label))
+            {
+                (one.risk, one.reason) = (Risk::High, "it leaves places broken".to_owned());
+            }
+            symbols.push(one);
         } else {
             unassessed += 1;
         }
@@ -148,8 +161,32 @@ pub fn find(survey: &Survey, base: Base, options: Options) -> Result<DiffImpact>
         one.symbol.role != Role::Test || one.impact.is_some() || !one.remaining.is_empty()
     });
     symbols.sort_by_key(|one| (Reverse(one.risk), one.symbol.role, one.symbol.change));
-    let tests = all_tests(&symbols, tests);
-    let (risk, reason) = overall(&symbols, unassessed, &unknown_files);
+    for place in &broken {
+        let holder = survey.adopt_all(
+            survey
+                .reader
+                .nodes_of_kinds_in_file(&place.file_path, &[NodeKind::File])?,
+        );
+        let holder = holder.into_iter().filter(test_search::is_runnable);
+        tests.extend(holder.map(|file| Test::new(file, Reason::IsBroken, CHANGED_TEST)));
+    }
+    let revision = if let Base::Revision(revision) = base {
+        revision
+    } else {
+        USUAL_REVISION
+    };
+    let tests = test_ranking::rank(survey, revision, &files, &symbols, tests)?;
+    let (risk, reason) = match broken.len() {
+        0 => overall(&symbols, unassessed, &unknown_files),
+        1 => (
+            Risk::High,
+            format!("1 place is broken: {}", broken[0].reason),
+        ),
+        places => (
+            Risk::High,
+            format!("{places} places are broken; first, {}", broken[0].reason),
+        ),
+    };
     Ok(DiffImpact {
         base: if let Base::Revision(revision) = base {
             revision
@@ -163,6 +200,8 @@ pub fn find(survey: &Survey, base: Base, options: Options) -> Result<DiffImpact>
             &Vec::from_iter(tests.iter().map(|test| test.definition.file_path.as_str())),
         ),
         unknown_files,
+        broken,
+        routes: routes(&symbols),
         symbols,
         unassessed,
         risk,
@@ -194,13 +233,13 @@ fn assess(
                 format!("its calls now reach {}", heir.definitions[0].label()),
             ),
             _ if symbol.definition.is_some() => (Risk::High, "it is no longer public".to_owned()),
-            (_, Some(site)) if site.is_near => (
-                Risk::High,
-                "it is gone, but its name is still used".to_owned(),
-            ),
             _ if was_public => (
                 Risk::High,
                 "it was public, so outside users may exist".to_owned(),
+            ),
+            (_, Some(site)) if site.is_near => (
+                Risk::Medium,
+                "it is gone, but its name is still used".to_owned(),
             ),
             (_, Some(_)) => (
                 Risk::Unknown,
@@ -233,46 +272,25 @@ fn assess(
     })
 }
 
-/// Each symbol's best test before any symbol's second, and each file once for each confidence.
-fn all_tests(symbols: &[Assessed], changed: Vec<Test>) -> Vec<Test> {
-    let mut ranked = Vec::from_iter(changed.into_iter().map(|test| (0, test)));
-    for one in symbols {
-        let outlook = one.impact.iter().flat_map(|impact| &impact.outlook);
-        ranked.extend((1..).zip(outlook.flat_map(|outlook| outlook.tests.iter().cloned())));
-        let holders = one
-            .remaining
-            .iter()
-            .map(|site| &site.within)
-            .filter(|within| test_search::is_runnable(within));
-        let reason = || Reason::Names(one.symbol.label.clone());
-        ranked.extend(holders.map(|test| {
-            (
-                0,
-                Test {
-                    definition: test.clone(),
-                    reason: reason(),
-                    count: 1,
-                },
-            )
-        }));
-    }
-    ranked.sort_by_key(|(rank, test)| (!test.reason.is_certain(), *rank));
+/// The nearest to a change first.
+fn routes(symbols: &[Assessed]) -> Vec<String> {
+    let outlooks = symbols
+        .iter()
+        .flat_map(|one| &one.impact)
+        .flat_map(|impact| &impact.outlook);
+    let mut chains = Vec::from_iter(outlooks.flat_map(|outlook| &outlook.reached_from));
+    chains.sort_by_key(|chain| chain.len());
+    let ends = chains.into_iter().filter_map(|chain| chain.last());
     let mut seen = FxHashSet::default();
-    let tests = ranked.into_iter().map(|(_, test)| test);
-    tests
-        .filter(|test| seen.insert((test.definition.file_path.clone(), test.reason.is_certain())))
-        .collect()
+    let routes =
+        ends.filter(|end| end.kind == NodeKind::Route && !end.is_test() && seen.insert(end.key));
+    routes.map(|route| route.name.clone()).collect()
 }
 
 fn overall(symbols: &[Assessed], unassessed: usize, unknown_files: &[String]) -> (Risk, String) {
-    let is_prose = |file: &String| {
-        [".md", ".rst", ".adoc"]
-            .iter()
-            .any(|end| file.to_lowercase().ends_with(end))
-    };
     match (
         symbols.first(),
-        unknown_files.iter().find(|file| !is_prose(file)),
+        unknown_files.iter().find(|file| !is_document(file)),
     ) {
         (Some(worst), _) if worst.risk > Risk::Low => (
             worst.risk,

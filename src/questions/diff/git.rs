@@ -163,6 +163,48 @@ impl Worktree<'_> {
     }
 }
 
+/// The files of each recent commit that changed one of these. Nothing where git cannot tell.
+pub fn commits_touching(root: &Path, revision: &str, paths: &[&str]) -> Vec<Vec<String>> {
+    const MAX_PATHS: usize = 50;
+    if paths.is_empty() || revision.starts_with('-') {
+        return Vec::new();
+    }
+    // A file that seldom changes must not cost a walk through all of history.
+    let oldest = run(
+        root,
+        &[
+            "rev-list",
+            "--first-parent",
+            "--skip=1500",
+            "-n1",
+            revision,
+            "--",
+        ],
+    );
+    let oldest = format!(
+        "^{}",
+        String::from_utf8_lossy(&oldest.unwrap_or_default()).trim()
+    );
+    let options = "--literal-pathspecs log -n120 -z --min-parents=1 --no-merges --no-renames --no-show-signature --full-diff --name-only --relative --format=%x01";
+    let range = [revision]
+        .into_iter()
+        .chain(Some(oldest.as_str()).filter(|it| it.len() > 1));
+    let paths = paths.iter().copied().take(MAX_PATHS);
+    let arguments = Vec::from_iter(options.split(' ').chain(range).chain(["--"]).chain(paths));
+    let printed = run(root, &arguments).unwrap_or_default();
+    let files = |commit: &str| {
+        let files = commit.split('\0').map(|file| file.trim_start_matches('\n'));
+        files
+            .filter(|file| !file.is_empty())
+            .map(str::to_owned)
+            .collect()
+    };
+    String::from_utf8_lossy(&printed)
+        .split('\u{1}')
+        .map(files)
+        .collect()
+}
+
 /// The project's path from the top of its repository, with a final slash. Empty at the top, or
 /// outside any.
 pub fn prefix(root: &Path) -> String {

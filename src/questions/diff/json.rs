@@ -3,6 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::broken::Broken;
 use super::find::{Assessed, DiffImpact};
 use super::symbols::Change;
 use crate::model::{EdgeKind, Node, NodeKind};
@@ -19,6 +20,10 @@ pub struct Answer {
     /// The changed files that are not indexed as code, and whose effect is unknown.
     unknown_files: Vec<String>,
     risk: Assessment,
+    /// The places that worked before the change, and now have no target or no longer fit it.
+    broken: Vec<Broken>,
+    /// The routes that reach a changed symbol, nearest first.
+    routes: Vec<String>,
     /// The riskiest first, as far as the limit. Changed tests are among `tests`.
     symbols: Vec<ChangedSymbol>,
     total: usize,
@@ -45,6 +50,9 @@ pub struct ChangedSymbol {
     /// Where a file is now, if only its path was deleted.
     #[serde(skip_serializing_if = "Option::is_none")]
     moved_to: Option<String>,
+    /// The name that a deleted symbol has now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    renamed_to: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     old_signature: Option<String>,
     risk: Assessment,
@@ -70,6 +78,8 @@ pub fn answer(found: DiffImpact) -> Answer {
         total: found.symbols.len() + found.unassessed,
         tests: found.tests.iter().map(TestToRun::of).collect(),
         base: found.base,
+        broken: found.broken,
+        routes: found.routes,
         changed_files: found.files,
         unknown_files: found.unknown_files,
         risk: Assessment {
@@ -120,6 +130,7 @@ fn symbol(one: &Assessed) -> ChangedSymbol {
         start_line: changed.line,
         change: changed.change,
         moved_to: changed.moved_to.clone(),
+        renamed_to: changed.renamed_to.clone(),
         old_signature: changed.old_signature.clone(),
         risk: Assessment {
             level: one.risk,

@@ -1,12 +1,16 @@
 //! `impact --diff`: what a diff changes, the risk, and the tests to run.
 
+mod broken;
 pub mod find;
 mod git;
 mod json;
 mod patch;
 pub mod remaining;
+mod renames;
+mod reports;
 mod runners;
 mod symbols;
+mod test_ranking;
 mod text;
 
 use clap::Args;
@@ -45,6 +49,18 @@ pub struct Diff {
     #[arg(long, value_name = "RISK", value_parser = risk(), requires = "diff")]
     #[serde(skip)]
     pub fail_on: Option<Risk>,
+    #[arg(skip)]
+    #[serde(skip)]
+    pub report: Option<Report>,
+}
+
+/// A form of the text for other readers than an agent.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Report {
+    /// For a pull request
+    Markdown,
+    /// For code scanning
+    Sarif,
 }
 
 fn bytes_of_text<'d, D: Deserializer<'d>>(given: D) -> Result<Option<Vec<u8>>, D::Error> {
@@ -88,7 +104,11 @@ impl Question for Diff {
     }
 
     fn text(&self, found: &DiffImpact, page: Page) -> String {
-        text::render(found, page.budget_or(BUDGET))
+        match self.report {
+            None => text::render(found, page.budget_or(BUDGET)),
+            Some(Report::Markdown) => reports::markdown(found),
+            Some(Report::Sarif) => reports::sarif(found),
+        }
     }
 
     fn answer(&self, found: Option<DiffImpact>, _: Page) -> json::Answer {

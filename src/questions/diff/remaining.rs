@@ -199,6 +199,7 @@ pub fn users_of_missing(survey: &Survey, file_path: &str) -> Result<Vec<String>>
         old_signature: None,
         was_public: false,
         moved_to: None,
+        renamed_to: None,
     };
     let importers = find(survey, &gone, &mut Parsed::default())?;
     let mut users = Vec::from_iter(importers.iter().map(|site| site.within.file_path.clone()));

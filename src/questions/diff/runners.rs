@@ -10,7 +10,8 @@ use crate::scan;
 /// A command's fixed words, and the arguments that pick one file's tests.
 type Invocation = (Vec<String>, Vec<String>);
 
-const RUNNERS: [fn(&Path, &str) -> Option<Invocation>; 3] = [pytest, go, cargo];
+const RUNNERS: [fn(&Path, &str) -> Option<Invocation>; 8] =
+    [pytest, go, cargo, node, rspec, phpunit, jvm, dotnet];
 
 /// Lines for a shell, to run at the project's root.
 pub fn commands(root: &Path, files: &[&str]) -> Vec<String> {
@@ -24,15 +25,32 @@ pub fn commands(root: &Path, files: &[&str]) -> Vec<String> {
             pickers.push(picker);
         }
     }
+    commands
+        .into_iter()
+        .map(|(command, pickers)| line(command, &pickers))
+        .collect()
+}
+
+fn line(mut command: Vec<String>, pickers: &[Vec<String>]) -> String {
     // Without a picker it runs them all.
-    let line = |(command, pickers): (Vec<String>, Vec<Vec<String>>)| match pickers
-        .iter()
-        .any(Vec::is_empty)
-    {
-        true => shell_words::join(command),
-        false => shell_words::join([command, pickers.concat()].concat()),
-    };
-    commands.into_iter().map(line).collect()
+    if !pickers.iter().any(Vec::is_empty) {
+        let all = pickers.concat();
+        match command[0].as_str() {
+            "mvn" => command.push(format!("-Dtest={}", all.join(","))),
+            "vendor/bin/phpunit" | "dotnet" => command.extend(words(["--filter", &all.join("|")])),
+            _ => command.extend(all),
+        }
+    }
+    shell_words::join(command)
+}
+
+/// A path that no program takes for an option.
+fn argument(file: &str) -> String {
+    if file.starts_with('-') {
+        format!("./{file}")
+    } else {
+        file.to_owned()
+    }
 }
 
 fn words<const N: usize>(words: [&str; N]) -> Vec<String> {
@@ -58,16 +76,11 @@ fn pytest(root: &Path, file: &str) -> Option<Invocation> {
     ];
     let stem = path::file_name(file).strip_suffix(".py")?;
     let is_collected = stem.starts_with("test_") || stem.ends_with("_test");
-    let argument = if file.starts_with('-') {
-        format!("./{file}")
-    } else {
-        file.to_owned()
-    };
     (is_collected
         && SIGNS
             .iter()
             .any(|(name, text)| folder_with(root, file, name, text).is_some()))
-    .then(|| (words(["pytest"]), vec![argument]))
+    .then(|| (words(["pytest"]), vec![argument(file)]))
 }
 
 fn go(root: &Path, file: &str) -> Option<Invocation> {
@@ -109,5 +122,110 @@ fn cargo(root: &Path, file: &str) -> Option<Invocation> {
         } else {
             Vec::new()
         },
+    ))
+}
+
+fn node(root: &Path, file: &str) -> Option<Invocation> {
+    let name = path::file_name(file);
+    let is_script =
+        ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts"].contains(&name.rsplit('.').next()?);
+    let is_collected =
+        name.contains(".test.") || name.contains(".spec.") || file.contains("__tests__/");
+    let text = scan::read_inside(root, file).ok()??;
+    if !is_script
+        || !is_collected
+        || text.contains("@playwright/test")
+        || text.contains("node:test")
+    {
+        return None;
+    }
+    let folder = |runner: &str| {
+        Some((
+            folder_with(root, file, "package.json", &format!("\"{runner}\""))?.len(),
+            runner.to_owned(),
+        ))
+    };
+    let (length, runner) = folder("vitest").max(folder("jest"))?;
+    let mut command = if runner == "vitest" {
+        words(["npx", "vitest", "run"])
+    } else {
+        words(["npx", "jest"])
+    };
+    if length > 0 {
+        // It has to run in its package, where its settings are.
+        command.splice(
+            ..1,
+            words(["npm", "--prefix", &argument(&file[..length]), "exec", "--"]),
+        );
+        command.extend(words([
+            if runner == "vitest" {
+                "--root"
+            } else {
+                "--rootDir"
+            },
+            &argument(&file[..length]),
+        ]));
+    }
+    Some((command, vec![argument(file)]))
+}
+
+fn rspec(root: &Path, file: &str) -> Option<Invocation> {
+    let is_at_top =
+        file.ends_with("_spec.rb") && folder_with(root, file, "Gemfile", "rspec") == Some("");
+    is_at_top.then(|| (words(["bundle", "exec", "rspec"]), vec![argument(file)]))
+}
+
+fn phpunit(root: &Path, file: &str) -> Option<Invocation> {
+    let is_at_top = file.ends_with("Test.php")
+        && folder_with(root, file, "composer.json", "phpunit/phpunit") == Some("");
+    // Before version 10 it takes only one path.
+    is_at_top.then(|| {
+        (
+            words(["vendor/bin/phpunit"]),
+            vec![path::stem(file).to_owned()],
+        )
+    })
+}
+
+fn jvm(root: &Path, file: &str) -> Option<Invocation> {
+    let is_class = file.ends_with(".java") || file.ends_with(".kt");
+    let module = format!("/{file}")
+        .find("/src/test/")
+        .filter(|_| is_class)
+        .map(|at| &file[..at.saturating_sub(1)])?;
+    let has = |folder: &str, name: &str| root.join(folder).join(name).is_file();
+    let class = path::stem(file);
+    if has(module, "pom.xml") {
+        let pom = argument(&path::join(module, "pom.xml")?);
+        return Some((words(["mvn", "-f", &pom, "test"]), words([class])));
+    }
+    // Android has a task for each variant, and its `test` takes no filter.
+    let is_android = has(module, "src/main/AndroidManifest.xml");
+    let task = format!(":{}:test", module.replace('/', ":")).replace("::", ":");
+    let picker = if is_android {
+        Vec::new()
+    } else {
+        words(["--tests", class])
+    };
+    has("", "gradlew").then(|| (words(["./gradlew", &task]), picker))
+}
+
+fn dotnet(root: &Path, file: &str) -> Option<Invocation> {
+    let is_project =
+        |entry: std::fs::DirEntry| entry.file_name().to_string_lossy().ends_with(".csproj");
+    let has_project = |folder: &&str| {
+        std::fs::read_dir(root.join(folder))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .any(is_project)
+    };
+    let project = path::ancestors(file)
+        .filter(|_| file.ends_with(".cs"))
+        .find(has_project)?;
+    let picker = format!("FullyQualifiedName~{}", path::stem(file));
+    Some((
+        words(["dotnet", "test", &format!("./{project}")]),
+        vec![picker],
     ))
 }

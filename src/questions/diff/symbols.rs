@@ -10,7 +10,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::find::ChangedFile;
-use super::remaining;
+use super::{remaining, renames};
 use crate::extract::{Extraction, Symbol};
 use crate::model::{NodeKind, Result, Visibility};
 use crate::query::signature::has_word;
@@ -48,12 +48,14 @@ pub struct ChangedSymbol {
     pub was_public: bool,
     /// Where the file is now, if only its path is gone.
     pub moved_to: Option<String>,
+    /// The name of the like symbol that came as this one went.
+    pub renamed_to: Option<String>,
 }
 
 /// A symbol that is not local to a function, with the lines that belong to no other.
-struct Part<'t> {
-    symbol: &'t Symbol,
-    lines: Vec<&'t str>,
+pub(super) struct Part<'t> {
+    pub symbol: &'t Symbol,
+    pub lines: Vec<&'t str>,
 }
 
 /// Nothing for a file that the index does not hold, or whose values it must not see.
@@ -98,6 +100,15 @@ pub fn changed_in(survey: &Survey, file: &ChangedFile) -> Result<Option<Vec<Chan
             namesakes,
         ));
     }
+    let is_added = |part: &&Part| {
+        changes
+            .iter()
+            .any(|it| it.0 == Change::Added && std::ptr::eq(it.1, part.symbol))
+    };
+    let renames = renames::find(
+        &Vec::from_iter(old_parts.values().flatten()),
+        &Vec::from_iter(new_parts.values().flatten().filter(is_added)),
+    );
     // What is left of the old has no successor, and neither has the path of a file that moved.
     let moved = match &old {
         Some(old) if file.moved_from.is_some() => Some(&old.symbols[0]),
@@ -178,6 +189,10 @@ pub fn changed_in(survey: &Survey, file: &ChangedFile) -> Result<Option<Vec<Chan
                 .as_ref()
                 .is_some_and(|old| is_public(symbol, &old.symbols)),
             moved_to: (symbol.kind == NodeKind::File && new.is_some()).then(|| file.path.clone()),
+            renamed_to: renames
+                .iter()
+                .find(|it| std::ptr::eq(it.0, symbol))
+                .map(|it| it.1.name.clone()),
             ..describe(Change::Deleted, symbol, old_path, survey)
         }
     }));
@@ -248,6 +263,7 @@ fn describe(change: Change, symbol: &Symbol, file_path: &str, survey: &Survey) -
         old_signature: None,
         was_public: false,
         moved_to: None,
+        renamed_to: None,
     }
 }
 

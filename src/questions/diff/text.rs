@@ -1,6 +1,8 @@
 //! What a diff changes, the riskiest first, and the tests to run.
 
+use super::broken::Broken;
 use super::find::{Assessed, DEFAULT_LIMIT, DiffImpact};
+use super::remaining::Remaining;
 use super::symbols::Change;
 use crate::model::{EdgeKind, NodeKind};
 use crate::query::impact::Impact;
@@ -9,6 +11,7 @@ use crate::reply::lessons;
 use crate::reply::text::{self, count, labelled, lines_of, list, paragraphs};
 
 const MAX_SITES: usize = 5;
+const MAX_ROUTES: usize = 8;
 const MAX_COMMAND_BYTES: usize = 1_500;
 
 pub fn render(found: &DiffImpact, budget: usize) -> String {
@@ -55,29 +58,74 @@ fn layout(found: &DiffImpact, most: usize) -> String {
     let rest = total.saturating_sub(found.offset);
     let more = (rest > most).then(|| {
         format!(
-            "+{}{unassessed}; raise `limit`, or use `--json`.",
-            count(rest - most, "more symbol")
+            "+{}{unassessed}, from `offset` {}.",
+            count(rest - most, "more symbol"),
+            found.offset + most
         )
     });
-    let symbols = lines_of(found.listed()[..most].iter().map(symbol).chain(more));
-    paragraphs([lines_of(head), symbols, tests(found)])
+    let symbols = lines_of(
+        found.listed()[..most]
+            .iter()
+            .map(|one| symbol(one, &found.broken))
+            .chain(more),
+    );
+    let routes = labelled("Routes reached", list(&found.routes, MAX_ROUTES));
+    paragraphs([broken(found), lines_of(head), symbols, routes, tests(found)])
 }
 
-fn symbol(one: &Assessed) -> String {
+fn broken(found: &DiffImpact) -> String {
+    let most = found.limit.max(DEFAULT_LIMIT);
+    let reasons = text::groups(&found.broken, |it| &it.reason);
+    let lines = reasons.iter().skip(found.offset).take(most).map(|places| {
+        let files = text::groups(places, |it| &it.file_path)
+            .into_iter()
+            .map(|places| {
+                let lines = Vec::from_iter(places.iter().map(|it| it.line.to_string()));
+                format!("{}:{}", places[0].file_path, lines.join(","))
+            });
+        format!(
+            "  {}: {}",
+            Vec::from_iter(files).join(" "),
+            places[0].reason
+        )
+    });
+    let end = found.offset.saturating_add(most);
+    let more = (reasons.len() > end)
+        .then(|| format!("  +{} more, from `offset` {end}", reasons.len() - end));
+    let lines = lines_of(lines.chain(more));
+    if lines.is_empty() {
+        lines
+    } else {
+        format!("Broken:\n{lines}")
+    }
+}
+
+pub fn change(one: &Assessed) -> String {
     let changed = &one.symbol;
-    let change = match (changed.change, &changed.old_signature) {
+    match (changed.change, &changed.old_signature) {
         _ if one.is_top_level() => "changed outside its symbols".to_owned(),
-        (Change::Deleted, _) => changed
-            .moved_to
-            .as_ref()
-            .map_or("deleted".to_owned(), |to| format!("moved to {to}")),
+        (Change::Deleted, _) => match (&changed.moved_to, &changed.renamed_to) {
+            (Some(to), _) => format!("moved to {to}"),
+            (_, Some(to)) => format!("renamed to {to}"),
+            _ => "deleted".to_owned(),
+        },
         (Change::Signature, Some(old)) => {
             format!("signature changed from {}", text::signature(Some(old)))
         }
         (Change::Signature, None) => "signature changed".to_owned(),
         (Change::Modified, _) => "modified".to_owned(),
         (Change::Added, _) => "added".to_owned(),
+    }
+}
+
+fn symbol(one: &Assessed, broken: &[Broken]) -> String {
+    let is_listed = |site: &Remaining| {
+        broken
+            .iter()
+            .any(|it| it.line == site.line && it.file_path == site.within.file_path)
     };
+    let remaining = Vec::from_iter(one.remaining.iter().filter(|site| !is_listed(site)));
+    let (changed, change) = (&one.symbol, change(one));
     let place = match changed.change {
         _ if changed.kind == NodeKind::File => String::new(),
         // Its old line would name another symbol now.
@@ -88,7 +136,7 @@ fn symbol(one: &Assessed) -> String {
         "- {}{place}: {change}; {} ({})",
         changed.label, one.risk, one.reason
     );
-    let sites = one.remaining.iter().take(MAX_SITES).map(|site| {
+    let sites = remaining.iter().take(MAX_SITES).map(|site| {
         let holder = if site.within.kind == NodeKind::File {
             String::new()
         } else {
@@ -99,8 +147,7 @@ fn symbol(one: &Assessed) -> String {
             site.within.file_path, site.line, site.text
         )
     });
-    let rest = one
-        .remaining
+    let rest = remaining
         .iter()
         .skip(MAX_SITES)
         .map(|site| (site.within.file_path.as_str(), site.line));
@@ -189,12 +236,15 @@ fn tests(found: &DiffImpact) -> String {
         .iter()
         .take(most)
         .map(|tests| format!("  {}", test_line(tests)));
-    let more =
-        (files.len() > most).then(|| format!("  +{}", count(files.len() - most, "more file")));
+    let more = (files.len() > most).then(|| {
+        format!(
+            "  +{}, with a higher `limit`",
+            count(files.len() - most, "more file")
+        )
+    });
     let commands = found.commands.iter().map(|command| match command.len() {
         ..=MAX_COMMAND_BYTES => format!("Run: {command}"),
-        _ => "So many are best run as a whole suite. `--json` has the command for just these."
-            .to_owned(),
+        _ => "So many are best run as a whole suite.".to_owned(),
     });
     lines_of(
         ["Tests to run:".to_owned()]

@@ -8,6 +8,7 @@ use super::{Impacts, text};
 use crate::model::Edge;
 use crate::query::impact::{Impact, Risk};
 use crate::query::lookup::Wanted;
+use crate::query::plan::Plan;
 use crate::query::test_search::Test;
 use crate::questions::Page;
 use crate::reply::json::{Certainty, ListedDefinition, ListedSymbol, PossibleCall, Subject};
@@ -42,6 +43,51 @@ pub struct DefinitionImpact {
     risk: Option<Assessment>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tests: Option<Vec<TestToRun>>,
+    /// Every line to edit with a change of its name or signature, for all its overrides too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edits: Option<Vec<PlaceToEdit>>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct PlaceToEdit {
+    file_path: String,
+    line: u32,
+    #[ts(type = "'certain' | 'inferred' | 'possible' | 'text' | 'prose'")]
+    link: &'static str,
+}
+
+fn edits(plan: &Plan) -> Vec<PlaceToEdit> {
+    let place = |file: &String, line, link| PlaceToEdit {
+        file_path: file.clone(),
+        line,
+        link,
+    };
+    let relatives = plan
+        .relatives
+        .iter()
+        .map(|it| place(&it.file_path, it.line(), "certain"));
+    let uses = plan.uses.iter().map(|it| {
+        place(
+            &it.other.file_path,
+            it.line(),
+            it.edge.rule.map_or("certain", |_| "inferred"),
+        )
+    });
+    let possible = plan
+        .possible
+        .iter()
+        .map(|it| place(&it.site.file_path, it.site.at.line, "possible"));
+    let lists = [
+        (&plan.mentions.continued, "certain"),
+        (&plan.mentions.text, "text"),
+        (&plan.mentions.prose, "prose"),
+    ];
+    let lines = lists.into_iter().flat_map(|(list, link)| {
+        list.iter()
+            .map(move |it| place(&it.file_path, it.line, link))
+    });
+    relatives.chain(uses).chain(possible).chain(lines).collect()
 }
 
 #[derive(Serialize, TS)]
@@ -95,12 +141,15 @@ pub fn answer(wanted: Wanted, depth: usize, found: Option<&Impacts>, page: Page)
         possible: PossibleCall::all(answers.iter().flat_map(|impact| &impact.possible)),
         definitions: answers
             .iter()
-            .map(|impact| definition(impact, page))
+            .enumerate()
+            .map(|(index, impact)| {
+                definition(impact, found.and_then(|it| it.plans.get(index)), page)
+            })
             .collect(),
     }
 }
 
-fn definition(impact: &Impact, page: Page) -> DefinitionImpact {
+fn definition(impact: &Impact, plan: Option<&Plan>, page: Page) -> DefinitionImpact {
     let outlook = impact.outlook.as_ref();
     DefinitionImpact {
         definition: ListedDefinition::of(&impact.definition),
@@ -112,6 +161,7 @@ fn definition(impact: &Impact, page: Page) -> DefinitionImpact {
             .map(|symbol| ListedSymbol::of(symbol))
             .collect(),
         edges: impact.edges.clone(),
+        edits: plan.map(edits),
         risk: outlook.map(|outlook| Assessment {
             level: outlook.risk,
             reason: outlook.reason.clone(),

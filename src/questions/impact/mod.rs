@@ -1,6 +1,7 @@
 //! `impact`: what a change to a symbol affects, what reaches it, and how risky that is.
 
 pub mod json;
+mod plan;
 pub mod text;
 
 use clap::Args;
@@ -14,6 +15,7 @@ use crate::model::{Error, Result};
 use crate::query::impact;
 use crate::query::lessons::{self, Notes};
 use crate::query::lookup::{self, Lookup, Wanted};
+use crate::query::plan::Plan;
 use crate::query::survey::Survey;
 
 pub const DEFAULT_DEPTH: usize = 2;
@@ -56,6 +58,8 @@ pub struct Impacts {
     pub depth: usize,
     /// One for each definition.
     pub answers: Vec<impact::Impact>,
+    /// For the first few.
+    pub plans: Vec<Plan>,
     pub notes: Notes,
 }
 
@@ -96,7 +100,11 @@ impl Question for Impact {
                 index < MAX_DETAILED,
             )?);
         }
+        let detailed = lookup.definitions.iter().take(MAX_DETAILED);
         Ok(Impacts {
+            plans: detailed
+                .map(|it| crate::query::plan::of(survey, it))
+                .collect::<Result<_>>()?,
             lookup,
             depth: self.depth(),
             answers,

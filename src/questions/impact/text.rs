@@ -32,7 +32,7 @@ pub fn render(found: &Impacts, page: Page) -> String {
     );
     let room = lessons::room_beside(&notes, budget);
     let body = match &found.answers[..] {
-        [impact] => paragraphs([summary(impact, found.depth), by_file(impact, page)]),
+        [impact] => paragraphs([summary(impact, found, page), by_file(impact, page)]),
         _ => several(found, page, room),
     };
     let text = paragraphs([found.lookup.note.clone().unwrap_or_default(), body]);
@@ -50,10 +50,7 @@ pub fn render(found: &Impacts, page: Page) -> String {
 
 fn several(found: &Impacts, page: Page, budget: usize) -> String {
     let Impacts {
-        lookup,
-        answers,
-        depth,
-        ..
+        lookup, answers, ..
     } = found;
     let heading = format!("`{}` has {} definitions.", lookup.symbol, answers.len());
     let product = answers
@@ -80,7 +77,7 @@ fn several(found: &Impacts, page: Page, budget: usize) -> String {
             );
             lines_of([whose, by_file(impact, page)])
         });
-        let summaries = main.iter().map(|impact| summary(impact, *depth));
+        let summaries = main.iter().map(|impact| summary(impact, found, page));
         let full = paragraphs(
             [heading.clone()]
                 .into_iter()
@@ -134,7 +131,8 @@ fn tally(impact: &Impact) -> String {
     )
 }
 
-fn summary(impact: &Impact, depth: usize) -> String {
+fn summary(impact: &Impact, found: &Impacts, page: Page) -> String {
+    let depth = found.depth;
     let mut lines = vec![format!(
         "{}: {}, within {}",
         text::mention(&impact.definition),
@@ -144,7 +142,14 @@ fn summary(impact: &Impact, depth: usize) -> String {
     if let Some(outlook) = &impact.outlook {
         lines.push(format!("Risk: {} ({})", outlook.risk, outlook.reason));
     }
-    let edits = edits(impact);
+    let mut plans = found.answers.iter().zip(&found.plans);
+    let edits = match plans.find(|(other, _)| other.definition.key == impact.definition.key) {
+        // The users of a file are those of its symbols.
+        Some((_, plan)) if impact.definition.kind != NodeKind::File => {
+            super::plan::render(plan, page)
+        }
+        _ => edits(impact),
+    };
     if !edits.is_empty() {
         lines.push(format!(
             "To edit with a change of name or signature:\n{edits}"
@@ -277,6 +282,7 @@ pub fn test_line(tests: &[&Test]) -> String {
              definition,
              reason: why,
              count,
+             ..
          }| {
             let name = if definition.kind == NodeKind::File {
                 String::new()
@@ -311,9 +317,15 @@ pub fn reason(reason: &Reason) -> String {
                 .unwrap_or_default()
         }
         Reason::Changed => "changed".to_owned(),
+        Reason::IsBroken => "broken".to_owned(),
         Reason::MayCall(target) => format!("possible, by a call named {}", target.name),
         Reason::Names(gone) => format!("possible, as it names {gone}"),
-        Reason::UsesTypeOf(method) => format!("possible, through {}", method.label()),
+        Reason::UsesTypeOf(way) | Reason::UsesList(way) => {
+            format!("possible, through {}", way.label())
+        }
+        Reason::Own(file) => format!("possible, as it is named after {file}"),
+        Reason::HasWord => "possible, as it has words of the changed lines".to_owned(),
+        Reason::ChangesWith(file) => format!("possible, as it has changed with {file}"),
     }
 }
 

@@ -14,8 +14,6 @@ pub const MAX_DEPTH: usize = 10;
 pub const MAX_DETAILED: usize = 8;
 /// How many sites of one neighbour, and how many possible sites, come with their text.
 pub const MAX_QUOTED: usize = 5;
-/// For the lines that have the name of a symbol without callers.
-const MAX_FILES_READ: usize = 20;
 /// More than any budget can show.
 const MAX_TREE_NODES: usize = 2_000;
 
@@ -50,11 +48,8 @@ pub fn find(survey: &Survey, wanted: Wanted, options: Options) -> Result<Neighbo
         let mut answer = one_hop(survey, definition, options.direction)?;
         if index < MAX_DETAILED {
             follow(survey, &mut answer, options)?;
-            if options.direction == Direction::Callers
-                && answer.neighbours.is_empty()
-                && answer.possible.is_empty()
-            {
-                answer.unexplained = mentions::doubtful(survey, definition, MAX_FILES_READ)?;
+            if options.direction == Direction::Callers {
+                answer.unexplained = mentions::find(survey, std::slice::from_ref(definition))?;
             }
             for possible in answer
                 .possible

@@ -216,11 +216,7 @@ fn section(answer: &Adjacent, options: Options, quotes: bool) -> String {
     let rest = answer.neighbours.get(options.offset..).unwrap_or_default();
     tree(rest, options, quotes, "", &mut lines);
     lines.extend(mentions(answer));
-    lines.push(match &answer.unexplained {
-        Some(lines) => unexplained(lines, 5),
-        None => "its name is too common to look for in strings and keys; `refs` looks further"
-            .to_owned(),
-    });
+    lines.push(unexplained(&answer.unexplained, 5));
     lines.push(labelled("outside the project", list(&answer.external, 15)));
     if answer.unresolved > 0 {
         lines.push(format!(

@@ -2,7 +2,7 @@
 
 use crate::model::{EdgeKind, Result};
 use crate::query::lookup::{self, Lookup, Wanted};
-use crate::query::mentions::{self, Mention};
+use crate::query::mentions::{self, Mentions};
 use crate::query::neighbours::QuotedUse;
 use crate::query::survey::{Definition, Survey};
 use crate::query::uses::{self, Possible};
@@ -10,7 +10,6 @@ use crate::query::uses::{self, Possible};
 pub const DEFAULT_LIMIT: usize = 50;
 /// With more definitions than this a reply only offers choices, so the rest are not read in detail.
 pub const MAX_DETAILED: usize = 8;
-const MAX_FILES_READ: usize = 200;
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -31,8 +30,7 @@ pub struct Uses {
     pub definition: Definition,
     pub certain: Vec<QuotedUse>,
     pub possible: Vec<Possible>,
-    /// The other lines with its name. Nothing if it is too common to look for.
-    pub mentions: Option<Vec<Mention>>,
+    pub mentions: Mentions,
 }
 
 pub fn find(survey: &Survey, wanted: Wanted, options: Options) -> Result<Found> {
@@ -69,9 +67,9 @@ pub fn find(survey: &Survey, wanted: Wanted, options: Options) -> Result<Found> 
             .try_for_each(|found| found.read_text(survey))?;
         let is_thorough = quoted > 0 && !options.is_certain_only && options.relation.is_none();
         let mentions = if is_thorough {
-            mentions::doubtful(survey, definition, MAX_FILES_READ)?
+            mentions::find(survey, std::slice::from_ref(definition))?
         } else {
-            Some(Vec::new())
+            Mentions::default()
         };
         answers.push(Uses {
             definition: definition.clone(),

@@ -6,6 +6,8 @@ use ts_rs::TS;
 use super::Refs;
 use super::find::{DEFAULT_LIMIT, Found, Uses};
 use crate::model::EdgeKind;
+use crate::query::mentions::Mention;
+use crate::query::mentions::keys::KeyPlace;
 use crate::query::neighbours::QuotedUse;
 use crate::questions::Page;
 use crate::reply::json::{Certainty, ListedDefinition, ListedSymbol, Subject};
@@ -16,6 +18,10 @@ pub struct Answer {
     #[serde(flatten)]
     subject: Subject,
     definitions: Vec<DefinitionReferences>,
+    /// Where a name that is no symbol stands as text, as a key of settings or a column does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    places: Option<Vec<UnexplainedLine>>,
 }
 
 #[derive(Serialize, TS)]
@@ -25,8 +31,14 @@ pub struct DefinitionReferences {
     references: Vec<SymbolReference>,
     total: usize,
     possible_total: usize,
-    /// Other lines with its name, as in a string or a key. `null` if it is too common to look for.
-    unexplained: Option<Vec<UnexplainedLine>>,
+    /// Other lines with its name that nothing explains, as in a string, a key or a script.
+    unexplained: Vec<UnexplainedLine>,
+    /// Those in comments and documents.
+    prose: Vec<UnexplainedLine>,
+    /// Those that are known to mean something else.
+    elsewhere: Vec<UnexplainedLine>,
+    /// Those that go on with a use of an earlier line, as in a chain of calls.
+    continued: Vec<UnexplainedLine>,
 }
 
 /// A use, with the symbol that holds it.
@@ -55,7 +67,11 @@ pub struct UnexplainedLine {
     line: u32,
 }
 
-pub fn answer(refs: &Refs, found: Option<&Found>, page: Page) -> Answer {
+pub fn answer(refs: &Refs, found: Option<&Found>, places: &[KeyPlace], page: Page) -> Answer {
+    let line = |it: &KeyPlace| UnexplainedLine {
+        file_path: it.file_path.clone(),
+        line: it.line,
+    };
     let answers = found.iter().flat_map(|found| &found.answers);
     Answer {
         subject: Subject::of(
@@ -63,6 +79,7 @@ pub fn answer(refs: &Refs, found: Option<&Found>, page: Page) -> Answer {
             refs.file.as_deref(),
             found.map(|found| &found.lookup),
         ),
+        places: (!places.is_empty()).then(|| page.of(places, DEFAULT_LIMIT).map(line).collect()),
         definitions: answers.map(|uses| definition(uses, page)).collect(),
     }
 }
@@ -93,19 +110,21 @@ fn definition(uses: &Uses, page: Page) -> DefinitionReferences {
             through: None,
             inferred_by: None,
         });
-    let unexplained = uses.mentions.as_ref().map(|mentions| {
-        page.of(mentions, DEFAULT_LIMIT)
-            .map(|mention| UnexplainedLine {
-                file_path: mention.file_path.clone(),
-                line: mention.line,
-            })
-            .collect()
-    });
+    let lines = |mentions: &[Mention]| {
+        let line = |it: &Mention| UnexplainedLine {
+            file_path: it.file_path.clone(),
+            line: it.line,
+        };
+        page.of(mentions, DEFAULT_LIMIT).map(line).collect()
+    };
     DefinitionReferences {
         definition: ListedDefinition::of(&uses.definition),
         references: certain.chain(possible).collect(),
         total: uses.certain.len(),
         possible_total: uses.possible.len(),
-        unexplained,
+        unexplained: lines(&uses.mentions.text),
+        prose: lines(&uses.mentions.prose),
+        elsewhere: lines(&uses.mentions.elsewhere),
+        continued: lines(&uses.mentions.continued),
     }
 }

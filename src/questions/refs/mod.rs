@@ -12,8 +12,9 @@ use ts_rs::TS;
 use self::find::{DEFAULT_LIMIT, Found, Options};
 use super::arguments::{MAX_PATH_CHARACTERS, relation};
 use super::{Limit, Page, Question};
-use crate::model::{EdgeKind, Result};
+use crate::model::{EdgeKind, ErrorType, Result};
 use crate::query::lookup::Wanted;
+use crate::query::mentions::keys::{self, KeyPlace};
 use crate::query::survey::Survey;
 
 #[derive(Args, Deserialize, JsonSchema, TS)]
@@ -43,36 +44,59 @@ pub struct Refs {
     pub certain: bool,
 }
 
+pub enum Named {
+    Symbol(Found),
+    /// A name that only strings, settings and schemas have.
+    Key(Vec<KeyPlace>),
+}
+
 impl Question for Refs {
     const LIMIT: Limit = Limit {
         of: "certain uses, and possible ones",
         usual: Some(DEFAULT_LIMIT),
     };
     const CLAIMS_ALL: bool = true;
-    type Found = Found;
+    type Found = Named;
     type Answer = json::Answer;
 
-    fn find(&self, survey: &Survey, page: Page) -> Result<Found> {
+    fn find(&self, survey: &Survey, page: Page) -> Result<Named> {
         let options = Options {
             relation: self.relation,
             is_certain_only: self.certain,
             quoted: page.end(DEFAULT_LIMIT),
         };
-        let found = find::find(
+        let found = match find::find(
             survey,
             Wanted::in_file(&self.symbol, self.file.as_deref()),
             options,
-        )?;
+        ) {
+            Err(miss) if miss.kind == ErrorType::SymbolNotFound && !self.strict => {
+                let places = keys::find(survey, self.symbol.trim())?;
+                return if places.is_empty() {
+                    Err(miss)
+                } else {
+                    Ok(Named::Key(places))
+                };
+            }
+            found => found?,
+        };
         found.lookup.check(self.strict)?;
-        Ok(found)
+        Ok(Named::Symbol(found))
     }
 
-    fn text(&self, found: &Found, page: Page) -> String {
-        text::render(found, page)
+    fn text(&self, named: &Named, page: Page) -> String {
+        match named {
+            Named::Symbol(found) => text::render(found, page),
+            Named::Key(places) => text::render_key(self.symbol.trim(), places, page),
+        }
     }
 
-    fn answer(&self, found: Option<Found>, page: Page) -> json::Answer {
-        json::answer(self, found.as_ref(), page)
+    fn answer(&self, named: Option<Named>, page: Page) -> json::Answer {
+        match &named {
+            Some(Named::Symbol(found)) => json::answer(self, Some(found), &[], page),
+            Some(Named::Key(places)) => json::answer(self, None, places, page),
+            None => json::answer(self, None, &[], page),
+        }
     }
 
     fn is_strict(&self, _: Page) -> bool {

@@ -1,10 +1,11 @@
 //! The uses of a symbol, a line each.
 
 use super::find::{DEFAULT_LIMIT, Found, MAX_DETAILED, Uses};
+use crate::query::mentions::keys::KeyPlace;
 use crate::query::neighbours::QuotedUse;
 use crate::questions::Page;
 use crate::reply::text::{self, count, lines_of, paragraphs};
-use crate::reply::uses::{possible_line, unexplained};
+use crate::reply::uses::{possible_line, rest};
 
 pub fn render(Found { lookup, answers }: &Found, page: Page) -> String {
     let body = if answers.len() > MAX_DETAILED {
@@ -75,9 +76,52 @@ fn section(answer: &Uses, page: Page) -> String {
             .map(|found| format!("  {}", possible_line(found))),
     );
     lines.push(more(answer.possible.len()));
-    lines.push(match &answer.mentions {
-        Some(mentions) => unexplained(mentions, 20),
-        None => "its name is too common to look for in strings and keys".to_owned(),
-    });
+    let (text, shown) = (
+        &answer.mentions.text,
+        page.of(&answer.mentions.text, 4 * DEFAULT_LIMIT),
+    );
+    let by_file = text::groups(shown, |it| &it.file_path)
+        .into_iter()
+        .map(|lines| {
+            format!(
+                "{}:{}",
+                lines[0].file_path,
+                Vec::from_iter(lines.iter().map(|it| it.line.to_string())).join(",")
+            )
+        });
+    lines.push(text::labelled(
+        "its name, which may mean something else, is also at",
+        Vec::from_iter(by_file).join(" "),
+    ));
+    lines.push(text::indented(page.more(text.len(), 4 * DEFAULT_LIMIT)));
+    lines.push(rest(&answer.mentions, true));
     lines_of(lines)
+}
+
+/// The lines themselves are not shown, since those of settings have values.
+pub fn render_key(key: &str, places: &[KeyPlace], page: Page) -> String {
+    let line = |place: &KeyPlace| {
+        let within = place.within.as_ref().map(|it| format!(" {}", it.label()));
+        let mark = if place.is_declaration {
+            " [declares it]"
+        } else {
+            ""
+        };
+        format!(
+            "{}:{}{}{mark}",
+            place.file_path,
+            place.line,
+            within.unwrap_or_default()
+        )
+    };
+    let heading = format!(
+        "`{key}` is no symbol. As text, it is on {}:",
+        count(places.len(), "line")
+    );
+    page.section(
+        heading,
+        page.of(places, DEFAULT_LIMIT).map(line),
+        places.len(),
+        DEFAULT_LIMIT,
+    )
 }

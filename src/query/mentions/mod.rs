@@ -1,0 +1,166 @@
+//! The lines that have a symbol's name and are none of its known uses: a string, a key, a script or
+//! a namesake, say. They are what keeps "no use was found" from being taken for "none".
+
+pub mod keys;
+mod lines;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use self::lines::{LooseTexts, is_document, is_identifier_character};
+use super::survey::{Definition, Survey, is_definition};
+use super::uses;
+use crate::languages;
+use crate::model::{FileId, NodeKind, Result};
+
+/// A call that is a link of a chain starts where the chain does, at most this far above its name.
+const MAX_CHAIN_LINES: u32 = 40;
+
+#[derive(Clone)]
+pub struct Mention {
+    pub file_path: String,
+    pub line: u32,
+}
+
+/// Each list has product code first, then goes by path and line.
+#[derive(Clone, Default)]
+pub struct Mentions {
+    /// Nothing explains these.
+    pub text: Vec<Mention>,
+    /// In comments and documents.
+    pub prose: Vec<Mention>,
+    /// Known to mean a namesake, in the project or outside it.
+    pub elsewhere: Vec<Mention>,
+    /// The rest of a use that starts on an earlier line.
+    pub continued: Vec<Mention>,
+    /// How many files were not searched.
+    pub unread: usize,
+}
+
+/// The lines of each file that start a use or a definition, and whether that is one of `family`'s.
+type Known = FxHashMap<FileId, FxHashMap<u32, bool>>;
+
+/// `family` are definitions of one name that count as one, such as a method and its overrides.
+pub fn find(survey: &Survey, family: &[Definition]) -> Result<Mentions> {
+    let (first, mut found) = (&family[0], Mentions::default());
+    let name = first
+        .name
+        .trim_start_matches(['#', '$', '@'])
+        .trim_end_matches('=');
+    let is_word = name
+        .trim_end_matches(['?', '!'])
+        .chars()
+        .all(is_identifier_character);
+    if matches!(first.kind, NodeKind::File | NodeKind::Route) || name.is_empty() || !is_word {
+        return Ok(found);
+    }
+    // A field changes its case on the way to a client or a table.
+    let respelled = [cruet::to_snake_case(name), cruet::to_camel_case(name)];
+    let is_field = matches!(first.kind, NodeKind::Field | NodeKind::Property);
+    let others = respelled
+        .iter()
+        .filter(|it| is_field && respelled[0] != respelled[1] && *it != name);
+    let spellings = Vec::from_iter([name].into_iter().chain(others.map(String::as_str)));
+
+    let known = known_lines(survey, family)?;
+    lines::each_file(survey, &spellings, |file_path, text| {
+        let file = survey.reader.stored_file(file_path)?.map(|it| it.id);
+        let known = file.and_then(|file| known.get(&file));
+        let external = match file {
+            Some(file) => FxHashSet::from_iter(survey.reader.external_call_lines(file, name)?),
+            None => FxHashSet::default(),
+        };
+        // The last use whose first line lacks the name, and whether it is the family's.
+        let mut open: Option<(u32, bool)> = None;
+        for (line, words) in (1..).zip(text.lines()) {
+            let afters = Vec::from_iter(
+                spellings
+                    .iter()
+                    .flat_map(|it| lines::what_follows(words, it)),
+            );
+            let is_external =
+                external.contains(&line) && afters.iter().all(|it| it.starts_with('('));
+            let is_own = known
+                .and_then(|it| it.get(&line).copied())
+                .or(is_external.then_some(false));
+            if afters.is_empty() {
+                open = is_own.map(|is_own| (line, is_own)).or(open);
+                continue;
+            }
+            let list = match (is_own, open) {
+                (Some(true), _) => continue,
+                (Some(false), _) => &mut found.elsewhere,
+                _ if lines::is_prose(file_path, words) => &mut found.prose,
+                (_, Some((start, is_own))) if line - start <= MAX_CHAIN_LINES => {
+                    open = None;
+                    if is_own {
+                        &mut found.continued
+                    } else {
+                        &mut found.elsewhere
+                    }
+                }
+                _ => &mut found.text,
+            };
+            list.push(Mention {
+                file_path: file_path.to_owned(),
+                line,
+            });
+        }
+        Ok(())
+    })?;
+    for list in [
+        &mut found.text,
+        &mut found.prose,
+        &mut found.elsewhere,
+        &mut found.continued,
+    ] {
+        list.sort_by_cached_key(|it| {
+            (
+                survey.role_of_file(&it.file_path),
+                it.file_path.clone(),
+                it.line,
+            )
+        });
+    }
+    found.unread = survey.loose_texts()?.unread;
+    Ok(found)
+}
+
+fn known_lines(survey: &Survey, family: &[Definition]) -> Result<Known> {
+    let mut known = Known::default();
+    let mut note = |file: FileId, line: u32, is_own: bool| {
+        *known.entry(file).or_default().entry(line).or_default() |= is_own;
+    };
+    let (name, language) = (&family[0].name, &family[0].language);
+    let family_of = |language: &str| languages::by_name(language).map(|it| it.family());
+    // A field of that name in another language may well be the same one, at the other end of a request.
+    let is_field = matches!(family[0].kind, NodeKind::Field | NodeKind::Property);
+    let is_apart = |other: &str| !is_field || family_of(other) == family_of(language);
+    for site in survey
+        .reader
+        .possible_uses_named(name)?
+        .iter()
+        .filter(|it| is_apart(&it.language))
+    {
+        note(site.source_key.file(), site.at.line, false);
+    }
+    for namesake in survey.reader.nodes_named(name)? {
+        if is_definition(&namesake) && is_apart(&namesake.language) {
+            note(namesake.key.file(), namesake.span.start_line, false);
+            for edge in survey.reader.edges_to(namesake.key, &[])? {
+                edge.at
+                    .into_iter()
+                    .for_each(|at| note(edge.source_key.file(), at.line, false));
+            }
+        }
+    }
+    for member in family {
+        note(member.key.file(), member.line(), true);
+        for found in uses::incoming(survey, member)? {
+            note(found.other.key.file(), found.line(), true);
+        }
+        for found in uses::possible_incoming(survey, member)? {
+            note(found.within.key.file(), found.site.at.line, true);
+        }
+    }
+    Ok(known)
+}

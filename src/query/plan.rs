@@ -1,0 +1,55 @@
+//! Every place to edit with a change of a symbol's name or signature.
+
+use rustc_hash::FxHashSet;
+
+use super::mentions::{self, Mentions};
+use super::survey::{Definition, Survey};
+use super::uses::{self, Possible, Use};
+use crate::model::{EdgeKind, Result};
+
+/// No line is in two lists.
+pub struct Plan {
+    /// What it overrides, and all that overrides it or those.
+    pub relatives: Vec<Definition>,
+    /// Of the whole family.
+    pub uses: Vec<Use>,
+    pub possible: Vec<Possible>,
+    pub mentions: Mentions,
+}
+
+pub fn of(survey: &Survey, definition: &Definition) -> Result<Plan> {
+    let overriding = [EdgeKind::Overrides];
+    let relatives = survey.closure(definition, |one| {
+        Ok([
+            survey.targets(one.key, &overriding)?,
+            survey.sources(one.key, &overriding)?,
+        ]
+        .concat())
+    })?;
+    let family = [std::slice::from_ref(definition), &relatives].concat();
+    let (mut certain, mut possible) = (Vec::new(), Vec::new());
+    for member in &family {
+        // A use through a base is that base's own.
+        let is_own =
+            |found: &Use| found.through.is_none() && found.edge.kind != EdgeKind::Overrides;
+        certain.extend(uses::incoming(survey, member)?.into_iter().filter(is_own));
+        possible.extend(uses::possible_incoming(survey, member)?);
+    }
+    let mut seen = FxHashSet::default();
+    certain.sort_by_cached_key(|it| {
+        (
+            it.edge.rule.is_some(),
+            it.other.role,
+            it.other.file_path.clone(),
+            it.edge.kind,
+        )
+    });
+    certain.retain(|it| seen.insert((it.other.key.file(), it.line())));
+    possible.retain(|it| seen.insert((it.within.key.file(), it.site.at.line)));
+    Ok(Plan {
+        mentions: mentions::find(survey, &family)?,
+        relatives,
+        uses: certain,
+        possible,
+    })
+}

@@ -1,0 +1,213 @@
+//! Everything that reaches some symbols, at any distance.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::survey::{Definition, Survey};
+use super::uses::{self, Use};
+use crate::model::{EdgeKind, NodeKey, NodeKind, Result, Rule};
+
+/// The search stops at this many symbols. It goes nearest first.
+pub const MAX_REACHED: usize = 4_000;
+/// A value that holds this many symbols is a router, a registry or a table.
+const MANY_PARTS: usize = 6;
+/// A name with more definitions than this says too little of which one a possible call means.
+const MAX_NAMESAKES: usize = 24;
+/// What is left of a step's weight after one more use, and after a doubtful one besides.
+const DECAY: f32 = 0.6;
+const DOUBT: f32 = 0.3;
+
+pub struct Reach {
+    /// Nearest first, beginning with the starts. Those with a doubt come after all others.
+    pub steps: Vec<Step>,
+    positions: FxHashMap<NodeKey, usize>,
+    start_count: usize,
+}
+
+pub struct Step {
+    pub definition: Definition,
+    pub distance: usize,
+    /// The position of the step that this one uses. A start has none.
+    previous: Option<usize>,
+    /// Whether it is a route, or product code that no other product code is known to call.
+    pub is_end: bool,
+    /// The rule that inferred a use on the way here, if one did.
+    pub rule: Option<Rule>,
+    /// The first doubt on the way here.
+    pub doubt: Option<Doubt>,
+    /// How much of its behaviour the starts are likely to be, from 1. It falls with distance, and
+    /// where many share a way.
+    pub weight: f32,
+    is_followed: bool,
+}
+
+#[derive(Clone)]
+pub enum Doubt {
+    /// A possible call of this symbol.
+    Call(Definition),
+    /// A use of this list of parts, which may be for another part.
+    List(Definition),
+}
+
+/// Reaching one of its parts does not reach the users of all.
+pub fn is_list_of_parts(survey: &Survey, definition: &Definition) -> Result<bool> {
+    if !matches!(definition.kind, NodeKind::Constant | NodeKind::Variable) {
+        return Ok(false);
+    }
+    let edges = survey
+        .reader
+        .edges_from(definition.key, &[EdgeKind::References, EdgeKind::Contains])?;
+    let calls = survey
+        .reader
+        .edges_from(definition.key, &[EdgeKind::Calls])?;
+    let parts = FxHashSet::from_iter(edges.iter().map(|edge| edge.target_key)).len();
+    Ok(parts >= MANY_PARTS && parts > 2 * calls.len())
+}
+
+impl Reach {
+    /// By certain and inferred uses.
+    pub fn of(survey: &Survey, starts: &[Definition]) -> Result<Reach> {
+        let mut reach = Reach {
+            steps: Vec::new(),
+            positions: FxHashMap::default(),
+            start_count: starts.len(),
+        };
+        for start in starts {
+            reach.add(start.clone(), None, None, None, 1.0);
+        }
+        let mut index = 0;
+        while index < reach.steps.len().min(MAX_REACHED) {
+            if index < starts.len() || !is_list_of_parts(survey, &reach.steps[index].definition)? {
+                reach.follow(survey, index, None)?;
+            }
+            index += 1;
+        }
+        Ok(reach)
+    }
+
+    /// Goes on through possible calls and lists of parts, for a search that asks "could it?".
+    pub fn widen(&mut self, survey: &Survey) -> Result<()> {
+        let mut index = 0;
+        while index < self.steps.len().min(MAX_REACHED) {
+            let Step {
+                definition,
+                doubt,
+                is_followed,
+                ..
+            } = &self.steps[index];
+            let (current, is_certain) = (definition.clone(), doubt.is_none());
+            if !is_followed {
+                self.follow(
+                    survey,
+                    index,
+                    is_certain.then(|| Doubt::List(current.clone())),
+                )?;
+            }
+            let sites = match index < self.start_count || !current.is_test() {
+                true => uses::possible_incoming(survey, &current)?,
+                false => Vec::new(),
+            };
+            let namesakes = if sites.is_empty() {
+                1
+            } else {
+                survey.reader.nodes_named(&current.name)?.len()
+            };
+            if index == 0 || namesakes <= MAX_NAMESAKES {
+                let share = DOUBT / (namesakes as f32).sqrt() * share(sites.len());
+                for site in sites {
+                    self.add(
+                        site.within,
+                        Some(index),
+                        None,
+                        Some(Doubt::Call(current.clone())),
+                        share,
+                    );
+                }
+            }
+            index += 1;
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, survey: &Survey, index: usize, doubt: Option<Doubt>) -> Result<()> {
+        let current = self.steps[index].definition.clone();
+        let mut users = if current.kind == NodeKind::File {
+            Vec::new()
+        } else {
+            uses::incoming(survey, &current)?
+        };
+        users.retain(|found| {
+            let is_of_a_start = index < self.start_count && found.other.kind != NodeKind::File;
+            found.other.key != current.key
+                && (found.is_call_like() || is_of_a_start && found.edge.kind != EdgeKind::Overrides)
+        });
+        self.steps[index].is_followed = true;
+        self.steps[index].is_end = !current.is_test()
+            && (current.kind == NodeKind::Route
+                || users.iter().all(|found| found.other.role != current.role));
+        users.sort_by_key(|found| (found.other.role, found.edge.rule.is_some()));
+        let files = |is_test: bool| {
+            let alike = users.iter().filter(|it| it.other.is_test() == is_test);
+            FxHashSet::from_iter(alike.map(|it| it.other.key.file())).len()
+        };
+        let (in_product, in_tests) = (share(files(false)), share(files(true)));
+        for Use { other, edge, .. } in users {
+            let share = if other.is_test() {
+                in_tests
+            } else {
+                in_product * DECAY
+            };
+            let share = if doubt.is_some() {
+                share * DOUBT
+            } else {
+                share
+            };
+            self.add(other, Some(index), edge.rule, doubt.clone(), share);
+        }
+        Ok(())
+    }
+
+    fn add(
+        &mut self,
+        definition: Definition,
+        previous: Option<usize>,
+        rule: Option<Rule>,
+        doubt: Option<Doubt>,
+        share: f32,
+    ) {
+        let before = previous.map(|previous| &self.steps[previous]);
+        let weight = before.map_or(1.0, |it| it.weight) * share;
+        if let Some(&known) = self.positions.get(&definition.key) {
+            self.steps[known].weight = self.steps[known].weight.max(weight);
+            return;
+        }
+        self.positions.insert(definition.key, self.steps.len());
+        self.steps.push(Step {
+            definition,
+            distance: before.map_or(0, |it| it.distance + 1),
+            rule: rule.or(before.and_then(|it| it.rule)),
+            doubt: before.and_then(|it| it.doubt.clone()).or(doubt),
+            previous,
+            is_end: false,
+            weight,
+            is_followed: false,
+        });
+    }
+
+    /// The callers from a start to a step, without the start.
+    pub fn chain(&self, step: &Step) -> Vec<Definition> {
+        let back = std::iter::successors(Some(step), |step| {
+            step.previous.map(|previous| &self.steps[previous])
+        });
+        let mut chain = Vec::from_iter(
+            back.filter(|step| step.distance > 0)
+                .map(|step| step.definition.clone()),
+        );
+        chain.reverse();
+        chain
+    }
+}
+
+/// Of a way that so many have in common.
+fn share(users: usize) -> f32 {
+    1.0 / (users.max(1) as f32).sqrt()
+}

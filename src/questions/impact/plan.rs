@@ -1,0 +1,88 @@
+//! The places to edit, by file, in few enough bytes for hundreds of them.
+
+use std::collections::BTreeMap;
+
+use crate::model::EdgeKind;
+use crate::query::mentions::Mention;
+use crate::query::plan::Plan;
+use crate::questions::Page;
+use crate::reply::text::{self, count, labelled, lines_of};
+
+/// Of each list.
+const USUAL_FILES: usize = 150;
+
+type Sites<'p> = Vec<(&'p str, u32)>;
+
+pub fn render(plan: &Plan, page: Page) -> String {
+    let mut certain: BTreeMap<(bool, Option<&str>, EdgeKind), Sites> = BTreeMap::new();
+    for found in &plan.uses {
+        let (is_test, rule) = (found.other.is_test(), found.edge.rule.map(|it| it.as_str()));
+        let key = if is_test {
+            (true, None, EdgeKind::Calls)
+        } else {
+            (false, rule, found.edge.kind)
+        };
+        certain
+            .entry(key)
+            .or_default()
+            .push((&found.other.file_path, found.line()));
+    }
+    let relatives = plan
+        .relatives
+        .iter()
+        .map(|it| (it.file_path.as_str(), it.line()));
+    let mut lists = vec![("bases and overrides".to_owned(), Vec::from_iter(relatives))];
+    lists.extend(certain.into_iter().map(|(key, sites)| match key {
+        (true, ..) => (format!("{} in tests", sites.len()), sites),
+        (_, Some(rule), kind) => (format!("{kind} inferred by {rule}"), sites),
+        (_, None, kind) => (kind.to_string(), sites),
+    }));
+    let possible = plan
+        .possible
+        .iter()
+        .map(|it| (it.site.file_path.as_str(), it.site.at.line));
+    lists.extend([
+        (
+            "the rest of a chain".to_owned(),
+            sites(&plan.mentions.continued),
+        ),
+        ("possible".to_owned(), possible.collect()),
+        (
+            "text, which may mean something else".to_owned(),
+            sites(&plan.mentions.text),
+        ),
+        ("comments and docs".to_owned(), sites(&plan.mentions.prose)),
+    ]);
+    let lines = lists
+        .iter()
+        .map(|(label, sites)| labelled(label, all_places(sites, page)));
+    lines_of(
+        lines
+            .chain([crate::reply::uses::rest(&plan.mentions, false)])
+            .map(text::indented),
+    )
+}
+
+fn sites(mentions: &[Mention]) -> Sites<'_> {
+    mentions
+        .iter()
+        .map(|it| (it.file_path.as_str(), it.line))
+        .collect()
+}
+
+fn all_places(sites: &Sites, page: Page) -> String {
+    let files = text::groups(sites, |site| site.0);
+    let shown = page.of(&files, USUAL_FILES).map(|sites| {
+        let mut lines = Vec::from_iter(sites.iter().map(|site| site.1));
+        lines.sort_unstable();
+        format!(
+            "{}:{}",
+            sites[0].0,
+            Vec::from_iter(lines.iter().map(u32::to_string)).join(",")
+        )
+    });
+    let end = page.end(USUAL_FILES);
+    let more = (files.len() > end)
+        .then(|| format!("+{} from `offset` {end}", count(files.len() - end, "file")));
+    Vec::from_iter(shown.chain(more)).join(" ")
+}

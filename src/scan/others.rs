@@ -1,0 +1,55 @@
+//! The project's files that are not source: scripts, schemas, docs and the like.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use super::rules::child;
+use super::{Roles, Rules, Tree, decode, is_binary};
+
+/// Text of any size up to this is searched for names. A larger file is data.
+const MAX_SEARCHED_BYTES: u64 = 16 << 20;
+
+/// By path. Links are left out, since they may lead anywhere.
+pub fn other_files(root: &Path, tree: &Tree) -> Vec<String> {
+    let mut rules = Rules::new(root, root);
+    let mut files = Vec::new();
+    for folder in tree.paths(Roles::FOLDER) {
+        for entry in fs::read_dir(root.join(folder))
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
+            let path = child(folder, &entry.file_name().to_string_lossy());
+            let is_source = tree
+                .entries
+                .get(&path)
+                .is_some_and(|it| it.roles.contains(Roles::SOURCE));
+            if is_source || !entry.file_type().is_ok_and(|it| it.is_file()) {
+                continue;
+            }
+            let scope = rules.scope(folder);
+            if rules.judge(&scope, &path, false).is_ok() {
+                files.push(path);
+            }
+        }
+    }
+    files.sort_unstable();
+    files
+}
+
+/// A plain file's text, with whatever secrets it holds. Nothing for data.
+pub fn searchable_text(root: &Path, file_path: &str) -> Option<String> {
+    let place = root.join(file_path);
+    let metadata = place.symlink_metadata().ok()?;
+    if !metadata.is_file() || metadata.len() > MAX_SEARCHED_BYTES {
+        return None;
+    }
+    let (mut file, mut bytes) = (File::open(place).ok()?, Vec::new());
+    file.by_ref().take(1024).read_to_end(&mut bytes).ok()?;
+    if bytes.contains(&0) && is_binary(&decode(&bytes).0) {
+        return None;
+    }
+    file.take(MAX_SEARCHED_BYTES).read_to_end(&mut bytes).ok()?;
+    Some(decode(&bytes).0)
+}
