@@ -135,6 +135,7 @@ test('a full path into another project or worktree is answered from it', async (
     has(await client.text('node', { file: path.join(side, 'old.ts') }), 'revived');
     lacks(await client.text('node', { file: path.join(cwd, 'old.ts') }), 'describes');
   });
+  has(await cli.ok(['node', path.join(other, 'far.ts')], { cwd }), 'farAway');
 });
 
 test('a folder of repositories has one index, which answers from inside each', async () => {
@@ -150,4 +151,14 @@ test('a folder of repositories has one index, which answers from inside each', a
   }
   await cli.ok(['init'], { cwd });
   has(await callers(path.join(cwd, 'kit'), 'weigh'), '- harvest');
+});
+
+test("in a folder of repositories, a worktree inside one is no part of the folder's graph", async () => {
+  const cwd = folder();
+  const main = write(path.join(cwd, 'app'), SOURCE);
+  git(main, ['init']);
+  const side = write(worktree(commit(main), path.join(main, 'side')), { 'new.ts': caller('onlyHere') });
+  await cli.ok(['init'], { cwd });
+  lacks(await callers(cwd), 'onlyHere', 'side/');
+  has(await callers(side), 'onlyHere');
 });

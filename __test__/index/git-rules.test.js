@@ -10,7 +10,7 @@ const { commit, git, repository } = require('../support/git');
 const empty = (paths) => Object.fromEntries(words(paths).map((file) => [file, '']));
 
 async function holds(options, paths) {
-  await cli.ok(['init'], options);
+  await cli.ok(['init', '.'], options);
   const files = await cli.json(['files', '--json'], options);
   sameSet(
     files.map((file) => file.path),

@@ -105,7 +105,7 @@ fn dispatch(session: &Session, command: Option<Command>) -> Result<()> {
         Command::Map(args) => map::run(session, &args),
         Command::Explore(args) => ask(session, &args),
         Command::Query(args) => questions::query(session, args),
-        Command::Node(args) => ask(session, &args),
+        Command::Node(args) => questions::node(session, args),
         Command::Callers(args) => ask(session, &args),
         Command::Callees(args) => ask(session, &args),
         Command::Trace(args) => ask(session, &args),

@@ -15,7 +15,8 @@ use crate::project::Project;
 use crate::questions::graph::Format;
 use crate::questions::search::{self, Matches};
 use crate::questions::{
-    self, Affected, Body, Context, Diff, Files, Graph, Impact, Page, Question, Reply, Search,
+    self, Affected, Body, Context, Diff, Files, Graph, Impact, Inspect, Page, Question, Reply,
+    Search,
 };
 use crate::reply::notice;
 use crate::reply::text::{lines_of, paragraphs};
@@ -74,6 +75,23 @@ fn print(session: &Session, reply: Reply) -> Result<()> {
         session.fail(verdict);
     }
     Ok(())
+}
+
+/// Without `--path`, a full path into another project picks that one.
+pub fn node(session: &Session, mut asked: Asked<Inspect>) -> Result<()> {
+    if asked.path.is_none() {
+        let usual = session.folder.locate(&start(None)?).map(|found| found.root);
+        let given = [&asked.question.file, &asked.question.symbol]
+            .into_iter()
+            .flatten();
+        let mut others =
+            given.filter_map(|path| session.folder.other_root_of(path, usual.as_deref()));
+        asked.path = others.next();
+        if let Some(root) = &asked.path {
+            session.terminal.note(notice::other_project(root));
+        }
+    }
+    ask(session, &asked)
 }
 
 /// The results as a table, in colour.

@@ -15,7 +15,6 @@ use crate::project::{
     IndexFolder, Located, Project, Site, absolute, refuse_home, repository_above,
 };
 use crate::reply::{notice, text};
-use crate::scan;
 
 /// How many projects besides the default one stay open.
 const MAX_OTHERS: usize = 8;
@@ -75,21 +74,17 @@ impl Projects {
     pub fn find_for(&mut self, arguments: &Value) -> Result<Target> {
         let project_path = arguments["projectPath"].as_str();
         let usual = self.find(project_path);
-        let mut paths = ["file", "path"]
-            .iter()
-            .filter_map(|name| arguments[name].as_str());
-        let holder = paths
-            .find(|path| project_path.is_none() && Path::new(path).is_absolute())
-            .and_then(|path| self.folder.locate(Path::new(path)));
-        let Some(Located { root, .. }) = holder else {
-            return usual;
-        };
-        if let Ok(Target { project, .. }) = &usual
-            && (root == project.root()
-                || root.starts_with(project.root()) && !scan::is_linked_worktree(&root))
-        {
+        if project_path.is_some() {
             return usual;
         }
+        let usual_root = usual.as_ref().ok().map(|target| target.project.root());
+        let other = ["file", "path", "symbol"].iter().find_map(|name| {
+            self.folder
+                .other_root_of(arguments[name].as_str()?, usual_root)
+        });
+        let Some(root) = other else {
+            return usual;
+        };
         Ok(Target {
             project: self.other(&root.to_string_lossy(), &root)?,
             notice: Some(notice::other_project(&root)),

@@ -1,4 +1,5 @@
-//! JSON-RPC 2.0 with one message a line.
+//! JSON-RPC 2.0 with one message a line. The official crate, `rmcp`, would leave a line that does
+//! not parse unanswered.
 
 use std::io::{self, BufRead, Read, Write};
 

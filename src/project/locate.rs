@@ -75,6 +75,20 @@ impl IndexFolder {
         None
     }
 
+    /// The root of the project that a full path leads into, if the `usual` one does not cover it.
+    pub fn other_root_of(&self, path: &str, usual: Option<&Path>) -> Option<PathBuf> {
+        if !Path::new(path).is_absolute() {
+            return None;
+        }
+        let root = self.locate(Path::new(path))?.root;
+        let real = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let is_covered = usual.map(real).is_some_and(|usual| {
+            let root = real(&root);
+            root == usual || root.starts_with(usual) && !scan::is_linked_worktree(&root)
+        });
+        (!is_covered).then_some(root)
+    }
+
     fn locate_in_worktree(&self, start: &Path, top: &Path) -> Option<Located> {
         let siblings = scan::sibling_worktrees(top);
         let inside = start.ancestors().take_while(|it| it.starts_with(top));

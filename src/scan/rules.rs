@@ -313,8 +313,13 @@ impl<'r> Rules<'r> {
 
     /// Agents keep worktrees inside the project. Each is a second copy of every symbol.
     fn is_another_worktree(&self, folder: &str) -> bool {
-        shared_git_folder(self.root)
-            .is_some_and(|ours| shared_git_folder(&self.root.join(folder)) == Some(ours))
+        let folder = self.root.join(folder);
+        let mut around = folder
+            .ancestors()
+            .skip(1)
+            .take_while(|it| it.starts_with(self.root));
+        shared_git_folder(&folder)
+            .is_some_and(|its| around.any(|top| shared_git_folder(top).as_ref() == Some(&its)))
     }
 }
 
