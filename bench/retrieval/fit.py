@@ -117,7 +117,7 @@ def recall(task: Task, chances: np.ndarray) -> float:
         cost = own + heading + head
         merit = np.where(cost <= left, worth / (np.maximum(cost, 100) / 400) ** 0.8, 0)
         at = merit.argmax()
-        if merit[at] <= 0.002:
+        if merit[at] <= 0.001:
             return float((task.holds[:, best[taken]].sum(1) >= 0.999).mean())
         taken.append(at)
         left -= cost[at]
