@@ -5,8 +5,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::flags::Folder;
-use super::session::{Session, start};
-use crate::index::Wait;
+use super::questions::refreshed;
+use super::session::Session;
 use crate::meaning::shelf::{self, USUAL_MODEL};
 use crate::model::{Error, Result};
 use crate::query::rank;
@@ -87,8 +87,7 @@ fn list(session: &Session, as_json: bool) -> Result<()> {
 }
 
 fn prepare(session: &Session, folder: &Folder) -> Result<()> {
-    let project = session.open(&start(folder.given())?)?;
-    project.refresh(Wait::Never)?;
+    let project = refreshed(session, folder.given())?;
     let bar = bar("Reading {bar:28} {pos}/{len} symbols");
     let progress = |done: usize, total: usize| show(&bar, done as u64, total as u64);
     let prepared = project.survey(|| false, |survey| rank::prepare(survey, &progress));
