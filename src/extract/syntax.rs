@@ -97,7 +97,7 @@ pub struct Syntax {
     pub condition_of_file: fn(path: &str, text: &str) -> Option<String>,
     /// The stretches that the default build leaves out, in order and apart, each with its condition.
     /// C: `#ifdef _WIN32`.
-    pub left_out: fn(text: &str) -> Vec<(Range<usize>, String)>,
+    pub left_out: fn(text: &str) -> Vec<Conditional>,
     /// A lambda may have a `this` of its own. Kotlin: `cart.apply { save(this) }`.
     pub lambdas_have_receivers: bool,
     /// Whether a file's types are seen without an include. C++: `export module shop;`.
@@ -190,3 +190,6 @@ impl Syntax {
         })
     }
 }
+
+/// A stretch of a file, and the condition under which it is built.
+type Conditional = (Range<usize>, String);

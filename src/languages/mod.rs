@@ -48,6 +48,9 @@ macro_rules! queries {
 }
 use queries;
 
+/// A file, with its content or with what is wrong in it.
+type PathAndText = (String, String);
+
 pub struct Language {
     /// The public name, as in `Node.language`.
     pub name: &'static str,
@@ -62,7 +65,7 @@ pub struct Language {
     /// The project paths that these manifests, as paths and texts, may take settings from.
     pub manifest_includes: fn(manifests: &[(String, String)]) -> Vec<String>,
     /// The manifests that lack something that they name, each with the cause.
-    pub manifest_faults: fn(manifests: &[(String, String)]) -> Vec<(String, String)>,
+    pub manifest_faults: fn(manifests: &[PathAndText]) -> Vec<PathAndText>,
     /// Whether a file is in this language, though its extension is first another's.
     pub claims: fn(path: &str, text: &str) -> bool,
     /// Set for files of settings, whose values may be secrets. Nothing but these bytes and the

@@ -58,7 +58,10 @@ fn awaits_its_type(argument: Site) -> bool {
         return false;
     };
     let facts = argument.facts();
-    matches!(facts.expr(class), Expr::TypeOf(inner) if matches!(facts.expr(inner), Expr::Expected { .. }))
+    let Expr::TypeOf(instance) = facts.expr(class) else {
+        return false;
+    };
+    matches!(facts.expr(instance), Expr::Expected { .. })
 }
 
 /// What a call is made on, where that is written.

@@ -118,7 +118,11 @@ impl<'a> Inspector<'_, 'a> {
                 index: parameters
                     .iter()
                     .position(|it| std::ptr::eq(it, parameter))?,
-                member: label.filter(|_| parameter.flags.contains(Flags::LABELS)),
+                member: if parameter.flags.contains(Flags::LABELS) {
+                    label
+                } else {
+                    None
+                },
                 argument: value,
                 is_untyped: parameter.declared.is_none()
                     && !parameter.flags.contains(Flags::VARIADIC),

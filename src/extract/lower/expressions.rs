@@ -236,9 +236,10 @@ impl<'t> Lowering<'t> {
 
     /// Kotlin: `this@save` inside the extension function `save`.
     fn labelled_receiver(&mut self, found: &Match) -> Option<ExprId> {
-        let label = found
-            .get(Part::Type)
-            .filter(|_| found.get(Part::Value).is_none())?;
+        if found.get(Part::Value).is_some() {
+            return None;
+        }
+        let label = found.get(Part::Type)?;
         let (label, facts) = (self.out.known_name(self.text_of(label))?, &self.out.facts);
         let mut around = facts.enclosing(self.scope).map(|id| facts.definition(id));
         let owner = around

@@ -65,7 +65,7 @@ impl<'t> Page<'t> {
     /// A value that has no code in it.
     pub fn plain(&self, value: Range<usize>) -> Option<&'t str> {
         let has_code = self.masked[value.clone()].contains(&(HOLE as u8));
-        self.text.get(value).filter(|_| !has_code)
+        if has_code { None } else { self.text.get(value) }
     }
 
     fn until(&self, start: usize, is_end: impl Fn(u8) -> bool) -> usize {
