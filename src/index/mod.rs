@@ -20,6 +20,7 @@ mod workers;
 pub use folder::remove_index;
 pub use indexer::Indexer;
 pub use lock::remove_stale_files;
+pub use models::check_models;
 pub use report::{ChangedFiles, ExtensionCount, Freshness, IndexResult, SyncResult};
 pub use run::{IndexProgress, Phase, Run, Wait};
 pub use watch::{

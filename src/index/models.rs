@@ -36,6 +36,10 @@ pub(super) fn libraries(manifests: &mut Manifests) -> Libraries {
     Libraries::new(languages::notation(), own)
 }
 
+pub fn check_models(manifests: &mut Manifests) {
+    libraries(manifests);
+}
+
 fn read(path: &str, text: &str) -> Result<(&'static str, Arc<Model>), Fault> {
     let model = Model::parse(path, text)?;
     let Some(name) = &model.language else {

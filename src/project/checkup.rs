@@ -144,7 +144,11 @@ impl Project {
 
     fn check_files(&self) -> Result<Vec<Finding>> {
         let mut problems = self.read(|reader| reader.problems())?;
-        problems.extend(scan::problems(self.root(), self.index_dir())?);
+        problems.extend(scan::problems(
+            self.root(),
+            self.index_dir(),
+            crate::index::check_models,
+        )?);
         problems.sort_by(|a, b| (a.code as u8, &a.file_path).cmp(&(b.code as u8, &b.file_path)));
         let findings = problems.chunk_by(|a, b| a.code == b.code).map(|group| {
             let (what, cure) = explain(group[0].code);

@@ -34,7 +34,7 @@ impl Manifests {
         let mut manifests = Manifests::default();
         let mut waiting = Vec::new();
         for (path, entry) in entries {
-            if entry.roles.contains(Roles::MANIFEST) {
+            if entry.roles.contains(Roles::MANIFEST) || path == CONFIG_FILE {
                 waiting.push(path.clone());
             } else if entry.roles == Roles::INNER_LINK
                 && let Some(target) = links::target(root, path)

@@ -107,10 +107,11 @@ impl Survey {
 }
 
 /// What is wrong with the project's folders, rules and manifests. No record of a source file holds
-/// these.
-pub fn problems(root: &Path, index_dir: &Path) -> Result<Vec<Problem>> {
+/// these. `check` may add to those of the manifests.
+pub fn problems(root: &Path, index_dir: &Path, check: fn(&mut Manifests)) -> Result<Vec<Problem>> {
     let survey = Survey::take(root, index_dir, &Tree::default(), None)?;
-    let manifests = Manifests::read(root, survey.present());
+    let mut manifests = Manifests::read(root, survey.present());
+    check(&mut manifests);
     Ok([survey.problems, manifests.problems].concat())
 }
 
@@ -337,10 +338,7 @@ impl<'s> Surveyor<'s> {
             Roles::SOURCE,
             self.rules().config.language_of(path).is_some(),
         );
-        roles.set(
-            Roles::MANIFEST,
-            languages::is_manifest(path) || path == CONFIG_FILE,
-        );
+        roles.set(Roles::MANIFEST, languages::is_manifest(path));
         if !roles.contains(Roles::SOURCE)
             && let Some(extension) = Path::new(path).extension()
         {
@@ -420,10 +418,11 @@ impl<'s> Surveyor<'s> {
         for (path, entry) in &changes {
             let is_manifest =
                 |entry: &TreeFile| entry.roles.intersects(Roles::MANIFEST | Roles::INNER_LINK);
-            self.survey.doubts_manifests |= entry
-                .iter()
-                .chain(self.known.entries.get(path))
-                .any(is_manifest);
+            self.survey.doubts_manifests |= path == CONFIG_FILE
+                || entry
+                    .iter()
+                    .chain(self.known.entries.get(path))
+                    .any(is_manifest);
             if entry.is_some_and(|entry| entry.roles.contains(Roles::SOURCE))
                 && let Some(language) = self.rules().config.language_of(path)
             {
