@@ -127,3 +127,23 @@ test('a router is a list of parts, whose users do not all reach each one', async
   has(reply, 'router');
   lacks(reply, 'unrelatedPage');
 });
+
+test('affected follows data by its name, widens for each file apart, and goes on past its depth', async () => {
+  const chain = Array.from({ length: 7 }, (_, n) => [`m${n + 1}.py`, `import m${n}\n`]);
+  const ask = await asking({
+    ...Object.fromEntries(chain),
+    'm0.py': '',
+    'test_deep.py': 'import m7\n',
+    'test_data.py': 'open("rates.json")\n',
+    'rates.json': '{}',
+    'unnamed.yml': 'a: 1\n',
+  });
+  assert.equal(await ask('affected', '-q', 'm0.py'), 'test_deep.py\n');
+  assert.equal(await ask('affected', '-q', 'rates.json'), 'test_data.py\n');
+  assert.equal(await ask('affected', '-q', 'unnamed.yml', 'm7.py'), 'test_data.py\ntest_deep.py\n');
+});
+
+test('a line of a crontab is no comment', async () => {
+  const ask = await asking({ 't.py': 'def cleanup():\n    pass\n', crontab: '* * * * * python -c "t.cleanup()"\n' });
+  has(await ask('dead'), 'No dead code');
+});

@@ -105,6 +105,17 @@ const CHANGES = {
     { 'bed.py': 'from soil import Plot\n\nclass Bed(Plot):\n    pass\n\ndef work(bed: Bed):\n    bed.dig()\n' },
     '',
   ],
+  'a function that moved without its caller': [
+    { 'a.py': 'def help_out():\n    pass\n\ndef work():\n    help_out()\n' },
+    { 'a.py': 'def work():\n    help_out()\n', 'b.py': 'def help_out():\n    pass\n' },
+    'a.py:2',
+  ],
+  'a rename that keeps an alias': [
+    { 'a.rb': 'class A\n  def old; end\nend\n', 'u.rb': 'A.new.old\n' },
+    { 'a.rb': 'class A\n  def fresh; end\n  alias_method :old, :fresh\nend\n' },
+    '',
+  ],
+  'a syntax error above a function': [CART, { 'cart.py': `def first(a):\n    return (a\n\n${CART['cart.py']}` }, ''],
   'a request whose route moved': [ROUTED, { 'server.js': server('/api/plots') }, 'client.js:2'],
   'a route that moved to another file': [ROUTED, { 'server.js': '', 'beds.js': server('/api/beds') }, ''],
 };

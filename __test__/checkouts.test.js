@@ -142,7 +142,7 @@ test('a folder of repositories has one index, which answers from inside each', a
   const cwd = folder({
     'kit/package.json': '{ "name": "@grove/kit", "main": "index.js" }',
     'kit/index.js': 'exports.weigh = function weigh() {};\n',
-    'web/package.json': '{ "dependencies": { "@grove/kit": "file:../kit" } }',
+    'web/package.json': '{ "dependencies": { "@grove/kit": "^1.0.0" } }',
     'web/app.js': "const { weigh } = require('@grove/kit');\nfunction harvest() { weigh(); }\n",
   });
   for (const name of ['kit', 'web']) {

@@ -49,7 +49,7 @@ class Cart:
 
 async function project(files = SHOP, root = '.') {
   const cwd = path.join(commit(repository(files)), root);
-  await cli.ok(['init'], { cwd });
+  await cli.ok(['init', '.'], { cwd });
   return cwd;
 }
 
@@ -234,6 +234,6 @@ test('bad input names its cause', async () => {
 
 test('before the first commit, everything is new', async () => {
   const cwd = repository({ 'a.py': 'def f():\n    pass\n' });
-  await cli.ok(['init'], { cwd });
+  await cli.ok(['init', '.'], { cwd });
   assert.deepEqual(changes(await impact(cwd)), ['added f']);
 });

@@ -31,7 +31,7 @@ test('a model of the project works beside a bad one, and an edit to it is synced
   const callees = () => cli.ok(['callees', 'unload'], { cwd });
   has(await callees(), 'Crate.open', 'inferred: depot-signal');
   lacks(await callees(), 'Gate.open', 'given-type');
-  has((await cli.run(['doctor'], { cwd })).stdout, 'tools/other.toml', 'line 4');
+  has((await cli.run(['doctor'], { cwd })).stdout, 'tools/other.toml:4');
 
   write(cwd, { 'tools/depot.toml': MODEL.replace('depot-signal', 'yard-signal') });
   has(await callees(), 'inferred: yard-signal');

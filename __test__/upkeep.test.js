@@ -63,7 +63,7 @@ test('refs lists each use with its relation, and possible ones apart', async () 
   );
   lacks(await ask('refs total --certain'), 'till.py');
   lacks(await ask('refs total --relation imports'), '[calls]', 'till.py');
-  has(await ask('refs total --limit 1'), '+1 more (`limit` 2 lists all)');
+  has(await ask('refs total --limit 1'), '+1 more (from `offset` 1)');
   has(await ask('refs totl'), 'No symbol is named');
 });
 

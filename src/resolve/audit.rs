@@ -80,6 +80,9 @@ impl<'a> Evaluator<'a> {
         let is_spread = arguments
             .iter()
             .any(|it| matches!(it.expr(), Expr::Spread(_)));
+        // Go passes all the results of a call that is the only argument.
+        let is_spread = is_spread
+            || matches!(arguments[..], [only] if matches!(only.expr(), Expr::Call { .. }) && matches!(self.value(only), Value::Tuple(_)));
         let is_labelled = |it: &Site| matches!(it.expr(), Expr::Labelled(..));
         let has_props =
             call.semantics().arguments == Arguments::Props && arguments.iter().any(is_labelled);

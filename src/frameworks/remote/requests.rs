@@ -62,9 +62,11 @@ fn by_members<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<Reques
 
 /// `client.post({ url })`, `axios({ url, method })`, and a generated `request(config, { url, method })`.
 fn by_options<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) -> Option<(String, Site<'a>)> {
+    // After a verb's URL comes the body, which may have any field.
+    let places = if verb_of(call.name).is_some() { 1 } else { 2 };
     let options = call
         .positional()
-        .take(2)
+        .take(places)
         .find(|it| it.facts().defined(it.id).is_some())?;
     let url = reader
         .field(Some(options), "url")

@@ -1,11 +1,13 @@
 //! What a URL asks of the project's own routes.
 
 use crate::extract::Expr;
-use crate::frameworks::call::Call;
+use crate::frameworks::call::{Call, last_name};
 use crate::frameworks::contributions::Wanted;
 use crate::frameworks::reader::Reader;
 use crate::frameworks::urls;
 use crate::resolve::{Site, UNKNOWN_TEXT};
+
+const CLIENT_NAMES: [&str; 6] = ["http", "api", "axios", "apiClient", "httpClient", "ky"];
 
 /// One for each text that the URL may have.
 pub fn wanted<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>, url: Site<'a>) -> Vec<Wanted> {
@@ -56,8 +58,19 @@ fn path(call: &Call, base: &str, text: &str) -> Option<Wanted> {
     }
     // Elsewhere it is the slash that tells a URL from a key.
     let is_client = !base.is_empty() || call.name.contains("Json") || call.name.ends_with("Async");
-    let is_relative = is_client && text.starts_with(char::is_alphabetic);
-    is_relative.then(|| Wanted::Path(urls::join(&[base, text])))
+    if !text.starts_with(char::is_alphabetic) {
+        return None;
+    }
+    if is_client {
+        return Some(Wanted::Path(urls::join(&[base, text])));
+    }
+    // The project's own client adds a base that is not seen here.
+    let mut holders = call.chain().filter_map(Call::receiver);
+    let is_named = |holder: Site| CLIENT_NAMES.contains(&last_name(holder).trim_start_matches('$'));
+    let is_member = |holder: Site| matches!(holder.expr(), Expr::Member { object, .. } if is_named(holder.site(object)));
+    holders
+        .any(|it| is_named(it) || is_member(it))
+        .then(|| Wanted::ending(text))
 }
 
 /// The path after a host, unless that is somebody else's.

@@ -177,8 +177,16 @@ impl Packages {
                 .iter()
                 .find(|package| is_linked && !path::is_test(&format!("{}/x", package.folder)))
         };
+        // In a folder of projects, one depends on its neighbour by a published version.
+        let neighbour = || match &namesakes[..] {
+            [only] if required.is_some() && !self.by_folder.contains_key("") => {
+                (!only.folder.contains('/')).then_some(only)
+            }
+            _ => None,
+        };
         own.or_else(member)
             .or_else(unlisted)
+            .or_else(neighbour)
             .map(|package| package.folder.clone())
     }
 }

@@ -112,9 +112,14 @@ pub fn what_follows<'t>(line: &'t str, name: &'t str) -> impl Iterator<Item = &'
 
 /// Whether a line is written for people: a comment, or in a document or a catalogue of messages.
 pub fn is_prose(file_path: &str, line: &str) -> bool {
-    let is_comment = ["//", "# ", "/*", "* ", "-- ", "<!--"]
-        .iter()
-        .any(|it| line.trim_start().starts_with(it));
+    let line = line.trim();
+    let fills_line = |(start, end): (&str, &str)| {
+        line.starts_with(start) && line.split_once(end).is_none_or(|it| it.1.is_empty())
+    };
+    // Outside source, a star may start a crontab's line.
+    let is_comment = ["//", "# ", "-- "].iter().any(|it| line.starts_with(it))
+        || [("/*", "*/"), ("<!--", "-->")].into_iter().any(fills_line)
+        || fills_line(("* ", "*/")) && languages::by_path(file_path).is_some();
     is_comment || is_document(file_path)
 }
 

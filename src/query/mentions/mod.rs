@@ -6,7 +6,7 @@ mod lines;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::lines::{LooseTexts, is_document, is_identifier_character};
+pub use self::lines::{LooseTexts, each_file, is_document, is_identifier_character};
 use super::survey::{Definition, Survey, is_definition};
 use super::uses;
 use crate::languages;

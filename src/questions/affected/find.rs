@@ -9,7 +9,7 @@ use crate::languages;
 use crate::model::{Result, path};
 use crate::query::glob::Globs;
 use crate::query::lookup::normalize_path;
-use crate::query::mentions::is_document;
+use crate::query::mentions::{each_file, is_document};
 use crate::query::standing::is_marked_as_test;
 use crate::query::survey::Survey;
 use crate::query::{test_search, uses};
@@ -68,8 +68,10 @@ pub fn find(
             affected.unknown_files.push(file);
         }
     }
-    for _ in 0..depth {
-        if level.is_empty() {
+    for hop in 0.. {
+        // The usual depth must not pass for "no test".
+        let is_enough = depth != DEFAULT_DEPTH || !affected.affected_tests.is_empty();
+        if level.is_empty() || hop >= depth && is_enough {
             break;
         }
         for file in std::mem::take(&mut level) {
@@ -159,19 +161,50 @@ fn is_everywhere(file: &str) -> bool {
             .any(|it| ["migrations", "migrate"].contains(&&*it.to_lowercase()))
 }
 
-/// Where a change cannot be followed, all the tests of its package may show it.
+/// Whether code may read a file that is none itself, such as settings or a fixture. What only people
+/// look at is left out.
+fn is_data(survey: &Survey, file: &str) -> Result<bool> {
+    const LOOKS: [&str; 10] = [
+        "css", "scss", "png", "jpg", "gif", "svg", "ico", "webp", "woff", "woff2",
+    ];
+    let is_code = survey
+        .config
+        .language_of(file)
+        .is_some_and(|it| it.keys.is_none());
+    let is_for_people =
+        is_document(file) || LOOKS.contains(&file.rsplit('.').next().unwrap_or_default());
+    let is_unread =
+        is_code && survey.root.join(file).exists() && survey.reader.file(file)?.is_none();
+    Ok(!is_for_people && (!is_code || is_unread))
+}
+
+/// Data is followed by its file's name. Where a change cannot be followed, all the tests of its package may show it.
 fn widen(survey: &Survey, affected: &mut AffectedTests) -> Result<()> {
-    let is_lost = |file: &String| {
-        affected.affected_tests.is_empty()
-            && affected.unknown_files.contains(file)
-            && !is_document(file)
-            && survey.root.join(file).exists()
-    };
-    let causes = affected
-        .changed_files
-        .iter()
-        .filter(|file| is_everywhere(file) || is_lost(file));
-    affected.widened_for = causes.cloned().collect();
+    let mut readers = Vec::new();
+    for file in &affected.changed_files {
+        if is_everywhere(file) {
+            affected.widened_for.push(file.clone());
+        } else if is_data(survey, file)? {
+            let mut tests = BTreeSet::new();
+            each_file(survey, &[path::file_name(file)], |reader, _| {
+                if reader != file
+                    && !is_data(survey, reader)?
+                    && survey.reader.file(reader)?.is_some()
+                    && !is_everywhere(reader)
+                {
+                    tests.extend(
+                        find(survey, &[reader.to_owned()], DEFAULT_DEPTH, None)?.affected_tests,
+                    );
+                }
+                Ok(())
+            })?;
+            affected
+                .widened_for
+                .extend(tests.is_empty().then(|| file.clone()));
+            readers.extend(tests);
+        }
+    }
+    affected.affected_tests.extend(readers);
     let all = if affected.widened_for.is_empty() {
         Vec::new()
     } else {

@@ -149,7 +149,7 @@ fn node(root: &Path, file: &str) -> Option<Invocation> {
     let mut command = if runner == "vitest" {
         words(["npx", "vitest", "run"])
     } else {
-        words(["npx", "jest"])
+        words(["npx", "jest", "--runTestsByPath"])
     };
     if length > 0 {
         // It has to run in its package, where its settings are.

@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Broken, Evidence, Was};
 use crate::index::comparison::Compared;
-use crate::model::{EdgeKind, NodeKind, Result};
+use crate::model::{EdgeKind, NodeKind, ProblemCode, Result};
+use crate::query::signature::has_word;
 use crate::questions::diff::symbols::Change;
 use crate::resolve::{Judged, Placing};
 
@@ -91,6 +92,9 @@ fn lost(evidence: &Evidence, before: &Judged, after: &Judged) -> Result<Option<S
     let renamed = evidence
         .change_of(was)
         .and_then(|it| it.renamed_to.as_ref());
+    if may_still_answer(evidence, was, renamed)? {
+        return Ok(None);
+    }
     let owner = was.symbol.parent.map(|at| Was {
         symbol: &was.siblings[at as usize],
         ..was
@@ -112,12 +116,33 @@ fn lost(evidence: &Evidence, before: &Judged, after: &Judged) -> Result<Option<S
             false
         }
         Some(_) => !after.is_outside && !has_moved(),
-        None => !has_moved() && !is_imported_anew(evidence, after),
+        None => (after.is_outside || !has_moved()) && !is_imported_anew(evidence, after),
     };
     Ok(is_sure.then(|| match renamed {
         Some(name) => format!("{label} was renamed to {name}"),
         None => format!("{label} is gone"),
     }))
+}
+
+/// Whether its file may have it in a way that makes no symbol: in a stretch that does not parse, as
+/// an alias, or by a method that takes every call.
+fn may_still_answer(evidence: &Evidence, was: Was, renamed: Option<&String>) -> Result<bool> {
+    const CATCH_ALLS: [&str; 4] = ["__call", "__callStatic", "__getattr__", "method_missing"];
+    let (reader, name) = (evidence.survey.reader, &was.symbol.name);
+    let text = evidence.survey.text(was.path)?.unwrap_or_default();
+    let is_alias = |line: &str| {
+        has_word(line, name)
+            && renamed.is_some_and(|new| has_word(line, new))
+            && line.contains("alias")
+    };
+    let is_damaged = reader.file(was.path)?.is_some_and(|file| {
+        file.errors
+            .iter()
+            .any(|it| it.code == ProblemCode::ParseError)
+    });
+    Ok(is_damaged && has_word(&text, name)
+        || text.lines().any(is_alias)
+        || CATCH_ALLS.iter().any(|it| has_word(&text, it)))
 }
 
 /// Whether a file that changed imports the name from a dependency now.
