@@ -14,6 +14,7 @@ test('files that are not parsed, or too large, count as text', async () => {
   const ask = await asking({
     'helpers.rb': 'def tree_label; end\n',
     'views/tree.haml': '%p= tree_label\n',
+    'menu.xml': '<item action="tree_label"/>\n',
     'tools.py': 'def prune_beds():\n    pass\n\ndef near():\n    prune_beds()\n\ndef truly_unused():\n    pass\n',
     'bin/prune': 'prune_beds()\n',
     'large.py': `${'# a line of padding\n'.repeat(60_000)}prune_beds()\n`,
@@ -22,7 +23,7 @@ test('files that are not parsed, or too large, count as text', async () => {
     'private.txt': 'prune_beds\n',
   });
   for (const verb of ['callers', 'refs', 'impact']) {
-    has(await ask(verb, 'tree_label'), 'views/tree.haml:1');
+    has(await ask(verb, 'tree_label'), 'views/tree.haml:1', 'menu.xml:1');
     const reply = await ask(verb, 'prune_beds');
     has(reply, 'bin/prune:1', 'large.py:60001');
     lacks(reply, 'private.txt');

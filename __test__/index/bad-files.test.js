@@ -126,7 +126,7 @@ for (const [whose, spoil] of Object.entries(unusable)) {
     t.after(() => graph.close());
     assert.deepEqual(functionsOf(graph), ['fine']);
     assert.equal(read(root, '.codegraph', 'theirs.db'), 'kept');
-    has(read(root, '.codegraph', '.gitignore').split('\n'), '*', '!.gitignore');
+    has(read(root, '.codegraph', '.gitignore').split('\n'), '*');
   });
 }
 

@@ -26,6 +26,11 @@ impl Language {
         }
     }
 
+    /// Whether the index may lack the words of a file's values.
+    pub fn may_hide_values(&self) -> bool {
+        self.keys.is_some() || [TERRAFORM.name, XML.name].contains(&self.name)
+    }
+
     /// The text that search may index. Values become spaces, so every position stays true.
     pub fn searchable_text<'t>(&self, file_path: &str, text: &'t str) -> Cow<'t, str> {
         self.replace_values(file_path, text, |value, out| {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::languages;
+use crate::languages::{self, Language};
 use crate::model::{Result, path};
 use crate::query::survey::Survey;
 use crate::scan;
@@ -29,7 +29,7 @@ impl LooseTexts {
         ));
         paths.extend(survey.reader.unread_paths()?);
         for file in survey.reader.files()? {
-            if languages::by_name(&file.language).is_some_and(|it| it.keys.is_some()) {
+            if languages::by_name(&file.language).is_some_and(Language::may_hide_values) {
                 paths.insert(file.path);
             }
         }
