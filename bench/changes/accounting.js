@@ -15,11 +15,11 @@ const Database = require('libsql');
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { cli: { type: 'string' }, count: { type: 'string', default: '23' } },
+  options: { help: { type: 'boolean' }, cli: { type: 'string' }, count: { type: 'string', default: '23' } },
 });
-if (!values.cli || !positionals.length) {
+if (values.help || !values.cli || !positionals.length) {
   console.log(USAGE);
-  process.exit(2);
+  process.exit(values.help ? 0 : 2);
 }
 const cli = values.cli.replace(/\S*\/\S*/g, (word) => (fs.existsSync(word) ? path.resolve(word) : word));
 const median = (/** @type {number[]} */ numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];

@@ -117,15 +117,16 @@ function checkOut(root, commit) {
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
+    help: { type: 'boolean' },
     cli: { type: 'string' },
     count: { type: 'string', default: '12' },
     min: { type: 'string' },
     list: { type: 'boolean' },
   },
 });
-if (!values.cli || !positionals.length) {
+if (values.help || !values.cli || !positionals.length) {
   console.log(USAGE);
-  process.exit(2);
+  process.exit(values.help ? 0 : 2);
 }
 const cli = values.cli.replace(/\S*\/\S*/g, (word) => (fs.existsSync(word) ? path.resolve(word) : word));
 const results = positionals.flatMap((name) => {
