@@ -3,7 +3,8 @@
 
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
-const { cli, has, lacks } = require('./support');
+const { CodeGraph } = require('..');
+const { cli, has, lacks, sleep, write } = require('./support');
 
 async function asking(files) {
   const cwd = await cli.indexed(files);
@@ -147,4 +148,28 @@ test('affected follows data by its name, widens for each file apart, and goes on
 test('a line of a crontab is no comment', async () => {
   const ask = await asking({ 't.py': 'def cleanup():\n    pass\n', crontab: '* * * * * python -c "t.cleanup()"\n' });
   has(await ask('dead'), 'No dead code');
+});
+
+test('a process that has read the other files sees them change, come and be ignored', async () => {
+  const cwd = await cli.indexed({ 'a.py': 'def prune():\n    pass\n', 'bin/one': 'prune\n', '.gitignore': '' });
+  const graph = await CodeGraph.open(cwd);
+  const places = async () => {
+    const { definitions } = await graph.ask('refs', { symbol: 'prune' });
+    return definitions[0].unexplained.map(({ filePath, line }) => `${filePath}:${line}`).join(' ');
+  };
+  try {
+    for (const [edit, expected] of [
+      [{ 'bin/one': '\nprune' }, 'bin/one:2'],
+      [{ 'bin/two': 'prune\n' }, 'bin/one:2 bin/two:1'],
+      [{ '.gitignore': 'one\n' }, 'bin/two:1'],
+    ]) {
+      // What has only just changed is read again anyway.
+      await sleep(100);
+      await places();
+      write(cwd, edit);
+      assert.equal(await places(), expected);
+    }
+  } finally {
+    graph.close();
+  }
 });

@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::ops::{Deref, RangeInclusive};
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -132,7 +133,7 @@ pub struct Survey<'s> {
     sources: RefCell<FxHashMap<String, Option<Rc<Source>>>>,
     currency: RefCell<FxHashMap<String, bool>>,
     written: RefCell<FxHashMap<FileId, Option<Rc<Written>>>>,
-    loose: OnceCell<LooseTexts>,
+    loose: OnceCell<Arc<LooseTexts>>,
 }
 
 impl<'s> Survey<'s> {
@@ -230,7 +231,7 @@ impl<'s> Survey<'s> {
         if let Some(known) = self.loose.get() {
             return Ok(known);
         }
-        let read = LooseTexts::read(self)?;
+        let read = LooseTexts::current(self)?;
         Ok(self.loose.get_or_init(|| read))
     }
 

@@ -45,6 +45,11 @@ impl Stamp {
         }
     }
 
+    /// The same, where a folder's stamp tells of its entries.
+    pub fn of_path(path: &Path, now: SystemTime) -> Stamp {
+        fs::metadata(path).map_or(Stamp::MISSING, |metadata| Stamp::of(&metadata, now))
+    }
+
     /// Whether it proves that nothing changed since the earlier stamp.
     pub fn confirms(self, earlier: Stamp) -> bool {
         self == earlier && self != Stamp::UNSETTLED

@@ -3,54 +3,13 @@
 
 use std::collections::BTreeSet;
 
-use crate::languages::{self, Language};
+use crate::languages;
 use crate::model::{Result, path};
 use crate::query::survey::Survey;
 use crate::scan;
 
 /// Past this many symbols with a name's words, it is quicker to read every file.
 const MAX_MATCHES: usize = 20_000;
-/// What is read of files outside the index, in all.
-const MAX_LOOSE_BYTES: usize = 256 << 20;
-
-/// The files of which the index has no words, or only those of their keys.
-pub struct LooseTexts {
-    /// Each with its path.
-    pub texts: Vec<(String, String)>,
-    /// How many were past the limit.
-    pub unread: usize,
-}
-
-impl LooseTexts {
-    pub fn read(survey: &Survey) -> Result<LooseTexts> {
-        let mut paths = BTreeSet::from_iter(scan::other_files(
-            survey.root,
-            &survey.reader.stored_tree()?,
-        ));
-        paths.extend(survey.reader.unread_paths()?);
-        for file in survey.reader.files()? {
-            if languages::by_name(&file.language).is_some_and(Language::may_hide_values) {
-                paths.insert(file.path);
-            }
-        }
-        let (mut loose, mut bytes) = (
-            LooseTexts {
-                texts: Vec::new(),
-                unread: 0,
-            },
-            0,
-        );
-        for path in paths {
-            if bytes > MAX_LOOSE_BYTES {
-                loose.unread += 1;
-            } else if let Some(text) = scan::searchable_text(survey.root, &path) {
-                bytes += text.len();
-                loose.texts.push((path, text));
-            }
-        }
-        Ok(loose)
-    }
-}
 
 /// Shows `visit` the path and text of each file that holds one of these spellings of a name.
 pub fn each_file(

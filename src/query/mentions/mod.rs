@@ -3,10 +3,12 @@
 
 pub mod keys;
 mod lines;
+mod loose;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::lines::{LooseTexts, each_file, is_document, is_identifier_character};
+pub use self::lines::{each_file, is_document, is_identifier_character};
+pub use self::loose::LooseTexts;
 use super::survey::{Definition, Survey, is_definition};
 use super::uses;
 use crate::languages;
