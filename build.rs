@@ -18,6 +18,7 @@ const INDEXER: &[&str] = &[
     "src/languages",
     "src/libraries",
     "src/model",
+    "src/parser",
     "src/resolve",
     "src/scan",
     "src/store",

@@ -45,7 +45,8 @@ function main() {
   const args = process.argv.slice(2);
   // The dependencies are the addon's. Optimising the crate a second time would take minutes, for a few quick tests.
   const unoptimised = ['--config', 'profile.release.package.codegraph.opt-level=0'];
-  const rustPassed = args.length > 0 || run('cargo', ['test', '--release', '--lib', ...unoptimised]);
+  const crates = ['--package=codegraph', '--package=codegraph-parser'];
+  const rustPassed = args.length > 0 || run('cargo', ['test', '--release', '--lib', ...crates, ...unoptimised]);
   const files = args.some((arg) => arg.endsWith('.js')) ? [] : testFiles();
   // The tests start thousands of Node processes, none of which needs the certificates that this makes each one load.
   delete process.env.NODE_EXTRA_CA_CERTS;

@@ -17,8 +17,6 @@ mod packing;
 mod policies;
 mod query;
 mod recovery;
-mod scanner;
-mod scratch;
 #[cfg(feature = "dev")]
 pub mod show;
 mod symbol;
@@ -63,16 +61,6 @@ pub fn extract(syntax: &'static Syntax, path: &str, text: &str) -> Extraction {
         .as_ref()
         .filter(|script| (script.is_whole)(text));
     lower::lower_file(script.map_or(syntax, |script| script.syntax), path, text)
-}
-
-/// Runs the grammar once and keeps nothing, for benchmarks to compare with. Tells whether it
-/// finished within the limit.
-pub fn parse_only(syntax: &Syntax, path: &str, text: &str) -> bool {
-    let markup = syntax.markup.map(|scan| scan(path, text));
-    let code = markup.as_ref().map_or(text, |markup| &markup.scripts);
-    syntax.read.is_some()
-        || !(syntax.is_parsed)(code)
-        || tree::parse(syntax.grammar, code, &mut tree::PARSE_STEP_LIMIT.clone()).is_some()
 }
 
 /// The name of a field whose members its class has too.

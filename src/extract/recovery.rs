@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::tree::{self, Parsed};
+use codegraph_parser::Parsed;
+
 use super::{Repair, Syntax};
 
 /// An error longer than this has swallowed declarations that are sound, and not just one
@@ -15,7 +16,7 @@ const DIRECTIVE_RUN: usize = 20;
 /// A part of a file, parsed by itself.
 pub struct Piece {
     pub range: Range<usize>,
-    pub parsed: Parsed,
+    pub parsed: Parsed<'static>,
 }
 
 /// Parses a text whole, repaired or in pieces, whichever reads best. Gives nothing past the
@@ -57,8 +58,8 @@ fn parse_repaired<'t>(
     syntax: &Syntax,
     text: &'t str,
     steps_left: &mut u64,
-) -> Option<(Parsed, Cow<'t, str>)> {
-    let mut parse = |text: &str| tree::parse(syntax.grammar, text, steps_left);
+) -> Option<(Parsed<'static>, Cow<'t, str>)> {
+    let mut parse = |text: &str| syntax.grammar.parser().parse(text, steps_left);
     match syntax.repair {
         Repair::None => Some((parse(text)?, text.into())),
         Repair::First(repair) => {
@@ -118,7 +119,10 @@ fn in_pieces(syntax: &Syntax, text: &str, steps_left: &mut u64) -> Option<Vec<Pi
     let piece = |bounds: &[usize]| {
         let range = bounds[0]..bounds[1];
         Some(Piece {
-            parsed: tree::parse(syntax.grammar, &text[range.clone()], steps_left)?,
+            parsed: syntax
+                .grammar
+                .parser()
+                .parse(&text[range.clone()], steps_left)?,
             range,
         })
     };

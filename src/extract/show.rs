@@ -11,7 +11,7 @@ pub fn asked(topic: &str) -> Option<String> {
 
 /// The tree as the query sees it, after any reshaping.
 pub(super) fn tree(tree: &Tree, node: NodeId, syntax: &Syntax, text: &str, depth: usize) {
-    let (language, own) = (syntax.grammar.language(), tree.node(node));
+    let (language, own) = (syntax.grammar.parser().language(), tree.node(node));
     let field = language
         .field_name_for_id(own.field)
         .map(|name| format!("{name}: "));

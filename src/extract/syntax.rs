@@ -4,30 +4,30 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use codegraph_parser::{Parser, STATE_LIMIT};
 use tree_sitter_language::LanguageFn;
 
 use super::Redefinition;
 use super::query::Query;
-use super::scanner::{Guarded, STATE_LIMIT};
 use super::{Assignments, Closures, Draft, Flags, Markup, Receiver, Repair, Signatures, Twig};
 use crate::model::resources;
 
 /// A parser and the query that reads its trees. The query is compiled on first use.
 pub struct Grammar {
-    parser: LanguageFn,
+    tables: LanguageFn,
     state_limit: usize,
-    guarded: OnceLock<Guarded>,
+    parser: OnceLock<Parser>,
     /// The paths of the query's files. An earlier pattern wins.
     sources: &'static [&'static str],
     query: OnceLock<Query>,
 }
 
 impl Grammar {
-    pub const fn new(parser: LanguageFn, sources: &'static [&'static str]) -> Grammar {
+    pub const fn new(tables: LanguageFn, sources: &'static [&'static str]) -> Grammar {
         Grammar {
-            parser,
+            tables,
             state_limit: STATE_LIMIT,
-            guarded: OnceLock::new(),
+            parser: OnceLock::new(),
             sources,
             query: OnceLock::new(),
         }
@@ -48,13 +48,12 @@ impl Grammar {
     /// Compiles another query than its own, and keeps nothing.
     #[cfg(any(test, feature = "fuzz"))]
     pub fn check_query(&self, source: &'static str) -> Result<(), String> {
-        Query::compile(self.language(), &[source], std::iter::empty()).map(drop)
+        Query::compile(self.parser().language(), &[source], std::iter::empty()).map(drop)
     }
 
-    pub(super) fn language(&self) -> &tree_sitter::Language {
-        self.guarded
-            .get_or_init(|| Guarded::new(self.parser, self.state_limit))
-            .language()
+    pub fn parser(&self) -> &Parser {
+        self.parser
+            .get_or_init(|| Parser::new(self.tables, self.state_limit))
     }
 }
 
@@ -208,9 +207,9 @@ impl Syntax {
         query.get_or_init(|| {
             let keywords = self.modifiers.iter().map(|&(word, _)| word);
             let sources = Vec::from_iter(sources.iter().map(|path| resources::text(path)));
-            Query::compile(self.grammar.language(), &sources, keywords).unwrap_or_else(|error| {
-                panic!("a query of the {} family is wrong: {error}", self.family)
-            })
+            Query::compile(self.grammar.parser().language(), &sources, keywords).unwrap_or_else(
+                |error| panic!("a query of the {} family is wrong: {error}", self.family),
+            )
         })
     }
 }

@@ -204,6 +204,14 @@ pub fn sources(bytes: &[u8]) {
     }
 }
 
+/// A path on the first line, and then the file. Our parser gives the tree that tree-sitter does.
+pub fn trees(bytes: &[u8]) {
+    let text = decode(bytes);
+    if let Some((language, _, text)) = source_in(&text) {
+        assert_eq!(language.syntax.grammar.parser().disagreement(text), None);
+    }
+}
+
 /// A model's fault is on one of its lines.
 pub fn models(bytes: &[u8]) {
     let text = decode(bytes);

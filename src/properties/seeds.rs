@@ -31,7 +31,9 @@ pub(super) fn of(check: &str) -> Vec<String> {
         "queries" => queries(),
         "models" => Vec::from_iter(resources::under("models").map(|(_, text)| text.to_owned())),
         "manifests" => Vec::from_iter(cases().iter().filter_map(|case| manifests(case))),
-        "rewriters" | "sources" => cases().iter().flat_map(|case| sources(case)).collect(),
+        "rewriters" | "sources" | "trees" => {
+            cases().iter().flat_map(|case| sources(case)).collect()
+        }
         "urls" => cases().iter().flat_map(|case| routes(case)).collect(),
         _ => Vec::new(),
     };

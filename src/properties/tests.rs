@@ -83,5 +83,14 @@ tests! {
     urls: 2000,
     rewriters: 3000,
     sources: 300,
+    trees: 5000,
     models: 300,
+}
+
+#[test]
+fn trees_of_all_cases() {
+    for seed in seeds::of("trees") {
+        let is_kept = catch_unwind(|| super::trees(seed.as_bytes())).is_ok();
+        assert!(is_kept, "on {seed:?}");
+    }
 }

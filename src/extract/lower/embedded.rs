@@ -1,9 +1,11 @@
 //! Code that the grammar leaves as text or tokens: a macro's arguments, or a type written as a
 //! string.
 
+use codegraph_parser::Parsed;
+
 use super::{Lowering, Want};
 use crate::extract::query::{Match, Options, Part};
-use crate::extract::tree::{self, NodeId, Parsed};
+use crate::extract::tree::NodeId;
 use crate::extract::{Expr, ExprId, Flags, List, Syntax};
 use crate::model::EdgeKind;
 
@@ -78,12 +80,12 @@ impl Lowering<'_> {
         }
         let mut best: Option<(usize, usize, Parsed)> = None;
         for (skipped, text) in (self.syntax.embeddings)(self.text_of(code)) {
-            let parsed = tree::parse(self.syntax.grammar, &text, &mut self.parse_steps_left)?;
-            let damage = if parsed.has_errors() {
-                parsed.damage()
-            } else {
-                0
-            };
+            let parsed = self
+                .syntax
+                .grammar
+                .parser()
+                .parse(&text, &mut self.parse_steps_left)?;
+            let damage = parsed.damage();
             if best.as_ref().is_none_or(|best| damage < best.0) {
                 best = Some((damage, skipped, parsed));
             }

@@ -29,6 +29,7 @@ mod variables;
 use std::ops::Range;
 
 use bumpalo::Bump;
+use codegraph_parser::Parsed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::builder::Builder;
@@ -36,7 +37,7 @@ use self::locals::{LocalId, Locals};
 use super::lines::Lines;
 use super::query::{Form, Match, Query, Table};
 use super::recovery::{self, Piece};
-use super::tree::{NodeId, PARSE_STEP_LIMIT, Parsed, Tree};
+use super::tree::{NodeId, Tree};
 use super::{
     Condition, DefId, Draft, Expr, ExprId, Extraction, Flags, NameId, Parameter, Symbol, Syntax,
     Use,
@@ -262,7 +263,7 @@ impl<'t> Lowering<'t> {
             depth: 0,
             embedding_depth: 0,
             too_deep_at: None,
-            parse_steps_left: PARSE_STEP_LIMIT,
+            parse_steps_left: codegraph_parser::STEP_LIMIT,
         }
     }
 

@@ -10,6 +10,7 @@ mod options;
 mod parser;
 mod vocabulary;
 
+use codegraph_parser::Keep;
 pub use matcher::Match;
 pub use options::Options;
 use rustc_hash::FxHashMap;
@@ -24,19 +25,12 @@ pub struct Query {
     patterns: Vec<Pattern>,
     /// For each kind of node, and each table, the patterns to try.
     by_kind: Vec<[SmallVec<[u16; 4]>; Table::COUNT]>,
-    classes: Vec<KindClass>,
+    /// A token is kept if a pattern or a modifier mentions it.
+    keep: Vec<Keep>,
     kind_names: Vec<String>,
     /// Of the named kinds.
     kind_ids: FxHashMap<String, u16>,
     field_names: Vec<String>,
-}
-
-#[derive(Clone, Copy)]
-pub struct KindClass {
-    pub is_named: bool,
-    pub is_comment: bool,
-    /// A token that a pattern or a modifier mentions.
-    pub is_wanted: bool,
 }
 
 pub struct Pattern {
@@ -112,13 +106,12 @@ impl Query {
         keywords: impl Iterator<Item = &'k str>,
     ) -> Result<Query, String> {
         let kinds = 0..language.node_kind_count() as u16;
-        let class_of = |kind: u16| {
-            let is_named = language.node_kind_is_named(kind);
+        let keep = |kind: u16| {
             let name = language.node_kind_for_id(kind).unwrap_or_default();
-            KindClass {
-                is_named,
-                is_comment: is_named && name.to_ascii_lowercase().ends_with("comment"),
-                is_wanted: false,
+            match language.node_kind_is_named(kind) {
+                true if name.to_ascii_lowercase().ends_with("comment") => Keep::Comment,
+                true => Keep::Named,
+                false => Keep::Nothing,
             }
         };
         let kind_name = |kind| {
@@ -148,7 +141,7 @@ impl Query {
                 .collect(),
             patterns: Vec::new(),
             by_kind: kinds.clone().map(|_| Default::default()).collect(),
-            classes: kinds.map(class_of).collect(),
+            keep: kinds.map(keep).collect(),
         };
         let mut made = Vec::new();
         for source in sources {
@@ -162,11 +155,7 @@ impl Query {
                 .insert(name.to_owned(), query.kind_names.len() as u16);
             query.kind_names.push(name.to_owned());
             query.by_kind.push(Default::default());
-            query.classes.push(KindClass {
-                is_named: true,
-                is_comment: false,
-                is_wanted: false,
-            });
+            query.keep.push(Keep::Named);
         }
         let mut wanted: Vec<u16> = keywords
             .map(|keyword| language.id_for_node_kind(keyword, false))
@@ -186,8 +175,8 @@ impl Query {
             }
         }
         for kind in wanted {
-            if let Some(class) = query.classes.get_mut(usize::from(kind)) {
-                class.is_wanted = true;
+            if let Some(keep @ Keep::Nothing) = query.keep.get_mut(usize::from(kind)) {
+                *keep = Keep::Token;
             }
         }
         Ok(query)
@@ -219,16 +208,9 @@ impl Query {
         field.unwrap_or_else(|| panic!("the grammar has no field `{name}`")) as u16
     }
 
-    pub fn kind_class(&self, kind: u16) -> KindClass {
-        let error = KindClass {
-            is_named: true,
-            is_comment: false,
-            is_wanted: false,
-        };
-        self.classes
-            .get(usize::from(kind))
-            .copied()
-            .unwrap_or(error)
+    /// What a tree keeps of each kind.
+    pub fn keep(&self) -> &[Keep] {
+        &self.keep
     }
 }
 
