@@ -9,7 +9,7 @@ const { PACKAGE_ROOT, read, words } = require('./support');
 
 /** Each may use only those before it. */
 const LAYERS = words(
-  'model libraries extract resolve languages frameworks scan store index meaning query reply project agents questions properties mcp cli node',
+  'parser model libraries extract resolve languages frameworks scan store index meaning query reply project agents questions properties mcp cli node',
 );
 
 const SOURCE = path.join(PACKAGE_ROOT, 'src');

@@ -8,8 +8,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use clap::Parser;
-use codegraph::languages;
 use codegraph::scan::{self, Survey, Tree};
+use codegraph::{extract, languages};
 use codegraph_parser::STEP_LIMIT;
 
 #[derive(Parser)]
@@ -33,15 +33,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             };
             parsed.fetch_add(1, Ordering::Relaxed);
             let syntax = languages::refine(language, path, &text).syntax;
-            let markup = syntax.markup.map(|scan| scan(path, &text));
-            let code = markup.as_ref().map_or(&text, |markup| &markup.scripts);
-            if syntax.read.is_some() || !(syntax.is_parsed)(code) {
+            let Some(code) = extract::grammars_text(syntax, path, &text) else {
                 continue;
-            }
+            };
             let parser = syntax.grammar.parser();
             if !compare {
-                parser.parse_recovering(code, &mut STEP_LIMIT.clone());
-            } else if let Some(how) = parser.disagreement(code) {
+                parser.parse_recovering(&code, &mut STEP_LIMIT.clone());
+            } else if let Some(how) = parser.disagreement(&code) {
                 eprintln!("{path}: {how}");
                 different.fetch_add(1, Ordering::Relaxed);
             }

@@ -33,8 +33,10 @@ function rowsOf(root) {
     const numbers = JSON.stringify([[...files].sort(), [...symbols].sort()]);
     const numbering = createHash('sha256').update(numbers).digest('hex').slice(0, 16);
     const lines = [];
-    for (const { name: table } of all("SELECT name FROM sqlite_schema WHERE type = 'table'")) {
-      if (SKIPPED_TABLES.test(table)) continue;
+    for (const { name } of all("SELECT name FROM sqlite_schema WHERE type = 'table'")) {
+      if (SKIPPED_TABLES.test(name)) continue;
+      // A table that is packed is read through its view.
+      const table = name.replace(/^stored_/, '');
       for (const row of all(`SELECT * FROM ${table}`)) {
         const cells = Object.entries(row).filter(([column]) => !SKIPPED_COLUMNS.test(column));
         const line = (some) =>

@@ -108,7 +108,7 @@ pub fn dedent(doc: &str) -> Option<String> {
 
 /// Code on one line, cut at a limit.
 pub fn one_line(code: &str) -> String {
-    let mut line = String::new();
+    let mut line = String::with_capacity(code.len().min(SIGNATURE_LIMIT));
     for word in code.split_ascii_whitespace() {
         if word.starts_with([')', ']']) && line.ends_with(',') {
             line.pop();

@@ -297,12 +297,17 @@ impl Facts {
         }
     }
 
+    /// Copies each vector, since the allocator shrinks no block that is over half full.
     pub(super) fn shrink(&mut self) {
-        self.name_text.shrink_to_fit();
-        self.definitions.shrink_to_fit();
-        self.exprs.shrink_to_fit();
-        self.lists.shrink_to_fit();
-        self.uses.shrink_to_fit();
+        self.name_text = self.name_text.clone();
+        self.name_ends = self.name_ends.clone();
+        self.definitions = self.definitions.clone();
+        self.parameters = self.parameters.clone();
+        self.exprs = self.exprs.clone();
+        self.lists = self.lists.clone();
+        self.uses = self.uses.clone();
+        self.stores = self.stores.clone();
+        self.symbol_marks = self.symbol_marks.clone();
     }
 
     /// Roughly the bytes that it takes in memory, with the tables that are built on first use.

@@ -1,5 +1,6 @@
 //! Byte offsets into lines and UTF-16 columns.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use crate::model::{Position, Span};
@@ -9,6 +10,8 @@ pub struct Lines {
     /// After each wide character: its end, and how many more bytes than code units the text has up
     /// to there.
     excess: Vec<(u32, u32)>,
+    /// The line of the last position. Most lie on it, or just below.
+    recent: Cell<usize>,
 }
 
 impl Lines {
@@ -28,12 +31,16 @@ impl Lines {
         Lines {
             starts: std::iter::once(0).chain(ends).collect(),
             excess,
+            recent: Cell::new(1),
         }
     }
 
     pub fn position(&self, offset: usize) -> Position {
         let offset = offset as u32;
-        let line = self.starts.partition_point(|&start| start <= offset);
+        let has = |line: &usize| matches!(self.starts.get(line - 1..=*line), Some(&[start, end]) if (start..end).contains(&offset));
+        let near = (self.recent.get()..).take(3).find(has);
+        let line = near.unwrap_or_else(|| self.starts.partition_point(|&start| start <= offset));
+        self.recent.set(line);
         Position {
             line: line as u32,
             column: self.code_units(offset) - self.code_units(self.starts[line - 1]),

@@ -63,5 +63,13 @@ pub fn extract(syntax: &'static Syntax, path: &str, text: &str) -> Extraction {
     lower::lower_file(script.map_or(syntax, |script| script.syntax), path, text)
 }
 
+/// What the grammar is first given of a file, if anything. It is for checks and benchmarks of the
+/// parser: a scanner may never end on a text that has not been masked.
+pub fn grammars_text(syntax: &Syntax, path: &str, text: &str) -> Option<String> {
+    let markup = syntax.markup.map(|scan| scan(path, text));
+    let code = markup.as_ref().map_or(text, |markup| &markup.scripts);
+    recovery::masked(syntax, code).map(String::from)
+}
+
 /// The name of a field whose members its class has too.
 pub const MIXIN: &str = "<mixin>";

@@ -22,12 +22,10 @@ pub struct Piece {
 /// Parses a text whole, repaired or in pieces, whichever reads best. Gives nothing past the
 /// limit of work.
 pub fn parse_file(syntax: &Syntax, text: &str, steps_left: &mut u64) -> Option<Vec<Piece>> {
-    if syntax.read.is_some() || !(syntax.is_parsed)(text) {
+    let Some(text) = masked(syntax, text) else {
         return Some(Vec::new());
-    }
-    let masked = syntax.mask.map(|mask| mask(text));
-    let text = masked.as_deref().unwrap_or(text);
-    let (parsed, text) = parse_repaired(syntax, text, steps_left)?;
+    };
+    let (parsed, text) = parse_repaired(syntax, &text, steps_left)?;
     let text = &*text;
     let is_swallowed = parsed.has_errors()
         && parsed
@@ -51,6 +49,12 @@ pub fn parse_file(syntax: &Syntax, text: &str, steps_left: &mut u64) -> Option<V
             parsed,
         }]
     }))
+}
+
+/// Nothing if the text is not for the grammar.
+pub fn masked<'t>(syntax: &Syntax, text: &'t str) -> Option<Cow<'t, str>> {
+    let is_parsed = syntax.read.is_none() && (syntax.is_parsed)(text);
+    is_parsed.then(|| syntax.mask.map_or(text.into(), |mask| mask(text).into()))
 }
 
 /// Parses a text or its repair, whichever has less damage. The repair wins a tie.

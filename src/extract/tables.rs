@@ -262,6 +262,8 @@ impl Tables {
         tables
             .entries
             .sort_unstable_by_key(|entry| (entry.hash, entry.definition));
+        // As in `Facts::shrink`.
+        tables.entries = tables.entries.clone();
         tables
     }
 

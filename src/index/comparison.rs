@@ -5,11 +5,12 @@ use std::path::Path;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, OnceLock};
 
-use parking_lot::Mutex;
+use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::workers::with_deep_stack;
+use super::units::Published;
+use super::workers::in_parallel;
 use crate::extract::{Extraction, Facts, Key, Symbol};
 use crate::frameworks::{self, Contributions, LostRequest, Versions};
 use crate::languages::{self, Language};
@@ -71,7 +72,7 @@ pub fn compare(
         )
     };
     let files: Vec<(FileId, String)> = reader.unit_files()?;
-    let now = lay_out(files.clone());
+    let (now, count) = (lay_out(files.clone()), files.len());
     let mut overlay = Overlay::new(reader, files, changed)?;
     let then = lay_out(Vec::from_iter(std::mem::take(&mut overlay.paths)));
     let libraries = super::models::libraries(&mut manifests);
@@ -87,7 +88,8 @@ pub fn compare(
     }
     chosen.sort_by_key(|&file| then.path(file));
 
-    let files = serve(reader, |stored| {
+    let published = Published::if_worth_loading(reader, chosen.len(), count)?;
+    let files = serve(reader, published, |stored| {
         let audits = |layout, overlay: Option<&Overlay>| {
             audit(
                 &Version {
@@ -99,7 +101,7 @@ pub fn compare(
                 &chosen,
             )
         };
-        let (before, after) = (audits(&then, Some(&overlay)), audits(&now, None));
+        let (before, after) = (audits(&then, Some(&overlay))?, audits(&now, None)?);
         let compared = |((file, before), after): ((&FileId, _), _)| {
             let path = overlay
                 .former
@@ -112,7 +114,9 @@ pub fn compare(
                 after,
             }
         };
-        Vec::from_iter(chosen.iter().zip(before).zip(after).map(compared))
+        Ok(Vec::from_iter(
+            chosen.iter().zip(before).zip(after).map(compared),
+        ))
     })?;
     let serves_as_before =
         |it: &Compared| it.before.contributions.serves_as(&it.after.contributions);
@@ -138,7 +142,7 @@ pub fn compare(
     })
 }
 
-fn audit(version: &Version, libraries: &Libraries, files: &[FileId]) -> Vec<Audit> {
+fn audit(version: &Version, libraries: &Libraries, files: &[FileId]) -> Result<Vec<Audit>> {
     let includes = IncludeGraph::default();
     let resolver = Resolver::new(version, &includes, libraries);
     let one = |&file: &FileId| {
@@ -159,7 +163,7 @@ fn audit(version: &Version, libraries: &Libraries, files: &[FileId]) -> Vec<Audi
             audit
         }
     };
-    files.iter().map(one).collect()
+    in_parallel(files, one)
 }
 
 /// How the former project differs from the stored one.
@@ -256,24 +260,20 @@ impl Workspace for Version<'_> {
         if let Some(former) = self.overlay.and_then(|it| it.units.get(&file)) {
             return former.clone();
         }
-        let read = || self.stored.read(move |reader| load(reader, file));
-        self.stored
-            .units
-            .lock()
-            .entry(file)
-            .or_insert_with(read)
-            .clone()
+        let Stored { units, .. } = self.stored;
+        if let Some(known) = units.read().get(&file) {
+            return known.clone();
+        }
+        let unit = self.stored.read(move |reader| load(reader, file));
+        units.write().entry(file).or_insert(unit).clone()
     }
 
     fn publishers(&self, key: Key) -> SmallVec<[FileId; 4]> {
-        let read = || self.stored.read(move |reader| reader.publishers_of(key));
-        let mut files = self
-            .stored
-            .publishers
-            .lock()
-            .entry(key)
-            .or_insert_with(read)
-            .clone();
+        let Stored { published, .. } = self.stored;
+        let mut files = match published {
+            Some(published) => published.files_of(key),
+            None => self.stored.publishers_of(key),
+        };
         if let Some(overlay) = self.overlay {
             files.retain(|file| !overlay.units.contains_key(file));
             files.extend(overlay.publishers.get(&key).into_iter().flatten().copied());
@@ -284,15 +284,25 @@ impl Workspace for Version<'_> {
 
 type Job = Box<dyn FnOnce(&Reader) + Send>;
 
-/// The index, for a thread other than the one that holds its reader. Resolving needs a deep stack.
+/// The index, for a thread other than the one that holds its reader.
 struct Stored {
     jobs: Sender<Job>,
-    units: Mutex<FxHashMap<FileId, Option<Arc<Unit>>>>,
-    publishers: Mutex<FxHashMap<Key, SmallVec<[FileId; 4]>>>,
+    units: RwLock<FxHashMap<FileId, Option<Arc<Unit>>>>,
+    /// Without it, each key is read when it is first looked up.
+    published: Option<Published>,
+    publishers: RwLock<FxHashMap<Key, SmallVec<[FileId; 4]>>>,
     failure: OnceLock<Error>,
 }
 
 impl Stored {
+    fn publishers_of(&self, key: Key) -> SmallVec<[FileId; 4]> {
+        if let Some(known) = self.publishers.read().get(&key) {
+            return known.clone();
+        }
+        let files = self.read(move |reader| reader.publishers_of(key));
+        self.publishers.write().entry(key).or_insert(files).clone()
+    }
+
     fn read<T: Default + Send + 'static>(
         &self,
         read: impl FnOnce(&Reader) -> Result<T> + Send + 'static,
@@ -311,7 +321,11 @@ impl Stored {
     }
 }
 
-fn serve<T: Send>(reader: &Reader, work: impl FnOnce(&Stored) -> T + Send) -> Result<T> {
+fn serve<T: Send>(
+    reader: &Reader,
+    published: Option<Published>,
+    work: impl FnOnce(&Stored) -> Result<T> + Send,
+) -> Result<T> {
     let (jobs, asked) = mpsc::channel::<Job>();
     std::thread::scope(|scope| {
         let worker = scope.spawn(|| {
@@ -319,10 +333,11 @@ fn serve<T: Send>(reader: &Reader, work: impl FnOnce(&Stored) -> T + Send) -> Re
             let stored = Stored {
                 jobs,
                 units,
+                published,
                 publishers,
                 failure,
             };
-            let done = with_deep_stack(|| work(&stored))?;
+            let done = work(&stored)?;
             stored.failure.into_inner().map_or(Ok(done), Err)
         });
         asked.iter().for_each(|job| job(reader));

@@ -26,7 +26,7 @@ pub use run::{IndexProgress, Phase, Run, Wait};
 pub use watch::{
     Lull, PendingFile, WatchEvent, WatchOptions, WatchState, Watcher, watch_disabled_reason,
 };
-pub use workers::with_deep_stack;
+pub use workers::{in_order, in_parallel, with_deep_stack};
 
 /// Milliseconds since the epoch.
 fn now_ms() -> i64 {

@@ -13,7 +13,7 @@ use crate::extract::Key;
 use crate::languages;
 use crate::model::{Error, FileId, Result};
 use crate::resolve::{Layout, Unit, Workspace};
-use crate::store::{Writer, damaged};
+use crate::store::{Reader, Writer, damaged};
 
 /// The bytes of facts held during a run.
 pub(super) const WORKING_BUDGET: u64 = 640 << 20;
@@ -64,6 +64,23 @@ impl Published {
             published.starts[bucket] += published.starts[bucket - 1];
         }
         published
+    }
+
+    /// To resolve more than one file in a hundred, it pays to load every key at once.
+    pub fn if_worth_loading(
+        reader: &Reader,
+        resolved: usize,
+        all: usize,
+    ) -> Result<Option<Published>> {
+        let load = || reader.published_keys().map(Published::new);
+        (resolved > 1 + all / 100).then(load).transpose()
+    }
+
+    pub fn files_of(&self, key: Key) -> SmallVec<[FileId; 4]> {
+        let bucket = self.bucket(key);
+        let first = bucket.partition_point(|&(other, _)| other < key);
+        let last = bucket.partition_point(|&(other, _)| other <= key);
+        bucket[first..last].iter().map(|&(_, file)| file).collect()
     }
 
     fn bucket_of(&self, key: Key) -> usize {
@@ -120,12 +137,9 @@ impl Workspace for Draft<'_, '_> {
     }
 
     fn publishers(&self, key: Key) -> SmallVec<[FileId; 4]> {
-        let Some(published) = self.published else {
-            return self.or_fail(self.writer.lock().reader().publishers_of(key));
-        };
-        let bucket = published.bucket(key);
-        let first = bucket.partition_point(|&(other, _)| other < key);
-        let last = bucket.partition_point(|&(other, _)| other <= key);
-        bucket[first..last].iter().map(|&(_, file)| file).collect()
+        match self.published {
+            Some(published) => published.files_of(key),
+            None => self.or_fail(self.writer.lock().reader().publishers_of(key)),
+        }
     }
 }

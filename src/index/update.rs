@@ -24,9 +24,6 @@ use crate::scan::Tree;
 use crate::store::{ResolutionRows, Writer};
 use crate::{frameworks, languages};
 
-/// To resolve more than one file in this many, it pays to load every published key at once.
-const LARGE_SHARE: usize = 100;
-
 const EDGES_MISSING: &str = "its edges are missing";
 
 /// What a process remembers of one revision, so that its next run need not load it again.
@@ -297,15 +294,16 @@ impl Update<'_> {
 
         reach.published.sort_unstable();
         let published = if self.is_build {
-            Some(reach.published)
+            Some(Published::new(reach.published))
         } else {
             writer.withdraw(&reach.withdrawn)?;
             writer.publish(&reach.published)?;
-            (files.len() > 1 + self.memo.tree.entries.len() / LARGE_SHARE)
-                .then(|| writer.reader().published_keys())
-                .transpose()?
+            Published::if_worth_loading(
+                &writer.reader(),
+                files.len(),
+                self.memo.tree.entries.len(),
+            )?
         };
-        let published = published.map(Published::new);
 
         let Update {
             pace,

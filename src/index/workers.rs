@@ -1,11 +1,13 @@
 //! Runs a job on every core while the calling thread takes the results in order.
 
 use std::collections::BTreeMap;
+use std::ffi::c_long;
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Once};
 use std::thread;
 
+use libmimalloc_sys::{mi_option_purge_delay, mi_option_set_default};
 use parking_lot::{Condvar, Mutex};
 
 use crate::model::{Error, ErrorType, Result};
@@ -13,6 +15,9 @@ use crate::resolve::STACK_SIZE;
 
 /// The bytes of results that may wait to be taken. Past this, the workers rest.
 const MAX_BACKLOG: usize = 32 << 20;
+
+/// Waking the taker costs as much as a small job does, so it sleeps until this many results wait.
+const BATCH: usize = 16;
 
 /// `CODEGRAPH_THREADS`, or one for each core.
 static THREADS: LazyLock<usize> = LazyLock::new(|| {
@@ -34,7 +39,7 @@ struct Queue<R> {
 
 /// `work` gives a result and its weight in bytes. If it panics, `take` gets the error for that item
 /// alone. An error from `take` ends the run.
-pub(super) fn in_order<T: Sync, R: Send>(
+pub fn in_order<T: Sync, R: Send>(
     items: &[T],
     work: impl Fn(&T) -> (R, usize) + Sync,
     mut take: impl FnMut(usize, Result<R>) -> Result<()>,
@@ -42,6 +47,7 @@ pub(super) fn in_order<T: Sync, R: Send>(
     if items.is_empty() {
         return Ok(());
     }
+    return_memory_soon();
     let queue = Mutex::new(Queue {
         next: 0,
         done: BTreeMap::new(),
@@ -72,7 +78,10 @@ pub(super) fn in_order<T: Sync, R: Send>(
                     weight,
                 ),
             );
-            if queue.awaited == Some(position) {
+            let is_worth_waking = queue.done.len() >= BATCH
+                || queue.backlog > MAX_BACKLOG / BATCH
+                || queue.next == items.len();
+            if is_worth_waking && queue.awaited.is_some_and(|it| queue.done.contains_key(&it)) {
                 has_result.notify_one();
             }
         }
@@ -100,10 +109,33 @@ pub(super) fn in_order<T: Sync, R: Send>(
     })
 }
 
+/// All the results at once. A panic becomes the error of the whole.
+pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Result<Vec<R>> {
+    let mut results = Vec::with_capacity(items.len());
+    in_order(
+        items,
+        |item| (work(item), 0),
+        |_, result| {
+            results.push(result?);
+            Ok(())
+        },
+    )?;
+    Ok(results)
+}
+
 /// Runs work on a stack that has room for the deepest syntax, as an ordinary thread's has not. A
 /// panic becomes an error.
 pub fn with_deep_stack<R: Send>(work: impl FnOnce() -> R + Send) -> Result<R> {
     thread::scope(|scope| spawn(scope, work)?.join().map_err(Error::from_panic))
+}
+
+/// Jobs take and free large blocks all the time. By default the allocator keeps each for seconds,
+/// which adds much to the peak.
+fn return_memory_soon() {
+    const DELAY_MS: c_long = 10;
+    static SET: Once = Once::new();
+    // SAFETY: it only sets a number.
+    SET.call_once(|| unsafe { mi_option_set_default(mi_option_purge_delay, DELAY_MS) });
 }
 
 fn spawn<'s, R: Send + 's>(

@@ -5,7 +5,12 @@ use serde::Deserialize;
 /// Patterns in which `*` stands for any text. Letter case means nothing.
 #[derive(Default, Deserialize)]
 #[serde(from = "Vec<String>")]
-pub struct Names(Vec<Pattern>);
+pub struct Names {
+    patterns: Vec<Pattern>,
+    /// A bit for each length that a name may have, with the last for all longer ones. Every call is
+    /// put to every rule, and most are ruled out by this.
+    lengths: u64,
+}
 
 /// The texts between its stars.
 #[derive(Deserialize)]
@@ -14,7 +19,19 @@ pub struct Pattern(Vec<String>);
 
 impl From<Vec<String>> for Names {
     fn from(patterns: Vec<String>) -> Names {
-        Names(patterns.into_iter().map(Pattern::from).collect())
+        let patterns = Vec::from_iter(patterns.into_iter().map(Pattern::from));
+        let lengths = |Pattern(parts): &Pattern| {
+            let least = length_bit(parts.iter().map(String::len).sum());
+            if parts.len() == 1 {
+                least
+            } else {
+                !(least - 1)
+            }
+        };
+        Names {
+            lengths: patterns.iter().fold(0, |all, it| all | lengths(it)),
+            patterns,
+        }
     }
 }
 
@@ -29,18 +46,23 @@ impl From<String> for Pattern {
     }
 }
 
+fn length_bit(length: usize) -> u64 {
+    1 << length.min(63)
+}
+
 impl Names {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.patterns.is_empty()
     }
 
+    #[inline]
     pub fn has(&self, name: &str) -> bool {
-        self.stem(name).is_some()
+        self.lengths & length_bit(name.len()) != 0 && self.stem(name).is_some()
     }
 
     /// What the stars of the first pattern that fits stand for, with all between them.
     pub fn stem<'n>(&self, name: &'n str) -> Option<&'n str> {
-        self.0.iter().find_map(|pattern| pattern.stem(name))
+        self.patterns.iter().find_map(|pattern| pattern.stem(name))
     }
 }
 

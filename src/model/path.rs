@@ -29,7 +29,8 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 
 /// Follows a relative path from a folder. Gives nothing if it leaves the project.
 pub fn join(folder: &str, relative: &str) -> Option<String> {
-    let mut joined = folder.to_owned();
+    let mut joined = String::with_capacity(folder.len() + relative.len() + 16);
+    joined.push_str(folder);
     for part in relative.split('/') {
         match part {
             "" | "." => {}

@@ -7,7 +7,7 @@
 /// Appends the words of a text in lower case, each followed by a space. It allocates only to grow
 /// `out`.
 pub fn for_index(text: &str, out: &mut String) {
-    tokens(text).for_each(|token| push_words(token, out));
+    push_text(text, out, || true);
 }
 
 /// Gathers the words of one symbol's body, which may come in several stretches.
@@ -23,14 +23,82 @@ impl Body {
     const NUMBER_LIMIT: u32 = 24;
 
     pub fn add(&mut self, text: &str, out: &mut String) {
-        for token in tokens(text) {
-            let is_number = token.starts_with(|first: char| first.is_ascii_digit());
-            self.numbers += u32::from(is_number);
-            if !is_number || self.numbers <= Body::NUMBER_LIMIT {
-                push_words(token, out);
+        push_text(text, out, || {
+            self.numbers += 1;
+            self.numbers <= Body::NUMBER_LIMIT
+        });
+    }
+}
+
+/// `keeps_number` is asked about each token that starts with a digit.
+fn push_text(text: &str, out: &mut String, mut keeps_number: impl FnMut() -> bool) {
+    if text.is_ascii() {
+        return push_ascii(text.as_bytes(), out, keeps_number);
+    }
+    for token in tokens(text) {
+        if !token.starts_with(|first: char| first.is_ascii_digit()) || keeps_number() {
+            for word in Words(token) {
+                push_lower_case(word, out);
+                out.push(' ');
             }
         }
     }
+}
+
+/// Splits as [`Words`] does. All of a project's text passes through here, so it takes a byte at a
+/// time and hardly branches: each is written, and the length moves on only if it belongs.
+fn push_ascii(text: &[u8], out: &mut String, mut keeps_number: impl FnMut() -> bool) {
+    const LOWER: u8 = 1;
+    const UPPER: u8 = 2;
+    const DIGIT: u8 = 4;
+    const UNDERSCORE: u8 = 8;
+    const IN_WORD: u8 = LOWER | UPPER | DIGIT;
+    const CLASSES: [u8; 256] = {
+        let (mut classes, mut byte) = ([0; 256], 0);
+        while byte < 128 {
+            classes[byte as usize] = match byte {
+                b'a'..=b'z' => LOWER,
+                b'A'..=b'Z' => UPPER,
+                b'0'..=b'9' => DIGIT,
+                b'_' => UNDERSCORE,
+                _ => 0,
+            };
+            byte += 1u8;
+        }
+        classes
+    };
+    let class_at = |at: usize| text.get(at).map_or(0, |&byte| CLASSES[usize::from(byte)]);
+    // SAFETY: only ASCII is appended.
+    let out = unsafe { out.as_mut_vec() };
+    let start = out.len();
+    out.resize(start + 2 * text.len() + 1, b' ');
+    let (room, mut length) = (&mut out[start..], 0);
+    let (mut at, mut previous) = (0, 0);
+    while let Some(&byte) = text.get(at) {
+        let class = CLASSES[usize::from(byte)];
+        at += 1;
+        let mut ends_word = (previous & IN_WORD != 0)
+            & (class != previous)
+            & (previous << 4 | class != UPPER << 4 | LOWER);
+        match previous << 4 | class {
+            DIGIT if !keeps_number() => {
+                at += (at..).take_while(|&at| class_at(at) != 0).count();
+                continue;
+            }
+            pair if pair == UPPER << 4 | UPPER && class_at(at) == LOWER => {
+                ends_word = text[at] != b's' || class_at(at + 1) == LOWER;
+            }
+            _ => {}
+        }
+        room[length] = b' ';
+        length += usize::from(ends_word);
+        // The bit that makes a letter small is set in every digit.
+        room[length] = byte | 0x20;
+        length += usize::from(class & IN_WORD != 0);
+        previous = class;
+    }
+    room[length] = b' ';
+    out.truncate(start + length + usize::from(previous & IN_WORD != 0));
 }
 
 /// The runs of bytes that could be names. Words never cross from one to the next.
@@ -48,18 +116,6 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
         );
         Some(token)
     })
-}
-
-fn push_words(token: &str, out: &mut String) {
-    // Most tokens are one word already.
-    if token.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        out.push_str(token);
-        return out.push(' ');
-    }
-    for word in Words(token) {
-        push_lower_case(word, out);
-        out.push(' ');
-    }
 }
 
 /// The words of a query, or of a name, exactly as the index would hold them.
@@ -168,6 +224,23 @@ mod tests {
             &mut indexed,
         );
         assert_eq!(indexed, format!("get x x {}utf 8 ", "7 ".repeat(24)));
+    }
+
+    #[test]
+    fn ascii_is_split_as_any_other_text() {
+        let letters = ["a", "s", "B", "1", "_", " "];
+        for number in 0..6usize.pow(6) {
+            let text =
+                String::from_iter((0..6).map(|place| letters[number / 6usize.pow(place) % 6]));
+            for keeps_numbers in [true, false] {
+                let [quick, general] = [text.clone(), format!("{text} —")].map(|text| {
+                    let mut split = String::new();
+                    push_text(&text, &mut split, || keeps_numbers);
+                    split
+                });
+                assert_eq!(quick, general, "{text:?}");
+            }
+        }
     }
 
     #[test]

@@ -20,18 +20,18 @@ impl Project {
         question: impl Fn(&Survey) -> Result<T>,
     ) -> Result<T> {
         let config = self.config();
-        // A question that reads every file spends little of its time in the database, where it is
-        // stopped otherwise.
-        let read_source = |file_path: &str| {
-            if should_stop() {
-                Err(store::stopped())
-            } else {
-                self.source(file_path)
-            }
-        };
         let watcher = self.watcher().filter(|watcher| watcher.went_by_events());
         let ask = || {
             self.read_until(should_stop.clone(), |reader| {
+                // A question that reads every file spends little of its time in the database, where it is
+                // stopped otherwise.
+                let read_source = |file_path: &str| {
+                    if should_stop() {
+                        Err(store::stopped())
+                    } else {
+                        self.source_of(file_path, reader.stored_file(file_path)?)
+                    }
+                };
                 let lull = watcher.as_ref().map(|watcher| watcher.lull());
                 let survey = Survey::new(reader, self.root(), &config, lull, &read_source)?;
                 let answer = question(&survey)?;

@@ -28,7 +28,7 @@ use crate::languages;
 use crate::model::{Error, ErrorType, Result};
 use crate::reply::notice;
 use crate::scan::{self, Config};
-use crate::store::{DATABASE_FILE, Database, Reader};
+use crate::store::{DATABASE_FILE, Database, Reader, StoredFile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
@@ -194,7 +194,13 @@ impl Project {
     /// gone, is no longer text within the size limit, or now leads out of the project. A file of
     /// settings comes without its values.
     pub fn source(&self, file_path: &str) -> Result<Option<String>> {
-        let stored = self.read(|reader| reader.stored_file(file_path))?;
+        self.source_of(
+            file_path,
+            self.read(|reader| reader.stored_file(file_path))?,
+        )
+    }
+
+    fn source_of(&self, file_path: &str, stored: Option<StoredFile>) -> Result<Option<String>> {
         let Some(language) = stored.and_then(|file| languages::by_name(&file.language)) else {
             return Ok(None);
         };

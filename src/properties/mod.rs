@@ -9,7 +9,7 @@ mod tests;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use crate::extract::{Repair, extract};
+use crate::extract::{Repair, extract, grammars_text};
 use crate::frameworks::urls::{self, Segment};
 use crate::languages::{self, Language};
 use crate::libraries::Model;
@@ -207,8 +207,10 @@ pub fn sources(bytes: &[u8]) {
 /// A path on the first line, and then the file. Our parser gives the tree that tree-sitter does.
 pub fn trees(bytes: &[u8]) {
     let text = decode(bytes);
-    if let Some((language, _, text)) = source_in(&text) {
-        assert_eq!(language.syntax.grammar.parser().disagreement(text), None);
+    if let Some((Language { syntax, .. }, name, text)) = source_in(&text)
+        && let Some(code) = grammars_text(syntax, name, text)
+    {
+        assert_eq!(syntax.grammar.parser().disagreement(&code), None);
     }
 }
 

@@ -42,7 +42,7 @@ pub fn bare(parameter: &str) -> &str {
 pub fn has_word(code: &str, word: &str) -> bool {
     let is_inner = |character: char| character.is_alphanumeric() || character == '_';
     !word.is_empty()
-        && code.match_indices(word).any(|(at, _)| {
+        && memchr::memmem::find_iter(code.as_bytes(), word).any(|at| {
             let joins_before = word.starts_with(is_inner) && code[..at].ends_with(is_inner);
             let joins_after =
                 word.ends_with(is_inner) && code[at + word.len()..].starts_with(is_inner);

@@ -14,8 +14,8 @@ use super::standing::{Role, Standing};
 use super::walk;
 use super::written::Written;
 use crate::extract::{Extraction, extract};
-use crate::index::{Lull, with_deep_stack};
-use crate::languages;
+use crate::index::{Lull, in_parallel, with_deep_stack};
+use crate::languages::{self, Language};
 use crate::model::{EdgeKind, FileId, FileRecord, Node, NodeKey, NodeKind, Result, Span};
 use crate::scan::{self, Config};
 use crate::store::Reader;
@@ -101,6 +101,16 @@ impl Source {
 
     pub fn line_count(&self) -> u32 {
         self.line_ends.len() as u32
+    }
+
+    /// For each line, whether any of the offsets that `find` gives for the text lies in it. The first
+    /// is at 1.
+    pub fn mark_lines(&self, find: impl FnOnce(&str) -> Vec<usize>) -> Vec<bool> {
+        let mut marks = vec![false; self.line_ends.len() + 1];
+        for offset in find(&self.text) {
+            marks[1 + self.line_ends.partition_point(|&end| end < offset)] = true;
+        }
+        marks
     }
 
     /// Those of some lines that it has, without a final newline.
@@ -214,6 +224,28 @@ impl<'s> Survey<'s> {
         Ok(known.entry(name.to_owned()).or_insert(found).clone())
     }
 
+    /// Whether more than `most` definitions of a name are the product's and pass a test. It reads no
+    /// more of them than it must.
+    pub fn has_more_namesakes(
+        &self,
+        name: &str,
+        most: usize,
+        passes: impl Fn(&Definition) -> Result<bool>,
+    ) -> Result<bool> {
+        let (keys, mut count) = (self.reader.keys_named(name)?, 0);
+        if keys.len() <= most {
+            return Ok(false);
+        }
+        for key in keys {
+            let it = self.definition(key)?;
+            count += usize::from(it.role == Role::Product && is_definition(&it) && passes(&it)?);
+            if count > most {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// The definitions among some nodes, product code first.
     pub fn adopt_all(&self, nodes: Vec<Node>) -> Vec<Definition> {
         let mut all = Vec::from_iter(
@@ -254,11 +286,19 @@ impl<'s> Survey<'s> {
     /// Reads a text as the file's language, for what the index does not keep. Nothing if no
     /// language has the path.
     pub fn extract(&self, file_path: &str, text: &str) -> Result<Option<Extraction>> {
-        let Some(language) = self.config.language_in(file_path, text) else {
-            return Ok(None);
-        };
-        let syntax = languages::refine(language, file_path, text).syntax;
-        with_deep_stack(|| Some(extract(syntax, file_path, text)))
+        let config = self.config;
+        with_deep_stack(|| read_as_source(config, file_path, text).map(|(_, it)| it))
+    }
+
+    /// The same for many paths and texts, on every core, and with the language of each.
+    pub fn extract_all(
+        &self,
+        files: &[(&str, Option<&str>)],
+    ) -> Result<Vec<Option<(&'static Language, Extraction)>>> {
+        let config = self.config;
+        in_parallel(files, |&(file_path, text)| {
+            read_as_source(config, file_path, text?)
+        })
     }
 
     /// Whether a file is as it was when it was indexed, so that its stored lines still hold.
@@ -462,6 +502,15 @@ impl<'s> Survey<'s> {
         }
         Ok(found.split_off(1))
     }
+}
+
+fn read_as_source(
+    config: &Config,
+    file_path: &str,
+    text: &str,
+) -> Option<(&'static Language, Extraction)> {
+    let language = languages::refine(config.language_in(file_path, text)?, file_path, text);
+    Some((language, extract(language.syntax, file_path, text)))
 }
 
 fn has_size_and_time_of(file: &Path, record: &FileRecord) -> bool {

@@ -233,16 +233,24 @@ fn names_the_base(survey: &Survey, call: &Use, owner: Option<&Definition>) -> Re
 /// The sites of a definition's name that have no certain target and may mean it, product code
 /// first.
 pub fn possible_incoming(survey: &Survey, definition: &Definition) -> Result<Vec<Possible>> {
+    possible_incoming_where(survey, definition, |_| true)
+}
+
+pub fn possible_incoming_where(
+    survey: &Survey,
+    definition: &Definition,
+    is_wanted: impl Fn(&PossibleUse) -> bool,
+) -> Result<Vec<Possible>> {
     let mut sites = survey.reader.possible_uses_named(&definition.name)?;
     sites.retain(|site| site.target.is_none_or(|target| target == definition.key));
     // Linking may add a target to a call that is possible by its name already.
     sites.dedup_by_key(|site| (site.source_key, site.at));
+    sites.retain(is_wanted);
     if !sites.is_empty() {
         // Among twins under build conditions, a site is certain for one and possible for the
         // others.
-        let certain = survey.reader.edges_to(definition.key, &[])?;
-        let certain = FxHashSet::from_iter(certain.iter().map(|edge| (edge.source_key, edge.at)));
-        sites.retain(|site| !certain.contains(&(site.source_key, Some(site.at))));
+        let certain = FxHashSet::from_iter(survey.reader.sites_to(definition.key)?);
+        sites.retain(|site| !certain.contains(&(site.source_key, site.at)));
     }
     let mut found = Vec::new();
     for site in sites {
@@ -268,10 +276,26 @@ pub fn possible_incoming(survey: &Survey, definition: &Definition) -> Result<Vec
 /// The sites in a definition that have no certain target, each with the definitions that it may
 /// mean.
 pub fn possible_outgoing(survey: &Survey, definition: &Definition) -> Result<Vec<Possible>> {
-    let mut found = Vec::new();
+    possible_outgoing_up_to(survey, definition, None)
+}
+
+/// The same, less the sites that may mean more than `most` definitions of the product. Their many
+/// namesakes are then never read.
+pub fn possible_outgoing_up_to(
+    survey: &Survey,
+    definition: &Definition,
+    most: Option<usize>,
+) -> Result<Vec<Possible>> {
+    let (sites, mut found) = (
+        survey.reader.possible_uses_from(definition.key)?,
+        Vec::new(),
+    );
+    if sites.is_empty() {
+        return Ok(found);
+    }
     let certain = survey.reader.edges_from(definition.key, &[])?;
     let certain = FxHashSet::from_iter(certain.iter().map(|edge| (edge.target_key, edge.at)));
-    for site in survey.reader.possible_uses_from(definition.key)? {
+    for site in sites {
         // What other symbols' lambdas call is theirs.
         if site.via.is_some() {
             continue;
@@ -282,9 +306,16 @@ pub fn possible_outgoing(survey: &Survey, definition: &Definition) -> Result<Vec
             text: None,
             candidates: Vec::new(),
         };
+        let is_certain = |it: &Definition| certain.contains(&(it.key, Some(possible.site.at)));
+        let counts = |it: &Definition| Ok(!is_certain(it) && may_mean(survey, &possible, it)?);
+        if let Some(most) = most
+            && survey.has_more_namesakes(&possible.site.name, most, counts)?
+        {
+            continue;
+        }
         let (mut candidates, mut has_target) = (Vec::new(), false);
         for candidate in survey.named(&possible.site.name)?.iter() {
-            if certain.contains(&(candidate.key, Some(possible.site.at))) {
+            if is_certain(candidate) {
                 has_target = true;
             } else if may_mean(survey, &possible, candidate)? {
                 candidates.push(candidate.clone());

@@ -72,7 +72,7 @@ use self::barrels::Barrel;
 use self::evaluator::{Evaluator, Units};
 use self::hierarchy::ListedContract;
 use self::shared::Shared;
-use crate::extract::{DefId, Hash};
+use crate::extract::{DefId, Hash, Key};
 use crate::model::FileId;
 
 /// The stack that a thread needs to extract or resolve the most deeply nested file that is
@@ -87,6 +87,8 @@ pub struct Resolver<'w> {
     barrels: Shared<(FileId, DefId), Barrel>,
     /// By the entry that they are published under.
     contracts: Shared<Hash, Vec<ListedContract>>,
+    /// Where each file's specifiers lead, and what that rests on.
+    modules: Shared<(FileId, Hash), (Located, Vec<Key>)>,
 }
 
 impl<'w> Resolver<'w> {
@@ -101,6 +103,7 @@ impl<'w> Resolver<'w> {
             libraries,
             barrels: Shared::new(),
             contracts: Shared::new(),
+            modules: Shared::new(),
         }
     }
 

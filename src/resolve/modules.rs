@@ -8,7 +8,7 @@ use super::evaluator::Evaluator;
 use super::members::Search;
 use super::names::Defs;
 use super::value::{Def, Hint, In, Meaning, Name, Outside, Site, Value};
-use super::{AsyncResult, BareMembers, Located, Modules, Namespaces, Reach, Unit};
+use super::{AsyncResult, BareMembers, Located, Modules, Namespaces, Probe, Reach, Unit};
 use crate::extract::{DefId, Expr, Flags, Hash, Role, Scope, Space, special};
 use crate::model::path;
 
@@ -19,9 +19,21 @@ const MODULE_DEPTH_LIMIT: usize = 64;
 
 impl<'a> Evaluator<'a> {
     pub fn module(&mut self, unit: &'a Unit, specifier: &'a str) -> Value<'a> {
-        let from = self.path(unit);
-        let located = (unit.semantics.locate)(&mut self.probe(), from, specifier);
-        self.located(unit, located, specifier)
+        let (from, layout) = (self.path(unit), self.layout());
+        let locate = unit.semantics.locate;
+        if std::ptr::eq(unit, self.home) || unit.file == Unit::STUBS {
+            let located = locate(&mut self.probe(), from, specifier);
+            return self.located(unit, located, specifier);
+        }
+        // Thousands of files may pass through one import of another.
+        let key = (unit.file, Hash::of(specifier));
+        let (located, lookups) = self.resolver.modules.get_or_make(key, || {
+            let mut lookups = Vec::new();
+            let located = locate(&mut Probe::new(layout, &mut lookups), from, specifier);
+            (located, lookups)
+        });
+        self.lookups.extend(lookups);
+        self.located(unit, located.clone(), specifier)
     }
 
     pub fn located(&mut self, unit: &'a Unit, located: Located, specifier: &'a str) -> Value<'a> {

@@ -9,6 +9,8 @@ use super::{Roles, Rules, Tree, decode, is_binary};
 
 /// Text of any size up to this is searched for names. A larger file is data.
 const MAX_SEARCHED_BYTES: u64 = 16 << 20;
+/// What is read of a file to tell whether it is text.
+const HEAD: usize = 1024;
 
 /// Those directly in a folder, and the scripts whose first line may stop making them source. Links
 /// are left out, since they may lead anywhere.
@@ -43,11 +45,17 @@ pub fn searchable_text(root: &Path, file_path: &str) -> Option<String> {
     if !metadata.is_file() || metadata.len() > MAX_SEARCHED_BYTES {
         return None;
     }
-    let (mut file, mut bytes) = (File::open(place).ok()?, Vec::new());
-    file.by_ref().take(1024).read_to_end(&mut bytes).ok()?;
+    let (mut file, mut bytes) = (File::open(place).ok()?, Vec::with_capacity(HEAD));
+    file.by_ref()
+        .take(HEAD as u64)
+        .read_to_end(&mut bytes)
+        .ok()?;
     if bytes.contains(&0) && is_binary(&decode(&bytes).0) {
         return None;
     }
-    file.take(MAX_SEARCHED_BYTES).read_to_end(&mut bytes).ok()?;
+    if bytes.len() == HEAD {
+        bytes.reserve_exact((metadata.len() as usize + 1).saturating_sub(HEAD));
+        file.take(MAX_SEARCHED_BYTES).read_to_end(&mut bytes).ok()?;
+    }
     Some(decode(&bytes).0)
 }

@@ -20,7 +20,7 @@ pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
         return marked;
     }
     // Some legacy encoding would make text of any data, so what holds a NUL is not put to them.
-    if str::from_utf8(bytes).is_ok() || bytes.contains(&0) {
+    if Encoding::utf8_valid_up_to(bytes) == bytes.len() || bytes.contains(&0) {
         return UTF_8;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
@@ -31,7 +31,7 @@ pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
 /// Ends every line with LF. Also tells whether any stray bytes became U+FFFD.
 pub fn decode(bytes: &[u8]) -> (String, bool) {
     let (text, _, has_stray_bytes) = encoding_of(bytes).decode(bytes);
-    if text.contains('\r') {
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
         (
             text.replace("\r\n", "\n").replace('\r', "\n"),
             has_stray_bytes,

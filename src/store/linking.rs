@@ -3,8 +3,7 @@
 use rusqlite::{OptionalExtension, Params};
 use serde::de::DeserializeOwned;
 
-use super::rows::{lookups_blob, meets};
-use super::{LinkedRows, Reader, Writer, damaged};
+use super::{LinkedRows, Reader, Writer, damaged, key_set};
 use crate::extract::Key;
 use crate::frameworks::{Channel, FileOffers, Placed};
 use crate::model::{FileId, NodeKey, Result};
@@ -126,7 +125,7 @@ impl Writer<'_> {
             .prepare_cached("SELECT file, lookups FROM linkings")?;
         let readers = select.query_map([], |row| {
             let (file, lookups) = (FileId(row.get(0)?), row.get_ref(1)?.as_blob()?);
-            Ok(meets(lookups, &changed).then_some(file))
+            Ok(key_set::meets(lookups, &changed).then_some(file))
         })?;
         Ok(readers
             .filter_map(Result::transpose)
@@ -147,7 +146,7 @@ impl Writer<'_> {
         let stored: Option<i64> = select.query_row([file.0], |row| row.get(0)).optional()?;
         let digest = rows.digest();
         let sql = "INSERT OR REPLACE INTO linkings VALUES (?, ?, ?)";
-        self.run(sql, (file.0, digest, lookups_blob(lookups)))?;
+        self.run(sql, (file.0, digest, key_set::encode(lookups)))?;
         if stored == Some(digest) {
             return Ok(false);
         }

@@ -8,7 +8,7 @@ use super::errors::damaged;
 use crate::model::Result;
 
 /// Raise it when the schema or the meaning of a stored value changes: indexes are then rebuilt.
-pub const FORMAT: i32 = 5;
+pub const FORMAT: i32 = 6;
 
 /// Who wrote the index, and when. An index that was never filled has none of it.
 #[derive(Clone, Debug, Default)]

@@ -2,10 +2,13 @@
 
 mod database;
 mod errors;
+mod key_set;
 mod linking;
 mod meta;
 mod occurrences;
+mod put;
 mod read;
+mod replace;
 mod rows;
 mod schema;
 mod seed;

@@ -7,28 +7,33 @@
 use std::ffi::c_int;
 use std::ptr;
 
-use rusqlite::types::{FromSql, FromSqlResult, ValueRef};
 use rusqlite::{Connection, ffi};
 
 const COLUMNS: usize = 3;
 
 /// For a symbol's name, about and body: how often the query matches there, and how many words there
 /// are.
-/// The lengths are 0 if only the name matches.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Occurrences {
     pub counts: [u32; COLUMNS],
     pub lengths: [u32; COLUMNS],
 }
 
-impl FromSql for Occurrences {
-    fn column_result(value: ValueRef) -> FromSqlResult<Occurrences> {
-        let bytes = <[u8; 2 * COLUMNS * 4]>::column_result(value)?;
-        let number = |index: usize| u32::from_ne_bytes(bytes.as_chunks().0[index]);
-        Ok(Occurrences {
-            counts: std::array::from_fn(number),
-            lengths: std::array::from_fn(|column| number(COLUMNS + column)),
-        })
+impl Occurrences {
+    /// From the function's result, and the row of the table `words_docsize`. FTS5 would run a
+    /// statement for each of those.
+    pub(super) fn read(counts: [u8; COLUMNS * 4], sizes: &[u8]) -> Occurrences {
+        // Each has seven bits to a byte, the highest first, and ends with a byte below 128.
+        let mut sizes = sizes.split_inclusive(|byte| *byte < 128);
+        let number = |bytes: &[u8]| {
+            bytes
+                .iter()
+                .fold(0, |sum, byte| sum << 7 | u32::from(byte & 127))
+        };
+        Occurrences {
+            counts: std::array::from_fn(|column| u32::from_ne_bytes(counts.as_chunks().0[column])),
+            lengths: std::array::from_fn(|_| sizes.next().map_or(0, number)),
+        }
     }
 }
 
@@ -100,38 +105,33 @@ unsafe extern "C" fn occurrences(
     }
 }
 
-/// The counts, then the lengths. `row` must be the one that FTS5 passed with `api`.
+/// `row` must be the one that FTS5 passed with `api`.
 unsafe fn count(
     api: &ffi::Fts5ExtensionApi,
     row: *mut ffi::Fts5Context,
-) -> Result<[[c_int; COLUMNS]; 2], c_int> {
-    let (Some(instance_count), Some(instance), Some(column_size)) =
-        (api.xInstCount, api.xInst, api.xColumnSize)
+) -> Result<[c_int; COLUMNS], c_int> {
+    let (Some(phrase_count), Some(first), Some(next)) =
+        (api.xPhraseCount, api.xPhraseFirst, api.xPhraseNext)
     else {
         return Err(ffi::SQLITE_MISUSE);
     };
-    let check = |code| {
-        if code == ffi::SQLITE_OK {
-            Ok(())
-        } else {
-            Err(code)
-        }
+    let (mut counts, mut column, mut offset) = ([0; COLUMNS], 0, 0);
+    let mut places = ffi::Fts5PhraseIter {
+        a: ptr::null(),
+        b: ptr::null(),
     };
-    let (mut counts, mut lengths, mut instances) = ([0; COLUMNS], [0; COLUMNS], 0);
-    // SAFETY: each call only writes the integers that it is given.
+    // SAFETY: each call only writes what it is given.
     unsafe {
-        check(instance_count(row, &mut instances))?;
-        for index in 0..instances {
-            let (mut phrase, mut column, mut offset) = (0, 0, 0);
-            check(instance(row, index, &mut phrase, &mut column, &mut offset))?;
-            *counts.get_mut(column as usize).ok_or(ffi::SQLITE_CORRUPT)? += 1;
-        }
-        // Reading the lengths is the slow part, and a match in the name alone needs none.
-        if counts[1..] != [0; COLUMNS - 1] {
-            for (column, length) in (0..).zip(&mut lengths) {
-                check(column_size(row, column, length))?;
+        for phrase in 0..phrase_count(row) {
+            match first(row, phrase, &mut places, &mut column, &mut offset) {
+                ffi::SQLITE_OK => {}
+                code => return Err(code),
+            }
+            while column >= 0 {
+                *counts.get_mut(column as usize).ok_or(ffi::SQLITE_CORRUPT)? += 1;
+                next(row, &mut places, &mut column, &mut offset);
             }
         }
     }
-    Ok([counts, lengths])
+    Ok(counts)
 }

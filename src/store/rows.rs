@@ -4,10 +4,11 @@ use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
+use rusqlite::types::{Assign, FromSql, FromSqlResult, ToSql, ValueRef};
 use xxhash_rust::xxh3::Xxh3;
 use zstd::bulk::{Compressor, Decompressor};
 
-use super::damaged;
+use super::{damaged, key_set};
 use crate::extract::{Facts, Key, Packed, Symbol};
 use crate::frameworks::{Channel, Contributions};
 use crate::model::{FileId, Problem, Result};
@@ -74,6 +75,19 @@ impl UnitBlob {
     }
 }
 
+/// Moved down by half its range, a key fits SQLite's four signed bytes and keeps its order.
+impl ToSql for Key {
+    fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
+        i32::MIN.wrapping_add_unsigned(self.0).to_sql(to)
+    }
+}
+
+impl FromSql for Key {
+    fn column_result(value: ValueRef) -> FromSqlResult<Key> {
+        i32::column_result(value).map(|stored| Key(stored.abs_diff(i32::MIN)))
+    }
+}
+
 pub struct ResolutionRows {
     pub(super) links: Vec<Link>,
     pub(super) possible: Vec<Possible>,
@@ -104,7 +118,7 @@ impl ResolutionRows {
         let offers = offers.encode();
         let mut hasher = Xxh3::new();
         (&links, &possible, &external, &placed, &offers).hash(&mut hasher);
-        let lookups = lookups_blob(&lookups);
+        let lookups = key_set::encode(&lookups);
         ResolutionRows {
             links,
             possible,
@@ -113,7 +127,7 @@ impl ResolutionRows {
             offers,
             digest: hasher.finish() as i64,
             lookups,
-            barrel_lookups: lookups_blob(&barrel_lookups),
+            barrel_lookups: key_set::encode(&barrel_lookups),
         }
     }
 
@@ -128,7 +142,7 @@ impl ResolutionRows {
     }
 
     pub fn lookups(&self) -> impl Iterator<Item = Key> {
-        keys_in(&self.lookups)
+        key_set::decode(&self.lookups)
     }
 
     pub fn edge_count(&self) -> usize {
@@ -159,31 +173,5 @@ impl LinkedRows {
             (id, symbol.span.start_line, symbol.span.start_column).hash(&mut hasher);
         }
         hasher.finish() as i64
-    }
-}
-
-pub(super) fn lookups_blob(keys: &[Key]) -> Vec<u8> {
-    keys.iter().flat_map(|key| key.0.to_le_bytes()).collect()
-}
-
-pub(super) fn keys_in(lookups: &[u8]) -> impl Iterator<Item = Key> {
-    lookups
-        .as_chunks()
-        .0
-        .iter()
-        .map(|bytes| Key(u32::from_le_bytes(*bytes)))
-}
-
-/// Whether stored lookups hold any of the sorted keys.
-pub(super) fn meets(lookups: &[u8], keys: &[Key]) -> bool {
-    let (lookups, _) = lookups.as_chunks();
-    let decode = |bytes: &[u8; 4]| Key(u32::from_le_bytes(*bytes));
-    if keys.len() < lookups.len() {
-        keys.iter()
-            .any(|key| lookups.binary_search_by_key(key, decode).is_ok())
-    } else {
-        lookups
-            .iter()
-            .any(|bytes| keys.binary_search(&decode(bytes)).is_ok())
     }
 }

@@ -12,17 +12,16 @@ pub(super) const SYMBOL_INDEXES: &str = "
     CREATE UNIQUE INDEX IF NOT EXISTS symbols_by_id ON symbols (id);
     CREATE INDEX IF NOT EXISTS symbols_by_name ON symbols (name);";
 
-pub(super) const LINK_INDEXES: [&str; 3] = [
-    "CREATE INDEX links_by_source ON links (source, run) WHERE run IS NOT NULL",
-    "CREATE INDEX links_by_target ON links (target)",
-    "CREATE INDEX possible_by_name ON possible (name)",
+pub(super) const LINK_INDEXES: [&str; 2] = [
+    "CREATE INDEX links_by_target ON stored_links (CAST((key & -1048576) + target_offset AS INTEGER))",
+    "CREATE INDEX possible_by_name ON possible (name) WHERE via IS NULL",
 ];
 
 /// The links `l`, each with the first of its run as `r`. Only `r.source` can be searched by.
 pub(super) const RUNS: &str = "links r CROSS JOIN links l
     ON r.run IS NOT NULL AND l.key BETWEEN r.key AND r.key + r.run - 1";
 
-/// Everything but the indexes, which a bulk load builds last.
+/// Everything but the indexes whose rows come in no order, which a bulk load builds last.
 pub(super) fn create(connection: &Connection) -> Result<()> {
     connection.pragma_update(None, "user_version", FORMAT)?;
     connection.execute_batch(include_str!("schema.sql"))?;

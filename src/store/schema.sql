@@ -1,6 +1,6 @@
 -- The tables are private. Other programs read the views `nodes`, `edges` and `files`.
 -- A key is `file << 20 | n`, so that all the rows a file owns are one range (see `NodeKey`). Its upper half is for the
--- rows that linking adds.
+-- rows that linking adds. Columns that are mostly NULL come last, where they take no room.
 
 CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
@@ -47,21 +47,35 @@ CREATE TABLE symbols (
 );
 
 -- Edges, each owned by the file whose resolution found it.
-CREATE TABLE links (
+CREATE TABLE stored_links (
   key INTEGER PRIMARY KEY,
-  source INTEGER NOT NULL,
-  target INTEGER NOT NULL,
-  -- An `EdgeKind`.
-  kind INTEGER NOT NULL,
-  line INTEGER,
-  col INTEGER,
+  -- Both ends are stored less the first key of the owning file, which makes them a few bytes shorter.
+  source_offset INTEGER NOT NULL,
+  target_offset INTEGER NOT NULL,
+  -- `(line + 1) << 12 | column << 4 | EdgeKind`, or the kind alone where the edge has no position.
+  site INTEGER NOT NULL,
+  -- A file's edges are written by source. The first of each source has their number here, and only it is in the index by source.
+  run INTEGER,
   -- The `Rule` that inferred the edge, or NULL.
   rule TEXT,
   -- The symbol around the lambda that the edge leads through, or NULL.
   via INTEGER,
-  -- A file's edges are written by source. The first of each source has their number here, and only it is in the index by source.
-  run INTEGER
+  -- A column that does not fit into `site`, or NULL.
+  far_column INTEGER
 );
+
+CREATE INDEX links_by_source ON stored_links (CAST((key & -1048576) + source_offset AS INTEGER), run) WHERE run IS NOT NULL;
+
+-- SQLite looks an end up in its index only if both spell it alike, and can join it to a key only if it is cast.
+CREATE VIEW links AS SELECT
+  key,
+  CAST((key & -1048576) + source_offset AS INTEGER) AS source,
+  CAST((key & -1048576) + target_offset AS INTEGER) AS target,
+  site & 15 AS kind,
+  nullif(site >> 12, 0) - 1 AS line,
+  iif(site >> 12, coalesce(far_column, site >> 4 & 255), NULL) AS col,
+  run, rule, via
+FROM stored_links;
 
 -- Uses that may lead into the project but have no certain target. They are never edges.
 -- The source lies in the owning file, so its range of keys serves as an index by source.
@@ -87,7 +101,7 @@ CREATE TABLE external (source INTEGER PRIMARY KEY, paths TEXT NOT NULL);
 -- Text search, by the key of the symbol. `names` holds its name; `about` its qualifier, path, signature and doc.
 CREATE VIRTUAL TABLE words USING fts5(names, about, body, content='', contentless_delete=1, detail=full, tokenize='ascii');
 -- A bulk load merges fewer segments when it may hold more words in memory.
-INSERT INTO words (words, rank) VALUES ('hashsize', 16000000);
+INSERT INTO words (words, rank) VALUES ('hashsize', 4000000);
 -- It merges them once, at its end.
 INSERT INTO words (words, rank) VALUES ('automerge', 0);
 
@@ -104,7 +118,7 @@ CREATE TABLE units (file INTEGER PRIMARY KEY, data BLOB NOT NULL);
 
 CREATE TABLE published_keys (key INTEGER, file INTEGER, PRIMARY KEY (key, file)) WITHOUT ROWID;
 
--- A digest of the rows that resolving a file gave, and the keys that it looked up: sorted, four bytes each.
+-- A digest of the rows that resolving a file gave, and the keys that it looked up, as a `key_set`.
 CREATE TABLE resolutions (file INTEGER PRIMARY KEY, digest INTEGER NOT NULL, lookups BLOB NOT NULL);
 
 -- The keys that a file's barrels rest on. When one changes, so does the entry of the file.

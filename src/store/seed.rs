@@ -4,7 +4,7 @@ use rusqlite::OpenFlags;
 use rusqlite::backup::Backup;
 
 use super::database::connect;
-use super::writer::create_private;
+use super::replace::create_private;
 use super::{Database, Reader};
 use crate::model::Result;
 use crate::scan::Stamp;

@@ -2,8 +2,7 @@
 
 use rusqlite::{OptionalExtension, Params, Row};
 
-use super::rows::{keys_in, meets};
-use super::{Reader, UnitBlob, damaged};
+use super::{Reader, UnitBlob, damaged, key_set};
 use crate::extract::{Facts, Key};
 use crate::model::{FileId, NodeKey, Result};
 use crate::resolve::Digests;
@@ -116,7 +115,7 @@ impl Reader<'_> {
     pub fn publishers_of<C: FromIterator<FileId>>(&self, key: Key) -> Result<C> {
         self.gather(
             "SELECT file FROM published_keys WHERE key = ?",
-            [key.0],
+            [key],
             |row| row.get(0).map(FileId),
         )
     }
@@ -124,7 +123,7 @@ impl Reader<'_> {
     /// Sorted.
     pub fn published_keys(&self) -> Result<Vec<(Key, FileId)>> {
         let sql = "SELECT key, file FROM published_keys ORDER BY key, file";
-        self.gather(sql, [], |row| Ok((Key(row.get(0)?), FileId(row.get(1)?))))
+        self.gather(sql, [], |row| Ok((row.get(0)?, FileId(row.get(1)?))))
     }
 
     /// Sorts the changed keys, and adds the entries of the files whose barrels rest on one.
@@ -133,7 +132,7 @@ impl Reader<'_> {
         let sql = "SELECT path, lookups FROM barrels CROSS JOIN sources ON id = file";
         let entries: Vec<Option<Key>> = self.gather(sql, [], |row| {
             let (path, lookups) = (row.get_ref(0)?.as_str()?, row.get_ref(1)?.as_blob()?);
-            Ok(meets(lookups, &keys).then(|| Facts::entry_of_file(path).key()))
+            Ok(key_set::meets(lookups, &keys).then(|| Facts::entry_of_file(path).key()))
         })?;
         keys.extend(entries.into_iter().flatten());
         keys.sort_unstable();
@@ -154,8 +153,8 @@ impl Reader<'_> {
         let files = select.query_map([], |row| {
             let (file, lookups) = (FileId(row.get(0)?), row.get_ref(1)?.as_blob()?);
             see.iter_mut()
-                .for_each(|see| keys_in(lookups).for_each(see));
-            Ok(meets(lookups, keys).then_some(file))
+                .for_each(|see| key_set::decode(lookups).for_each(see));
+            Ok(key_set::meets(lookups, keys).then_some(file))
         })?;
         Ok(files
             .filter_map(Result::transpose)

@@ -52,6 +52,9 @@ impl Query {
         node: NodeId,
     ) -> Option<Match> {
         let candidates = &self.by_kind.get(usize::from(tree.node(node).kind))?[table as usize];
+        if candidates.is_empty() {
+            return None;
+        }
         let mut matcher = Matcher {
             tree,
             text,
@@ -79,34 +82,41 @@ struct Matcher<'t> {
 
 impl Matcher<'_> {
     /// Leaves the captures as they were if it does not fit.
+    #[inline]
     fn fits(&mut self, step: &Step, id: NodeId) -> bool {
         let node = self.tree.node(id);
-        if step.field != 0 && step.field != node.field {
-            return false;
-        }
+        let is_of_kind = match step.shape {
+            Shape::Node { kind, .. } => kind.map_or(node.is_named, |kind| kind == node.kind),
+            Shape::Alternatives(_) => true,
+        };
+        is_of_kind && (step.field == 0 || step.field == node.field) && self.fits_inside(step, id)
+    }
+
+    /// Apart, as most steps fail before they come here.
+    fn fits_inside(&mut self, step: &Step, id: NodeId) -> bool {
         let before = self.captures.len();
         let fits = match &step.shape {
             Shape::Node {
-                kind,
                 children,
                 absent_fields,
+                ..
             } => {
-                kind.map_or(node.is_named, |kind| kind == node.kind)
-                    && self.passes(&step.tests, id)
+                (step.tests.is_empty() || self.passes(&step.tests, id))
                     && (absent_fields.is_empty()
                         || !self
                             .tree
                             .children(id)
                             .any(|child| absent_fields.contains(&self.tree.node(child).field)))
-                    && self.children_fit(children, id)
+                    && (children.is_empty() || self.children_fit(children, id))
             }
             Shape::Alternatives(steps) => {
                 steps.iter().any(|step| self.fits(step, id)) && self.passes(&step.tests, id)
             }
         };
         if fits {
-            self.captures
-                .extend(step.parts.iter().map(|&part| (part, id)));
+            for &part in &step.parts {
+                self.captures.push((part, id));
+            }
         } else {
             self.captures.truncate(before);
         }

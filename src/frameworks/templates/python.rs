@@ -7,11 +7,17 @@ use crate::frameworks::reader::Reader;
 use crate::model::Position;
 use crate::resolve::Def;
 
-const RENDERERS: &str = "render render_template render_to_string render_to_response stream_template get_template \
-    TemplateResponse SimpleTemplateResponse inclusion_tag";
+#[rustfmt::skip]
+const RENDERERS: [&str; 9] = [
+    "render", "render_template", "render_to_string", "render_to_response", "stream_template",
+    "get_template", "TemplateResponse", "SimpleTemplateResponse", "inclusion_tag",
+];
 /// The decorators that give a function to templates.
-const REGISTRARS: &str = "filter simple_tag inclusion_tag simple_block_tag tag template_filter template_global \
-    app_template_filter app_template_global";
+#[rustfmt::skip]
+const REGISTRARS: [&str; 9] = [
+    "filter", "simple_tag", "inclusion_tag", "simple_block_tag", "tag",
+    "template_filter", "template_global", "app_template_filter", "app_template_global",
+];
 
 pub fn visit(reader: &mut Reader) {
     reader.each_call(visit_call);
@@ -39,8 +45,7 @@ fn visit_call<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
         }
         return reader.call_members(call, path, |name| vec![name.to_owned()]);
     }
-    let is_among = |names: &str| names.split(' ').any(|it| it == call.name);
-    if is_among(REGISTRARS) && call.decorates_function() && call.receiver().is_some() {
+    if REGISTRARS.contains(&call.name) && call.decorates_function() && call.receiver().is_some() {
         let given = if call.name == "inclusion_tag" {
             call.labelled("name")
         } else {
@@ -51,7 +56,7 @@ fn visit_call<'a>(reader: &mut Reader<'_, 'a>, call: &Call<'a>) {
             .unwrap_or(call.from.name().text.to_owned());
         reader.listen(reader.helper(&name), call.from);
     }
-    if !is_among(RENDERERS) {
+    if !RENDERERS.contains(&call.name) {
         return;
     }
     let labelled = ["template_name", "name", "template"]

@@ -21,7 +21,7 @@ pub struct Twig {
     pub end: u32,
     /// Its own and that of all inside it. Between two readings, the higher wins.
     pub precedence: i32,
-    /// Its stretch of [`Forest::children`].
+    /// Where its children start in [`Forest::children`]. An only child, as most are, is here itself.
     pub first: u32,
     pub count: u32,
 }
@@ -42,7 +42,7 @@ impl Forest {
     pub fn for_text(bytes: usize) -> Forest {
         Forest {
             twigs: Vec::with_capacity(bytes * 2 / 3),
-            children: Vec::with_capacity(bytes * 2 / 3),
+            children: Vec::with_capacity(bytes / 3),
         }
     }
 
@@ -62,8 +62,11 @@ impl Forest {
     }
 
     #[inline]
-    pub fn children_of(&self, twig: &Twig) -> &[TwigId] {
-        &self.children[twig.first as usize..][..twig.count as usize]
+    pub fn children_of<'f>(&'f self, twig: &'f Twig) -> &'f [TwigId] {
+        match twig.count {
+            1 => std::slice::from_ref(&twig.first),
+            count => &self.children[twig.first as usize..][..count as usize],
+        }
     }
 
     /// Whether a reading of the same text is to replace the one so far. At equal precedence, it is
@@ -106,33 +109,45 @@ impl Tree<'_> {
         };
         let mut tasks = vec![Task::Open(self.root, root)];
         while let Some(task) = tasks.pop() {
-            let (twig, Role { mut field, alias }) = match task {
-                Task::Open(id, role) => (forest.twig(id), role),
+            let (mut id, mut role) = match task {
+                Task::Open(id, role) => (id, role),
                 Task::Close(index) => {
                     out.close(index);
                     continue;
                 }
             };
-            // A hidden rule hands its field on to its children.
-            if let Some(kind) = tables.kind(twig.symbol, alias) {
-                let own = std::mem::take(&mut field);
-                match out.open(keep, kind, || own, twig.start..twig.end) {
-                    Some(index) if twig.count > 0 => tasks.push(Task::Close(index)),
-                    _ => continue,
-                }
-            }
-            let has_extras = twig.count != u32::from(twig.arity);
-            let mut position = twig.arity;
-            for &child in forest.children_of(twig) {
-                let mut role = Role::default();
-                if !(has_extras && forest.twig(child).is_extra) {
-                    position -= 1;
-                    role = tables.role(twig.production, position);
-                    if role.field == 0 {
-                        role.field = field;
+            // Down the first children, leaving the others as tasks.
+            loop {
+                let twig = forest.twig(id);
+                // A hidden rule hands its field on to its children.
+                let mut field = role.field;
+                if let Some(kind) = tables.kind(twig.symbol, role.alias) {
+                    match out.open(keep, kind, || role.field, twig.start..twig.end) {
+                        Some(index) if twig.count > 0 => tasks.push(Task::Close(index)),
+                        _ => break,
                     }
+                    field = 0;
                 }
-                tasks.push(Task::Open(child, role));
+                let Some((&first, others)) = forest.children_of(twig).split_last() else {
+                    break;
+                };
+                let has_extras = twig.count != u32::from(twig.arity);
+                let mut position = twig.arity;
+                let mut role_of = |child| {
+                    if has_extras && forest.twig(child).is_extra {
+                        return Role::default();
+                    }
+                    position -= 1;
+                    let role = tables.role(twig.production, position);
+                    let field = if role.field == 0 { field } else { role.field };
+                    Role { field, ..role }
+                };
+                tasks.extend(
+                    others
+                        .iter()
+                        .map(|&child| Task::Open(child, role_of(child))),
+                );
+                (id, role) = (first, role_of(first));
             }
         }
     }

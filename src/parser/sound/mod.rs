@@ -28,6 +28,8 @@ use self::tokens::{END, Place, Token, Tokens};
 use crate::BYTES_PER_STEP;
 use crate::layout::{Action, State};
 
+const STEPS_PER_CHECK: u64 = 100;
+
 struct Run<'t> {
     tables: &'t Tables,
     tokens: Tokens<'t>,
@@ -39,6 +41,7 @@ struct Run<'t> {
     /// Those that no bytes stand for.
     steps: u64,
     step_limit: u64,
+    next_check: u64,
     /// Room for [`Run::reduce`].
     paths: Vec<Path>,
     twigs: Vec<(TwigId, Place)>,
@@ -56,6 +59,7 @@ pub fn parse<'t>(tables: &'t Tables, text: &str, steps_left: &mut u64) -> Option
         accepted: None,
         steps: 0,
         step_limit: *steps_left,
+        next_check: 0,
         paths: Vec::new(),
         twigs: Vec::new(),
     };
@@ -71,7 +75,12 @@ pub fn parse<'t>(tables: &'t Tables, text: &str, steps_left: &mut u64) -> Option
 }
 
 impl Run<'_> {
-    #[inline]
+    #[cold]
+    fn check_work(&mut self) -> Result<(), Tangled> {
+        self.next_check = self.steps + STEPS_PER_CHECK;
+        (self.work() < self.step_limit).then_some(()).ok_or(Tangled)
+    }
+
     fn work(&self) -> u64 {
         self.steps + (self.forest.bytes() + self.tokens.work()) / BYTES_PER_STEP
     }
@@ -86,8 +95,8 @@ impl Run<'_> {
         let mut next = self.tokens.again(place, state, row);
         loop {
             self.steps += 1;
-            if self.work() >= self.step_limit {
-                return Err(Tangled);
+            if self.steps >= self.next_check {
+                self.check_work()?;
             }
             if next.is_none() && !row.mode.ends_extra() {
                 next = self.tokens.read(place, state, row);

@@ -3,7 +3,7 @@
 use super::Run;
 use super::forest::Twig;
 use super::readings::MAX_OPEN;
-use super::stacks::{FrameId, Path, Tangled};
+use super::stacks::{Frame, FrameId, Path, Tangled};
 use super::tokens::Place;
 use crate::layout::{Action, Symbol};
 
@@ -42,39 +42,46 @@ impl Run<'_> {
     /// The common case of [`Run::reduce`]: there is one way down, and it starts with no extra.
     #[inline]
     pub(super) fn reduce_straight(&mut self, top: FrameId, rule: Rule) -> Option<FrameId> {
-        let place = self.stacks.frame(top).place;
-        let first = self.forest.children.len();
-        let (mut base, mut left) = (top, rule.arity);
-        let (mut start, mut precedence) = (place.offset, rule.precedence);
-        while left > 0 {
-            let link = self.stacks.frame(base).link;
-            let child = self.forest.twig(link.twig);
-            if !link.is_only() || (child.is_extra && base == top) {
-                break;
-            }
-            left -= u8::from(!child.is_extra);
-            (start, precedence) = (child.start, precedence.wrapping_add(child.precedence));
-            self.forest.children.push(link.twig);
-            base = link.below;
-        }
-        if left > 0 || self.readings.len() >= MAX_OPEN {
-            self.forest.children.truncate(first);
+        let Frame { place, link, .. } = *self.stacks.frame(top);
+        if rule.arity == 0 || !link.is_only() || self.readings.len() >= MAX_OPEN {
             return None;
+        }
+        let last = self.forest.twig(link.twig);
+        if last.is_extra {
+            return None;
+        }
+        let mut parent = Twig {
+            symbol: rule.symbol,
+            production: rule.production,
+            arity: rule.arity,
+            precedence: last.precedence.wrapping_add(rule.precedence),
+            first: link.twig,
+            count: 1,
+            ..*last
+        };
+        let mut base = link.below;
+        if rule.arity > 1 {
+            let (first, mut left) = (self.forest.children.len(), rule.arity - 1);
+            self.forest.children.push(link.twig);
+            while left > 0 {
+                let link = self.stacks.frame(base).link;
+                if !link.is_only() {
+                    self.forest.children.truncate(first);
+                    return None;
+                }
+                let child = self.forest.twig(link.twig);
+                left -= u8::from(!child.is_extra);
+                parent.start = child.start;
+                parent.precedence = parent.precedence.wrapping_add(child.precedence);
+                parent.count += 1;
+                self.forest.children.push(link.twig);
+                base = link.below;
+            }
+            parent.first = first as u32;
         }
         if self.readings.len() == 1 {
             self.stacks.release_above(base);
         }
-        let parent = Twig {
-            symbol: rule.symbol,
-            production: rule.production,
-            is_extra: false,
-            arity: rule.arity,
-            start,
-            end: place.offset,
-            precedence,
-            first: first as u32,
-            count: (self.forest.children.len() - first) as u32,
-        };
         Some(self.push_parent(base, parent, rule, place))
     }
 
@@ -176,10 +183,13 @@ impl Run<'_> {
             parent.precedence = parent.precedence.wrapping_add(child.precedence);
             self.forest.children.push(id);
         }
+        if parent.count == 1 {
+            parent.first = self.forest.children[parent.first as usize];
+        }
         parent
     }
 
-    #[inline]
+    #[inline(always)]
     fn push_parent(
         &mut self,
         base: FrameId,

@@ -59,7 +59,7 @@ impl Row {
 impl Tables {
     pub fn new(grammar: Grammar, scanner: scanner::Kind) -> Tables {
         let width = usize::from(grammar.max_production_length);
-        let mut roles = vec![Role::default(); grammar.production_count as usize * width];
+        let mut roles = vec![Role::default(); grammar.production_count.max(1) as usize * width];
         for production in 1..grammar.production_count as usize {
             let roles = &mut roles[production * width..][..width];
             for (child, role) in roles.iter_mut().enumerate() {
@@ -136,10 +136,7 @@ impl Tables {
     #[inline]
     pub(super) fn role(&self, production: u16, child: u8) -> Role {
         let width = usize::from(self.grammar.max_production_length);
-        match production {
-            0 => Role::default(),
-            _ => self.roles[usize::from(production) * width + usize::from(child)],
-        }
+        self.roles[usize::from(production) * width + usize::from(child)]
     }
 
     /// The kind of the node that a symbol gives in a role, unless it is hidden.

@@ -82,16 +82,17 @@ impl<'t> Tokens<'t> {
     /// Gives nothing where no token of the grammar starts.
     #[inline]
     pub fn read(&mut self, place: Place, state: State, row: &Row) -> Option<Token> {
-        let token = self
-            .read_as(row.mode, place, row, false)
-            .or_else(|| self.read_any(place, row));
-        self.last = token.map(|token| (place, state, token));
-        token
-    }
-
-    #[cold]
-    fn read_any(&mut self, place: Place, row: &Row) -> Option<Token> {
-        self.read_as(self.tables.row(ANY_TOKEN).mode, place, row, true)
+        let (mut mode, mut is_any) = (row.mode, false);
+        loop {
+            if let Some(token) = self.read_as(mode, place, row, is_any) {
+                self.last = Some((place, state, token));
+                return Some(token);
+            } else if is_any {
+                self.last = None;
+                return None;
+            }
+            (mode, is_any) = (self.tables.row(ANY_TOKEN).mode, true);
+        }
     }
 
     #[inline]
@@ -130,6 +131,7 @@ impl<'t> Tokens<'t> {
         Some(token)
     }
 
+    #[inline]
     fn scan(&mut self, mode: Mode, place: Place, row: &Row, is_any: bool) -> Option<Token> {
         let before = state_at(&self.states, place);
         let valid = self.tables.valid_for_scanner(mode);

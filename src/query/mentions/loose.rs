@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
 use memchr::memmem::Finder;
@@ -10,8 +11,8 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::sieve::SievedText;
-use crate::index::Lull;
-use crate::languages::{self, Language};
+use crate::index::{Lull, in_order, in_parallel};
+use crate::languages;
 use crate::model::Result;
 use crate::query::survey::Survey;
 use crate::scan::{self, Roles, Rules, Stamp, Tree};
@@ -20,6 +21,8 @@ use crate::scan::{self, Roles, Rules, Stamp, Tree};
 const MAX_BYTES: usize = 256 << 20;
 /// What a process keeps for its next question.
 const MAX_KEPT_BYTES: usize = 64 << 20;
+/// Each job reads the ignore rules anew, so it takes many.
+const FOLDERS_PER_JOB: usize = 512;
 
 static LAST: Mutex<Option<Arc<LooseTexts>>> = Mutex::new(None);
 
@@ -61,14 +64,11 @@ impl LooseTexts {
             vouched,
             ..LooseTexts::default()
         };
-        let mut paths = loose.list(&tree, &last, now);
+        let mut paths = loose.list(&tree, &last, now)?;
         paths.extend(survey.reader.unread_paths()?);
-        for file in survey.reader.files()? {
-            if languages::by_name(&file.language).is_some_and(Language::may_hide_values) {
-                paths.insert(file.path);
-            }
-        }
-        let bytes = loose.read(paths, &last, now);
+        let hiding = languages::ALL.iter().filter(|it| it.may_hide_values());
+        paths.extend(survey.reader.paths_in_languages(hiding.map(|it| it.name))?);
+        let bytes = loose.read(Vec::from_iter(paths), &last, now)?;
         let loose = Arc::new(loose);
         *LAST.lock() = (bytes <= MAX_KEPT_BYTES).then(|| loose.clone());
         Ok(loose)
@@ -91,7 +91,12 @@ impl LooseTexts {
     }
 
     /// The files that are not source. Only folders that changed are listed again.
-    fn list(&mut self, tree: &Tree, last: &LooseTexts, now: SystemTime) -> BTreeSet<String> {
+    fn list(
+        &mut self,
+        tree: &Tree,
+        last: &LooseTexts,
+        now: SystemTime,
+    ) -> Result<BTreeSet<String>> {
         let rule_files = tree.paths(Roles::RULES).map(|it| self.root.join(it));
         for path in rule_files.chain(tree.witnesses.iter().map(|it| it.0.clone())) {
             let stamp = Stamp::through_links(&path, now);
@@ -102,41 +107,54 @@ impl LooseTexts {
                 .rules
                 .iter()
                 .all(|&(_, stamp)| stamp != Stamp::UNSETTLED);
-        let (mut rules, mut paths) = (Rules::new(&self.root, &self.root), BTreeSet::new());
         let is_source = |path: &String| {
             tree.entries
                 .get(path)
                 .is_some_and(|it| it.roles.contains(Roles::SOURCE))
         };
-        for folder in tree.paths(Roles::FOLDER) {
-            let stamp = Stamp::of_path(&self.root.join(folder), now);
-            let files = match last.folders.get(folder) {
-                Some((old, files)) if has_same_rules && stamp.confirms(*old) => files.clone(),
-                _ => scan::other_files(&self.root, folder, tree, &mut rules).into(),
-            };
-            paths.extend(files.iter().filter(|path| !is_source(path)).cloned());
-            self.folders.insert(folder.to_owned(), (stamp, files));
-        }
-        paths
+        let (root, folders) = (&self.root, Vec::from_iter(tree.paths(Roles::FOLDER)));
+        let list = |folders: &&[&str]| {
+            let mut rules = Rules::new(root, root);
+            Vec::from_iter(folders.iter().map(|&folder| {
+                let stamp = Stamp::of_path(&root.join(folder), now);
+                let files = match last.folders.get(folder) {
+                    Some((old, files)) if has_same_rules && stamp.confirms(*old) => files.clone(),
+                    _ => scan::other_files(root, folder, tree, &mut rules).into(),
+                };
+                (folder.to_owned(), (stamp, files))
+            }))
+        };
+        let listed = in_parallel(&Vec::from_iter(folders.chunks(FOLDERS_PER_JOB)), list)?;
+        self.folders = listed.into_iter().flatten().collect();
+        let paths = self.folders.values().flat_map(|(_, files)| &**files);
+        Ok(paths.filter(|path| !is_source(path)).cloned().collect())
     }
 
     /// Gives the bytes of text that it now holds.
-    fn read(&mut self, paths: BTreeSet<String>, last: &LooseTexts, now: SystemTime) -> usize {
-        let mut bytes = 0;
-        for path in paths {
+    fn read(&mut self, paths: Vec<String>, last: &LooseTexts, now: SystemTime) -> Result<usize> {
+        let (root, mut bytes) = (self.root.clone(), 0);
+        let is_full = AtomicBool::new(false);
+        let read = |path: &String| {
+            let (stamp, has_other_names) = Stamp::with_names(&root.join(path), now);
+            let is_read = !is_full.load(Ordering::Relaxed);
+            let text = is_read.then(|| last.text_at(&root, path, stamp)).flatten();
+            let size = text.as_ref().map_or(0, |it| it.text.len());
+            ((stamp, has_other_names, text, size), size)
+        };
+        in_order(&paths, read, |position, outcome| {
+            let ((stamp, has_other_names, text, size), path) = (outcome?, &paths[position]);
             if bytes > MAX_BYTES {
+                is_full.store(true, Ordering::Relaxed);
                 self.unread += 1;
             } else {
-                let place = self.root.join(&path);
-                let (stamp, has_other_names) = Stamp::with_names(&place, now);
                 self.linked
-                    .extend(has_other_names.then_some((place, stamp)));
-                let text = last.text_at(&self.root, &path, stamp);
-                bytes += text.as_ref().map_or(0, |it| it.text.len());
-                self.files.insert(path, (stamp, text));
+                    .extend(has_other_names.then(|| (root.join(path), stamp)));
+                self.files.insert(path.clone(), (stamp, text));
+                bytes += size;
             }
-        }
-        bytes
+            Ok(())
+        })?;
+        Ok(bytes)
     }
 
     /// A file is read only if its stamp differs from that of the one that is kept.

@@ -171,10 +171,8 @@ fn known_lines(survey: &Survey, family: &[Definition]) -> Result<Known> {
     for namesake in survey.reader.nodes_named(name)? {
         if is_definition(&namesake) && is_other(&namesake) {
             note(namesake.key.file(), namesake.span.start_line, false);
-            for edge in survey.reader.edges_to(namesake.key, &[])? {
-                edge.at
-                    .into_iter()
-                    .for_each(|at| note(edge.source_key.file(), at.line, false));
+            for (source, at) in survey.reader.sites_to(namesake.key)? {
+                note(source.file(), at.line, false);
             }
         }
     }

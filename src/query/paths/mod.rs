@@ -159,8 +159,7 @@ impl<'q, 's> Search<'q, 's> {
                 Some(Task::ReadPossible(key)) if self.bounds.possible > 0 => {
                     self.bounds.possible -= 1;
                     let from = self.survey.definition(key)?;
-                    let steps =
-                        steps::possible(self.survey, &from, |key| self.sought.contains(&key))?;
+                    let steps = steps::possible(self.survey, &from, &self.sought)?;
                     self.wait_for(steps, cost - steps::POSSIBLE);
                 }
                 _ => self.is_cut_short = true,
@@ -223,7 +222,7 @@ pub fn extend(survey: &Survey, path: &mut Vec<Hop>, step: &Step) -> Result<()> {
         }
         // What a lambda calls, the symbol around it calls too, which gives the line.
         let mut onward = steps::known(survey, &definition)?;
-        onward.extend(steps::possible(survey, &definition, |_| false)?);
+        onward.extend(steps::possible(survey, &definition, &FxHashSet::default())?);
         let own = onward.into_iter().find(|own| own.to == step.to);
         (lead, via) = own.map_or((None, None), |own| (Some(own.lead), own.via));
     }

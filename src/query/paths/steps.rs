@@ -1,9 +1,12 @@
 //! The ways on from one symbol, each with what it costs. A cheaper way is a likelier one.
 
+use rustc_hash::FxHashSet;
+
 use crate::model::{Edge, EdgeKind, NodeKey, NodeKind, Position, Result, Rule};
 use crate::query::standing::Role;
 use crate::query::survey::{Definition, Survey};
 use crate::query::uses;
+use crate::store::PossibleUse;
 
 const CALL: u32 = 10;
 /// To an implementation, or from a route to its handler: no code lies between.
@@ -105,33 +108,34 @@ pub fn known(survey: &Survey, from: &Definition) -> Result<Vec<Step>> {
 /// `most` of a kind.
 pub fn leading_to(survey: &Survey, to: &Definition, most: usize) -> Result<Vec<Step>> {
     let mut steps = Vec::new();
-    let edges = survey.reader.edges_to(to.key, &KINDS)?;
-    if edges.len() > most {
+    if survey.reader.count_edges_to(to.key, &KINDS, most + 1)? > most {
         return Ok(steps);
     }
-    for edge in edges {
+    for edge in survey.reader.edges_to(to.key, &KINDS)? {
         steps.extend(along(&survey.definition(edge.source_key)?, to, edge));
     }
-    if (1..=most).contains(&survey.reader.possible_uses_named(&to.name)?.len()) {
+    if !(1..=most).contains(&survey.reader.count_possible_uses(&to.name, most + 1)?) {
+        return Ok(steps);
+    }
+    let mut by_name = None;
+    if !survey.has_more_namesakes(&to.name, NAMESAKE_LIMIT, |_| Ok(true))? {
         let namesakes = survey.named(&to.name)?;
         let count = namesakes
             .iter()
             .filter(|it| it.role == Role::Product)
             .count();
-        for call in uses::possible_incoming(survey, to)? {
-            let cost = match call.site.target {
-                Some(target) if target == to.key => POSSIBLE,
-                None if count <= NAMESAKE_LIMIT => BY_NAME + EACH_NAMESAKE * count as u32,
-                _ => continue,
-            };
-            steps.push(step(
-                &call.within,
-                to,
-                Lead::Possible(call.site.at),
-                None,
-                cost,
-            ));
+        by_name = Some(BY_NAME + EACH_NAMESAKE * count as u32);
+    }
+    let cost_of = |site: &PossibleUse| {
+        if site.target.is_some() {
+            Some(POSSIBLE)
+        } else {
+            by_name
         }
+    };
+    for call in uses::possible_incoming_where(survey, to, |site| cost_of(site).is_some())? {
+        let lead = Lead::Possible(call.site.at);
+        steps.extend(cost_of(&call.site).map(|cost| step(&call.within, to, lead, None, cost)));
     }
     Ok(steps)
 }
@@ -158,11 +162,11 @@ fn along(from: &Definition, to: &Definition, edge: Edge) -> Option<Step> {
     Some(step(from, to, Lead::Edge(edge), via, cost))
 }
 
-/// By possible calls. A common name leads only to what `is_sought`.
+/// By possible calls. A common name leads only to what is `sought`.
 pub fn possible(
     survey: &Survey,
     from: &Definition,
-    is_sought: impl Fn(NodeKey) -> bool,
+    sought: &FxHashSet<NodeKey>,
 ) -> Result<Vec<Step>> {
     let mut steps = Vec::new();
     for site in survey.reader.possible_uses_from(from.key)? {
@@ -171,7 +175,8 @@ pub fn possible(
             steps.push(step(from, &to, Lead::Possible(site.at), site.via, POSSIBLE));
         }
     }
-    for call in uses::possible_outgoing(survey, from)? {
+    let most = sought.is_empty().then_some(NAMESAKE_LIMIT);
+    for call in uses::possible_outgoing_up_to(survey, from, most)? {
         let count = call
             .candidates
             .iter()
@@ -181,7 +186,7 @@ pub fn possible(
         for to in call
             .candidates
             .iter()
-            .filter(|it| count <= NAMESAKE_LIMIT || is_sought(it.key))
+            .filter(|it| count <= NAMESAKE_LIMIT || sought.contains(&it.key))
         {
             if call.site.target.is_none() {
                 steps.push(step(from, to, Lead::Possible(call.site.at), None, cost));

@@ -154,18 +154,27 @@ fn read<'f>(evidence: &Evidence, files: &'f [File]) -> Result<Vec<Read<'f>>> {
 
 fn words_of(vocabulary: &Vocabulary, stretches: &[Stretch]) -> Vec<Words> {
     let mut all = Vec::new();
+    let Some(Stretch { source, .. }) = stretches.first() else {
+        return all;
+    };
+    let may_match = source.mark_lines(|text| vocabulary.possible_starts(text));
     let mut stretches_with = [0.0; MAX_TERMS];
     for stretch in stretches {
-        let (mut words, mut paired, mut counts) = (Words::default(), 0, [0.0; MAX_TERMS]);
-        for &line in &stretch.lines {
+        let (mut words, mut paired, mut counts) = (Words::default(), 0, [0u32; MAX_TERMS]);
+        for &line in stretch
+            .lines
+            .iter()
+            .filter(|&&line| may_match[line as usize])
+        {
             let text = stretch.text(line);
             let hits = vocabulary.hits(&text[..text.floor_char_boundary(MAX_LINE)]);
-            members(hits.terms).for_each(|term| counts[term] += 1.0);
+            members(hits.terms).for_each(|term| counts[term] += 1);
             words.terms |= hits.terms;
             paired |= hits.paired;
         }
         for term in members(words.terms) {
-            let strength = counts[term] / (counts[term] + SATURATION / 2.0);
+            let count = f64::from(counts[term]);
+            let strength = count / (count + SATURATION / 2.0);
             words.score += vocabulary.terms[term].weight * strength;
             stretches_with[term] += 1.0;
         }

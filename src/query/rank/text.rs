@@ -109,13 +109,7 @@ fn named_alike(
 /// Initials often make a word by chance, so an acronym counts only if some file has it both short
 /// and spelt out.
 fn acronyms_in_use(reader: &Reader, task: &Task) -> Result<Vec<Term>> {
-    let files = |phrase: &Phrase| -> Result<FxHashSet<_>> {
-        Ok(reader
-            .occurrences(std::slice::from_ref(phrase))?
-            .iter()
-            .map(|(key, _)| key.file())
-            .collect())
-    };
+    let files = |phrase| reader.files_with_phrase(phrase);
     let mut terms = Vec::new();
     for acronym in &task.acronyms {
         let spelling_files = files(&acronym.spelt_out)?;

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::report::Part;
 use super::task::Term;
@@ -23,6 +23,8 @@ pub struct Vocabulary {
     pub causes: TermSet,
     pub outcomes: TermSet,
     whole_weight: f64,
+    /// A bit for the first byte of each phrase. Most words are ruled out by it.
+    initials: u128,
     known: RefCell<FxHashMap<String, Word>>,
 }
 
@@ -56,6 +58,10 @@ fn set_of(terms: &[Term], belongs: impl Fn(&Term) -> bool) -> TermSet {
         .sum()
 }
 
+fn initial(word: &str) -> u128 {
+    1 << (word.as_bytes()[0] % 128)
+}
+
 impl Vocabulary {
     pub fn new(terms: Vec<Term>) -> Vocabulary {
         Vocabulary {
@@ -64,6 +70,10 @@ impl Vocabulary {
             causes: set_of(&terms, |term| term.is_cause),
             outcomes: set_of(&terms, |term| term.is_outcome),
             whole_weight: terms.iter().map(|term| term.weight).sum(),
+            initials: terms
+                .iter()
+                .flat_map(|term| &term.phrases)
+                .fold(0, |all, phrase| all | initial(&phrase.words()[0])),
             terms,
             known: <_>::default(),
         }
@@ -86,8 +96,26 @@ impl Vocabulary {
         self.weight(set & whole) / self.weight(whole).max(f64::MIN_POSITIVE)
     }
 
+    /// The offsets of a text where a term may start, in no order. This is far quicker than to split
+    /// each of its lines.
+    pub fn possible_starts(&self, text: &str) -> Vec<usize> {
+        let (lower, mut starts) = (text.to_ascii_lowercase(), Vec::new());
+        let phrases = self.terms.iter().flat_map(|term| &term.phrases);
+        for word in FxHashSet::from_iter(phrases.map(|phrase| &phrase.words()[0])) {
+            starts.extend(memchr::memmem::find_iter(lower.as_bytes(), word));
+        }
+        // Other letters have cases that only splitting knows.
+        if !text.is_ascii() {
+            starts.extend(
+                text.match_indices(|it: char| !it.is_ascii())
+                    .map(|(at, _)| at),
+            );
+        }
+        starts
+    }
+
     pub fn hits(&self, text: &str) -> Hits {
-        let mut split = String::with_capacity(text.len());
+        let mut split = String::new();
         words::for_index(text, &mut split);
         let (mut hits, mut previous, mut started) = (Hits::default(), 0, 0);
         for word in split.split_ascii_whitespace() {
@@ -113,6 +141,9 @@ impl Vocabulary {
     }
 
     fn word(&self, word: &str) -> Word {
+        if self.initials & initial(word) == 0 {
+            return Word::default();
+        }
         if let Some(known) = self.known.borrow().get(word) {
             return *known;
         }

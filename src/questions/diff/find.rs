@@ -10,7 +10,7 @@ use super::remaining::{self, Remaining};
 use super::symbols::{self, Change, ChangedSymbol};
 use super::{git, patch, runners, test_ranking};
 use crate::index::comparison::Former;
-use crate::languages::{self, scripts::may_be_script};
+use crate::languages::scripts::may_be_script;
 use crate::model::{NodeKind, Result, path};
 use crate::query::impact::{self, Impact, Risk};
 use crate::query::lessons::{self, Notes};
@@ -29,6 +29,8 @@ pub const USUAL_REVISION: &str = "HEAD";
 pub const DEFAULT_LIMIT: usize = 20;
 /// Each symbol costs a walk over all that reaches it, and no reply could show more.
 const MAX_ASSESSED: usize = 200;
+/// How many files are parsed side by side, and so held in both versions at once.
+const BATCH: usize = 128;
 
 /// The weight of a test that the diff changes itself, which no other evidence comes near.
 const CHANGED_TEST: f32 = 100.0;
@@ -66,20 +68,8 @@ impl ChangedFile {
         old.filter(|text| text.len() as u64 <= scan::MAX_FILE_BYTES && !scan::is_binary(text))
     }
 
-    fn former(&self, survey: &Survey) -> Result<Former<'_>> {
-        let old_path = self.moved_from.as_ref().unwrap_or(&self.path);
-        let mut old = None;
-        if let Some(text) = self.readable_old()
-            && let Some(language) = survey.config.language_in(old_path, text)
-        {
-            let language = languages::refine(language, old_path, text);
-            old = survey.extract(old_path, text)?.map(|it| (language, it));
-        }
-        Ok(Former {
-            path: &self.path,
-            old_path,
-            old,
-        })
+    pub fn old_path(&self) -> &str {
+        self.moved_from.as_ref().unwrap_or(&self.path)
     }
 }
 
@@ -150,12 +140,29 @@ fn changed_files(survey: &Survey, base: Base, wants_text: bool) -> Result<Vec<Ch
 pub fn find(survey: &Survey, base: Base, options: Options) -> Result<DiffImpact> {
     let files = changed_files(survey, base, true)?;
     let (mut changed, mut unknown_files) = (Vec::new(), Vec::new());
-    let former = files.iter().map(|file| file.former(survey));
-    let former = former.collect::<Result<Vec<_>>>()?;
-    for (file, Former { old, .. }) in files.iter().zip(&former) {
-        match symbols::changed_in(survey, file, old.as_ref().map(|it| &it.1))? {
-            Some(symbols) => changed.extend(symbols),
-            None => unknown_files.push(file.path.clone()),
+    let mut former = Vec::new();
+    for batch in files.chunks(BATCH) {
+        let texts = batch.iter().map(|file| survey.text(&file.path));
+        let texts = texts.collect::<Result<Vec<_>>>()?;
+        let versions = batch.iter().zip(&texts).flat_map(|(file, text)| {
+            [
+                (file.old_path(), file.readable_old()),
+                (&file.path, text.as_deref()),
+            ]
+        });
+        let mut versions = survey.extract_all(&Vec::from_iter(versions))?.into_iter();
+        for (file, text) in batch.iter().zip(texts) {
+            let (old, new) = (versions.next().flatten(), versions.next().flatten());
+            let before = old.as_ref().map(|it| &it.1);
+            match symbols::changed_in(survey, file, before, text, new.map(|it| it.1))? {
+                Some(symbols) => changed.extend(symbols),
+                None => unknown_files.push(file.path.clone()),
+            }
+            former.push(Former {
+                path: &file.path,
+                old_path: file.old_path(),
+                old,
+            });
         }
     }
     changed.sort_by_key(|symbol| (symbol.role, symbol.change));

@@ -2,6 +2,7 @@
 //! by its name.
 
 use std::collections::hash_map::Entry;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -30,6 +31,7 @@ pub struct Remaining {
 /// What one deleted symbol has read, which the next often needs too.
 #[derive(Default)]
 pub struct Known {
+    texts: FxHashMap<FileId, Option<Rc<str>>>,
     /// Files without their comments.
     code: FxHashMap<FileId, String>,
     /// By a module's name, the imports that have it.
@@ -96,10 +98,16 @@ pub fn find(survey: &Survey, gone: &ChangedSymbol, known: &mut Known) -> Result<
                 languages::by_name(&holder.language).map(|language| language.family()) == family
             }
         };
-        let Some(text) = survey
-            .text(&holder.file_path)?
-            .filter(|text| is_kin && has_word(text, name))
-        else {
+        if !is_kin {
+            continue;
+        }
+        let text = match known.texts.entry(file) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(slot) => slot
+                .insert(survey.text(&holder.file_path)?.map(Rc::from))
+                .clone(),
+        };
+        let Some(text) = text.filter(|text| has_word(text, name)) else {
             continue;
         };
         // Where a file has no way to the name, the word is some other thing's.
@@ -199,9 +207,8 @@ fn holders(
     known: &mut Known,
 ) -> Result<FxHashSet<FileId>> {
     if kind != NodeKind::Export {
-        let found = Phrase::exact(name).map(|phrase| survey.reader.occurrences(&[phrase]));
-        let found = found.transpose()?.unwrap_or_default();
-        return Ok(found.iter().map(|(key, _)| key.file()).collect());
+        let found = Phrase::exact(name).map(|phrase| survey.reader.files_with_phrase(&phrase));
+        return Ok(found.transpose()?.unwrap_or_default());
     }
     let imports = match known.imports.entry(module.to_owned()) {
         Entry::Occupied(known) => known.into_mut(),
@@ -262,8 +269,7 @@ pub fn users_of_missing(survey: &Survey, file_path: &str) -> Result<Vec<String>>
     if !survey.reader.nodes_named(&class)?.iter().any(is_definition)
         && let Some(phrase) = Phrase::exact(&class)
     {
-        let found = survey.reader.occurrences(&[phrase])?;
-        for file in FxHashSet::from_iter(found.iter().map(|(key, _)| key.file())) {
+        for file in survey.reader.files_with_phrase(&phrase)? {
             let holder = survey.definition(NodeKey::new(file, 0))?;
             if is_kin(&holder.language)
                 && survey
@@ -294,12 +300,8 @@ fn explained_lines(survey: &Survey, gone: &ChangedSymbol) -> Result<FxHashSet<(F
         .filter(is_definition)
     {
         lines.insert((namesake.key.file(), namesake.span.start_line));
-        let edges = survey.reader.edges_to(namesake.key, &[])?;
-        lines.extend(
-            edges
-                .iter()
-                .filter_map(|edge| Some((edge.source_key.file(), edge.at?.line))),
-        );
+        let sites = survey.reader.sites_to(namesake.key)?;
+        lines.extend(sites.iter().map(|(source, at)| (source.file(), at.line)));
     }
     Ok(lines)
 }

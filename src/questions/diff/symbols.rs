@@ -62,9 +62,10 @@ pub fn changed_in(
     survey: &Survey,
     file: &ChangedFile,
     old: Option<&Extraction>,
+    new_text: Option<String>,
+    new: Option<Extraction>,
 ) -> Result<Option<Vec<ChangedSymbol>>> {
-    let old_path = file.moved_from.as_ref().unwrap_or(&file.path);
-    let new_text = survey.text(&file.path)?;
+    let old_path = file.old_path();
     let has_secrets = |path: &str, text: &Option<String>| {
         let language = survey.config.language_of(path).zip(text.as_ref());
         language.is_some_and(|(language, text)| language.hides_values(path, text))
@@ -76,10 +77,6 @@ pub fn changed_in(
     if new_text.is_none() && (old_text.is_none() || survey.root.join(&file.path).exists()) {
         return Ok(None);
     }
-    let new = match &new_text {
-        Some(text) => survey.extract(&file.path, text)?,
-        None => None,
-    };
     let mut old_parts = old
         .as_ref()
         .zip(old_text)

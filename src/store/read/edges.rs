@@ -117,10 +117,40 @@ impl Reader<'_> {
     pub fn edges_to(&self, target: NodeKey, kinds: &[EdgeKind]) -> Result<Vec<Edge>> {
         let sql = format!(
             "{SELECT} FROM links l {ENDS}
-             CROSS JOIN sources f ON f.id = l.source >> 20 WHERE l.target = ? AND (1 << l.kind) & ?
+             CROSS JOIN sources f ON f.id = l.source >> 20
+             WHERE l.target = ? AND l.key BETWEEN ? AND ? AND (1 << l.kind) & ?
              ORDER BY f.path, coalesce(l.line, s.start_line), l.col, l.kind, s.start_line, s.start_column, s.id"
         );
-        self.rows(&sql, params![target.0, kind_mask(kinds)], read_edge)
+        // What contains a node is found by the node's own file.
+        let (first, last) = match kinds {
+            [EdgeKind::Contains] => NodeKey::range(target.file()),
+            _ => (NodeKey(0), NodeKey(i64::MAX)),
+        };
+        self.rows(
+            &sql,
+            [target.0, first.0, last.0, kind_mask(kinds)],
+            read_edge,
+        )
+    }
+
+    /// The source and position of each edge to a node that has one, in no order.
+    pub fn sites_to(&self, target: NodeKey) -> Result<Vec<(NodeKey, Position)>> {
+        let sql = "SELECT source, line, col FROM links WHERE target = ? AND line IS NOT NULL";
+        self.rows(sql, [target.0], |row| {
+            let (line, column) = (row.get(1)?, row.get(2)?);
+            Ok((NodeKey(row.get(0)?), Position { line, column }))
+        })
+    }
+
+    /// It counts no further than `most`.
+    pub fn count_edges_to(
+        &self,
+        target: NodeKey,
+        kinds: &[EdgeKind],
+        most: usize,
+    ) -> Result<usize> {
+        let sql = "SELECT 1 FROM links WHERE target = ? AND (1 << kind) & ?";
+        self.count(sql, [target.0, kind_mask(kinds)], most)
     }
 
     /// The other nodes that a node calls, or a route's handlers: each once, in the files that are
@@ -142,9 +172,14 @@ impl Reader<'_> {
     /// Up to so many of the files with an edge to a node. The index alone tells them.
     pub fn files_using(&self, target: NodeKey, most: usize) -> Result<Vec<FileId>> {
         let sql = "SELECT key FROM links WHERE target = ?";
-        let mut files = self.rows(sql, [target.0], |row| Ok(NodeKey(row.get(0)?).file()))?;
-        files.dedup();
-        files.truncate(most);
+        let mut select = self.connection.prepare_cached(sql)?;
+        let (mut rows, mut files) = (select.query([target.0])?, Vec::new());
+        while files.len() < most
+            && let Some(row) = rows.next()?
+        {
+            let file = NodeKey(row.get(0)?).file();
+            files.extend((files.last() != Some(&file)).then_some(file));
+        }
         Ok(files)
     }
 

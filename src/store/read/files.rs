@@ -32,6 +32,14 @@ impl Reader<'_> {
         self.rows(&format!("{SELECT} ORDER BY path"), [], read_file)
     }
 
+    pub fn paths_in_languages<'n>(
+        &self,
+        names: impl Iterator<Item = &'n str>,
+    ) -> Result<Vec<String>> {
+        let sql = "SELECT path FROM sources WHERE language IN (SELECT value FROM json_each(?))";
+        self.rows(sql, [super::list(names)], |row| row.get(0))
+    }
+
     pub fn path_of(&self, file: FileId) -> Result<Option<String>> {
         self.row("SELECT path FROM sources WHERE id = ?", [file.0], |row| {
             row.get(0)

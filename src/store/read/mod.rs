@@ -36,6 +36,13 @@ impl Reader<'_> {
         Ok(rows)
     }
 
+    /// The number of rows, up to `most`.
+    fn count(&self, sql: &str, params: impl Params, most: usize) -> Result<usize> {
+        let mut statement = self.connection.prepare_cached(sql)?;
+        let mut rows = statement.query_map(params, |_| Ok(()))?.take(most);
+        Ok(rows.try_fold(0, |count, row| row.map(|()| count + 1))?)
+    }
+
     fn row<T>(
         &self,
         sql: &str,

@@ -1,5 +1,8 @@
 //! Nodes by key, id, name, file and kind.
 
+use std::cmp::Reverse;
+use std::sync::LazyLock;
+
 use rusqlite::{Params, Row, params};
 
 use super::{json_list, list, mask, optional_variant, variant};
@@ -13,7 +16,28 @@ const SELECT: &str = "SELECT s.key, s.id, s.kind, s.name, s.qualifier, f.path, f
 const FROM: &str = "FROM symbols s CROSS JOIN sources f ON f.id = s.key >> 20";
 
 /// A file comes before its symbols, and a container before what it holds.
-const ORDER: &str = "ORDER BY f.path, s.kind <> 0, s.start_line, s.start_column, s.end_line DESC, s.end_column DESC, s.id";
+/// SQLite would take longer, as it copies each whole row to sort it.
+fn sorted(mut nodes: Vec<Node>) -> Vec<Node> {
+    nodes.sort_unstable_by(|one, other| place(one).cmp(&place(other)));
+    nodes
+}
+
+fn place(node: &Node) -> impl Ord {
+    let Span {
+        start_line,
+        start_column,
+        end_line,
+        end_column,
+    } = node.span;
+    let (start, end) = ((start_line, start_column), Reverse((end_line, end_column)));
+    (
+        &node.file_path,
+        node.kind != NodeKind::File,
+        start,
+        end,
+        &node.id,
+    )
+}
 
 fn read_node(row: &Row) -> rusqlite::Result<Node> {
     let name: String = row.get(3)?;
@@ -22,7 +46,7 @@ fn read_node(row: &Row) -> rusqlite::Result<Node> {
         key: NodeKey(row.get(0)?),
         id: row.get(1)?,
         kind: variant(row, 2, NodeKind::from_repr)?,
-        qualified_name: row.get::<_, String>(4)? + &name,
+        qualified_name: [row.get_ref(4)?.as_str()?, &name].concat(),
         name,
         file_path: row.get(5)?,
         language: row.get(6)?,
@@ -53,15 +77,13 @@ fn kind_mask(kinds: &[NodeKind]) -> i64 {
 impl Reader<'_> {
     /// The nodes that meet a condition on the symbol `s` and its file `f`.
     pub(super) fn nodes_where(&self, condition: &str, params: impl Params) -> Result<Vec<Node>> {
-        self.rows(
-            &format!("{SELECT} {FROM} WHERE {condition} {ORDER}"),
-            params,
-            read_node,
-        )
+        let sql = format!("{SELECT} {FROM} WHERE {condition}");
+        self.rows(&sql, params, read_node).map(sorted)
     }
 
     pub fn node(&self, key: NodeKey) -> Result<Option<Node>> {
-        Ok(self.nodes_where("s.key = ?", [key.0])?.pop())
+        static SQL: LazyLock<String> = LazyLock::new(|| format!("{SELECT} {FROM} WHERE s.key = ?"));
+        self.row(&SQL, [key.0], read_node)
     }
 
     pub fn node_by_id(&self, id: &str) -> Result<Option<Node>> {
@@ -89,6 +111,12 @@ impl Reader<'_> {
     /// Exact, in letter case too.
     pub fn nodes_named(&self, name: &str) -> Result<Vec<Node>> {
         self.nodes_where("s.name = ?", [name])
+    }
+
+    /// In no order. The index alone tells them.
+    pub fn keys_named(&self, name: &str) -> Result<Vec<NodeKey>> {
+        let sql = "SELECT key FROM symbols WHERE name = ?";
+        self.rows(sql, [name], |row| row.get(0).map(NodeKey))
     }
 
     pub fn nodes_by_qualified_name(&self, qualified_name: &str) -> Result<Vec<Node>> {
@@ -156,8 +184,9 @@ impl Reader<'_> {
     /// No kinds means all.
     pub fn nodes_of_kinds_in_file(&self, path: &str, kinds: &[NodeKind]) -> Result<Vec<Node>> {
         let from = "FROM sources f CROSS JOIN symbols s ON s.key >= f.id << 20 AND s.key < (f.id + 1) << 20";
-        let sql = format!("{SELECT} {from} WHERE f.path = ? AND (1 << s.kind) & ? {ORDER}");
+        let sql = format!("{SELECT} {from} WHERE f.path = ? AND (1 << s.kind) & ?");
         self.rows(&sql, params![path, kind_mask(kinds)], read_node)
+            .map(sorted)
     }
 
     /// No kinds means all.

@@ -58,6 +58,12 @@ impl Reader<'_> {
         self.possible_where("p.name = ? AND p.via IS NULL", [name])
     }
 
+    /// How many [`Reader::possible_uses_named`] gives. It counts no further than `most`.
+    pub fn count_possible_uses(&self, name: &str, most: usize) -> Result<usize> {
+        let sql = "SELECT 1 FROM possible WHERE name = ? AND via IS NULL";
+        self.count(sql, [name], most)
+    }
+
     pub fn possible_uses_from(&self, source: NodeKey) -> Result<Vec<PossibleUse>> {
         let (first, last) = NodeKey::range(source.file());
         self.possible_where(

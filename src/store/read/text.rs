@@ -1,8 +1,9 @@
 //! Full-text search. Callers give phrases, never FTS5 syntax, so a user's text stays text.
 
 use rusqlite::params;
+use rustc_hash::FxHashSet;
 
-use crate::model::{Node, NodeKey, Result, words};
+use crate::model::{FileId, Node, NodeKey, Result, words};
 use crate::store::{Occurrences, Reader};
 
 /// A part of a symbol that text search knows.
@@ -97,9 +98,19 @@ impl Reader<'_> {
 
     /// Every node that has any of the phrases, in no order.
     pub fn occurrences(&self, phrases: &[Phrase]) -> Result<Vec<(NodeKey, Occurrences)>> {
-        let sql = "SELECT rowid, occurrences(words) FROM words WHERE words MATCH ?";
+        let sql = "SELECT words.rowid, occurrences(words), sz
+             FROM words CROSS JOIN words_docsize ON id = words.rowid WHERE words MATCH ?";
         self.rows(sql, [any_of(phrases)], |row| {
-            Ok((NodeKey(row.get(0)?), row.get(1)?))
+            let occurrences = Occurrences::read(row.get(1)?, row.get_ref(2)?.as_blob()?);
+            Ok((NodeKey(row.get(0)?), occurrences))
+        })
+    }
+
+    /// The files that have a text's words in a row.
+    pub fn files_with_phrase(&self, phrase: &Phrase) -> Result<FxHashSet<FileId>> {
+        let sql = "SELECT rowid FROM words WHERE words MATCH ?";
+        self.gather(sql, [any_of(std::slice::from_ref(phrase))], |row| {
+            Ok(NodeKey(row.get(0)?).file())
         })
     }
 

@@ -152,11 +152,13 @@ fn names_at_stake(
         ) && it.lines().count() == 1
     });
     names.extend(values.map(|it| it.name.clone()));
+    let changed_at_top = symbols.iter().filter(|it| it.kind == NodeKind::File);
+    let changed_at_top = FxHashSet::from_iter(changed_at_top.map(|it| &it.file_path));
     for file in files {
         let Some(old) = &file.old else { continue };
         let new = survey.text(&file.path)?;
         if new.is_none() || file.moved_from.is_some() {
-            let old_path = file.moved_from.as_ref().unwrap_or(&file.path);
+            let old_path = file.old_path();
             names.extend(
                 [
                     path::stem(old_path),
@@ -166,12 +168,9 @@ fn names_at_stake(
             );
         }
         // What it passed on for others to import.
-        let new = new.unwrap_or_default();
-        let [old, kept] = [old, &new].map(|text| FxHashSet::from_iter(words(text)));
-        if symbols
-            .iter()
-            .any(|it| it.kind == NodeKind::File && it.file_path == file.path)
-        {
+        if changed_at_top.contains(&file.path) {
+            let new = new.unwrap_or_default();
+            let [old, kept] = [old, &new].map(|text| FxHashSet::from_iter(words(text)));
             names.extend(old.difference(&kept).map(|word| (*word).to_owned()));
         }
     }

@@ -187,7 +187,7 @@ impl<'w> Web<'w> {
             .uses
             .is_some_and(|uses| uses.files > HELPER);
         if way == Way::Down && !is_helper && self.pull(&self.spots[spot]) > MIN_SCORE_FOR_POSSIBLE {
-            steps.extend(steps::possible(self.survey, &near, |_| false)?);
+            steps.extend(steps::possible(self.survey, &near, &FxHashSet::default())?);
         }
         steps.sort_by_key(|step| step.cost);
         let mut seen = FxHashSet::from_iter([near.key]);
