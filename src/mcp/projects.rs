@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
-use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
@@ -190,8 +189,6 @@ impl Projects {
         }
         let shared = project.clone();
         thread::spawn(move || {
-            // Files have to be looked at once they are watched, so to look earlier would be in vain.
-            shared.wait_for_watcher(Duration::from_secs(1));
             if let Err(error) = shared.refresh(Wait::Patiently) {
                 debug(format_args!(
                     "catching up failed, and the next call will try again: {error}"
