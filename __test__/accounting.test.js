@@ -36,6 +36,21 @@ test('files that are not parsed, or too large, count as text', async () => {
   lacks(dead, 'tree_label');
 });
 
+test('text is found in each of many folders, by the ignore rules above it', async () => {
+  const folders = Array.from({ length: 1100 }, (_, number) => `jobs/${number}`);
+  const ask = await asking({
+    ...Object.fromEntries(folders.map((folder) => [`${folder}/run.txt`, 'rest\n'])),
+    'tools.py': 'def prune_beds():\n    pass\n',
+    'jobs/.gitignore': 'private.txt\n',
+    'jobs/0/run.txt': 'prune_beds\n',
+    'jobs/999/run.txt': 'prune_beds\n',
+    'jobs/999/private.txt': 'prune_beds\n',
+  });
+  const reply = await ask('callers', 'prune_beds');
+  has(reply, 'jobs/0/run.txt:1', 'jobs/999/run.txt:1');
+  lacks(reply, 'private.txt');
+});
+
 test('a plan has the calls of every override, and a field its lookups and clients', async () => {
   const ask = await asking({
     'entity.php':

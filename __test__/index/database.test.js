@@ -81,3 +81,18 @@ test('look-ups and recursive joins use indexes', async (t) => {
     lacks(steps.join(), 'AUTOMATIC');
   }
 });
+
+test('an edge keeps its place however far into a line or a file it is', async (t) => {
+  const places = [
+    [2, 0],
+    [3, 255],
+    [4, 256],
+    [5, 70_000],
+    [300_006, 4],
+  ];
+  const lines = Array(places.at(-1)[0]).fill('').with(0, 'function rate() {}');
+  for (const [line, col] of places) lines[line - 1] = `${' '.repeat(col)}rate();`;
+  const { root } = await projectFor(t, { 'tax.js': lines.join('\n') });
+  const rows = await select(root, "SELECT line, col FROM edges WHERE kind = 'calls' ORDER BY line");
+  assert.deepEqual(rows.map(Object.values), places);
+});

@@ -38,6 +38,17 @@ crosses(
   'limit_exceeded',
 );
 
+test('a dense file of the largest size keeps its symbols, though its last line has an error', async (t) => {
+  const body = 'a(b);c*d;e=(f)-g;\n'.repeat(57_000);
+  const text = `int first() { return 1; }\nvoid dense() {\n${body}}\nint last() { return first() @ ; }\n`;
+  const { graph } = await projectFor(t, { 'dense.c': text });
+  assert.deepEqual(codesOf(graph, 'dense.c'), ['parse_error']);
+  assert.deepEqual(
+    graph.getNodesInFile('dense.c').map((node) => node.name),
+    ['dense.c', 'first', 'dense', 'last'],
+  );
+});
+
 // Each type and its method get an edge for each interface.
 const interfaces = (count) => `package p\n${times(count, (n) => `type I${n} interface { M() }\n`).join('')}`;
 crosses(

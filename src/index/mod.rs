@@ -6,6 +6,7 @@ mod indexer;
 mod linking;
 mod lock;
 mod lookups;
+mod memory;
 mod models;
 mod plan;
 mod prepare;

@@ -113,6 +113,7 @@ pub(super) fn carry_out(
         tally: Tally::default(),
     };
     if is_build || plan.changes_graph() {
+        super::memory::give_back_soon();
         update.memo.units.set_capacity(WORKING_BUDGET);
         let mut reach = update.remove_files(plan)?;
         update.extract_files(plan, &mut reach)?;

@@ -1,13 +1,11 @@
 //! Runs a job on every core while the calling thread takes the results in order.
 
 use std::collections::BTreeMap;
-use std::ffi::c_long;
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{LazyLock, Once};
+use std::sync::LazyLock;
 use std::thread;
 
-use libmimalloc_sys::{mi_option_purge_delay, mi_option_set_default};
 use parking_lot::{Condvar, Mutex};
 
 use crate::model::{Error, ErrorType, Result};
@@ -47,7 +45,6 @@ pub fn in_order<T: Sync, R: Send>(
     if items.is_empty() {
         return Ok(());
     }
-    return_memory_soon();
     let queue = Mutex::new(Queue {
         next: 0,
         done: BTreeMap::new(),
@@ -127,15 +124,6 @@ pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync)
 /// panic becomes an error.
 pub fn with_deep_stack<R: Send>(work: impl FnOnce() -> R + Send) -> Result<R> {
     thread::scope(|scope| spawn(scope, work)?.join().map_err(Error::from_panic))
-}
-
-/// Jobs take and free large blocks all the time. By default the allocator keeps each for seconds,
-/// which adds much to the peak.
-fn return_memory_soon() {
-    const DELAY_MS: c_long = 10;
-    static SET: Once = Once::new();
-    // SAFETY: it only sets a number.
-    SET.call_once(|| unsafe { mi_option_set_default(mi_option_purge_delay, DELAY_MS) });
 }
 
 fn spawn<'s, R: Send + 's>(

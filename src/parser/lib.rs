@@ -76,8 +76,11 @@ impl Parser {
             .map(|tree| Parsed(Either::Recovered(tree)))
     }
 
+    /// An attempt that fails is free. Tree-sitter then pays more for the same stretch of the text.
     fn parse_sound(&self, text: &str, steps_left: &mut u64) -> Option<Parsed<'_>> {
-        sound::parse(&self.tables, text, steps_left).map(|tree| Parsed(Either::Sound(tree)))
+        let (tree, steps) = sound::parse(&self.tables, text, *steps_left)?;
+        *steps_left = steps_left.saturating_sub(steps);
+        Some(Parsed(Either::Sound(tree)))
     }
 
     /// Says how the two parsers differ on a text, if they do.
@@ -94,10 +97,8 @@ impl Parser {
             parsed.flatten(&[], &mut flat);
             flat.nodes
         });
-        let (ours, theirs) = ours
-            .iter()
-            .zip(&theirs)
-            .rfind(|(one, other)| one != other)?;
+        let pairs = (0..ours.len().max(theirs.len())).map(|at| (ours.get(at), theirs.get(at)));
+        let (ours, theirs) = pairs.rev().find(|(one, other)| one != other)?;
         Some(format!("ours has {ours:?}, and tree-sitter {theirs:?}"))
     }
 }

@@ -232,10 +232,18 @@ impl<'s> Survey<'s> {
         most: usize,
         passes: impl Fn(&Definition) -> Result<bool>,
     ) -> Result<bool> {
-        let (keys, mut count) = (self.reader.keys_named(name)?, 0);
+        let known = self.namesakes.borrow().get(name).cloned();
+        let keys = match known {
+            Some(all) => {
+                let product = all.iter().take_while(|it| it.role == Role::Product);
+                product.map(|it| it.key).collect()
+            }
+            None => self.reader.keys_named(name)?,
+        };
         if keys.len() <= most {
             return Ok(false);
         }
+        let mut count = 0;
         for key in keys {
             let it = self.definition(key)?;
             count += usize::from(it.role == Role::Product && is_definition(&it) && passes(&it)?);

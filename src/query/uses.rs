@@ -236,6 +236,7 @@ pub fn possible_incoming(survey: &Survey, definition: &Definition) -> Result<Vec
     possible_incoming_where(survey, definition, |_| true)
 }
 
+/// The same, among the sites that pass a test. The others' symbols are then never read.
 pub fn possible_incoming_where(
     survey: &Survey,
     definition: &Definition,
@@ -308,7 +309,7 @@ pub fn possible_outgoing_up_to(
         };
         let is_certain = |it: &Definition| certain.contains(&(it.key, Some(possible.site.at)));
         let counts = |it: &Definition| Ok(!is_certain(it) && may_mean(survey, &possible, it)?);
-        if let Some(most) = most
+        if let (Some(most), None) = (most, possible.site.target)
             && survey.has_more_namesakes(&possible.site.name, most, counts)?
         {
             continue;

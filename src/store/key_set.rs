@@ -10,6 +10,7 @@ const HIGH_VALUES: usize = 256;
 
 /// The keys must be sorted. None give no bytes.
 pub fn encode(keys: &[Key]) -> Vec<u8> {
+    assert!(keys.is_sorted());
     if keys.is_empty() {
         return Vec::new();
     }

@@ -8,6 +8,9 @@ use strum::VariantArray;
 use super::FORMAT;
 use crate::model::{Edge, EdgeKind, NodeKey, NodeKind, Result, Rule, Visibility};
 
+// The SQL spells the mask that gives a file's first key.
+const _: () = assert!(-1 << NodeKey::SLOT_BITS == -1048576);
+
 pub(super) const SYMBOL_INDEXES: &str = "
     CREATE UNIQUE INDEX IF NOT EXISTS symbols_by_id ON symbols (id);
     CREATE INDEX IF NOT EXISTS symbols_by_name ON symbols (name);";

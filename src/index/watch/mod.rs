@@ -35,6 +35,7 @@ use crate::scan::Rules;
 
 /// How long a refresh waits for its cookie before it looks at the whole tree instead.
 const COOKIE_TIMEOUT: Duration = Duration::from_millis(250);
+/// How long a refresh waits for the watches to be set, before it looks without them.
 const START_PATIENCE: Duration = Duration::from_secs(1);
 /// How often an idle watcher checks that the project is still the folder that it watches.
 const ANCHOR_INTERVAL: Duration = Duration::from_secs(1);
@@ -43,7 +44,8 @@ const MAX_BACKOFF: Duration = Duration::from_secs(30);
 pub struct Watcher {
     shared: Arc<Shared>,
     thread: Mutex<Option<JoinHandle<()>>>,
-    refreshing: Mutex<()>,
+    /// Held by a refresh that may look at every file, which spares the next one that.
+    rescanning: Mutex<()>,
 }
 
 struct Shared {
@@ -101,7 +103,7 @@ impl Watcher {
         Ok(Watcher {
             shared,
             thread: Mutex::new(Some(thread)),
-            refreshing: Mutex::new(()),
+            rescanning: Mutex::new(()),
         })
     }
 
@@ -110,9 +112,10 @@ impl Watcher {
         if wait == Wait::Never {
             return self.shared.indexer.refresh(wait);
         }
-        // A look at every file counts only once they are watched. One that is under way spares ours.
+        // A look at every file counts only once they are watched.
         self.wait_until_started(START_PATIENCE);
-        let _turn = self.refreshing.lock();
+        let needs_rescan = self.shared.mail.inbox.lock().needs_rescan;
+        let _turn = needs_rescan.then(|| self.rescanning.lock());
         self.shared.follow_root();
         let has_heard_all = self.shared.pass_cookie();
         let synced = self

@@ -22,13 +22,16 @@ pub use tables::Tables;
 use self::forest::{Forest, Twig, TwigId};
 use self::readings::{Reading, Status};
 use self::reduce::Rule;
-use self::stacks::{BOTTOM, FrameId, Path, Stacks, Tangled};
+use self::stacks::{BOTTOM, FrameId, Path, Stacks};
 use self::tables::Row;
 use self::tokens::{END, Place, Token, Tokens};
 use crate::BYTES_PER_STEP;
 use crate::layout::{Action, State};
 
 const STEPS_PER_CHECK: u64 = 100;
+
+/// The readings are too many to follow, the steps have run out, or the table asks for recovery.
+pub struct GaveUp;
 
 struct Run<'t> {
     tables: &'t Tables,
@@ -47,8 +50,8 @@ struct Run<'t> {
     twigs: Vec<(TwigId, Place)>,
 }
 
-/// Gives nothing at a syntax error, past the limit of steps, or where readings are too many.
-pub fn parse<'t>(tables: &'t Tables, text: &str, steps_left: &mut u64) -> Option<Tree<'t>> {
+/// Gives the tree and the steps that it took, or nothing at a syntax error or where it [`GaveUp`].
+pub fn parse<'t>(tables: &'t Tables, text: &str, step_limit: u64) -> Option<(Tree<'t>, u64)> {
     u32::try_from(text.len()).ok()?;
     let mut run = Run {
         tables,
@@ -58,27 +61,29 @@ pub fn parse<'t>(tables: &'t Tables, text: &str, steps_left: &mut u64) -> Option
         readings: vec![Reading::at(BOTTOM)],
         accepted: None,
         steps: 0,
-        step_limit: *steps_left,
+        step_limit,
         next_check: 0,
         paths: Vec::new(),
         twigs: Vec::new(),
     };
-    let outcome = run.take_turns();
-    *steps_left = steps_left.saturating_sub(run.work());
-    let root = outcome.ok().and(run.accepted)?;
-    let mut forest = run.forest;
-    Some(Tree {
-        tables,
-        root: forest.add(root),
-        forest,
-    })
+    run.take_turns().ok()?;
+    let (root, steps, mut forest) = (run.accepted?, run.work(), run.forest);
+    let root = forest.add(root);
+    Some((
+        Tree {
+            tables,
+            forest,
+            root,
+        },
+        steps,
+    ))
 }
 
 impl Run<'_> {
     #[cold]
-    fn check_work(&mut self) -> Result<(), Tangled> {
+    fn check_work(&mut self) -> Result<(), GaveUp> {
         self.next_check = self.steps + STEPS_PER_CHECK;
-        (self.work() < self.step_limit).then_some(()).ok_or(Tangled)
+        (self.work() < self.step_limit).then_some(()).ok_or(GaveUp)
     }
 
     fn work(&self) -> u64 {
@@ -87,7 +92,7 @@ impl Run<'_> {
 
     /// Takes a reading over its next token, forking it where the table says so.
     #[inline]
-    fn advance(&mut self, reading: usize) -> Result<(), Tangled> {
+    fn advance(&mut self, reading: usize) -> Result<(), GaveUp> {
         let tables = self.tables;
         let mut top = self.readings[reading].top;
         let (mut state, place) = (self.stacks.frame(top).state, self.stacks.frame(top).place);
@@ -132,7 +137,7 @@ impl Run<'_> {
         top: FrameId,
         actions: &[Action],
         next: Option<Token>,
-    ) -> Result<Option<FrameId>, Tangled> {
+    ) -> Result<Option<FrameId>, GaveUp> {
         let is_repetition = |action: &Action| {
             matches!(
                 action,
@@ -175,7 +180,7 @@ impl Run<'_> {
                     self.accept(top)?;
                     self.readings[reading].status = Status::Ended;
                 }
-                _ => return Err(Tangled),
+                _ => return Err(GaveUp),
             }
             return Ok(None);
         }

@@ -1,7 +1,7 @@
 //! The turns that readings take, and which of them go on.
 
-use super::Run;
-use super::stacks::{FrameId, Tangled};
+use super::stacks::FrameId;
+use super::{GaveUp, Run};
 
 /// How many go on after a round, and how many there may be during one.
 const MAX_KEPT: usize = 6;
@@ -31,7 +31,7 @@ impl Reading {
 }
 
 impl Run<'_> {
-    pub(super) fn take_turns(&mut self) -> Result<(), Tangled> {
+    pub(super) fn take_turns(&mut self) -> Result<(), GaveUp> {
         let mut furthest = 0;
         while !self.readings.is_empty() {
             let mut reading = 0;
@@ -68,7 +68,7 @@ impl Run<'_> {
         &mut self,
         reading: usize,
         top: FrameId,
-    ) -> Result<Option<FrameId>, Tangled> {
+    ) -> Result<Option<FrameId>, GaveUp> {
         if self.readings.len() > 1 && self.join_other(reading, top)? {
             self.readings[reading].status = Status::Ended;
             return Ok(None);
@@ -78,7 +78,7 @@ impl Run<'_> {
     }
 
     /// Starts a reading at a top that another has reduced to.
-    pub(super) fn fork(&mut self, from: usize, top: FrameId) -> Result<(), Tangled> {
+    pub(super) fn fork(&mut self, from: usize, top: FrameId) -> Result<(), GaveUp> {
         let ended = self.readings.iter().filter(|it| it.status == Status::Ended);
         if self.readings.len() - ended.count() < MAX_OPEN && !self.join_other(from, top)? {
             self.readings.push(Reading::at(top));
@@ -86,7 +86,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn join_other(&mut self, reading: usize, top: FrameId) -> Result<bool, Tangled> {
+    fn join_other(&mut self, reading: usize, top: FrameId) -> Result<bool, GaveUp> {
         for other in (0..self.readings.len()).filter(|&other| other != reading) {
             if self.join(other, top)? {
                 return Ok(true);
@@ -95,7 +95,7 @@ impl Run<'_> {
         Ok(false)
     }
 
-    fn join(&mut self, reading: usize, from: FrameId) -> Result<bool, Tangled> {
+    fn join(&mut self, reading: usize, from: FrameId) -> Result<bool, GaveUp> {
         let Reading { top, status } = self.readings[reading];
         let is_alike = status == Status::Open && self.stacks.are_alike(top, from, &self.tokens);
         if is_alike {
@@ -107,7 +107,7 @@ impl Run<'_> {
     }
 
     /// Joins the readings that are alike, and moves those of higher precedence forward.
-    fn end_round(&mut self) -> Result<(), Tangled> {
+    fn end_round(&mut self) -> Result<(), GaveUp> {
         self.stacks.share();
         self.readings.retain(|it| it.status == Status::Open);
         let precedence =

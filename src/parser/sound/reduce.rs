@@ -1,10 +1,10 @@
 //! Makes the twigs at the top of a stack the children of a new one.
 
-use super::Run;
 use super::forest::Twig;
 use super::readings::MAX_OPEN;
-use super::stacks::{Frame, FrameId, Path, Tangled};
+use super::stacks::{Frame, FrameId, Path};
 use super::tokens::Place;
+use super::{GaveUp, Run};
 use crate::layout::{Action, Symbol};
 
 #[derive(Clone, Copy)]
@@ -87,7 +87,7 @@ impl Run<'_> {
 
     /// Forks a reading once for each frame that the rule can reach down to. Of several ways to one
     /// frame, the best gives the children.
-    pub(super) fn reduce(&mut self, reading: usize, rule: Rule) -> Result<(), Tangled> {
+    pub(super) fn reduce(&mut self, reading: usize, rule: Rule) -> Result<(), GaveUp> {
         let top = self.readings[reading].top;
         let mut paths = std::mem::take(&mut self.paths);
         paths.clear();
@@ -125,7 +125,7 @@ impl Run<'_> {
     }
 
     /// The root takes in the extras before and after it, of which the last is the end of the text.
-    pub(super) fn accept(&mut self, top: FrameId) -> Result<(), Tangled> {
+    pub(super) fn accept(&mut self, top: FrameId) -> Result<(), GaveUp> {
         let mut paths = Vec::new();
         self.steps += self.stacks.paths(top, None, &self.forest, &mut paths)?;
         for path in paths {
@@ -134,7 +134,7 @@ impl Run<'_> {
             let at = children
                 .iter()
                 .position(|&it| !self.forest.twig(it).is_extra);
-            let at = at.ok_or(Tangled)?;
+            let at = at.ok_or(GaveUp)?;
             let root = *self.forest.twig(children[at]);
             children.splice(at..=at, self.forest.children_of(&root).iter().copied());
             let root = self.adopt(root, children);

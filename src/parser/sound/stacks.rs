@@ -1,6 +1,7 @@
 //! The stacks of all open readings, as one graph. They share their lower parts from before they
 //! forked, and their tops from when they come to the same state again.
 
+use super::GaveUp;
 use super::forest::{Forest, Twig, TwigId};
 use super::tokens::{Place, Tokens};
 use crate::layout::State;
@@ -43,9 +44,6 @@ pub struct Path {
     /// Its last step, in [`Stacks::trail`].
     last: u32,
 }
-
-/// The readings are too many to follow.
-pub struct Tangled;
 
 pub struct Stacks {
     frames: Vec<Frame>,
@@ -130,7 +128,7 @@ impl Stacks {
         length: Option<u8>,
         forest: &Forest,
         found: &mut Vec<Path>,
-    ) -> Result<u64, Tangled> {
+    ) -> Result<u64, GaveUp> {
         self.trail.clear();
         self.going.clear();
         self.going.push(Path {
@@ -162,14 +160,14 @@ impl Stacks {
                         last: trail.len() as u32 - 1,
                     }
                 });
-                going[kept] = ways.next().ok_or(Tangled)?;
+                going[kept] = ways.next().ok_or(GaveUp)?;
                 kept += 1;
                 going.extend(ways);
                 // Joined extras without a width could form a ring.
                 if going.len() - (index + 1 - kept) > MAX_TANGLE
                     || trail.len() > MAX_TANGLE * frames.len()
                 {
-                    return Err(Tangled);
+                    return Err(GaveUp);
                 }
             }
             going.drain(kept..count);
@@ -197,9 +195,9 @@ impl Stacks {
         from: FrameId,
         known: (&Forest, &Tokens),
         depth: usize,
-    ) -> Result<u64, Tangled> {
+    ) -> Result<u64, GaveUp> {
         if depth > MAX_TANGLE {
-            return Err(Tangled);
+            return Err(GaveUp);
         }
         let (mut next, mut steps) = (Some(self.frame(from).link), 0);
         while let Some(link) = next.filter(|link| link.below != NONE) {
@@ -218,7 +216,7 @@ impl Stacks {
         link: Link,
         known @ (forest, tokens): (&Forest, &Tokens),
         depth: usize,
-    ) -> Result<u64, Tangled> {
+    ) -> Result<u64, GaveUp> {
         let new = forest.twig(link.twig);
         let precedence = self.frame(link.below).precedence;
         let precedence = precedence.wrapping_add(new.precedence);

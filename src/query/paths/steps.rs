@@ -175,6 +175,7 @@ pub fn possible(
             steps.push(step(from, &to, Lead::Possible(site.at), site.via, POSSIBLE));
         }
     }
+    // With nothing sought, a common name can give no step.
     let most = sought.is_empty().then_some(NAMESAKE_LIMIT);
     for call in uses::possible_outgoing_up_to(survey, from, most)? {
         let count = call

@@ -15,13 +15,13 @@ const SELECT: &str = "SELECT s.key, s.id, s.kind, s.name, s.qualifier, f.path, f
     s.type_parameters, f.indexed_at";
 const FROM: &str = "FROM symbols s CROSS JOIN sources f ON f.id = s.key >> 20";
 
-/// A file comes before its symbols, and a container before what it holds.
 /// SQLite would take longer, as it copies each whole row to sort it.
 fn sorted(mut nodes: Vec<Node>) -> Vec<Node> {
     nodes.sort_unstable_by(|one, other| place(one).cmp(&place(other)));
     nodes
 }
 
+/// A file comes before its symbols, and a container before what it holds.
 fn place(node: &Node) -> impl Ord {
     let Span {
         start_line,
